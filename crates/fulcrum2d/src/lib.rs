@@ -1,0 +1,3 @@
+//! A 2D rigid-body physics engine.
+
+pub use glam::Vec2;
