@@ -249,7 +249,13 @@ fn assert_simplifies_well(outline: &Outline, tolerance: f32) -> f32 {
     let simple = outline.simplified(tolerance).unwrap();
     assert_close(simple.area(), outline.area().into(), 0.005);
     for piece in assert_exact_cover(&simple, 8) {
-        assert!(width(&piece) > 0.999 * f64::from(tolerance), "{piece:?}");
+        let long_sides = edges(&piece).all(|(a, b)| a.distance(b) > 0.999 * tolerance);
+        let share = if piece.len() == 3 && long_sides {
+            0.5
+        } else {
+            0.999
+        };
+        assert!(width(&piece) > share * f64::from(tolerance), "{piece:?}");
     }
     simple.rings().flatten().count() as f32 / outline.rings().flatten().count() as f32
 }

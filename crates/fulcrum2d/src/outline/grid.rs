@@ -38,8 +38,13 @@ impl Grid {
         Self { scale }
     }
 
+    /// A length in grid steps.
+    pub fn steps(self, length: f64) -> f64 {
+        length * self.scale
+    }
+
     pub fn snap(self, point: Vec2) -> Point {
-        let snap = |x: f32| (f64::from(x) * self.scale) as i64;
+        let snap = |x: f32| self.steps(x.into()) as i64;
         Point::new(snap(point.x), snap(point.y))
     }
 

@@ -90,6 +90,10 @@ pub struct Outline {
     parts: Vec<Range<usize>>,
     /// The grid on which the rings are known to be clean.
     grid: Grid,
+    /// Pieces are joined only if the new corners stand this far out from the line
+    /// between their neighbors, since other engines cut flatter corners off. It is 0
+    /// unless the outline was simplified.
+    least_corner: f64,
 }
 
 impl Outline {
@@ -154,6 +158,7 @@ impl Outline {
     pub fn parts(&self) -> Vec<Self> {
         let part = |rings: &Range<usize>| {
             let mut part = Self::empty(self.grid);
+            part.least_corner = self.least_corner;
             let rings = self.rings[rings.clone()].iter();
             part.push_part(rings.map(|ring| self.points[ring.clone()].iter().copied()));
             part
@@ -181,10 +186,11 @@ impl Outline {
     ///
     /// Vertices within `tolerance` (in length units) of a straighter boundary are
     /// dropped, unless they are needed to keep the area within 0.5%.
-    /// Then islands, spits and necks thinner than `tolerance` are removed, with
-    /// their area, and so are corners that would make one of the
-    /// [`Outline::convex_pieces`] of 8 vertices that thin. This may move the
-    /// boundary by a few tolerances. A tolerance of 0 changes nothing.
+    /// Then slivers are removed, with their area, which may move the boundary by a
+    /// few tolerances. A sliver is one of the [`Outline::convex_pieces`] of up to 8
+    /// vertices that is thinner than `tolerance`; a triangle with no side shorter
+    /// than `tolerance` may be about half as thin. If much of the outline is
+    /// slivers, more than 0.5% is lost. A tolerance of 0 changes nothing.
     ///
     /// # Errors
     /// If `tolerance` is negative or not finite, or so large that nothing is left.
@@ -229,6 +235,7 @@ impl Outline {
             rings: Vec::new(),
             parts: Vec::new(),
             grid,
+            least_corner: 0.0,
         }
     }
 

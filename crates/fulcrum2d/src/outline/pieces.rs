@@ -36,10 +36,13 @@ pub(super) fn convex_pieces(outline: &Outline, max_vertices: usize) -> Vec<Vec<u
             (1, -length)
         }
     });
+    let least_corner = outline.grid.steps(outline.least_corner);
     for (a, b) in inner {
         let stays_convex = |edge: usize, twin: usize| {
-            let after = faces.next[faces.next[twin]];
-            turn(start(faces.previous[edge]), start(edge), start(after)) > 0
+            let before = start(faces.previous[edge]);
+            let after = start(faces.next[faces.next[twin]]);
+            let chord = (distance_squared(before, after) as f64).sqrt();
+            turn(before, start(edge), after) as f64 > least_corner * chord
         };
         if stays_convex(a, b) && stays_convex(b, a) {
             faces.merge(a, b, max_vertices);

@@ -11,50 +11,38 @@ use super::grid::{predecessors, successors};
 use super::mass::{Moments, cross, dot, offset, signed_area};
 
 /// The share of the area that dropping vertices may add or take.
-const AREA_BUDGET: f64 = 0.0025;
+const AREA_BUDGET: f64 = 0.0015;
 /// Slivers are sought among pieces of the size that most engines take.
 const PIECE_VERTICES: usize = 8;
 /// How far, in tolerances, the boundary may move to be rid of a sliver.
 const MAX_SHIFT: f64 = 4.0;
+/// How far, in tolerances, a corner must stand out from its neighbors to count.
+const LEAST_CORNER: f64 = 0.55;
 /// Removing a sliver can leave another, but seldom more than a few times over.
 const MAX_SLIVER_ROUNDS: usize = 32;
-const MAX_RETRIES: usize = 3;
 
 pub(super) fn simplify(outline: &Outline, tolerance: f64) -> Option<Outline> {
     let area = Moments::of(outline).area;
     let budget = AREA_BUDGET * area;
-    let excess = |simple: &Outline| Moments::of(simple).area - area;
-    let attempt = |bias: f64| {
-        let rings = drop_vertices(outline, tolerance, budget, bias);
-        let mut simple = clean(rings, Rule::Positive)?;
-        for _ in 0..MAX_SLIVER_ROUNDS {
-            match collapse_slivers(&simple, tolerance, excess(&simple)) {
-                Some(rings) => simple = clean(rings, Rule::Positive)?,
-                None => break,
-            }
-        }
-        Some(simple)
+    let rebuild = |rings| {
+        Some(Outline {
+            least_corner: LEAST_CORNER * tolerance,
+            ..clean(rings, Rule::Positive)?
+        })
     };
-
-    // Removing slivers changes the area too. If by much, start over and allow for it.
-    let mut best = attempt(0.0)?;
-    let mut bias = -excess(&best);
-    for _ in 0..MAX_RETRIES {
-        if excess(&best).abs() <= 1.5 * budget {
-            break;
-        }
-        let Some(other) = attempt(bias) else { break };
-        bias -= excess(&other);
-        if excess(&other).abs() < excess(&best).abs() {
-            best = other;
+    let mut simple = rebuild(drop_vertices(outline, tolerance, budget))?;
+    for _ in 0..MAX_SLIVER_ROUNDS {
+        let excess = Moments::of(&simple).area - area;
+        match collapse_slivers(&simple, tolerance, excess, budget) {
+            Some(rings) => simple = rebuild(rings)?,
+            None => break,
         }
     }
-    Some(best)
+    Some(simple)
 }
 
-/// The rings with fewer vertices. Their area is greater by `bias`, give or take
-/// `budget`, if the vertices allow it.
-fn drop_vertices(outline: &Outline, tolerance: f64, budget: f64, bias: f64) -> Vec<Vec<Vec2>> {
+/// The rings with fewer vertices, and their area within `budget` if the vertices allow it.
+fn drop_vertices(outline: &Outline, tolerance: f64, budget: f64) -> Vec<Vec<Vec2>> {
     // Each ring becomes a path that ends where it starts. A span is a run of a
     // path that one edge will replace; its range includes both ends.
     let mut path = Vec::new();
@@ -81,7 +69,7 @@ fn drop_vertices(outline: &Outline, tolerance: f64, budget: f64, bias: f64) -> V
     // Chords cut a round shape short on every side. Split the spans that add most
     // to the error in area, until it is small.
     let lost = |span: &Range<usize>| signed_area(&path[span.clone()]);
-    let mut error = bias + spans.iter().map(lost).sum::<f64>();
+    let mut error: f64 = spans.iter().map(lost).sum();
     let sign = error.signum();
     // Positive floats order as their bits do.
     let entry = |span: Range<usize>| {
@@ -127,12 +115,20 @@ fn farthest(path: &[Vec2]) -> Option<(usize, f64)> {
         })
 }
 
-/// The rings with each piece thinner than `tolerance` flattened, or `None` if
-/// there is nothing to flatten. Given a choice, it sheds the `excess` of area.
-fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64) -> Option<Vec<Vec<Vec2>>> {
+/// The rings with their slivers flattened and their `excess` of area brought toward
+/// `budget`, or `None` if there is nothing to change.
+fn collapse_slivers(
+    outline: &Outline,
+    tolerance: f64,
+    mut excess: f64,
+    budget: f64,
+) -> Option<Vec<Vec<Vec2>>> {
     let points = &outline.points;
     let next = successors(outline.rings.iter().cloned());
     let previous = predecessors(&next);
+    // How far the boundary moves, and how much area is lost, without a vertex.
+    let shift = |i: usize| distance_to_edge(points[i], points[previous[i]], points[next[i]]);
+    let ear = |i: usize| signed_area(&[previous[i], i, next[i]].map(|j| points[j]));
     // What each vertex becomes, if it changes.
     let mut edits: Vec<Option<Vec<Vec2>>> = vec![None; points.len()];
     for piece in outline.indexed_pieces(PIECE_VERTICES) {
@@ -149,6 +145,10 @@ fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64) -> Optio
         let longest = sides().max_by(|&a, &b| length(a).total_cmp(&length(b)))?;
 
         let is_needle = length(shortest) < tolerance;
+        // A flat triangle is of use to other engines as long as its apex stands out.
+        if piece.len() == 3 && !is_needle && !is_sliver(&corners, LEAST_CORNER * tolerance) {
+            continue;
+        }
         let (vertex, replacement) = if is_needle && !on_ring(shortest) {
             // A needle that ends in a neck: weld the neck shut.
             (corner(shortest), vec![points[corner(shortest + 1)]])
@@ -159,9 +159,6 @@ fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64) -> Optio
             (corner(longest), path)
         } else {
             // Otherwise drop the corner that the boundary will miss least.
-            let shift =
-                |i: usize| distance_to_edge(points[i], points[previous[i]], points[next[i]]);
-            let ear = |i: usize| signed_area(&[previous[i], i, next[i]].map(|j| points[j]));
             let cost = |&i: &usize| [shift(i).max(tolerance), (excess - ear(i)).abs()];
             let least = *piece.iter().min_by_key(|i| cost(i).map(f64::to_bits))?;
             if shift(least) > MAX_SHIFT * tolerance {
@@ -175,6 +172,22 @@ fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64) -> Optio
             edits[i] = Some(vec![points[i]]);
         }
         edits[vertex] = Some(replacement);
+    }
+
+    // Flattening slivers tends to fill notches and lose islets. Make up for it by
+    // dropping the shallowest corners of the opposite kind.
+    let mut shallow: Vec<usize> = (0..points.len())
+        .filter(|&i| shift(i) < 2.0 * tolerance)
+        .collect();
+    shallow.sort_by(|&a, &b| shift(a).total_cmp(&shift(b)));
+    for i in shallow {
+        let untouched = [previous[i], i, next[i]]
+            .iter()
+            .all(|&j| edits[j].is_none());
+        if untouched && excess.abs() > 2.0 * budget && (excess - ear(i)).abs() < excess.abs() {
+            excess -= ear(i);
+            edits[i] = Some(Vec::new());
+        }
     }
 
     let edited = |i: usize| edits[i].as_deref().unwrap_or(&points[i..=i]);
