@@ -83,8 +83,7 @@ fn assert_exact_cover(outline: &Outline, max_vertices: usize) -> Vec<Ring> {
     for piece in &pieces {
         assert!((3..=max_vertices).contains(&piece.len()));
         for (a, b) in edges(piece) {
-            let side =
-                |p: Vec2| (b.as_dvec2() - a.as_dvec2()).perp_dot(p.as_dvec2() - a.as_dvec2());
+            let side = |p: Vec2| (b.as_dvec2() - a.as_dvec2()).perp_dot(p.as_dvec2() - a.as_dvec2());
             let left = |&p: &Vec2| p == a || p == b || side(p) > 0.0;
             assert!(piece.iter().all(left), "not convex: {piece:?}");
             add((a, b));
@@ -250,11 +249,7 @@ fn assert_simplifies_well(outline: &Outline, tolerance: f32) -> f32 {
     assert_close(simple.area(), outline.area().into(), 0.005);
     for piece in assert_exact_cover(&simple, 8) {
         let long_sides = edges(&piece).all(|(a, b)| a.distance(b) > 0.999 * tolerance);
-        let share = if piece.len() == 3 && long_sides {
-            0.5
-        } else {
-            0.999
-        };
+        let share = if piece.len() == 3 && long_sides { 0.5 } else { 0.999 };
         assert!(width(&piece) > share * f64::from(tolerance), "{piece:?}");
     }
     simple.rings().flatten().count() as f32 / outline.rings().flatten().count() as f32

@@ -26,11 +26,7 @@ pub(super) fn clean(mut rings: Vec<Vec<Vec2>>, mut rule: Rule) -> Option<Outline
         if round == MAX_ROUNDINGS {
             grid = Grid::coarse(&rings);
         }
-        let originals = if round < MAX_ROUNDINGS {
-            points_off_grid(&rings, grid)
-        } else {
-            BTreeMap::new()
-        };
+        let originals = if round < MAX_ROUNDINGS { points_off_grid(&rings, grid) } else { BTreeMap::new() };
         let restore = |p: &Point| originals.get(p).copied().unwrap_or(grid.restore(*p));
 
         let parts = resolve(&rings, grid, rule);
@@ -52,9 +48,7 @@ pub(super) fn clean(mut rings: Vec<Vec<Vec2>>, mut rule: Rule) -> Option<Outline
 fn points_off_grid(rings: &[Vec<Vec2>], grid: Grid) -> BTreeMap<Point, Vec2> {
     let bits = |point: Vec2| point.to_array().map(f32::to_bits);
     let snapped = rings.iter().flatten().map(|&p| (grid.snap(p), p));
-    snapped
-        .filter(|&(snapped, point)| bits(grid.restore(snapped)) != bits(point))
-        .collect()
+    snapped.filter(|&(snapped, point)| bits(grid.restore(snapped)) != bits(point)).collect()
 }
 
 /// The connected parts of the filled region, each with its outer ring first.
@@ -67,8 +61,7 @@ fn resolve(rings: &[Vec<Vec2>], grid: Grid, rule: Rule) -> Vec<Vec<Ring>> {
         ogc: true,
         ..Default::default()
     };
-    let parts = Overlay::from_subj_custom(&rings, options, Solver::default())
-        .overlay(OverlayRule::Subject, rule);
+    let parts = Overlay::from_subj_custom(&rings, options, Solver::default()).overlay(OverlayRule::Subject, rule);
     parts.iter().map(|part| retrace(part)).collect()
 }
 
@@ -100,8 +93,7 @@ fn retrace(part: &[Ring]) -> Vec<Ring> {
         for &arriving in group.iter() {
             // The solid lies clockwise of the way back, up to the first edge that leaves.
             let back = points[behind[arriving]];
-            let after =
-                group.partition_point(|&i| compare_angles(center, points[ahead[i]], back).is_lt());
+            let after = group.partition_point(|&i| compare_angles(center, points[ahead[i]], back).is_lt());
             next[behind[arriving]] = group[(after + group.len() - 1) % group.len()];
             shared[arriving] = true;
         }

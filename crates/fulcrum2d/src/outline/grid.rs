@@ -68,16 +68,12 @@ pub(super) fn distance_squared(a: Point, b: Point) -> i128 {
 /// Orders the directions from `center` to `a` and `b` by their angle from +x.
 pub(super) fn compare_angles(center: Point, a: Point, b: Point) -> Ordering {
     let below = |p: Point| (p.y, p.x) < (center.y, center.x);
-    below(a)
-        .cmp(&below(b))
-        .then_with(|| 0.cmp(&turn(center, a, b)))
+    below(a).cmp(&below(b)).then_with(|| 0.cmp(&turn(center, a, b)))
 }
 
 /// The index that follows each index in its ring. The rings lie end to end from 0.
 pub(super) fn successors(rings: impl Iterator<Item = Range<usize>>) -> Vec<usize> {
-    rings
-        .flat_map(|ring| (ring.start + 1..ring.end).chain([ring.start]))
-        .collect()
+    rings.flat_map(|ring| (ring.start + 1..ring.end).chain([ring.start])).collect()
 }
 
 /// The inverse of [`successors`].

@@ -37,11 +37,7 @@ impl Moments {
                 inertia += weight * ((dot(a, a) + dot(b, b) - dot(a, b)) / 18.0 + dot(arm, arm));
             }
         }
-        Self {
-            area,
-            centroid: [0, 1].map(|k| f64::from(origin[k]) + center[k]),
-            inertia,
-        }
+        Self { area, centroid: [0, 1].map(|k| f64::from(origin[k]) + center[k]), inertia }
     }
 }
 

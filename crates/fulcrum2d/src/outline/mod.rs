@@ -117,10 +117,7 @@ impl Outline {
         rings: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<Vec2>>>,
         rule: FillRule,
     ) -> Result<Self, OutlineError> {
-        let rings: Vec<Vec<Vec2>> = rings
-            .into_iter()
-            .map(|ring| ring.into_iter().map(Into::into).collect())
-            .collect();
+        let rings: Vec<Vec<Vec2>> = rings.into_iter().map(|ring| ring.into_iter().map(Into::into).collect()).collect();
         for (ring, points) in rings.iter().enumerate() {
             if let Some(index) = points.iter().position(|point| !point.is_finite()) {
                 return Err(OutlineError::NonFinitePoint { ring, index });
@@ -137,9 +134,7 @@ impl Outline {
     ///
     /// # Errors
     /// If there are no outlines.
-    pub fn union(
-        outlines: impl IntoIterator<Item = impl Borrow<Self>>,
-    ) -> Result<Self, OutlineError> {
+    pub fn union(outlines: impl IntoIterator<Item = impl Borrow<Self>>) -> Result<Self, OutlineError> {
         let mut rings = Vec::new();
         for outline in outlines {
             rings.extend(outline.borrow().rings().map(<[Vec2]>::to_vec));
@@ -230,13 +225,7 @@ impl Outline {
     }
 
     fn empty(grid: Grid) -> Self {
-        Self {
-            points: Vec::new(),
-            rings: Vec::new(),
-            parts: Vec::new(),
-            grid,
-            least_corner: 0.0,
-        }
+        Self { points: Vec::new(), rings: Vec::new(), parts: Vec::new(), grid, least_corner: 0.0 }
     }
 
     fn push_part(&mut self, rings: impl Iterator<Item = impl Iterator<Item = Vec2>>) {

@@ -19,9 +19,8 @@ pub(super) fn convex_pieces(outline: &Outline, max_vertices: usize) -> Vec<Vec<u
     let start = |edge: usize| points[origin[edge] as usize];
 
     let pairs = twin.iter().enumerate();
-    let mut inner: Vec<(usize, usize)> = pairs
-        .filter_map(|(a, &b)| Some((a, b? as usize)).filter(|(a, b)| a < b))
-        .collect();
+    let mut inner: Vec<(usize, usize)> =
+        pairs.filter_map(|(a, &b)| Some((a, b? as usize)).filter(|(a, b)| a < b)).collect();
     let mut faces = Faces::new(origin.len());
     inner.sort_by_cached_key(|&(a, b)| {
         let length = distance_squared(start(a), start(b));
@@ -30,11 +29,7 @@ pub(super) fn convex_pieces(outline: &Outline, max_vertices: usize) -> Vec<Vec<u
             let is_base = distance_squared(from, apex).max(distance_squared(to, apex)) < length;
             is_base && turn(from, to, apex) < length / FLAT_RATIO
         };
-        if is_flat(a) || is_flat(b) {
-            (0, length)
-        } else {
-            (1, -length)
-        }
+        if is_flat(a) || is_flat(b) { (0, length) } else { (1, -length) }
     });
     let least_corner = outline.grid.steps(outline.least_corner);
     for (a, b) in inner {

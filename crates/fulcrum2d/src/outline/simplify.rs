@@ -24,12 +24,7 @@ const MAX_SLIVER_ROUNDS: usize = 32;
 pub(super) fn simplify(outline: &Outline, tolerance: f64) -> Option<Outline> {
     let area = Moments::of(outline).area;
     let budget = AREA_BUDGET * area;
-    let rebuild = |rings| {
-        Some(Outline {
-            least_corner: LEAST_CORNER * tolerance,
-            ..clean(rings, Rule::Positive)?
-        })
-    };
+    let rebuild = |rings| Some(Outline { least_corner: LEAST_CORNER * tolerance, ..clean(rings, Rule::Positive)? });
     let mut simple = rebuild(drop_vertices(outline, tolerance, budget))?;
     for _ in 0..MAX_SLIVER_ROUNDS {
         let excess = Moments::of(&simple).area - area;
@@ -107,22 +102,15 @@ fn farthest(path: &[Vec2]) -> Option<(usize, f64)> {
     let last = path.len() - 1;
     // Ties go to the middle, or a regular zigzag would take quadratic time.
     let off_center = |i: usize| i.abs_diff(last / 2);
-    (1..last)
-        .map(|i| (i, distance_to_edge(path[i], path[0], path[last])))
-        .max_by(|a, b| {
-            let by_center = off_center(b.0).cmp(&off_center(a.0));
-            a.1.total_cmp(&b.1).then(by_center)
-        })
+    (1..last).map(|i| (i, distance_to_edge(path[i], path[0], path[last]))).max_by(|a, b| {
+        let by_center = off_center(b.0).cmp(&off_center(a.0));
+        a.1.total_cmp(&b.1).then(by_center)
+    })
 }
 
 /// The rings with their slivers flattened and their `excess` of area brought toward
 /// `budget`, or `None` if there is nothing to change.
-fn collapse_slivers(
-    outline: &Outline,
-    tolerance: f64,
-    mut excess: f64,
-    budget: f64,
-) -> Option<Vec<Vec<Vec2>>> {
+fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64, budget: f64) -> Option<Vec<Vec<Vec2>>> {
     let points = &outline.points;
     let next = successors(outline.rings.iter().cloned());
     let previous = predecessors(&next);
@@ -176,14 +164,10 @@ fn collapse_slivers(
 
     // Flattening slivers tends to fill notches and lose islets. Make up for it by
     // dropping the shallowest corners of the opposite kind.
-    let mut shallow: Vec<usize> = (0..points.len())
-        .filter(|&i| shift(i) < 2.0 * tolerance)
-        .collect();
+    let mut shallow: Vec<usize> = (0..points.len()).filter(|&i| shift(i) < 2.0 * tolerance).collect();
     shallow.sort_by(|&a, &b| shift(a).total_cmp(&shift(b)));
     for i in shallow {
-        let untouched = [previous[i], i, next[i]]
-            .iter()
-            .all(|&j| edits[j].is_none());
+        let untouched = [previous[i], i, next[i]].iter().all(|&j| edits[j].is_none());
         if untouched && excess.abs() > 2.0 * budget && (excess - ear(i)).abs() < excess.abs() {
             excess -= ear(i);
             edits[i] = Some(Vec::new());

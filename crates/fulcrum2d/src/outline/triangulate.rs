@@ -48,9 +48,7 @@ pub(super) fn triangulate(outline: &Outline, points: &[Point]) -> Triangles {
                 origin.push(vertex(from, to));
                 let neighbor = triangle.neighbors[(k + 2) % 3];
                 twin.push(
-                    triangles.get(neighbor).map(|other| {
-                        (base + 3 * neighbor + (other.opposite(index) + 1) % 3) as u32
-                    }),
+                    triangles.get(neighbor).map(|other| (base + 3 * neighbor + (other.opposite(index) + 1) % 3) as u32),
                 );
             }
         }
@@ -70,9 +68,5 @@ fn turned_for_sweep(points: &[Point], next: &[usize]) -> Vec<Point> {
         (0..points.len()).filter(reverses).count()
     };
     let turned: Vec<Point> = points.iter().map(|p| Point::new(p.y, -p.x)).collect();
-    if reversals(&turned) < reversals(points) {
-        turned
-    } else {
-        points.to_vec()
-    }
+    if reversals(&turned) < reversals(points) { turned } else { points.to_vec() }
 }

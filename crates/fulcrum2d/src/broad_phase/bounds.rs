@@ -1,0 +1,171 @@
+//! Keeping each proxy around its collider's path.
+
+use super::Layer;
+use super::boxes::Boxes;
+use super::tree::{Leaf, Link, Proxy};
+use crate::body::{Bodies, State};
+use crate::math::{Pose, Twist, turned_extents};
+use crate::wide::{Block, Mask, Real, Simd, Vector, dispatch, gather, live_lanes, pick, splat};
+use crate::{Aabb, World};
+
+/// Leaves in one piece of work.
+const CHUNK: usize = 64;
+
+/// A shape's core as a box about `middle`, which is measured from the body's center.
+#[derive(Clone, Copy)]
+struct Core<R: Real> {
+    middle: R::Vec,
+    half: R::Vec,
+    radius: R,
+}
+
+/// The bounds that a collider needs, and the room to add when it has outgrown its proxy.
+struct Needed<R: Real> {
+    min: R::Vec,
+    max: R::Vec,
+    padding: R,
+}
+
+#[inline(always)]
+fn needed<R: Real>(core: Core<R>, pose: Pose<R>, travel: Twist<R>, margin: f32) -> Needed<R> {
+    let arm = pose.rotation.rotate(core.middle);
+    let (size, turn) = (core.half.length(), travel.angular.abs());
+    // The middle is taken to follow its tangent, from which its arc strays by at most turn²/2 of the
+    // arm. Past a radian it is tighter to let the arm point anywhere.
+    let wild = turn.over(1.0);
+    let shift = pick(wild, travel.linear, travel.at(arm));
+    let stray = arm.length() * pick(wild, turn.constant(2.0), turn * turn * 0.5);
+    let turned = turned_extents::<R>(core.half, pose.rotation);
+    let growth = core.radius + stray + 0.5 * margin;
+    let half = R::Vec::new(
+        (turned.x() + size * turn).at_most(size) + growth,
+        (turned.y() + size * turn).at_most(size) + growth,
+    );
+    let middle = pose.position + arm;
+    Needed {
+        min: middle - half + R::Vec::new(shift.x().capped(0.0), shift.y().capped(0.0)),
+        max: middle + half + R::Vec::new(shift.x().floored(0.0), shift.y().floored(0.0)),
+        padding: ((size + core.radius) * 0.125).capped(2.5 * margin),
+    }
+}
+
+#[inline(always)]
+fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], links: &mut [Link], bodies: &Bodies, dt: f32, margin: f32) {
+    for (leaf, link) in leaves.iter_mut().zip(links) {
+        let origin = gather(simd, &bodies.origins.0, &leaf.body).position;
+        let core = Core {
+            middle: leaf.middle.load(simd) + origin,
+            half: leaf.half.load(simd),
+            radius: leaf.radius.load(simd),
+        };
+        let travel = gather(simd, &bodies.velocities.0, &leaf.body).scaled(splat(simd, dt));
+        let Needed { min, max, padding } = needed(core, gather(simd, &bodies.poses.0, &leaf.body), travel, margin);
+
+        let old = leaf.bounds.load(simd);
+        let padding = Vector::new(padding, padding);
+        let new = Boxes { min: min - padding, max: max + padding };
+        let outgrown =
+            min.x.below(old.min.x) | min.y.below(old.min.y) | max.x.above(old.max.x) | max.y.above(old.max.y);
+        // A body that has slowed should not keep the box of its fastest step.
+        let changed = outgrown | old.girth().above(new.girth() * 1.25);
+        let lanes = changed.bits() & live_lanes(link.len.into());
+        if lanes != 0 {
+            leaf.bounds.store(Boxes { min: pick(changed, new.min, old.min), max: pick(changed, new.max, old.max) });
+            for lane in link.len.into()..crate::wide::LANES {
+                leaf.bounds.set(lane, Aabb::EMPTY);
+            }
+            link.moved = true;
+        }
+    }
+}
+
+impl World {
+    fn needed_by(&self, proxy: &Proxy, pose: Pose, travel: Twist) -> (Aabb, f32) {
+        let core = Core {
+            middle: proxy.middle + self.bodies.origins[proxy.body].position,
+            half: proxy.half,
+            radius: proxy.radius,
+        };
+        let Needed { min, max, padding } = needed(core, pose, travel, self.settings.margin);
+        (Aabb { min, max }, padding)
+    }
+
+    pub(crate) fn insert_proxy(&mut self, collider: u32) {
+        let (shape, body) = (&self.colliders[collider].shape, self.colliders[collider].body);
+        let core = shape.core_bounds();
+        let mut proxy = Proxy {
+            bounds: Aabb::EMPTY,
+            settled: Aabb::EMPTY,
+            collider,
+            body,
+            middle: core.center(),
+            half: core.size() * 0.5,
+            radius: shape.radius,
+        };
+        let (bounds, padding) = self.needed_by(&proxy, self.bodies.poses[body], Twist::ZERO);
+        let layer = match self.bodies.nodes[body].state {
+            State::Awake => Layer::Awake,
+            State::Asleep => Layer::Asleep,
+            _ if self.bodies.data[body].drive.is_some() => Layer::Driven,
+            _ => Layer::Static,
+        };
+        proxy.bounds = if layer == Layer::Static { bounds } else { bounds.grown(padding) };
+        self.broad.insert(layer, proxy);
+        if layer == Layer::Awake {
+            self.bodies.mark_stale(body);
+        }
+    }
+
+    /// The bounds of a collider while its body turns by `angle` from `pose`.
+    pub(crate) fn bounds_while_turning(&self, collider: u32, pose: Pose, angle: f32) -> Aabb {
+        self.needed_by(&self.broad.proxy(collider), pose, Twist::new(crate::Vec2::ZERO, angle)).0
+    }
+
+    /// Grows a body's proxies to hold a move by `travel` from `pose`.
+    pub(crate) fn cover_path(&mut self, body: u32, pose: Pose, travel: Twist) {
+        self.for_each_collider(body, |world, collider| {
+            let (spot, layer) = (world.broad.spots[collider], world.broad.layers[collider] as usize);
+            let proxy = world.broad.proxy(collider);
+            let bounds = world.needed_by(&proxy, pose, travel).0;
+            if !proxy.bounds.contains(bounds) {
+                world.broad.trees[layer].set_bounds(spot, proxy.bounds.union(bounds));
+            }
+        });
+    }
+
+    fn predict_layer(&mut self, layer: Layer) {
+        let tree = &mut self.broad.trees[layer as usize];
+        let (bodies, settings, dt) = (&self.bodies, &self.settings, self.dt);
+        let share = tree.leaves.len() > 2 * CHUNK;
+        self.team.for_each(
+            share,
+            tree.leaves.chunks_mut(CHUNK).zip(tree.links.chunks_mut(CHUNK)),
+            |(leaves, links), _| {
+                dispatch!(settings.level, simd => predict(simd, leaves, links, bodies, dt, settings.margin));
+            },
+        );
+        tree.refit();
+    }
+
+    /// Moves the proxies of awake bodies to where the step left them and where the next will take
+    /// them, so that queries between steps need nothing more.
+    pub(crate) fn predict_bounds(&mut self) {
+        self.predict_layer(Layer::Awake);
+    }
+
+    /// Catches up with velocities that changed between steps, or with a new step length.
+    pub(crate) fn refresh_stale_bounds(&mut self, all: bool) {
+        if all {
+            self.predict_layer(Layer::Awake);
+        }
+        if !self.bodies.driven.is_empty() {
+            self.predict_layer(Layer::Driven);
+        }
+        while let Some(body) = self.bodies.stale.pop() {
+            self.bodies.nodes[body].stale = false;
+            if !all && self.bodies.nodes[body].state == State::Awake {
+                self.cover_path(body, self.bodies.poses[body], self.bodies.velocities[body].scaled(self.dt));
+            }
+        }
+    }
+}

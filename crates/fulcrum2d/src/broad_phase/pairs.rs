@@ -1,0 +1,88 @@
+//! Finding the proxies that have come to overlap.
+
+use super::Layer;
+use super::boxes::Boxes;
+use super::search::LeafWalk;
+use super::tree::Tree;
+use crate::World;
+use crate::wide::{Block, Simd, dispatch, lanes_in};
+
+/// Dirty leaves in one piece of work.
+const CHUNK: usize = 32;
+
+/// Meets each of some dirty leaves with every leaf that it overlaps, eight proxies against one.
+#[inline(always)]
+fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], found: &mut Vec<[u32; 2]>) {
+    let mut walk = LeafWalk::new();
+    for &index in dirty {
+        let leaf = &trees[layer].leaves[index as usize];
+        let (boxes, around) = (leaf.bounds.load(simd), Boxes::splat(simd, leaf.bounds.union()));
+        for (other_layer, tree) in trees.iter().enumerate() {
+            if layer == Layer::Static as usize && other_layer == layer {
+                continue;
+            }
+            walk.start(tree);
+            while let Some((node, hits)) = walk.next(simd, tree, around) {
+                for lane in lanes_in(hits) {
+                    let other_index = node.children[lane];
+                    // Two dirty leaves find each other, and the later one does the work.
+                    if (other_layer, other_index) > (layer, index) && tree.links[other_index as usize].dirty {
+                        continue;
+                    }
+                    let same = (other_layer, other_index) == (layer, index);
+                    let other = &tree.leaves[other_index as usize];
+                    let (now, before) = (other.bounds.load(simd), other.settled.load(simd));
+                    for mine in lanes_in(boxes.overlaps(Boxes::splat(simd, node.bounds.get(lane)))) {
+                        let overlapping = now.overlaps(Boxes::splat(simd, leaf.bounds.get(mine)));
+                        let known = before.overlaps(Boxes::splat(simd, leaf.settled.get(mine)));
+                        let eligible = if same { (1 << mine) - 1 } else { u8::MAX };
+                        for theirs in lanes_in(overlapping & !known & eligible) {
+                            if leaf.body[mine] != other.body[theirs] {
+                                let (a, b) = (leaf.collider[mine], other.collider[theirs]);
+                                found.push([a.min(b), a.max(b)]);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl World {
+    /// Makes a pair of every two colliders that may meet and whose proxies overlap.
+    pub(crate) fn find_pairs(&mut self) {
+        self.broad.rebuild_worn_trees();
+        self.broad.found.fit(&self.team);
+        let mut team = std::mem::take(&mut self.team);
+        for (layer, tree) in self.broad.trees.iter().enumerate() {
+            team.for_each(tree.dirty.len() > 2 * CHUNK, tree.dirty.chunks(CHUNK), |dirty, worker| {
+                let mut found = self.broad.found.of(worker);
+                let start = found.len();
+                dispatch!(self.settings.level, simd => search(simd, &self.broad.trees, layer, dirty, &mut found));
+                let mut kept = start;
+                for i in start..found.len() {
+                    found[kept] = found[i];
+                    kept += usize::from(self.may_meet(found[i]) && self.pairs.between(found[i]).is_none());
+                }
+                found.truncate(kept);
+            });
+        }
+        self.team = team;
+
+        let mut fresh = std::mem::take(&mut self.broad.fresh);
+        self.broad.found.all().for_each(|mut found| fresh.append(&mut found));
+        // Sorting makes the order independent of the threads and of the trees' shape.
+        fresh.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+        for tree in &mut self.broad.trees {
+            for leaf in tree.dirty.drain(..) {
+                tree.links[leaf as usize].dirty = false;
+                tree.leaves[leaf as usize].settled = tree.leaves[leaf as usize].bounds;
+            }
+        }
+        for colliders in fresh.drain(..) {
+            self.create_pair(colliders);
+        }
+        self.broad.fresh = fresh;
+    }
+}

@@ -1,0 +1,141 @@
+//! The impulse of one impact between two bodies.
+//!
+//! Velocities and impulses here are three-vectors: x, y, and the angular part.
+
+use glam::{Mat3, Vec3};
+
+use crate::collider::Material;
+use crate::math::Twist;
+use crate::narrow_phase::Geometry;
+use crate::wide::Real;
+use crate::{Vec2, World};
+
+/// Sweeps over the rows of an impact. Two points and friction settle in a few.
+const ITERATIONS: usize = 6;
+
+pub(super) fn to_vector(twist: Twist) -> Vec3 {
+    twist.linear.extend(twist.angular)
+}
+
+/// One direction of relative motion, as each body sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Row([Vec3; 2]);
+
+impl Row {
+    pub fn along(direction: Vec2, arms: [Vec2; 2]) -> Self {
+        Self(arms.map(|arm| direction.extend(arm.perp_dot(direction))))
+    }
+
+    fn less(self, other: Self, times: f32) -> Self {
+        Self([0, 1].map(|i| self.0[i] - other.0[i] * times))
+    }
+}
+
+/// Two bodies at the moment of impact.
+#[derive(Clone, Copy)]
+pub(super) struct Colliding {
+    pub velocities: [Vec3; 2],
+    /// What an impulse does to each one's velocity.
+    pub mobilities: [Mat3; 2],
+}
+
+impl Colliding {
+    pub fn speed(&self, Row([a, b]): Row) -> f32 {
+        b.dot(self.velocities[1]) - a.dot(self.velocities[0])
+    }
+
+    /// How a unit impulse along one row changes the speed along another.
+    fn response(&self, row: Row, other: Row) -> f32 {
+        other.0[0].dot(self.mobilities[0] * row.0[0]) + other.0[1].dot(self.mobilities[1] * row.0[1])
+    }
+
+    fn push(&mut self, Row([a, b]): Row, impulse: f32) {
+        self.velocities[0] -= self.mobilities[0] * a * impulse;
+        self.velocities[1] += self.mobilities[1] * b * impulse;
+    }
+
+    /// Stops the approach at the points that `touch`, with friction, then gives back the share
+    /// `restitution` of the impulse that it took. Returns the impulses at the points and along the tangent.
+    pub fn collide(
+        &mut self,
+        geometry: &Geometry,
+        touch: [bool; 2],
+        material: Material,
+        restitution: f32,
+    ) -> ([f32; 2], f32) {
+        let arms = |i: usize| [geometry.arms[0][i], geometry.arms[1][i]];
+        let normals = [0, 1].map(|i| Row::along(geometry.normal, arms(i)));
+        let tangent = Row::along(geometry.normal.perp(), arms(usize::from(!touch[0])));
+        let masses = [0, 1].map(|i| if touch[i] { self.response(normals[i], normals[i]).inverse() } else { 0.0 });
+        let (coupling, tangent_mass) =
+            (self.response(normals[0], normals[1]), self.response(tangent, tangent).inverse());
+        let independence = 1.0 - (coupling * masses[0]) * (coupling * masses[1]);
+        let before = *self;
+
+        let (mut impulses, mut friction) = ([0.0f32; 2], 0.0f32);
+        for iteration in 0..ITERATIONS {
+            if iteration > 0 {
+                let limit = material.friction * (1.0 + restitution) * (impulses[0] + impulses[1]);
+                let new = (friction - tangent_mass * (self.speed(tangent) + material.conveyor_speed)).within(limit);
+                self.push(tangent, new - std::mem::replace(&mut friction, new));
+            }
+            // As in the solver: guess the first impulse as if both points pushed, then sweep.
+            let both =
+                masses[0] * (self.speed(normals[0]) - coupling * masses[1] * self.speed(normals[1])) / independence;
+            for (i, guess) in [(0, (independence > 1e-3).then_some(both)), (1, None), (0, None)] {
+                let new = (impulses[i] - guess.unwrap_or_else(|| masses[i] * self.speed(normals[i]))).floored(0.0);
+                self.push(normals[i], new - std::mem::replace(&mut impulses[i], new));
+            }
+        }
+
+        // With friction, giving back the full share can return more energy than was taken in.
+        let work = |row: Row, impulse: f32, offset: f32| impulse * (before.speed(row) + self.speed(row) + 2.0 * offset);
+        let absorbed = -(work(normals[0], impulses[0], 0.0)
+            + work(normals[1], impulses[1], 0.0)
+            + work(tangent, friction, material.conveyor_speed));
+        let stored: f32 =
+            (0..4).map(|k| impulses[k / 2] * self.response(normals[k / 2], normals[k % 2]) * impulses[k % 2]).sum();
+        let share = restitution * (absorbed * stored.inverse()).floored(0.0).capped(1.0).sqrt();
+        (0..2).for_each(|i| self.push(normals[i], share * impulses[i]));
+        (impulses.map(|impulse| impulse * (1.0 + share)), friction)
+    }
+
+    /// Makes both bodies move as one. Returns the linear impulse that it takes at the arms' ends.
+    pub fn join(&mut self, arms: [Vec2; 2]) -> Vec2 {
+        // Gram-Schmidt: each row is cleared of what those before it have settled, so one sweep is exact.
+        let mut rows = [Row([Vec3::Z; 2]), Row::along(Vec2::X, arms), Row::along(Vec2::Y, arms)];
+        let (mut impulse, mut masses) = (Vec2::ZERO, [0.0; 3]);
+        for i in 0..3 {
+            let whole = self.response(rows[i], rows[i]);
+            for j in 0..i {
+                rows[i] = rows[i].less(rows[j], self.response(rows[i], rows[j]) * masses[j]);
+            }
+            let response = self.response(rows[i], rows[i]);
+            masses[i] = if response > 1e-6 * whole { response.inverse() } else { 0.0 };
+            let amount = -self.speed(rows[i]) * masses[i];
+            self.push(rows[i], amount);
+            impulse += rows[i].0[1].truncate() * amount;
+        }
+        impulse
+    }
+}
+
+impl World {
+    /// A body's answer to an impulse, within what its joints to unyielding bodies allow.
+    pub(super) fn mobility_of(&self, body: u32) -> Mat3 {
+        let inertia = self.bodies.inertias[body];
+        let free = Mat3::from_diagonal(Vec3::new(inertia.inverse_mass, inertia.inverse_mass, inertia.inverse_inertia));
+        let mut mobility = free;
+        self.for_each_fixed_row(body, |row| {
+            let row = to_vector(row);
+            let answer = mobility * row;
+            // A row that those before it have already taken away leaves only rounding error.
+            if row.dot(answer) > 1e-5 * row.dot(free * row) {
+                let share = answer / row.dot(answer);
+                mobility -= Mat3::from_cols(answer * share.x, answer * share.y, answer * share.z);
+            }
+        });
+        let rank: f32 = (0..3).map(|i| mobility.col(i)[i] * free.col(i)[i].inverse()).sum();
+        if rank < 0.5 { Mat3::ZERO } else { mobility }
+    }
+}

@@ -1,0 +1,170 @@
+//! Impacts, resolved one by one in the order in which they happen.
+//!
+//! After the solve each body has a straight path through the step. Some must be looked at again:
+//! bullets, bouncing and sticky bodies, whose meetings the narrow phase kept from the solver, and
+//! *strays*, which the solver knocked off the path that the narrow phase had cleared. Each is swept
+//! for its first impact. The earliest of all is resolved, its bodies get new paths from that moment,
+//! and those are swept in turn. A body that uses up its impacts waits where it is for the next step,
+//! so it may lose time but never passes through anything.
+
+mod impulse;
+mod resolve;
+mod sensors;
+mod stick;
+mod sweep;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Mutex;
+
+pub(crate) use resolve::Blow;
+use sweep::{Impact, Path};
+
+use crate::World;
+use crate::arena::Table;
+use crate::math::Pose;
+use crate::narrow_phase::Hook;
+use crate::solver::Stray;
+use crate::team::lock;
+
+/// The most impacts that one body has in one step.
+const MAX_IMPACTS: u16 = 24;
+
+/// What a body is swept against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    Nothing,
+    /// What cannot yield.
+    Walls,
+    /// Also dynamic bodies, if it would get well inside them. The solver deals with less than that.
+    Deep,
+    /// Everything that it would so much as dent.
+    Exact,
+}
+
+/// A body's part in this step's impacts.
+#[derive(Clone, Copy, Debug)]
+struct Flight {
+    scope: Scope,
+    /// When the narrow phase expects its first impact.
+    expected: f32,
+    /// When its present path began.
+    since: f32,
+    /// The impacts that it has had, which also tells whether a queued one is out of date.
+    impacts: u16,
+}
+
+impl Flight {
+    const NONE: Self = Self { scope: Scope::Nothing, expected: f32::MAX, since: 0.0, impacts: 0 };
+}
+
+/// A stretch of a body's way that an impact ended.
+#[derive(Clone, Copy, Debug)]
+struct Leg {
+    body: u32,
+    from: f32,
+    until: f32,
+    path: Path,
+}
+
+#[derive(Default)]
+pub(crate) struct Continuous {
+    /// How many sensors are in play.
+    pub sensors: usize,
+    flights: Table<Flight>,
+    /// The bodies that have a flight.
+    flying: Vec<u32>,
+    queue: BinaryHeap<Reverse<Impact>>,
+    legs: Vec<Leg>,
+    /// Colliders whose impact the hook has vetoed in this step.
+    vetoed: Vec<[u32; 2]>,
+    /// Bodies that stuck in this step, each with its target and its pose on it.
+    riders: Vec<(u32, u32, Pose)>,
+}
+
+impl Continuous {
+    fn flight(&self, body: u32) -> Flight {
+        self.flights.0.get(body as usize).copied().unwrap_or(Flight::NONE)
+    }
+
+    fn widen(&mut self, body: u32, scope: Scope) -> &mut Flight {
+        if self.flights.0.len() <= body as usize {
+            self.flights.put(body, Flight::NONE);
+        }
+        let flight = &mut self.flights[body];
+        if flight.scope == Scope::Nothing {
+            self.flying.push(body);
+        }
+        flight.scope = flight.scope.max(scope);
+        flight
+    }
+
+    pub fn expect_impact(&mut self, body: u32, time: f32) {
+        let flight = self.widen(body, Scope::Exact);
+        flight.expected = flight.expected.min(time);
+    }
+
+    pub fn first_impact(&self, body: u32) -> f32 {
+        self.flight(body).expected
+    }
+}
+
+impl World {
+    pub(crate) fn resolve_impacts(&mut self, hook: Hook<'_>) {
+        self.continuous.legs.clear();
+        self.continuous.vetoed.clear();
+        while let Some(Stray { body, far }) = self.solver.reports.strays.pop() {
+            self.continuous.widen(body, if far { Scope::Deep } else { Scope::Walls });
+        }
+        for i in 0..self.continuous.flying.len() {
+            let body = self.continuous.flying[i];
+            if self.continuous.flight(body).scope > Scope::Walls {
+                self.cover_flight(body, 0.0);
+            }
+        }
+        self.sweep_all();
+
+        while let Some(Reverse(impact)) = self.continuous.queue.pop() {
+            let bodies = impact.colliders.map(|collider| self.colliders[collider].body);
+            let current = [0, 1].map(|i| self.continuous.flight(bodies[i]).impacts == impact.stamps[i]);
+            if current == [true; 2] {
+                self.resolve(impact, hook);
+            } else if current[usize::from(impact.owner == bodies[1])] {
+                // It was the other body that changed course. Nothing else is due before this was.
+                self.queue_first_impact(impact.owner, impact.time());
+            }
+        }
+        self.seat_riders();
+        while let Some(body) = self.continuous.flying.pop() {
+            self.continuous.flights[body] = Flight::NONE;
+        }
+    }
+
+    /// Finds every flying body's first impact. Nothing has changed yet, so threads can share this.
+    fn sweep_all(&mut self) {
+        const CHUNK: usize = 32;
+        let (mut team, queue) =
+            (std::mem::take(&mut self.team), Mutex::new(std::mem::take(&mut self.continuous.queue)));
+        let flying = &self.continuous.flying;
+        team.for_each(flying.len() > 2 * CHUNK, flying.chunks(CHUNK), |bodies, _| {
+            for impact in bodies.iter().filter_map(|&body| self.first_impact_of(body, 0.0)) {
+                // Impacts are totally ordered, so the order of pushing leaves no trace.
+                lock(&queue).push(Reverse(impact));
+            }
+        });
+        self.team = team;
+        self.continuous.queue = std::mem::take(&mut *lock(&queue));
+    }
+
+    /// Grows a body's proxies around the rest of its path, so that other sweeps can find it.
+    fn cover_flight(&mut self, body: u32, from: f32) {
+        let path = self.path_of(body);
+        self.cover_path(body, path.at(from), path.velocity.scaled(self.dt - from));
+    }
+
+    fn queue_first_impact(&mut self, body: u32, from: f32) {
+        if let Some(impact) = self.first_impact_of(body, from) {
+            self.continuous.queue.push(Reverse(impact));
+        }
+    }
+}

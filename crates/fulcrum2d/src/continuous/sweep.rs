@@ -1,0 +1,232 @@
+//! Finding a body's first impact along its path.
+
+use super::{MAX_IMPACTS, Scope};
+use crate::broad_phase::Layer;
+use crate::collider::Traits;
+use crate::math::{Pose, Twist};
+use crate::narrow_phase::{Meeting, Relative};
+use crate::wide::Real;
+use crate::{Vec2, World};
+
+/// A sweep that has not finished after this many samples stops at the last, and resumes from there.
+const MAX_SAMPLES: usize = 40;
+
+/// A body's center moving and turning steadily, to where it will end the step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Path {
+    end: Pose,
+    pub velocity: Twist,
+    /// The length of the step.
+    dt: f32,
+}
+
+impl Path {
+    pub fn at(&self, time: f32) -> Pose {
+        if self.velocity.angular == 0.0 {
+            return self.end.moved_by(self.velocity.linear * (time - self.dt));
+        }
+        self.end.advanced(self.velocity, time - self.dt)
+    }
+}
+
+/// How deep two colliders may get before a sweep steps in.
+#[derive(Clone, Copy)]
+struct Limit {
+    /// They touch when they are nearer than this.
+    near: f32,
+    depth: f32,
+    /// Whether the depth is measured from the surface, rather than from however deep they began.
+    absolute: bool,
+}
+
+impl Limit {
+    fn floor(self, first_gap: f32) -> f32 {
+        if self.absolute {
+            (first_gap - 0.3 * self.near).at_most(-self.depth)
+        } else {
+            first_gap.capped(0.0) - self.depth
+        }
+    }
+}
+
+/// Two colliders on their paths.
+#[derive(Clone, Copy)]
+pub(super) struct Encounter<'a> {
+    pub world: &'a World,
+    pub colliders: [u32; 2],
+    pub bodies: [u32; 2],
+    pub paths: [Path; 2],
+}
+
+impl Encounter<'_> {
+    pub fn relative_at(&self, time: f32) -> Relative {
+        Relative::new(
+            [self.paths[0].at(time), self.paths[1].at(time)],
+            [self.paths[0].velocity, self.paths[1].velocity],
+        )
+    }
+
+    pub fn origins(&self) -> [Vec2; 2] {
+        self.bodies.map(|body| self.world.bodies.origins[body].position)
+    }
+
+    pub fn swings(&self) -> [f32; 2] {
+        self.bodies.map(|body| self.world.bodies.extents[body].swing)
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.world.colliders[self.colliders[0]].traits | self.world.colliders[self.colliders[1]].traits
+    }
+
+    pub fn meeting(&self, parts: [u32; 2], relative: &Relative) -> Meeting<'_> {
+        Meeting::of(self.world, self.colliders, parts, relative.frame(self.origins()))
+    }
+
+    /// Visits the pairs of parts that may meet within `duration`, given how they start.
+    pub fn for_each_near(&self, start: &Relative, duration: f32, mut visit: impl FnMut([u32; 2])) {
+        if !self.traits().contains(Traits::COMPOUND) {
+            return visit([0, 0]);
+        }
+        let [a, b] = self.colliders.map(|collider| &self.world.colliders[collider].shape);
+        let (sweep, stray) = start.corridor(self.swings()[1], duration);
+        a.near_parts(b, start.frame(self.origins()), sweep, stray + self.world.settings.slop, visit);
+    }
+
+    /// The time, up to `until`, at which two parts touch on their way to sinking past the limit.
+    /// Going on to the limit is what tells an impact from a graze.
+    fn time_of_impact(&self, parts: [u32; 2], start: Relative, from: f32, until: f32, limit: Limit) -> Option<f32> {
+        let (dt, origin, screened) = (self.world.dt, self.origins()[0], self.traits().intersects(Meeting::SCREENED));
+        let (mut time, mut relative, mut floor, mut touched) = (from, start, None, None);
+        for _ in 0..MAX_SAMPLES {
+            let meeting = self.meeting(parts, &relative);
+            let mut patch = meeting.collide();
+            let mut solid = patch.count > 0.0 && patch.nearest_gap() < limit.near;
+            if solid && screened {
+                match meeting.screen(patch, touched.is_some()) {
+                    Some(screened) => patch = screened,
+                    None if patch.gap < -limit.near => return None,
+                    None => solid = false,
+                }
+            }
+            let floor = *floor.get_or_insert(limit.floor(patch.gap));
+            let closing =
+                solid && (0..2).any(|i| patch.gaps[i] < limit.near && relative.approach(&patch, i, origin) > 0.0);
+            if patch.gap >= limit.near {
+                touched = None;
+            } else if closing && (touched.is_none() || patch.gap > -0.25 * limit.near) {
+                touched = Some(time);
+            }
+            if closing && patch.gap < floor + 0.25 * limit.near {
+                return touched.filter(|&time| time <= until);
+            }
+
+            let distance =
+                if patch.gap >= limit.near { patch.gap } else { (patch.gap - floor).at_least(0.25 * limit.near) };
+            time += relative.safe_time(patch.normal, distance, self.swings(), dt - time);
+            if time.is_nan() || time >= dt || touched.unwrap_or(time) > until {
+                return None;
+            }
+            relative = self.relative_at(time);
+        }
+        Some(time).filter(|&time| time <= until)
+    }
+}
+
+/// A queued impact. The order is by time, and total.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Impact {
+    /// The bits of a time that is not negative, which sort as the time does.
+    time: u32,
+    pub colliders: [u32; 2],
+    pub parts: [u32; 2],
+    /// The body whose sweep found it.
+    pub owner: u32,
+    /// Each body's count of impacts when it was found.
+    pub stamps: [u16; 2],
+}
+
+impl Impact {
+    pub fn time(&self) -> f32 {
+        f32::from_bits(self.time)
+    }
+}
+
+impl World {
+    pub(super) fn path_of(&self, body: u32) -> Path {
+        Path { end: self.bodies.poses[body], velocity: self.bodies.moves[body].scaled(1.0 / self.dt), dt: self.dt }
+    }
+
+    pub(super) fn encounter(&self, colliders: [u32; 2]) -> Encounter<'_> {
+        let bodies = colliders.map(|collider| self.colliders[collider].body);
+        Encounter { world: self, colliders, bodies, paths: bodies.map(|body| self.path_of(body)) }
+    }
+
+    fn limit_of(&self, encounter: &Encounter<'_>, scope: Scope) -> Limit {
+        let [a, b] = encounter.bodies.map(|body| self.bodies.extents[body].thickness);
+        if !self.bodies.nodes[encounter.bodies[0]].is_dynamic() {
+            let near = self.settings.allowance(b);
+            return Limit { near, depth: 1.5 * near, absolute: true };
+        }
+        let near = self.settings.allowance(a.at_most(b));
+        let exact = scope == Scope::Exact || encounter.traits().intersects(Traits::BOUNCY | Traits::STICKY);
+        Limit { near, depth: if exact { near } else { a.at_most(b) }, absolute: false }
+    }
+
+    /// A body's earliest impact from some time on.
+    pub(super) fn first_impact_of(&self, body: u32, from: f32) -> Option<Impact> {
+        let flight = self.continuous.flight(body);
+        let (path, from) = (self.path_of(body), from.at_least(flight.since));
+        let (start, duration) = (path.at(from), self.dt - from);
+        if duration <= 0.0 || flight.impacts >= MAX_IMPACTS {
+            return None;
+        }
+        let layers = if flight.scope == Scope::Walls { Layer::UNYIELDING } else { Layer::ALL };
+        let ignored = |collider: u32| self.colliders[collider].traits.intersects(Traits::SENSOR | Traits::DISCRETE);
+        let mut first: Option<Impact> = None;
+        for &collider in self.bodies.data[body].colliders.iter().filter(|&&collider| !ignored(collider)) {
+            // The box stands for the collider at any angle that it reaches; only its center moves on.
+            let bounds = self.bounds_while_turning(collider, start, path.velocity.angular * duration);
+            self.broad.cast(self.settings.level, layers, bounds, path.velocity.linear * duration, &mut |other| {
+                if !ignored(other) && self.colliders[other].body != body {
+                    self.sweep_pair([collider, other], body, from, &mut first);
+                }
+                first.map_or(1.0, |first| ((first.time() - from) / duration + 1e-3).capped(1.0))
+            });
+        }
+        first
+    }
+
+    /// Replaces `first` if two colliders meet before it.
+    fn sweep_pair(&self, colliders: [u32; 2], owner: u32, from: f32, first: &mut Option<Impact>) {
+        let colliders = self.in_pair_order(colliders);
+        let encounter = self.encounter(colliders);
+        let flights = encounter.bodies.map(|body| self.continuous.flight(body));
+        let from = from.at_least(flights[0].since).at_least(flights[1].since);
+        let limit = self.limit_of(&encounter, self.continuous.flight(owner).scope);
+
+        // Most neighbors move along with the body, and cannot get deep enough to matter.
+        let ([a, b], swings) = (encounter.paths.map(|path| path.velocity), encounter.swings());
+        let speed = a.linear.distance(b.linear) + a.angular.abs() * swings[0] + b.angular.abs() * swings[1];
+        let harmless = if limit.absolute { 0.3 * limit.near } else { limit.depth };
+        if speed * (self.dt - from) < harmless
+            || !self.may_meet(colliders)
+            || self.continuous.vetoed.contains(&colliders)
+        {
+            return;
+        }
+        let start = encounter.relative_at(from);
+        encounter.for_each_near(&start, self.dt - from, |parts| {
+            let until = first.map_or(self.dt, |first| first.time());
+            if let Some(time) = encounter.time_of_impact(parts, start, from, until, limit) {
+                let impact = Impact {
+                    time: (time + 0.0).to_bits(),
+                    colliders,
+                    parts,
+                    owner,
+                    stamps: flights.map(|flight| flight.impacts),
+                };
+                *first = Some(first.map_or(impact, |first| first.min(impact)));
+            }
+        });
+    }
+}

@@ -1,0 +1,228 @@
+//! Screening out contacts that the solid around a hull makes impossible.
+//!
+//! A hull is often one piece of something larger: a part of an outline, or a tile in a floor. Left
+//! alone, its hidden edges and corners would trip whatever slides past. So a normal must leave each
+//! hull where that hull lies in the open. If it does not, an open face that is about as shallow
+//! stands in for it; if there is none, the contact belongs to a neighbor and is dropped.
+
+use super::Patch;
+use super::collide::{Face, clip, collide, opposing_face, separation};
+use crate::collider::{ColliderData, Traits};
+use crate::math::Pose;
+use crate::shape::{Corner, Hull, MAX_CORNERS, Rim};
+use crate::wide::Vector;
+use crate::world::Settings;
+use crate::{Shape, Vec2, World};
+
+/// A normal within this many radians of a face's own is taken to come from that face.
+const PARALLEL: f32 = 2e-4;
+/// The cosine of the steepest slope at which a one-way collider is solid.
+const ONE_WAY_COSINE: f32 = 0.5;
+
+/// A hull's corners in another frame.
+struct Placed([Corner; MAX_CORNERS], usize);
+
+impl Placed {
+    fn new(hull: Hull<'_>, pose: Pose) -> Self {
+        let mut corners = [Corner { point: Vec2::ZERO, normal: Vec2::ZERO }; MAX_CORNERS];
+        corners.iter_mut().zip(hull.corners).for_each(|(placed, corner)| *placed = corner.placed(pose));
+        Self(corners, hull.corners.len())
+    }
+
+    fn corners(&self) -> &[Corner] {
+        &self.0[..self.1]
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    shape: &'a Shape,
+    /// `None` for a shape that a query brought along.
+    collider: Option<&'a ColliderData>,
+    part: u32,
+    hull: Hull<'a>,
+    /// This side's frame as seen from the first side's.
+    pose: Pose,
+    /// Turns the patch's normal into the one that leaves this side.
+    sign: f32,
+}
+
+impl Side<'_> {
+    fn outward(&self, patch: &Patch) -> Vec2 {
+        self.pose.rotation.unrotate(patch.normal) * self.sign
+    }
+
+    /// What is exposed of the hull, or `None` if all of it is.
+    fn rims(&self) -> Option<&[Rim]> {
+        let seamed = self.collider.and_then(|collider| collider.rare.as_ref()?.seams.get(&self.part));
+        seamed
+            .map(Vec::as_slice)
+            .or_else(|| Some(&self.shape.compound.as_ref()?.rims[self.shape.part_range(self.part)]))
+    }
+
+    fn admits(&self, patch: &Patch, tolerance: f32) -> bool {
+        let Some(rims) = self.rims() else { return true };
+        let normal = self.outward(patch);
+        let corner = self.hull.support(normal);
+        for edge in [corner, corner.checked_sub(1).unwrap_or(rims.len() - 1)] {
+            let (face, [from, to]) = (self.hull.corners[edge], rims[edge].open);
+            if face.normal.dot(normal) > 0.0 && face.normal.perp_dot(normal).abs() < PARALLEL {
+                let along = patch.points.map(|point| face.normal.perp().dot(self.pose.unapply(point) - face.point));
+                return from < to
+                    && along[0].max(along[1]) > from - tolerance
+                    && along[0].min(along[1]) < to + tolerance;
+            }
+        }
+        rims[corner].corner_admits(normal)
+    }
+}
+
+/// A part of each of two shapes, at some relative pose.
+pub(crate) struct Meeting<'a> {
+    sides: [Side<'a>; 2],
+    settings: &'a Settings,
+}
+
+impl<'a> Meeting<'a> {
+    /// The traits of the colliders whose patches must be screened.
+    pub const SCREENED: Traits = Traits::COMPOUND.union(Traits::SEAMED).union(Traits::ONE_WAY);
+
+    /// Of two colliders. `frame` is the second's frame as seen from the first's.
+    pub fn of(world: &'a World, colliders: [u32; 2], parts: [u32; 2], frame: Pose) -> Self {
+        let second = &world.colliders[colliders[1]];
+        let mut meeting = Self::with_shape(world, colliders[0], &second.shape, parts, frame);
+        meeting.sides[1].collider = Some(second);
+        meeting
+    }
+
+    /// Of a collider and a shape that is not in the world.
+    pub fn with_shape(world: &'a World, collider: u32, shape: &'a Shape, parts: [u32; 2], frame: Pose) -> Self {
+        let first = &world.colliders[collider];
+        let side = |shape: &'a Shape, collider, part, pose, sign| Side {
+            shape,
+            collider,
+            part,
+            hull: shape.part(part),
+            pose,
+            sign,
+        };
+        Self {
+            sides: [
+                side(&first.shape, Some(first), parts[0], Pose::IDENTITY, 1.0),
+                side(shape, None, parts[1], frame, -1.0),
+            ],
+            settings: &world.settings,
+        }
+    }
+
+    pub fn collide(&self) -> Patch {
+        let [a, b] = &self.sides;
+        collide(
+            a.hull.corners,
+            Placed::new(b.hull, b.pose).corners(),
+            [a.hull.radius, b.hull.radius],
+            self.settings.slop,
+        )
+    }
+
+    /// The patch to use in place of this one, if any. `held` says that the pair was in contact.
+    pub fn screen(&self, patch: Patch, held: bool) -> Option<Patch> {
+        let patch = self.expose(patch)?;
+        (0..2).all(|side| self.faces_the_right_way(side, &patch, held)).then_some(patch)
+    }
+
+    /// Like [`Meeting::screen`], but taking one-way and one-sided colliders as solid all round.
+    pub fn expose(&self, patch: Patch) -> Option<Patch> {
+        if patch.gap < 0.0
+            && let Some(escape) = self.escape()
+        {
+            Some(escape)
+        } else if self.admits(&patch) {
+            Some(patch)
+        } else {
+            self.stand_in(&patch)
+        }
+    }
+
+    fn admits(&self, patch: &Patch) -> bool {
+        self.sides.iter().all(|side| side.admits(patch, 0.02 * self.settings.slop))
+    }
+
+    /// The middle of the other side's hull, in this side's frame.
+    fn other_middle(&self, side: usize) -> Vec2 {
+        let (this, other) = (&self.sides[side], &self.sides[1 - side]);
+        this.pose.unapply(other.pose.apply(other.hull.middle()))
+    }
+
+    fn engulfs(&self, side: usize) -> bool {
+        self.sides[side].hull.core_contains(self.other_middle(side))
+    }
+
+    /// The patch of one side's face, given in the first side's frame, against the other hull.
+    fn patch_of(&self, side: usize, face: Face<f32>, other: &[Corner]) -> Patch {
+        let radii = [self.sides[side].hull.radius, self.sides[1 - side].hull.radius];
+        // A disc over a seam must belong to at least one of the faces that meet there.
+        let overlap =
+            if other.len() == 1 { -(0.002 * radii[1] + 0.1 * self.settings.slop) } else { 0.02 * self.settings.slop };
+        let mut patch = clip(face, opposing_face(other, face.normal), radii, overlap);
+        patch.count = patch.count.min(other.len() as f32);
+        if side == 0 { patch } else { patch.mirrored() }
+    }
+
+    /// For a hull whose middle is inside a part of an outline: the way out by the nearest boundary.
+    fn escape(&self) -> Option<Patch> {
+        let side = (0..2).find(|&side| self.sides[side].shape.is_solid_compound() && self.engulfs(side))?;
+        let (this, other, middle) = (&self.sides[side], &self.sides[1 - side], self.other_middle(side));
+        let exit = this.shape.nearest_boundary(middle)?;
+        let way = exit.point - middle;
+        let normal = if way.length() > 0.02 * self.settings.slop { way.normalize() } else { exit.normal };
+        let exit = Corner { point: exit.point, normal }.placed(this.pose);
+        let half = exit.normal.perp() * (other.hull.swing_about(other.hull.middle()) + self.settings.slop);
+        let face = Face { start: exit.point - half, end: exit.point + half, normal: exit.normal };
+        Some(self.patch_of(side, face, Placed::new(other.hull, other.pose).corners()))
+    }
+
+    /// The shallowest open face of either hull that can replace a hidden normal.
+    fn stand_in(&self, hidden: &Patch) -> Option<Patch> {
+        // A body that is lost inside a tile has no neighbor to rely on, and takes any way out.
+        let seamed =
+            |side: usize| self.sides[side].collider.is_some_and(|collider| collider.traits.contains(Traits::SEAMED));
+        let lost = hidden.gap < 0.0 && (0..2).any(|side| seamed(side) && self.engulfs(side));
+        let mut least = match hidden.gap {
+            _ if lost => f32::MIN,
+            // Hulls that are apart must not be made to overlap.
+            0.0.. => -0.02 * self.settings.slop,
+            gap => 2.0 * gap - self.settings.margin,
+        };
+        let placed = Placed::new(self.sides[1].hull, self.sides[1].pose);
+        let hulls = [self.sides[0].hull.corners, placed.corners()];
+        let grown = self.sides[0].hull.radius + self.sides[1].hull.radius;
+        let mut best = lost.then_some(*hidden);
+        for side in (0..2).filter(|&side| hulls[side].len() > 1) {
+            let (corners, other, rims) = (hulls[side], hulls[1 - side], self.sides[side].rims());
+            for i in (0..corners.len()).filter(|&i| rims.is_none_or(|rims| rims[i].has_open_edge())) {
+                let gap = separation(corners[i], other) - grown;
+                if gap > least {
+                    let patch = self.patch_of(side, Face::of(corners, i), other);
+                    if patch.count > 0.0 && self.admits(&patch) {
+                        (best, least) = (Some(patch), gap);
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    fn faces_the_right_way(&self, side: usize, patch: &Patch, held: bool) -> bool {
+        let this = &self.sides[side];
+        // What is already deep in a one-way collider is on its way through.
+        let solid =
+            |up: Vec2| this.outward(patch).dot(up) > ONE_WAY_COSINE && (held || patch.gap > -2.0 * self.settings.slop);
+        let in_front = |front: Vec2| {
+            this.outward(patch).dot(front) > -PARALLEL
+                && front.dot(self.other_middle(side) - this.hull.corners[0].point) > 0.0
+        };
+        this.collider.and_then(ColliderData::one_way).is_none_or(solid)
+            && this.shape.front_of(this.part).is_none_or(in_front)
+    }
+}

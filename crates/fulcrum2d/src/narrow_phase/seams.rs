@@ -1,0 +1,190 @@
+//! Finding what flush neighbors cover of a static collider.
+//!
+//! The colliders stay what they are, each with its own material and events. Only their [`Rim`]s
+//! change, and only around the place where something was added, moved or removed.
+
+use std::collections::BTreeMap;
+
+use crate::broad_phase::Layer;
+use crate::collider::{ColliderData, Traits};
+use crate::math::Pose;
+use crate::shape::{Corner, Hull, Rim};
+use crate::wide::Real;
+use crate::{Vec2, World};
+
+/// Surfaces that are within this many slops of each other are flush.
+const FLUSH: f32 = 0.1;
+
+/// The stretch of a segment, as distances along it, that lies within `tolerance` of a core.
+fn stretch_inside(core: &[Corner], start: Vec2, direction: Vec2, length: f32, tolerance: f32) -> Option<[f32; 2]> {
+    let [mut from, mut to] = [0.0, length];
+    for face in core {
+        let (outside, rate) = (face.normal.dot(start - face.point) - tolerance, face.normal.dot(direction));
+        if rate > 0.0 {
+            to = to.at_most(-outside / rate);
+        } else if rate < 0.0 {
+            from = from.at_least(-outside / rate);
+        } else if outside > 0.0 {
+            return None;
+        }
+    }
+    (to - from > 3.0 * tolerance).then_some([from, to])
+}
+
+/// Widens a corner's wedge by a neighbor that reaches it.
+fn cover_corner(rim: &mut Rim, corner: Vec2, core: &[Corner], tolerance: f32) {
+    if (Hull { corners: core, radius: 0.0 }).nearest_in_core(corner).distance(corner) > tolerance {
+        return;
+    }
+    for offset in core.iter().map(|other| other.point - corner).filter(|offset| offset.length() > 2.0 * tolerance) {
+        // A side of the neighbor that passes by the corner is moved onto it, so that a small step
+        // does not tilt it.
+        let side = core.iter().find(|face| {
+            face.normal.dot(offset).abs() <= tolerance && face.normal.dot(corner - face.point).abs() <= tolerance
+        });
+        rim.cover(side.map_or(offset, |face| offset - face.normal * face.normal.dot(offset)).normalize());
+    }
+}
+
+/// Covers a hull's rims with its neighbors, which are given in its frame.
+fn cover(rims: &mut [Rim], hull: Hull<'_>, neighbors: &[Vec<Corner>], tolerance: f32) {
+    for (i, (rim, corner)) in rims.iter_mut().zip(hull.corners).enumerate() {
+        neighbors.iter().for_each(|core| cover_corner(rim, corner.point, core, tolerance));
+
+        // An edge is hidden where the space just outside it is solid. Only its ends count: between
+        // two open stretches it goes on as one surface.
+        let (start, length) = (corner.point + corner.normal * 2.0 * tolerance, corner.point.distance(hull.edge_end(i)));
+        let solids = neighbors.iter().filter(|core| core.len() > 2);
+        let mut hidden: Vec<_> =
+            solids.filter_map(|core| stretch_inside(core, start, corner.normal.perp(), length, tolerance)).collect();
+        hidden.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let from = hidden
+            .iter()
+            .fold(0.0, |from: f32, span| if span[0] <= from + tolerance { from.max(span[1]) } else { from });
+        hidden.sort_by(|a, b| b[1].total_cmp(&a[1]));
+        let to =
+            hidden.iter().fold(length, |to: f32, span| if span[1] >= to - tolerance { to.min(span[0]) } else { to });
+        if from >= to {
+            rim.open = Rim::HIDDEN_EDGE;
+        } else if rim.has_open_edge() {
+            rim.open = [if from > 0.0 { from } else { f32::MIN }, if to < length { to } else { f32::MAX }];
+        }
+    }
+}
+
+impl World {
+    fn can_have_seams(&self, collider: &ColliderData) -> bool {
+        !self.bodies.nodes[collider.body].is_dynamic()
+            && !collider.traits.intersects(Traits::SENSOR | Traits::HOOKED)
+            && collider.shape.radius == 0.0
+    }
+
+    /// The colliders that may be flush with this one for as long as neither is changed.
+    fn seam_neighbors(&self, index: u32) -> Vec<u32> {
+        let (collider, layer) = (&self.colliders[index], self.broad.layer(index));
+        let mut neighbors = Vec::new();
+        self.broad.overlap(self.settings.level, &[layer], self.broad.bounds(index), &mut |other_index| {
+            let other = &self.colliders[other_index];
+            let together = layer == Layer::Static || other.body == collider.body;
+            if other_index != index
+                && together
+                && self.can_have_seams(other)
+                && other.filter == collider.filter
+                && other.one_way() == collider.one_way()
+            {
+                neighbors.push(other_index);
+            }
+        });
+        neighbors.sort_unstable();
+        neighbors
+    }
+
+    /// Has the seams around a collider that has just appeared found before the next solve.
+    pub(crate) fn disturb_seams(&mut self, collider: u32) {
+        if self.can_have_seams(&self.colliders[collider]) {
+            self.narrow.arrived.push(collider);
+        } else {
+            self.set_seams(collider, BTreeMap::new());
+        }
+    }
+
+    /// Has the seams of a collider's neighbors found again, since it is about to go.
+    pub(crate) fn uncover_neighbors(&mut self, collider: u32) {
+        if self.can_have_seams(&self.colliders[collider]) {
+            let neighbors = self.seam_neighbors(collider);
+            self.narrow.unwelded.extend(neighbors);
+        }
+    }
+
+    pub(crate) fn weld_seams(&mut self) {
+        let keep_weldable = |world: &Self, list: &mut Vec<u32>| {
+            list.sort_unstable();
+            list.dedup();
+            list.retain(|&collider| {
+                world.colliders.is_live(collider)
+                    && world.is_in_play(collider)
+                    && world.can_have_seams(&world.colliders[collider])
+            });
+        };
+        let (mut arrived, mut unwelded) =
+            (std::mem::take(&mut self.narrow.arrived), std::mem::take(&mut self.narrow.unwelded));
+        keep_weldable(self, &mut arrived);
+        for collider in arrived {
+            unwelded.push(collider);
+            unwelded.extend(self.seam_neighbors(collider));
+        }
+        keep_weldable(self, &mut unwelded);
+        for collider in unwelded {
+            self.set_seams(collider, self.find_seams(collider));
+        }
+    }
+
+    fn find_seams(&self, index: u32) -> BTreeMap<u32, Vec<Rim>> {
+        let collider = &self.colliders[index];
+        let (shape, frame) = (&collider.shape, self.bodies.frame(collider.body));
+        // Far from the origin, rounding alone can open a gap wider than the usual tolerance.
+        let bounds = self.broad.bounds(index);
+        let rounding = 4.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let tolerance = (FLUSH * self.settings.slop).max(rounding);
+
+        let mut near: BTreeMap<u32, Vec<Vec<Corner>>> = BTreeMap::new();
+        for other in self.seam_neighbors(index).into_iter().map(|other| &self.colliders[other]) {
+            let pose = if other.body == collider.body {
+                Pose::IDENTITY
+            } else {
+                frame.relative(self.bodies.frame(other.body))
+            };
+            // A one-sided line hides nothing of what is solid from every side.
+            if other.shape.front_of(0).is_none() || shape.front_of(0).is_some() {
+                shape.near_parts(&other.shape, pose, Vec2::ZERO, 3.0 * tolerance, |[mine, theirs]| {
+                    near.entry(mine)
+                        .or_default()
+                        .push(other.shape.part(theirs).corners.iter().map(|corner| corner.placed(pose)).collect());
+                });
+            }
+        }
+        let covered = |(part, neighbors): (u32, Vec<Vec<Corner>>)| {
+            let hull = shape.part(part);
+            let own: Vec<Rim> = match &shape.compound {
+                Some(compound) => compound.rims[shape.part_range(part)].to_vec(),
+                None => (0..hull.corners.len()).map(|corner| Rim::bare(hull, corner)).collect(),
+            };
+            let mut rims = own.clone();
+            cover(&mut rims, hull, &neighbors, tolerance);
+            (rims != own).then_some((part, rims))
+        };
+        near.into_iter().filter_map(covered).collect()
+    }
+
+    fn set_seams(&mut self, index: u32, seams: BTreeMap<u32, Vec<Rim>>) {
+        let collider = &mut self.colliders[index];
+        if collider.rare.as_ref().map_or(seams.is_empty(), |rare| rare.seams == seams) {
+            return;
+        }
+        collider.traits.set(Traits::SEAMED, !seams.is_empty());
+        collider.rare.get_or_insert_default().seams = seams;
+        // What slept on it must meet the new surface.
+        self.wake_at(index);
+        self.refresh_pairs_of(index);
+    }
+}

@@ -1,0 +1,165 @@
+//! Integrating bodies.
+
+use super::Context;
+use crate::Vec2;
+use crate::error::LARGEST;
+use crate::math::{Pose, Twist};
+use crate::wide::{
+    Column, Field, LANES, Mask, Real, Simd, Vector, Wide, gather, live_lanes, load_records, pick, sin_cos, splat,
+    splat_vec, store_records,
+};
+
+/// A body may sleep once it has rested for this many seconds.
+const REST_TIME: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub(super) enum Phase {
+    /// Fetches the bodies, and accelerates them for the first substep.
+    Load,
+    /// Moves them by one substep. With `turn`, keeps up their rotation as well as their angle.
+    Move { turn: bool },
+    /// Accelerates them for the next substep, and repeats what constraints did in the last.
+    Accelerate,
+    /// Writes them back.
+    Store,
+}
+
+/// Eight seats.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct BodyRows {
+    pub bodies: Column<u32>,
+    /// What loads add to the velocity in a substep, and what damping then leaves of it.
+    gain: <Twist as Field>::Block,
+    linear_keep: Column<f32>,
+    angular_keep: Column<f32>,
+    /// The velocity in this substep before any constraint acted.
+    free: <Twist as Field>::Block,
+    /// The lanes that hold members, rather than guests or nothing.
+    members: u8,
+    /// Lanes that have rested long enough to sleep.
+    pub drowsy: u8,
+    /// Lanes that ended off their predicted path by enough to sink into a wall, and to pass through a body.
+    pub strayed: u8,
+    pub strayed_far: u8,
+}
+
+impl BodyRows {
+    pub fn seat(&mut self, bodies: &[u32], members: bool) {
+        self.bodies = Column(std::array::from_fn(|lane| bodies.get(lane).copied().unwrap_or(crate::body::NOBODY)));
+        self.members = if members { live_lanes(bodies.len()) } else { 0 };
+    }
+
+    #[inline(always)]
+    fn accelerate<S: Simd>(&mut self, simd: S, velocity: Twist<Wide<S>>) -> Twist<Wide<S>> {
+        let gained = velocity.plus(self.gain.load(simd));
+        let free = Twist {
+            linear: gained.linear * self.linear_keep.load(simd),
+            angular: gained.angular * self.angular_keep.load(simd),
+            ..velocity
+        };
+        self.free.linear.store(free.linear);
+        self.free.angular.store(free.angular);
+        free
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities: &mut [Twist; LANES]) {
+    let (tables, zero) = (&context.tables, splat(simd, 0.0));
+    let (load, inertia) = (tables.loads.gather(simd, &rows.bodies), gather(simd, tables.inertias, &rows.bodies));
+    // Guests keep their velocity.
+    let h = pick(inertia.inverse_mass.over(0.0), zero + context.h, zero);
+    let acceleration = load.linear * inertia.inverse_mass + splat_vec(simd, context.settings.gravity) * load.extra;
+    rows.gain.store(Twist::new(acceleration * h, load.angular * inertia.inverse_inertia * h));
+    rows.linear_keep.store((zero + 1.0) / (inertia.linear_damping * h + 1.0));
+    rows.angular_keep.store((zero + 1.0) / (inertia.angular_damping * h + 1.0));
+    let velocity = Twist { extra: zero, ..tables.velocities.gather(simd, &rows.bodies) };
+    store_records(simd, velocities, rows.accelerate(simd, velocity));
+}
+
+#[inline(always)]
+fn store<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    rows: &mut BodyRows,
+    velocities: &[Twist; LANES],
+    shifts: &[Pose; LANES],
+) {
+    let (tables, settings, bodies, lanes) = (&context.tables, context.settings, &rows.bodies, rows.members);
+    let (velocity, shift) = (load_records(simd, velocities), load_records(simd, shifts).position);
+    let (zero, nowhere, dt) = (splat(simd, 0.0), splat_vec(simd, Vec2::ZERO), context.dt);
+    // A body whose motion has overflowed is stopped where it was, so that its pose stays finite.
+    let size = velocity.linear.x.abs()
+        + velocity.linear.y.abs()
+        + velocity.angular.abs()
+        + shift.x.abs()
+        + shift.y.abs()
+        + velocity.extra.abs();
+    let sound = size.under(16.0 * LARGEST);
+    let moved = Twist::<Wide<S>>::new(pick(sound, shift, nowhere), pick(sound, velocity.extra, zero));
+    let velocity = Twist::<Wide<S>>::new(pick(sound, velocity.linear, nowhere), pick(sound, velocity.angular, zero));
+
+    let pose = tables.poses.gather(simd, bodies);
+    let rotation = pose.rotation.rotate(sin_cos(moved.angular));
+    // One Newton step toward unit length is plenty for rounding error.
+    let rotation = rotation * (rotation.dot(rotation) * -0.5 + 1.5);
+    tables.poses.scatter(simd, bodies, Pose { position: pose.position + moved.linear, rotation }, lanes);
+
+    let (start, extent) = (tables.velocities.gather(simd, bodies), gather(simd, tables.extents, bodies));
+    tables.previous.scatter(simd, bodies, start, lanes);
+    tables.velocities.scatter(simd, bodies, velocity, lanes);
+    let surprise = moved.minus(start.scaled(zero + dt));
+    let off_path = surprise.linear.length() + surprise.angular.abs() * extent.swing;
+    rows.strayed = off_path.above((extent.thickness * 0.5).capped(settings.margin)).bits() & lanes;
+    rows.strayed_far = off_path.above((extent.thickness * 0.5).floored(settings.slop)).bits() & lanes;
+
+    // Being pushed out of an overlap counts as motion too, though it leaves no velocity behind.
+    let speed = velocity.linear.length() + velocity.angular.abs() * extent.reach;
+    let pushed = (moved.linear.length() + moved.angular.abs() * extent.reach) * (0.5 / dt);
+    let rested =
+        pick(speed.at_least(pushed).below(extent.sleep_speed), tables.moves.gather(simd, bodies).extra + dt, zero);
+    tables.moves.scatter(simd, bodies, Twist { extra: rested, ..moved }, lanes);
+    rows.drowsy = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
+
+    let load = tables.loads.gather(simd, bodies);
+    let loaded = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs()).over(0.0).bits() & lanes;
+    if loaded != 0 {
+        tables.loads.scatter(simd, bodies, Twist { linear: nowhere, angular: zero, ..load }, loaded);
+    }
+}
+
+#[inline(always)]
+pub(super) fn run<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    phase: Phase,
+    rows: &mut [BodyRows],
+    velocities: &mut [[Twist; LANES]],
+    shifts: &mut [[Pose; LANES]],
+) {
+    let h = splat(simd, context.h);
+    for (rows, (velocities, shifts)) in rows.iter_mut().zip(velocities.iter_mut().zip(shifts)) {
+        match phase {
+            Phase::Load => {
+                load(simd, context, rows, velocities);
+                *shifts = [Pose::IDENTITY; LANES];
+            }
+            Phase::Move { turn } => {
+                let (mut velocity, mut shift) = (load_records(simd, velocities), load_records(simd, shifts));
+                shift.position = shift.position + velocity.linear * h;
+                velocity.extra += velocity.angular * h;
+                if turn {
+                    shift.rotation = sin_cos(velocity.extra);
+                }
+                store_records(simd, velocities, velocity);
+                store_records(simd, shifts, shift);
+            }
+            Phase::Accelerate => {
+                let velocity = load_records(simd, velocities);
+                let constrained = velocity.minus(rows.free.load(simd));
+                store_records(simd, velocities, rows.accelerate(simd, velocity).plus(constrained));
+            }
+            Phase::Store => store(simd, context, rows, velocities, shifts),
+        }
+    }
+}

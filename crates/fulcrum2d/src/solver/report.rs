@@ -1,0 +1,174 @@
+//! What the solver tells the stages after it.
+
+use super::Context;
+use super::bodies::BodyRows;
+use super::rows::Rows;
+use crate::Vec2;
+use crate::World;
+use crate::continuous::Blow;
+use crate::island::{Batch, STRAIN_TRIGGER};
+use crate::math::Twist;
+use crate::pair::{ContactLane, Pair};
+use crate::wide::{Block, Mask, Real, Simd, Wide, lanes_in};
+
+/// A body that did not go where the narrow phase expected it to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stray {
+    pub body: u32,
+    /// It strayed far enough to pass through another dynamic body.
+    pub far: bool,
+}
+
+/// A constraint of some body that carries a heavy load.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strain {
+    pub body: u32,
+    /// How far its force would make it give at the world's own substep count.
+    pub give: f32,
+    /// How far it did give.
+    pub error: f32,
+}
+
+/// A contact that stopped a fast approach.
+#[derive(Clone, Copy, Debug)]
+struct Strike {
+    pair: u32,
+    speed: f32,
+    /// The gap that it had to close first.
+    gap: f32,
+    normal: [f32; 2],
+    tangent: f32,
+}
+
+impl Strike {
+    fn of(pair: u32, rows: &Rows, lane: usize) -> Self {
+        let normal = rows.totals.get(lane);
+        let speeds = [0, 1].map(|i| if normal[i] > 0.0 { rows.approach[i][lane] } else { 0.0 });
+        let i = usize::from(speeds[1] > speeds[0]);
+        Self { pair, speed: speeds[i], gap: rows.gaps[i][lane], normal, tangent: rows.friction_total[lane] }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reports {
+    /// Pairs that began or ceased to touch.
+    toggled: Vec<(u32, bool)>,
+    strikes: Vec<Strike>,
+    pub broken: Vec<u32>,
+    pub strays: Vec<Stray>,
+    pub strains: Vec<Strain>,
+    pub drowsy: Vec<u32>,
+}
+
+impl Reports {
+    pub(super) fn append(&mut self, other: &mut Self) {
+        self.toggled.append(&mut other.toggled);
+        self.strikes.append(&mut other.strikes);
+        self.broken.append(&mut other.broken);
+        self.strays.append(&mut other.strays);
+        self.strains.append(&mut other.strains);
+        self.drowsy.append(&mut other.drowsy);
+    }
+}
+
+/// The lanes that may call for more substeps, or for keeping those that their batch has.
+#[inline(always)]
+pub(crate) fn strained<S: Simd>(context: &Context<'_>, give: Wide<S>, error: Wide<S>) -> u8 {
+    let trigger = STRAIN_TRIGGER * context.settings.slop;
+    let lanes =
+        if context.stiffening > 1.0 { give.over(0.25 * trigger) } else { give.over(trigger) & error.over(trigger) };
+    lanes.bits()
+}
+
+/// Turns the masks that the kernels left into lists.
+pub(super) fn collect(batch: &mut Batch, bodies: &[BodyRows], rows: &[Rows]) {
+    let reports = &mut batch.reports;
+    for rows in &bodies[1..] {
+        reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.bodies[lane]));
+        let stray = |lane: usize| Stray { body: rows.bodies[lane], far: rows.strayed_far >> lane & 1 != 0 };
+        reports.strays.extend(lanes_in(rows.strayed | rows.strayed_far).map(stray));
+    }
+    let blocks = batch.contacts.iter().flat_map(|set| set.watches.blocks.iter().zip(&set.contacts.blocks));
+    for (rows, (watch, contact)) in rows.iter().zip(blocks) {
+        if rows.toggled | rows.struck | rows.sunk | rows.strained == 0 {
+            continue;
+        }
+        reports
+            .toggled
+            .extend(lanes_in(rows.toggled).map(|lane| (watch.pair[lane], contact.forces.touching[lane] > 0.0)));
+        reports.strays.extend(lanes_in(rows.sunk).map(|lane| Stray { body: watch.bodies[1][lane], far: false }));
+        reports.strikes.extend(lanes_in(rows.struck).map(|lane| Strike::of(watch.pair[lane], rows, lane)));
+        let error = |lane: usize| -rows.allowed[0][lane].at_most(rows.allowed[1][lane]);
+        reports.strains.extend(lanes_in(rows.strained).map(|lane| Strain {
+            body: watch.bodies[1][lane],
+            give: rows.strain[lane],
+            error: error(lane),
+        }));
+    }
+    batch.joints.iter().for_each(|set| set.report(reports));
+    reports.broken.extend(batch.linkages.iter().filter_map(|linkage| linkage.broken()));
+}
+
+impl World {
+    /// Acts on what the solver found about contacts and joints.
+    pub(crate) fn digest_reports(&mut self) {
+        self.forget_grazes();
+        let mut reports = std::mem::take(&mut self.solver.reports);
+        reports.toggled.drain(..).for_each(|(pair, touching)| self.set_touching(pair, touching));
+        reports.strikes.drain(..).for_each(|strike| self.digest_strike(strike));
+        reports.broken.drain(..).for_each(|joint| self.break_joint(joint));
+        self.solver.reports = reports;
+    }
+
+    fn digest_strike(&mut self, Strike { pair, speed, gap, normal, tangent }: Strike) {
+        let Some(lane) = self.contact_lane(pair) else { return };
+        let (pair, bodies, time) = (self.pairs.list[pair], &self.bodies, (gap / speed).floored(0.0).capped(self.dt));
+        // Until the impact, each body is taken to have kept the velocity that it began the step with.
+        let poses = pair.bodies.map(|body| {
+            let before = if bodies.nodes[body].is_dynamic() { bodies.previous[body] } else { bodies.velocities[body] };
+            bodies.poses[body].advanced(before.scaled(time).minus(bodies.moves[body]), 1.0)
+        });
+        let (geometry, mut impulse) = (lane.manifold.at(poses), normal[0] + normal[1]);
+        let arms = geometry.arms.map(|arms| arms[0].lerp(arms[1], normal[1] / impulse));
+        if speed > lane.surface.bounce_speed {
+            impulse += self.rebound(&pair, &lane, geometry.normal, arms, speed, impulse);
+        }
+        if speed > self.settings.hit_speed {
+            let blow = Blow {
+                time,
+                poses,
+                point: poses[1].position + arms[1],
+                normal: geometry.normal,
+                speed,
+                impulses: [impulse, tangent],
+            };
+            let hit = self.hit_of(pair.colliders, &blow);
+            self.upcoming.hits.push(hit);
+        }
+    }
+
+    /// Gives its rebound to a bounce that could not be resolved at its own time, and returns the
+    /// impulse. That is held to a share of what stopping took, so that many at once add no energy.
+    fn rebound(
+        &mut self,
+        pair: &Pair,
+        lane: &ContactLane,
+        normal: Vec2,
+        arms: [Vec2; 2],
+        speed: f32,
+        stopping: f32,
+    ) -> f32 {
+        let (yields, restitution) = (lane.surface.yields, lane.surface.restitution);
+        let levers = arms.map(|arm| arm.perp_dot(normal));
+        let answers: [Twist; 2] = [0, 1].map(|i| Twist::new(normal * yields[i].x, levers[i] * yields[i].y));
+        let along = |i: usize, twist: Twist| normal.dot(twist.linear) + levers[i] * twist.angular;
+        let velocities = &mut self.bodies.velocities;
+        let opening = along(1, velocities[pair.bodies[1]]) - along(0, velocities[pair.bodies[0]]);
+        let wanted = (restitution * speed - opening) * (along(0, answers[0]) + along(1, answers[1])).inverse();
+        let impulse = wanted.at_most(restitution * stopping).floored(0.0);
+        for (i, sign) in [(0, -1.0), (1, 1.0)] {
+            velocities[pair.bodies[i]] = velocities[pair.bodies[i]].plus(answers[i].scaled(sign * impulse));
+        }
+        impulse
+    }
+}

@@ -1,0 +1,202 @@
+//! Eight contacts as the solver holds them during a step, and the algebra on them.
+
+use super::{Context, Ends, Seats, Softness};
+use crate::Vec2;
+use crate::math::Twist;
+use crate::wide::{Column, Field, LANES, Real, Simd, Vector, Wide, gather, lanes_in, splat, store_records};
+
+pub(super) const SOFTNESS: Softness = Softness { correction: 0.05, yielding: 0.05 };
+
+type VecBlock = <Vec2 as Field>::Block;
+
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    /// The first body cannot yield, and has no seat.
+    pub anchored: bool,
+    /// The lanes of a block may share bodies. Each lane then works on its share of a shared body's
+    /// mass, and their changes are averaged: the mass splitting of Tonge, Benevolenski and Voroshilov.
+    pub overflow: bool,
+}
+
+/// What every pass reads comes first, and what few contacts need comes last.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(super) struct Rows {
+    /// The lanes that hold a contact, and whether any of them resists rolling.
+    pub live: u8,
+    pub rolls: bool,
+    /// Lanes that began or ceased to touch, that were hit, that sank too deep, and that bear a heavy load.
+    pub toggled: u8,
+    pub struck: u8,
+    pub sunk: u8,
+    pub strained: u8,
+
+    pub seats: [Column<u32>; 2],
+    /// Each body's inverse mass and inverse inertia.
+    pub yields: [VecBlock; 2],
+    pub normal: VecBlock,
+    /// The lever of the normal about each body's center, at each point.
+    pub levers: [[Column<f32>; 2]; 2],
+    /// The effective mass at each point, and how an impulse at one moves the other.
+    pub masses: [Column<f32>; 2],
+    pub coupling: Column<f32>,
+    /// The first row of the inverse of the two points' response.
+    pub inverse: [Column<f32>; 2],
+    pub impulses: [Column<f32>; 2],
+    /// The approach speed that the next solve allows at each point. After the last relax there is
+    /// no next solve, and this holds the final gaps.
+    pub allowed: [Column<f32>; 2],
+
+    /// The gap at each point at the start of the step.
+    pub gaps: [Column<f32>; 2],
+    /// The speed by which each point gives way per unit of impulse.
+    pub give: [Column<f32>; 2],
+    pub tangent_levers: [Column<f32>; 2],
+    pub tangent_mass: Column<f32>,
+    pub friction: Column<f32>,
+    pub conveyor_speed: Column<f32>,
+    pub friction_impulse: Column<f32>,
+    /// Sums over the substeps.
+    pub totals: [Column<f32>; 2],
+    pub friction_total: Column<f32>,
+
+    /// Each point's approach speed before the step.
+    pub approach: [Column<f32>; 2],
+    /// The velocity of a first body that cannot yield.
+    pub anchor: <Twist as Field>::Block,
+    pub allowance: Column<f32>,
+    pub rolling: Column<f32>,
+    pub rolling_impulse: Column<f32>,
+    /// In an overflow color, one over the number of lanes that share each body.
+    pub shares: [Column<f32>; 2],
+    /// For strained lanes: how far they would give at the world's own substep count.
+    pub strain: Column<f32>,
+}
+
+impl Rows {
+    #[inline(always)]
+    pub fn fetch<S: Simd>(&self, simd: S, seats: Seats<'_>, kind: Kind) -> Ends<S> {
+        let first = if kind.anchored { self.anchor.load(simd) } else { seats.velocities.gather(simd, &self.seats[0]) };
+        Ends {
+            velocities: [first, seats.velocities.gather(simd, &self.seats[1])],
+            yields: [self.yields[0].load(simd), self.yields[1].load(simd)],
+        }
+    }
+
+    #[inline(always)]
+    pub fn put_back<S: Simd>(&self, simd: S, seats: Seats<'_>, kind: Kind, ends: Ends<S>) {
+        if !kind.overflow {
+            if !kind.anchored {
+                seats.velocities.scatter(simd, &self.seats[0], ends.velocities[0], self.live);
+            }
+            return seats.velocities.scatter(simd, &self.seats[1], ends.velocities[1], self.live);
+        }
+        let (before, mut changes) = (self.fetch(simd, seats, kind).velocities, [[Twist::ZERO; LANES]; 2]);
+        store_records(simd, &mut changes[0], ends.velocities[0].minus(before[0]).scaled(self.shares[0].load(simd)));
+        store_records(simd, &mut changes[1], ends.velocities[1].minus(before[1]).scaled(self.shares[1].load(simd)));
+        for (column, changes) in self.seats.iter().zip(&changes).skip(kind.anchored.into()) {
+            for lane in lanes_in(self.live) {
+                seats.velocities.set(column[lane], seats.velocities.get(column[lane]).plus(changes[lane]));
+            }
+        }
+    }
+
+    pub fn share_out(&mut self) {
+        for side in 0..2 {
+            for lane in 0..LANES {
+                let count =
+                    |column: &Column<u32>| column.0.iter().filter(|&&other| other == self.seats[side][lane]).count();
+                self.shares[side][lane] = 1.0 / (count(&self.seats[0]) + count(&self.seats[1])) as f32;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn lever<S: Simd>(&self, simd: S, side: usize, point: usize) -> Wide<S> {
+        self.levers[side][point].load(simd)
+    }
+
+    /// How fast each point opens under two velocities; or, given displacements, how far.
+    #[inline(always)]
+    pub fn opening<S: Simd>(&self, simd: S, [a, b]: [Twist<Wide<S>>; 2]) -> [Wide<S>; 2] {
+        let shared = self.normal.load(simd).dot(b.linear - a.linear);
+        [
+            shared + (self.lever(simd, 1, 0) * b.angular - self.lever(simd, 0, 0) * a.angular),
+            shared + (self.lever(simd, 1, 1) * b.angular - self.lever(simd, 0, 1) * a.angular),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn normal_moments<S: Simd>(&self, simd: S, [first, second]: [Wide<S>; 2]) -> [Wide<S>; 2] {
+        [
+            self.lever(simd, 0, 0) * first + self.lever(simd, 0, 1) * second,
+            self.lever(simd, 1, 0) * first + self.lever(simd, 1, 1) * second,
+        ]
+    }
+
+    /// Finds the impulses, neither of which may pull, that keep both points from approaching faster
+    /// than `allowed`. Returns them.
+    ///
+    /// The first is guessed from the case in which both push. One sweep from there, over the second
+    /// and then the first, is exact in all four cases, and needs no branch.
+    #[inline(always)]
+    pub fn solve_normals<S: Simd>(&mut self, simd: S, ends: &mut Ends<S>, allowed: [Wide<S>; 2]) -> [Wide<S>; 2] {
+        let speeds = self.opening(simd, ends.velocities);
+        let (excess, old) = (
+            [speeds[0] + allowed[0], speeds[1] + allowed[1]],
+            [self.impulses[0].load(simd), self.impulses[1].load(simd)],
+        );
+        let coupling = self.coupling.load(simd);
+        let guess = (self.inverse[0].load(simd) * excess[0] + self.inverse[1].load(simd) * excess[1]).at_most(old[0]);
+        let second = (old[1] - self.masses[1].load(simd) * (excess[1] - coupling * guess)).floored(0.0);
+        let first = (old[0] - self.masses[0].load(simd) * (excess[0] + coupling * (second - old[1]))).floored(0.0);
+        self.impulses[0].store(first);
+        self.impulses[1].store(second);
+        let change = [first - old[0], second - old[1]];
+        ends.push(self.normal.load(simd) * (change[0] + change[1]), self.normal_moments(simd, change));
+        [first, second]
+    }
+
+    /// Sets the approach speed that the next solve allows: enough to close a gap, or less than none
+    /// to correct an overlap, plus what softness gives way by.
+    #[inline(always)]
+    pub fn allow<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &Context<'_>,
+        kind: Kind,
+        gaps: [Wide<S>; 2],
+        impulses: [Wide<S>; 2],
+    ) {
+        for i in 0..2 {
+            let closing = gaps[i] * context.rate;
+            let bias = closing.at_least(closing * SOFTNESS.correction).floored(-context.settings.push_speed);
+            let mut allowed = bias + self.give[i].load(simd) * impulses[i];
+            if kind.anchored {
+                // However hard a body is pressed, a wall stops giving way at the allowance.
+                allowed = allowed.at_most((closing + self.allowance.load(simd) * context.rate).floored(0.0));
+            }
+            self.allowed[i].store(allowed);
+        }
+    }
+
+    /// The gaps `elapsed` seconds into the step.
+    #[inline(always)]
+    pub fn gaps_now<S: Simd>(
+        &self,
+        simd: S,
+        seats: Seats<'_>,
+        kind: Kind,
+        velocities: [Twist<Wide<S>>; 2],
+        elapsed: f32,
+    ) -> [Wide<S>; 2] {
+        let first = if kind.anchored {
+            velocities[0].scaled(splat(simd, elapsed))
+        } else {
+            Twist::new(gather(simd, seats.shifts, &self.seats[0]).position, velocities[0].extra)
+        };
+        let second = Twist::new(gather(simd, seats.shifts, &self.seats[1]).position, velocities[1].extra);
+        let opened = self.opening(simd, [first, second]);
+        [self.gaps[0].load(simd) + opened[0], self.gaps[1].load(simd) + opened[1]]
+    }
+}

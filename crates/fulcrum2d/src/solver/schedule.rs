@@ -1,0 +1,168 @@
+//! The order of the solver's stages, and who runs them.
+//!
+//! This is the one place that shares body records between threads. Two facts make that sound, and
+//! the world's self-check tests both: an awake body is a member of exactly one batch, and no two
+//! constraints of one color share a dynamic body.
+
+use super::bodies::{self, BodyRows, Phase};
+use super::rows::{Kind, Rows};
+use super::{Context, Pass, Seats, Tables, contacts};
+use crate::island::{Batch, ContactSet, is_anchored, is_overflow};
+use crate::math::{Pose, Twist};
+use crate::team::Team;
+use crate::wide::{LANES, Shared, dispatch};
+use crate::{World, joint};
+
+/// A batch with more members than this is solved by all threads together, a color at a time.
+const LARGE_BATCH: usize = 1200;
+/// The least number of blocks that are worth handing to another thread.
+const GRAIN: usize = 12;
+
+/// Working arrays for one batch. Small batches reuse them while they are still in the cache.
+#[derive(Default)]
+pub(super) struct Scratch {
+    velocities: Vec<Twist>,
+    shifts: Vec<Pose>,
+    bodies: Vec<BodyRows>,
+    rows: Vec<Rows>,
+}
+
+fn grow<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
+    if list.len() < len {
+        list.resize(len, value);
+    }
+}
+
+struct Run<'a> {
+    context: Context<'a>,
+    batch: &'a mut Batch,
+    scratch: &'a mut Scratch,
+    team: &'a mut Team,
+    /// Blocks of seats.
+    blocks: usize,
+}
+
+/// How many of some blocks go in one piece of work, and whether there is more than one piece.
+fn pieces(blocks: usize, grain: usize, team: &Team) -> (usize, bool) {
+    let share = team.size() > 1 && blocks >= 2 * grain;
+    (if share { blocks.div_ceil(4 * team.size()).max(grain) } else { blocks.max(1) }, share)
+}
+
+impl Run<'_> {
+    fn move_bodies(&mut self, phase: Phase) {
+        let Scratch { velocities, shifts, bodies, .. } = &mut *self.scratch;
+        let ((size, share), context) = (pieces(self.blocks, 4 * GRAIN, self.team), &self.context);
+        let velocities = velocities.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
+        let shifts = shifts.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
+        let work = bodies[1..self.blocks].chunks_mut(size).zip(velocities.zip(shifts));
+        self.team.for_each(share, work, |(rows, (velocities, shifts)), _| {
+            dispatch!(context.settings.level, simd => bodies::run(simd, context, phase, rows, velocities, shifts));
+        });
+    }
+
+    fn visit_constraints(&mut self, pass: Pass) {
+        let Scratch { velocities, shifts, rows, .. } = &mut *self.scratch;
+        // SAFETY: each `for_each` below ends before the next begins, and covers constraints of one
+        // color, which share no seat that is written: only the seats of dynamic bodies are. Overflow
+        // colors, which do share bodies, are kept on one thread.
+        let seats = Seats { velocities: unsafe { Shared::new(velocities) }, shifts };
+        let context = &self.context;
+
+        for set in &mut self.batch.joints {
+            let (kernel, (size, share)) = (set.kernel, pieces(set.lanes.blocks.len(), GRAIN, self.team));
+            self.team.for_each(share, set.lanes.blocks.chunks_mut(size), |blocks, _| {
+                joint::visit(context, seats, kernel, pass, blocks)
+            });
+        }
+        self.batch.linkages.iter_mut().for_each(|linkage| linkage.visit(context, seats, pass));
+
+        let mut rows = &mut rows[..];
+        for (color, ContactSet { watches, contacts }) in self.batch.contacts.iter_mut().enumerate() {
+            let len = watches.blocks.len();
+            if len == 0 {
+                continue;
+            }
+            let (own, rest) = std::mem::take(&mut rows).split_at_mut(len);
+            rows = rest;
+            let kind = Kind { anchored: is_anchored(color), overflow: is_overflow(color) };
+            let (size, share) = if kind.overflow { (len, false) } else { pieces(len, GRAIN, self.team) };
+            let work = own.chunks_mut(size).zip(contacts.blocks.chunks_mut(size).zip(watches.blocks.chunks(size)));
+            self.team.for_each(share, work, |(rows, (contacts, watches)), _| {
+                contacts::visit(context, seats, kind, pass, rows, contacts, watches)
+            });
+        }
+    }
+
+    fn solve(mut self) {
+        let (substeps, turn) = (self.batch.substeps, self.batch.joints.iter().any(|set| set.lanes.len() > 0));
+        self.move_bodies(Phase::Load);
+        self.visit_constraints(Pass::Prepare);
+        for substep in 1..=substeps {
+            self.visit_constraints(Pass::Solve);
+            self.move_bodies(Phase::Move { turn });
+            self.visit_constraints(Pass::Relax(substep as f32 * self.context.h));
+            if substep < substeps {
+                self.move_bodies(Phase::Accelerate);
+            }
+        }
+        self.visit_constraints(Pass::Finish);
+        self.move_bodies(Phase::Store);
+        super::report::collect(self.batch, &self.scratch.bodies[..self.blocks], &self.scratch.rows);
+    }
+}
+
+fn solve_batch(context: Context<'_>, batch: &mut Batch, scratch: &mut Scratch, team: &mut Team) {
+    let blocks = (batch.first_guest_seat() + batch.guests.len()).div_ceil(LANES);
+    grow(&mut scratch.velocities, blocks * LANES, Twist::ZERO);
+    grow(&mut scratch.shifts, blocks * LANES, Pose::IDENTITY);
+    grow(&mut scratch.bodies, blocks, BodyRows::default());
+    grow(&mut scratch.rows, batch.contacts.iter().map(|set| set.watches.blocks.len()).sum(), Rows::default());
+    let seated = batch
+        .members
+        .chunks(LANES)
+        .map(|bodies| (bodies, true))
+        .chain(batch.guests.chunks(LANES).map(|bodies| (bodies, false)));
+    scratch.bodies[1..].iter_mut().zip(seated).for_each(|(rows, (bodies, members))| rows.seat(bodies, members));
+
+    let (ratio, h) = (batch.substeps as f32 / context.settings.substeps as f32, context.dt / batch.substeps as f32);
+    let context = Context { h, rate: 1.0 / h, stiffening: ratio * ratio, ..context };
+    Run { context, batch, scratch, team, blocks }.solve();
+}
+
+impl World {
+    pub(crate) fn solve(&mut self) {
+        self.prepare_joints();
+        self.solver.workers.fit(&self.team);
+        let bodies = &mut self.bodies;
+        // SAFETY: a batch writes only its own members, and reads only those and bodies that are in
+        // no batch, which nothing writes. Within a batch, members are written in `Phase::Store` alone,
+        // each by the one thread that has its block.
+        let tables = unsafe {
+            Tables {
+                poses: Shared::new(&mut bodies.poses.0),
+                velocities: Shared::new(&mut bodies.velocities.0),
+                previous: Shared::new(&mut bodies.previous.0),
+                moves: Shared::new(&mut bodies.moves.0),
+                loads: Shared::new(&mut bodies.loads.0),
+                inertias: &bodies.inertias.0,
+                extents: &bodies.extents.0,
+                seats: &bodies.seats.0,
+            }
+        };
+        let context =
+            Context { tables, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt, stiffening: 1.0 };
+        let (batches, workers) = (&mut self.islands.batches, &self.solver.workers);
+
+        let is_small = |batch: &Batch| (1..=LARGE_BATCH).contains(&batch.members.len());
+        let share = batches.iter().filter(|batch| is_small(batch)).count() > 1;
+        self.team.for_each(share, batches.iter_mut().filter(|batch| is_small(batch)), |batch, worker| {
+            solve_batch(context, batch, &mut workers.of(worker), &mut Team::default());
+        });
+        for batch in batches.iter_mut().filter(|batch| batch.members.len() > LARGE_BATCH) {
+            solve_batch(context, batch, &mut workers.of(0), &mut self.team);
+        }
+        for batch in batches {
+            self.solver.reports.append(&mut batch.reports);
+        }
+    }
+}

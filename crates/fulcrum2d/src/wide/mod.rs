@@ -1,0 +1,25 @@
+//! Eight lanes at a time.
+//!
+//! Kernels are written once against [`Real`] and [`Vector`], and run over eight logical lanes at
+//! every SIMD level, or over a lone `f32` for one-off questions. They use only operations that IEEE
+//! 754 defines to the bit, so the level never shows in a result.
+//!
+//! A kernel and all that it calls must be `#[inline(always)]`, and closures are best avoided in
+//! one: whatever is not inlined into [`dispatch!`] is compiled without the level's instructions.
+
+mod lanes;
+mod level;
+mod real;
+#[allow(unsafe_code)]
+mod records;
+mod trig;
+
+pub(crate) use fearless_simd::{Level, Simd, dispatch};
+pub(crate) use lanes::{Block, Column, Field, Lanes, lane_record, lanes_in, live_lanes};
+pub use level::SimdLevel;
+pub(crate) use real::{Mask, Real, Vector, Wide, WideVec, pick, splat, splat_vec};
+pub(crate) use records::{Shared, gather, load_records, store_records, transposed};
+pub(crate) use trig::{atan2, sin_cos};
+
+/// The number of logical lanes.
+pub(crate) const LANES: usize = 8;

@@ -1,0 +1,344 @@
+//! Arithmetic that reads the same for one number and for eight.
+
+use std::fmt::Debug;
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use fearless_simd::{Simd, f32x8, mask32x8};
+
+use crate::Vec2;
+
+/// Eight numbers.
+pub(crate) type Wide<S> = f32x8<S>;
+
+/// Eight truth values.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WideMask<S: Simd>(mask32x8<S>, S);
+
+/// Eight vectors.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WideVec<S: Simd> {
+    pub x: Wide<S>,
+    pub y: Wide<S>,
+}
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> Wide<S> {
+    simd.splat_f32x8(value)
+}
+
+#[inline(always)]
+pub(crate) fn splat_vec<S: Simd>(simd: S, value: Vec2) -> WideVec<S> {
+    WideVec { x: splat(simd, value.x), y: splat(simd, value.y) }
+}
+
+/// `yes` where `mask` is set, `no` elsewhere.
+#[inline(always)]
+pub(crate) fn pick<T: Pick>(mask: T::Mask, yes: T, no: T) -> T {
+    T::pick(mask, yes, no)
+}
+
+pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
+    /// One bit per lane.
+    fn bits(self) -> u8;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
+}
+
+pub(crate) trait Pick: Copy + Debug {
+    type Mask: Mask;
+
+    fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self;
+}
+
+pub(crate) trait Real:
+    Pick
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+{
+    type Vec: Vector<Self>;
+
+    /// `value` in every lane. The receiver only lends its proof that the level is available.
+    fn constant(self, value: f32) -> Self;
+    fn below(self, other: Self) -> Self::Mask;
+    fn sqrt(self) -> Self;
+    fn abs(self) -> Self;
+
+    /// The larger of the two. Unlike `f32::max`, it is defined to the bit: `floor` wins when the
+    /// two are equal, as zeros of either sign are, and when either is NaN.
+    #[inline(always)]
+    fn at_least(self, floor: Self) -> Self {
+        pick(floor.below(self), self, floor)
+    }
+
+    /// The smaller of the two, defined like [`Real::at_least`].
+    #[inline(always)]
+    fn at_most(self, ceiling: Self) -> Self {
+        pick(self.below(ceiling), self, ceiling)
+    }
+
+    #[inline(always)]
+    fn zero(self) -> Self {
+        self.constant(0.0)
+    }
+
+    #[inline(always)]
+    fn above(self, other: Self) -> Self::Mask {
+        other.below(self)
+    }
+
+    #[inline(always)]
+    fn under(self, limit: f32) -> Self::Mask {
+        self.below(self.constant(limit))
+    }
+
+    #[inline(always)]
+    fn over(self, limit: f32) -> Self::Mask {
+        self.above(self.constant(limit))
+    }
+
+    #[inline(always)]
+    fn floored(self, floor: f32) -> Self {
+        self.at_least(self.constant(floor))
+    }
+
+    #[inline(always)]
+    fn capped(self, ceiling: f32) -> Self {
+        self.at_most(self.constant(ceiling))
+    }
+
+    /// Clamped to `[-limit, limit]`.
+    #[inline(always)]
+    fn within(self, limit: Self) -> Self {
+        self.at_least(-limit).at_most(limit)
+    }
+
+    /// One over a number that is not negative, or zero if it is zero: nothing moves an infinite mass.
+    #[inline(always)]
+    fn inverse(self) -> Self {
+        pick(self.over(f32::MIN_POSITIVE), self.constant(1.0) / self, self.zero())
+    }
+}
+
+pub(crate) trait Vector<R: Real>:
+    Pick<Mask = R::Mask> + Add<Output = Self> + Sub<Output = Self> + Neg<Output = Self> + Mul<R, Output = Self>
+{
+    fn new(x: R, y: R) -> Self;
+    fn x(self) -> R;
+    fn y(self) -> R;
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> R {
+        self.x() * other.x() + self.y() * other.y()
+    }
+
+    #[inline(always)]
+    fn perp_dot(self, other: Self) -> R {
+        self.x() * other.y() - self.y() * other.x()
+    }
+
+    /// A quarter turn counter-clockwise.
+    #[inline(always)]
+    fn perp(self) -> Self {
+        Self::new(-self.y(), self.x())
+    }
+
+    #[inline(always)]
+    fn length(self) -> R {
+        self.dot(self).sqrt()
+    }
+
+    /// Turns `other` by this rotation.
+    #[inline(always)]
+    fn rotate(self, other: Self) -> Self {
+        Self::new(self.x() * other.x() - self.y() * other.y(), self.y() * other.x() + self.x() * other.y())
+    }
+
+    /// Turns `other` back by this rotation.
+    #[inline(always)]
+    fn unrotate(self, other: Self) -> Self {
+        Self::new(self.dot(other), self.perp_dot(other))
+    }
+}
+
+impl Mask for bool {
+    #[inline(always)]
+    fn bits(self) -> u8 {
+        self.into()
+    }
+}
+
+macro_rules! pick_by_branch {
+    ($($type:ty),*) => {$(
+        impl Pick for $type {
+            type Mask = bool;
+
+            #[inline(always)]
+            fn pick(mask: bool, yes: Self, no: Self) -> Self {
+                if mask { yes } else { no }
+            }
+        }
+    )*};
+}
+
+pick_by_branch!(f32, Vec2);
+
+impl Real for f32 {
+    type Vec = Vec2;
+
+    #[inline(always)]
+    fn constant(self, value: f32) -> f32 {
+        value
+    }
+
+    #[inline(always)]
+    fn below(self, other: f32) -> bool {
+        self < other
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> f32 {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> f32 {
+        f32::abs(self)
+    }
+}
+
+impl Vector<f32> for Vec2 {
+    #[inline(always)]
+    fn new(x: f32, y: f32) -> Self {
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    fn x(self) -> f32 {
+        self.x
+    }
+
+    #[inline(always)]
+    fn y(self) -> f32 {
+        self.y
+    }
+}
+
+impl<S: Simd> Mask for WideMask<S> {
+    #[inline(always)]
+    fn bits(self) -> u8 {
+        self.1.to_bitmask_mask32x8(self.0) as u8
+    }
+}
+
+impl<S: Simd> Pick for Wide<S> {
+    type Mask = WideMask<S>;
+
+    #[inline(always)]
+    fn pick(mask: WideMask<S>, yes: Self, no: Self) -> Self {
+        yes.simd.select_f32x8(mask.0, yes, no)
+    }
+}
+
+/// Whether the level's own minimum and maximum are the ones that [`Real`] defines, as on x86.
+#[inline(always)]
+fn has_exact_extremes<S: Simd>(simd: S) -> bool {
+    cfg!(any(target_arch = "x86", target_arch = "x86_64")) && !simd.level().is_fallback()
+}
+
+impl<S: Simd> Real for Wide<S> {
+    type Vec = WideVec<S>;
+
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        splat(self.simd, value)
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> WideMask<S> {
+        WideMask(self.simd.simd_lt_f32x8(self, other), self.simd)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        self.simd.sqrt_f32x8(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.simd.abs_f32x8(self)
+    }
+
+    #[inline(always)]
+    fn at_least(self, floor: Self) -> Self {
+        if has_exact_extremes(self.simd) {
+            self.simd.max_f32x8(self, floor)
+        } else {
+            pick(floor.below(self), self, floor)
+        }
+    }
+
+    #[inline(always)]
+    fn at_most(self, ceiling: Self) -> Self {
+        if has_exact_extremes(self.simd) {
+            self.simd.min_f32x8(self, ceiling)
+        } else {
+            pick(self.below(ceiling), self, ceiling)
+        }
+    }
+}
+
+impl<S: Simd> Pick for WideVec<S> {
+    type Mask = WideMask<S>;
+
+    #[inline(always)]
+    fn pick(mask: WideMask<S>, yes: Self, no: Self) -> Self {
+        Self { x: pick(mask, yes.x, no.x), y: pick(mask, yes.y, no.y) }
+    }
+}
+
+impl<S: Simd> Vector<Wide<S>> for WideVec<S> {
+    #[inline(always)]
+    fn new(x: Wide<S>, y: Wide<S>) -> Self {
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    fn x(self) -> Wide<S> {
+        self.x
+    }
+
+    #[inline(always)]
+    fn y(self) -> Wide<S> {
+        self.y
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident$(<$right:ty>)? for $type:ident: fn $name:ident($this:ident $(, $other:ident: $kind:ty)?) $body:block)*) => {$(
+        impl<S: Simd> $trait$(<$right>)? for $type<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $name($this $(, $other: $kind)?) -> Self $body
+        }
+    )*};
+}
+
+operators! {
+    Add for WideVec: fn add(self, other: Self) { Self { x: self.x + other.x, y: self.y + other.y } }
+    Sub for WideVec: fn sub(self, other: Self) { Self { x: self.x - other.x, y: self.y - other.y } }
+    Mul<Wide<S>> for WideVec: fn mul(self, by: Wide<S>) { Self { x: self.x * by, y: self.y * by } }
+    Neg for WideVec: fn neg(self) { Self { x: -self.x, y: -self.y } }
+    BitAnd for WideMask: fn bitand(self, other: Self) { Self(self.0 & other.0, self.1) }
+    BitOr for WideMask: fn bitor(self, other: Self) { Self(self.0 | other.0, self.1) }
+    Not for WideMask: fn not(self) { Self(!self.0, self.1) }
+}

@@ -1,0 +1,44 @@
+//! The state hash.
+
+use super::World;
+
+/// Mixes 32 bits at a time. Each round is one-to-one, so changing any single word changes the result.
+struct Mixer(u64);
+
+impl Mixer {
+    fn word(&mut self, word: u32) {
+        let mixed = (self.0 ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.0 = mixed ^ (mixed >> 29);
+    }
+
+    fn numbers(&mut self, numbers: &[f32]) {
+        // Adding zero turns -0 into +0.
+        numbers.iter().for_each(|number| self.word((number + 0.0).to_bits()));
+    }
+}
+
+impl World {
+    /// A fingerprint of every body's pose, velocity, mass, pending force and sleep, and of which
+    /// colliders and joints exist.
+    ///
+    /// The same calls give the same hash on any machine, at any thread count and SIMD level, within
+    /// one version of this crate. Compare hashes to catch two simulations drifting apart.
+    pub fn state_hash(&self) -> u64 {
+        let mut mixer = Mixer(0x243F_6A88_85A3_08D3);
+        let bodies = &self.bodies;
+        for body in bodies.indices() {
+            mixer.word(body);
+            mixer.word(bodies.nodes[body].state as u32);
+            mixer.numbers(bytemuck::cast_slice(&[bodies.poses[body]]));
+            mixer.numbers(bytemuck::cast_slice(&[bodies.velocities[body], bodies.loads[body]]));
+            mixer.numbers(bytemuck::cast_slice(&[bodies.inertias[body]]));
+        }
+        for collider in self.colliders.indices() {
+            mixer.word(self.colliders[collider].body);
+        }
+        for joint in self.joints.indices() {
+            self.joints[joint].bodies.into_iter().for_each(|body| mixer.word(body));
+        }
+        mixer.0
+    }
+}

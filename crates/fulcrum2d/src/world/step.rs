@@ -1,0 +1,85 @@
+//! The step: every stage, in order.
+
+use std::time::Duration;
+
+use super::World;
+use crate::error::require;
+use crate::narrow_phase::Hook;
+use crate::{ContactDraft, Result};
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Pairs,
+    Contacts,
+    Solve,
+    Impacts,
+    Bounds,
+    Islands,
+}
+
+const STAGE_NAMES: [&str; 6] = ["pairs", "contacts", "solve", "impacts", "bounds", "islands"];
+
+/// How long the stages of a step took. All zero on WebAssembly, which has no clock of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timings([Duration; STAGE_NAMES.len()]);
+
+impl Timings {
+    /// The name and time of each stage. The set of stages may change between versions.
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        STAGE_NAMES.into_iter().zip(self.0)
+    }
+
+    /// The time of the whole step.
+    pub fn total(&self) -> Duration {
+        self.0.iter().sum()
+    }
+}
+
+impl World {
+    /// Advances the world by `dt` seconds, then fills [`World::events`].
+    ///
+    /// Keep `dt` the same from step to step; 1/60 suits most games. A step of zero moves nothing.
+    pub fn step(&mut self, dt: f32) -> Result<()> {
+        self.step_with(dt, |_| {})
+    }
+
+    /// Like [`World::step`], and calls `hook` before each contact of a
+    /// [hooked](crate::ColliderDef::hooked) collider is solved, to veto or change it.
+    ///
+    /// The calls come on this thread, in a repeatable order. One pair may come more than once in a step.
+    pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut ContactDraft)) -> Result<()> {
+        require(dt == 0.0 || (1e-7..=10.0).contains(&dt), "the step length", "zero, or from 1e-7 to 10 seconds", dt)?;
+        self.timings = Timings::default();
+        if dt > 0.0 {
+            self.advance(dt, &mut hook);
+        }
+        std::mem::swap(&mut self.events, &mut self.upcoming);
+        self.upcoming.clear();
+        Ok(())
+    }
+
+    fn advance(&mut self, dt: f32, hook: Hook<'_>) {
+        let last_dt = std::mem::replace(&mut self.dt, dt);
+        self.timed(Stage::Solve, Self::start_drives);
+        self.timed(Stage::Solve, Self::apply_tail_drag);
+        self.timed(Stage::Contacts, Self::weld_seams);
+        self.timed(Stage::Bounds, |world| world.refresh_stale_bounds(dt != last_dt));
+        self.timed(Stage::Pairs, Self::find_pairs);
+        self.timed(Stage::Contacts, |world| world.update_contacts(hook));
+        self.timed(Stage::Solve, Self::solve);
+        self.timed(Stage::Solve, Self::move_driven_bodies);
+        self.timed(Stage::Impacts, Self::digest_reports);
+        self.timed(Stage::Impacts, |world| world.resolve_impacts(hook));
+        self.timed(Stage::Impacts, Self::update_sensors);
+        self.timed(Stage::Islands, Self::announce);
+        self.timed(Stage::Bounds, Self::predict_bounds);
+        self.timed(Stage::Islands, Self::update_islands);
+        self.timed(Stage::Solve, Self::finish_drives);
+    }
+
+    fn timed(&mut self, stage: Stage, run: impl FnOnce(&mut Self)) {
+        let start = (!cfg!(target_family = "wasm")).then(std::time::Instant::now);
+        run(self);
+        self.timings.0[stage as usize] += start.map_or(Duration::ZERO, |start| start.elapsed());
+    }
+}

@@ -1,0 +1,1 @@
+//! Rebuilding the incremental structures from scratch, to compare.
