@@ -1,0 +1,112 @@
+//! Times Fulcrum beside Box2D and Rapier. `docs/performance.md` gives the method.
+
+// Only the peers read some of a script's data.
+#![cfg_attr(not(feature = "peers"), allow(dead_code))]
+
+mod compare;
+mod engines;
+mod outline_growth;
+#[cfg(feature = "peers")]
+mod piece_check;
+mod quality;
+mod scenes;
+mod script;
+
+use std::num::NonZero;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{Parser, ValueEnum};
+
+use compare::Comparison;
+use engines::Engine;
+use scenes::Scene;
+
+/// Times Fulcrum beside Box2D and Rapier.
+#[derive(Parser)]
+#[command(bin_name = "fulcrum-bench")]
+struct Options {
+    /// Threads for each engine
+    #[arg(long, value_name = "N", default_value = "1")]
+    threads: NonZero<u8>,
+    /// Run only this scene; may be repeated
+    #[arg(long, value_name = "NAME")]
+    scene: Vec<Scene>,
+    /// Run only this engine; may be repeated
+    #[arg(long, value_name = "NAME")]
+    engine: Vec<Engine>,
+    /// Runs of which to take the median
+    #[arg(long, value_name = "N", default_value = "3")]
+    repeats: NonZero<usize>,
+    /// Print only the times, as JSON
+    #[arg(long, group = "mode")]
+    json: bool,
+    /// Time Fulcrum alone, built with no compiler flags
+    #[arg(long)]
+    portable: bool,
+    /// Time outline colliders of 1,000 to 100,000 vertices instead
+    #[arg(long, group = "mode")]
+    outline_growth: bool,
+    #[cfg(feature = "peers")]
+    #[command(flatten)]
+    pieces: PieceOptions,
+}
+
+#[cfg(feature = "peers")]
+#[derive(clap::Args)]
+struct PieceOptions {
+    /// Check that Box2D accepts the pieces of a GeoJSON or JSON outline instead
+    #[arg(long, value_name = "FILE", group = "mode")]
+    check_pieces: Option<std::path::PathBuf>,
+    /// Meters across to which the checked outline is scaled
+    #[arg(long, default_value_t = 10.0, requires = "check_pieces")]
+    size: f32,
+    /// Meters by which the checked outline is simplified
+    #[arg(long, default_value_t = 0.02, requires = "check_pieces")]
+    tolerance: f32,
+}
+
+/// The chosen values in their usual order, or all if none is chosen.
+fn selection<T: ValueEnum + PartialEq>(chosen: &[T]) -> Vec<T> {
+    let wanted = |value: &&T| chosen.is_empty() || chosen.contains(value);
+    T::value_variants().iter().filter(wanted).cloned().collect()
+}
+
+fn run(options: Options) -> Result<()> {
+    let has_peer_flags = option_env!("CFLAGS").is_some_and(|flags| flags.contains("-DNDEBUG"))
+        && option_env!("RUSTFLAGS").is_some_and(|flags| flags.contains("target-cpu=native"));
+    ensure!(
+        cfg!(feature = "peers") == has_peer_flags && options.portable != has_peer_flags,
+        "built with the wrong flags; use `cargo run --release --manifest-path bench/Cargo.toml`"
+    );
+
+    let threads = options.threads.get().into();
+    #[cfg(feature = "peers")]
+    match options.pieces.check_pieces {
+        Some(path) => {
+            return piece_check::check(&path, options.pieces.size, options.pieces.tolerance);
+        }
+        None => engines::rapier::start_threads(threads)?,
+    }
+    if options.outline_growth {
+        return outline_growth::print_table(options.repeats.get());
+    }
+
+    let comparison = Comparison {
+        scenes: selection(&options.scene),
+        engines: selection(&options.engine),
+        threads,
+        repeats: options.repeats.get(),
+    };
+    if options.json { comparison.print_json() } else { comparison.print_table() }
+}
+
+fn main() -> ExitCode {
+    match run(Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
