@@ -1,0 +1,196 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use fulcrum_import::Options;
+use fulcrum_render::Resolution;
+use fulcrum2d::{DebugFlags, FillRule, SimdLevel};
+
+pub const MAX_THREADS: u16 = 256;
+
+/// A fast, deterministic 2D rigid-body physics engine.
+#[derive(Parser)]
+#[command(name = "fulcrum", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Simulate a scene without a window and print a summary
+    Run(RunArgs),
+    /// Measure an outline and divide it into convex pieces
+    Shape(ShapeArgs),
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// A scene file, a Hazel scene, GeoJSON, or a JSON list of points or rings
+    pub file: PathBuf,
+    /// How many steps to take
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    pub steps: u64,
+    /// How many threads may work on a step [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
+    pub threads: Option<u16>,
+    /// Vector instructions to use: auto, scalar, or a level by name
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_level)]
+    pub simd: SimdLevel,
+    /// Print only the final state, as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write the state and the events after every step, as one JSON object a line
+    #[arg(long, value_name = "OUT")]
+    pub trace: Option<PathBuf>,
+    /// Draw the last frame
+    #[arg(long, value_name = "OUT", help_heading = "Pictures")]
+    pub png: Option<PathBuf>,
+    /// Draw the whole run
+    #[arg(long, value_name = "OUT", help_heading = "Pictures")]
+    pub gif: Option<PathBuf>,
+    /// Add the debug overlay; separate several with commas
+    #[arg(long, value_name = "FLAGS", value_delimiter = ',', ignore_case = true, help_heading = "Pictures")]
+    debug: Vec<DebugLayer>,
+    /// The size of pictures, in pixels
+    #[arg(long, value_name = "WxH", default_value = "960x600", value_parser = resolution, help_heading = "Pictures")]
+    pub resolution: Resolution,
+    /// Frame the action even if the scene has a camera
+    #[arg(long, help_heading = "Pictures")]
+    pub no_camera: bool,
+    /// Keep all the islands in one body
+    #[arg(long, help_heading = "Outline files")]
+    one_body: bool,
+    /// Take GeoJSON's coordinates as flat, not as longitude and latitude
+    #[arg(long, help_heading = "Outline files")]
+    no_project: bool,
+    #[command(flatten)]
+    outline: OutlineArgs,
+}
+
+impl RunArgs {
+    pub fn import_options(&self) -> Options {
+        let mut options = self.outline.options();
+        options.project = self.no_project.then_some(false);
+        options.one_body = self.one_body;
+        options
+    }
+
+    pub fn has_outline_options(&self) -> bool {
+        let OutlineArgs { resize, simplify, fill_rule } = self.outline;
+        self.one_body || self.no_project || resize.is_some() || simplify.is_some() || fill_rule.is_some()
+    }
+
+    pub fn overlay(&self) -> DebugFlags {
+        let flag = |layer: &DebugLayer| match layer {
+            DebugLayer::Shapes => DebugFlags::SHAPES,
+            DebugLayer::Joints => DebugFlags::JOINTS,
+            DebugLayer::Bounds => DebugFlags::BOUNDS,
+            DebugLayer::Centers => DebugFlags::CENTERS,
+            DebugLayer::Contacts => DebugFlags::CONTACTS,
+            DebugLayer::All => DebugFlags::ALL,
+        };
+        self.debug.iter().map(flag).fold(DebugFlags::NONE, |all, flag| all | flag)
+    }
+}
+
+#[derive(Args)]
+pub struct ShapeArgs {
+    /// GeoJSON, a JSON list of points or rings, or a scene file with polygons
+    pub file: PathBuf,
+    /// The most vertices that a piece may have
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(3..))]
+    pub max_vertices: u32,
+    /// Print only the measures and the pieces, as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Draw the pieces and the center of mass
+    #[arg(long, value_name = "OUT")]
+    pub png: Option<PathBuf>,
+    /// The size of the picture, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1200x900", value_parser = resolution)]
+    pub resolution: Resolution,
+    /// Project longitude and latitude to meters on a flat map
+    #[arg(long, help_heading = "Outline files")]
+    project: bool,
+    #[command(flatten)]
+    outline: OutlineArgs,
+}
+
+impl ShapeArgs {
+    pub fn import_options(&self) -> Options {
+        let mut options = self.outline.options();
+        options.project = Some(self.project);
+        options
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Outline files")]
+struct OutlineArgs {
+    /// Center the outline and make its longer side this long
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    resize: Option<f32>,
+    /// Drop detail finer than this length, after projecting and resizing
+    #[arg(long, value_name = "TOLERANCE", value_parser = tolerance)]
+    simplify: Option<f32>,
+    /// What is solid where rings nest or cross [default: even-odd]
+    #[arg(long, value_name = "RULE")]
+    fill_rule: Option<Rule>,
+}
+
+impl OutlineArgs {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.resize = self.resize;
+        options.simplify = self.simplify.unwrap_or(0.0);
+        options.fill_rule = match self.fill_rule {
+            Some(Rule::NonZero) => FillRule::NonZero,
+            Some(Rule::EvenOdd) | None => FillRule::EvenOdd,
+        };
+        options
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Rule {
+    #[value(alias = "even_odd")]
+    EvenOdd,
+    #[value(alias = "non_zero")]
+    NonZero,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DebugLayer {
+    Shapes,
+    Joints,
+    Bounds,
+    Centers,
+    Contacts,
+    All,
+}
+
+fn simd_level(text: &str) -> Result<SimdLevel, String> {
+    let mut levels = SimdLevel::available();
+    levels.insert(0, SimdLevel::Auto);
+    text.parse().ok().filter(|level| levels.contains(level)).ok_or_else(|| {
+        let names: Vec<String> = levels.iter().map(SimdLevel::to_string).collect();
+        format!("this machine has: {}", names.join(", "))
+    })
+}
+
+fn resolution(text: &str) -> Result<Resolution, String> {
+    let sides = text.split_once(['x', 'X']);
+    sides
+        .and_then(|(w, h)| Resolution::new(w.parse().ok()?, h.parse().ok()?))
+        .ok_or_else(|| format!("give a width and a height from 1 to {}, as in 960x600", Resolution::MAX_SIDE))
+}
+
+fn length(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|n| (1e-6..=1e9).contains(n)).ok_or("give a number from 1e-6 to 1e9")
+}
+
+fn tolerance(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|n| (0.0..=f32::MAX).contains(n)).ok_or("give a number of zero or more")
+}

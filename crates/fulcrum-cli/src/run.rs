@@ -1,0 +1,94 @@
+//! `fulcrum run`.
+
+use std::time::{Duration, Instant};
+
+use fulcrum_import::{Format, read_scene};
+use fulcrum_render::{Framer, Painter, Picture, View};
+use fulcrum_scene::{Diagnostic, Settings, Simulation, Source};
+use fulcrum2d::DebugFlags;
+
+use crate::args::{MAX_THREADS, RunArgs};
+use crate::film;
+use crate::messages::{Progress, warn};
+use crate::output::{Output, json_line, print};
+use crate::report::Report;
+
+pub fn run(args: &RunArgs, source: &Source) -> Result<(), Diagnostic> {
+    let format = Format::detect(source);
+    let imported = read_scene(source, &args.import_options())?;
+    imported.warnings.iter().for_each(warn);
+    if args.has_outline_options() && !format.is_outline() {
+        warn(&source.diagnostic("this is a scene, so the options for outline files do nothing"));
+    }
+    if args.overlay() != DebugFlags::NONE && args.png.is_none() && args.gif.is_none() {
+        warn(&source.diagnostic("--debug does nothing without --png or --gif"));
+    }
+    let start = || {
+        Simulation::new(&imported.value, &settings(args)).map_err(|error| match format {
+            Format::Scene => error.locate(source),
+            _ => source.diagnostic(error.to_string()),
+        })
+    };
+    let mut simulation = start()?;
+    let [mut trace, mut png, mut gif] = Output::open_all([&args.trace, &args.png, &args.gif], &args.file)?;
+
+    let mut framer = (png.is_some() || gif.is_some()).then(|| Framer::new(&simulation));
+    let spent = simulate(&mut simulation, args.steps, source, |simulation| {
+        framer.iter_mut().for_each(|framer| framer.observe(simulation));
+        let line = |trace: &mut Output| trace.write(|out| json_line(out, &Report::with_events(simulation)));
+        trace.as_mut().map_or(Ok(()), line)
+    })?;
+
+    if let Some(framer) = &framer {
+        let painter = Painter::new(&simulation).overlay(args.overlay());
+        let aspect = args.resolution.aspect();
+        let camera = |simulation: &Simulation| View::of_camera(simulation).filter(|_| !args.no_camera);
+        if let Some(png) = &mut png {
+            let view = camera(&simulation).unwrap_or_else(|| framer.still(&simulation, aspect));
+            let picture = Picture::paint(&painter.draw(&simulation), &view, args.resolution);
+            png.write(|out| picture.write_png(out))?;
+        }
+        if let Some(gif) = &mut gif {
+            // The view depends on the whole run. Runs repeat exactly, so the film is
+            // shot on a second one, and no frames pile up in memory.
+            let rerun = start()?;
+            let shoot = |simulation: &Simulation| {
+                let view = camera(simulation).unwrap_or_else(|| framer.film(simulation, aspect));
+                (painter.draw(simulation), view)
+            };
+            gif.write(|out| film::write(out, rerun, args.steps, args.resolution, shoot))?;
+        }
+    }
+    [trace, png, gif].into_iter().flatten().try_for_each(Output::commit)?;
+
+    let report = Report::new(&simulation);
+    let simulated = args.steps as f64 * f64::from(simulation.step_duration());
+    print(|out| if args.json { json_line(out, &report) } else { report.write_summary(out, simulated, spent) })
+}
+
+fn settings(args: &RunArgs) -> Settings {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS.into());
+    let mut settings = Settings::default();
+    settings.threads = args.threads.map_or_else(cores, usize::from);
+    settings.simd = args.simd;
+    settings
+}
+
+/// Returns the time that the steps took, without `after_step`.
+fn simulate(
+    simulation: &mut Simulation,
+    steps: u64,
+    source: &Source,
+    mut after_step: impl FnMut(&Simulation) -> Result<(), Diagnostic>,
+) -> Result<Duration, Diagnostic> {
+    let mut progress = Progress::new("simulating", steps);
+    let mut spent = Duration::ZERO;
+    for step in 1..=steps {
+        let started = Instant::now();
+        simulation.step().map_err(|error| source.diagnostic(format!("step {step} failed: {error}")))?;
+        spent += started.elapsed();
+        after_step(simulation)?;
+        progress.reach(step);
+    }
+    Ok(spent)
+}

@@ -1,0 +1,60 @@
+//! Other people's files. `FULCRUM_CORPUS` names a folder with `hazel/` and `outlines/`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::{Folder, assert_near, list, shape};
+
+fn corpus(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("FULCRUM_CORPUS").expect("FULCRUM_CORPUS is not set")).join(path)
+}
+
+fn files(folder: &str, extension: &str) -> Vec<String> {
+    let paths = fs::read_dir(corpus(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = paths.map(|path| path.display().to_string()).filter(|path| path.ends_with(extension)).collect();
+    assert!(!files.is_empty());
+    files
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn every_hazel_scene_runs_with_all_of_its_bodies() {
+    for file in files("hazel", ".hazel") {
+        let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).to_lowercase();
+        let report = Folder::with(&[]).json(&["run", &file, "--steps", "600", "--png", "a.png"]);
+        assert_eq!(list(&report["bodies"]).len(), text.matches("rigidbody2dcomponent").count(), "{file}");
+        // JSON writes a number that is not finite as null.
+        assert!(!report.to_string().contains("null"), "{file}: {report}");
+    }
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn every_outline_has_its_known_area_and_centroid() {
+    let table = fs::read_to_string(corpus("outlines/EXPECTED.tsv")).unwrap();
+    assert_eq!(table.lines().count(), 1 + files("outlines", ".geojson").len());
+    for row in table.lines().skip(1) {
+        let cells: Vec<&str> = row.split('\t').collect();
+        let [area, x, y] = [3, 4, 5].map(|column| cells[column].parse::<f64>().unwrap());
+        let report = Folder::with(&[]).json(&["shape", corpus("outlines").join(cells[0]).to_str().unwrap()]);
+        let covered: f64 = list(&report["pieces"]).iter().map(shape::area).sum();
+        assert_near(&report["area"], area, 1e-4 * area);
+        assert_near(&covered.into(), area, 1e-4 * area);
+        assert_near(&report["centroid"][0], x, 1e-3 * area.sqrt());
+        assert_near(&report["centroid"][1], y, 1e-3 * area.sqrt());
+    }
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn every_outline_lands_and_stays_above_the_ground() {
+    for file in files("outlines", ".geojson") {
+        for flags in [&[][..], &["--one-body"]] {
+            let report = Folder::with(&[]).json(&[&["run", &file, "--steps", "600"], flags].concat());
+            for body in &list(&report["bodies"])[1..] {
+                let height = body["center_of_mass"][1].as_f64().unwrap();
+                assert!((-0.01..10.0).contains(&height), "{file}: {body}");
+            }
+        }
+    }
+}

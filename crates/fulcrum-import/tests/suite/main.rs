@@ -1,0 +1,31 @@
+//! Other tools' files, from text to scenes and outlines.
+
+mod hazel;
+mod outlines;
+
+use fulcrum_import::{Format, Imported};
+use fulcrum_scene::Source;
+
+fn source(text: &str) -> Source {
+    Source::from_bytes("file", text.as_bytes()).unwrap()
+}
+
+#[track_caller]
+fn assert_warns<T>(imported: &Imported<T>, text: &str) {
+    let warnings = &imported.warnings;
+    assert!(warnings.iter().any(|warning| warning.to_string().contains(text)), "{warnings:#?}");
+}
+
+#[test]
+fn formats_are_told_apart_by_content() {
+    for (text, format) in [
+        ("# Scene: mine\nentities: []\nfulcrum: 1", Format::Scene),
+        (r#"{"entities": [{"body": {"type": "static"}}], "fulcrum": 1}"#, Format::Scene),
+        ("scene: typo\nfulcrum: 1", Format::Scene),
+        ("Scene: Untitled", Format::Hazel),
+        (r#"{"bbox": [0, 0, 1, 1], "type": "Polygon"}"#, Format::GeoJson),
+        ("\n [[0, 0]]", Format::Points),
+    ] {
+        assert_eq!(Format::detect(&source(text)), format, "{text}");
+    }
+}

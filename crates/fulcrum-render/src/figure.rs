@@ -1,0 +1,96 @@
+//! The few kinds of geometry that a back end must be able to paint.
+
+use std::f32::consts::TAU;
+
+use fulcrum_scene::{Form, Sprite, SpriteShape};
+use glam::{Affine2, Vec2};
+
+use crate::bounds::Bounds;
+
+/// Lines in a full turn: smooth at any size that fits in a picture.
+const SEGMENTS: usize = 128;
+
+/// Flat geometry, in the frame of its [`Item`](crate::Item).
+#[derive(Clone, Debug, PartialEq)]
+pub enum Figure {
+    /// A disc.
+    Circle {
+        /// Its center.
+        center: Vec2,
+        /// Its radius.
+        radius: f32,
+    },
+    /// Closed rings, filled by the even-odd rule.
+    Area(Vec<Vec<Vec2>>),
+    /// A chain of lines, which is stroked and never filled.
+    Line {
+        /// Its vertices.
+        points: Vec<Vec2>,
+        /// Whether the last joins the first.
+        closed: bool,
+    },
+    /// A disc that has the same size at any zoom.
+    Dot {
+        /// Its center.
+        center: Vec2,
+        /// Its radius, in the unit of [`Stroke::width`](crate::Stroke::width).
+        radius: f32,
+    },
+}
+
+impl Figure {
+    pub(crate) fn segment(a: Vec2, b: Vec2) -> Self {
+        Self::Line { points: vec![a, b], closed: false }
+    }
+
+    pub(crate) fn of_form(form: &Form) -> Self {
+        match form {
+            Form::Convex { points, radius } => Self::rounded(points, *radius),
+            Form::Outline(outline) => Self::Area(outline.rings().map(<[Vec2]>::to_vec).collect()),
+            Form::Polyline { points, closed, .. } => Self::Line { points: points.clone(), closed: *closed },
+        }
+    }
+
+    /// `scale` is the entity's, and `meter` is the world's units per meter.
+    pub(crate) fn of_sprite(sprite: &Sprite, scale: Vec2, meter: f32) -> Self {
+        let center = Vec2::from(sprite.offset) * scale;
+        let half = sprite.size.map_or(Vec2::splat(meter), Vec2::from) * scale.abs() / 2.0;
+        let unit: Vec<Vec2> = match sprite.shape {
+            SpriteShape::Circle => (0..SEGMENTS).map(|i| Vec2::from_angle(TAU * i as f32 / SEGMENTS as f32)).collect(),
+            _ => [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(Vec2::from).into(),
+        };
+        let ring = |share: f32| unit.iter().map(|point| center + share * half * point).collect();
+        Self::Area([1.0, 1.0 - sprite.thickness].into_iter().filter(|&share| share > 0.0).map(ring).collect())
+    }
+
+    /// Everything within `radius` of a point, a segment or a ring with the solid on its left.
+    pub(crate) fn rounded(points: &[Vec2], radius: f32) -> Self {
+        match *points {
+            [center] => return Self::Circle { center, radius },
+            [a, b] if radius == 0.0 => return Self::segment(a, b),
+            _ if radius == 0.0 => return Self::Area(vec![points.to_vec()]),
+            _ => {}
+        }
+        let at = |i: usize| points[i % points.len()];
+        let normal = |i: usize| -(at(i + 1) - at(i)).normalize_or_zero().perp();
+        let mut ring = Vec::new();
+        for i in 0..points.len() {
+            let (from, to) = (normal(i), normal(i + 1));
+            let turn = if points.len() == 2 { TAU / 2.0 } else { from.angle_to(to) };
+            let steps = (turn.abs() / TAU * SEGMENTS as f32).ceil().max(1.0);
+            let arc = (0..=steps as usize).map(|step| Vec2::from_angle(turn * step as f32 / steps));
+            ring.extend(arc.map(|rotation| at(i + 1) + radius * rotation.rotate(from)));
+        }
+        Self::Area(vec![ring])
+    }
+
+    pub(crate) fn bounds(&self, pose: Affine2) -> Bounds {
+        let place = |point: &Vec2| Bounds::point(pose.transform_point2(*point));
+        match self {
+            Self::Circle { center, radius } => place(center).grown(*radius),
+            Self::Area(rings) => rings.iter().flatten().map(place).collect(),
+            Self::Line { points, .. } => points.iter().map(place).collect(),
+            Self::Dot { center, .. } => place(center),
+        }
+    }
+}

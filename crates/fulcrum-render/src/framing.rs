@@ -1,0 +1,147 @@
+//! Chooses a view with no camera.
+//!
+//! The subject is the bodies that move. The box around everything would fail in two
+//! common ways: a body that falls forever, and ground much larger than what happens
+//! on it. So a body that ends far from the scenery counts only while it was near,
+//! and scenery counts in full only if the subject stays large enough to see.
+
+use fulcrum_scene::{Actor, BodyKind, Simulation};
+use glam::{Affine2, Vec2};
+
+use crate::bounds::Bounds;
+use crate::{View, painter, theme};
+
+/// Scenery is shown whole if it lies within this many body sizes of the action...
+const REACH_IN_BODIES: f32 = 25.0;
+/// ...or within this many times the action's own size.
+const REACH_IN_ACTIONS: f32 = 1.5;
+/// A piece this many times longer than the action, and this flat, is mere ground.
+const GROUND_LENGTH: f32 = 4.0;
+const GROUND_FLATNESS: f32 = 8.0;
+
+/// Watches a run and then frames it.
+#[derive(Clone, Debug)]
+pub struct Framer {
+    movers: Vec<Mover>,
+    /// The box around each piece that does not move, and each joint's anchor.
+    scenery: Vec<Bounds>,
+    /// The box around the scenery and where the movers started.
+    stage: Bounds,
+    /// A mover that ends outside this has left for good.
+    surroundings: Bounds,
+}
+
+#[derive(Clone, Debug)]
+struct Mover {
+    index: usize,
+    /// Its box in its own frame.
+    shape: Bounds,
+    now: Bounds,
+    /// The box around everywhere that it has been.
+    path: Bounds,
+    /// The same, for the times that it was on the stage.
+    path_on_stage: Bounds,
+}
+
+impl Framer {
+    /// Starts watching, before the first step.
+    pub fn new(simulation: &Simulation) -> Self {
+        let mut movers = Vec::new();
+        let mut scenery = Vec::new();
+        for (index, actor) in simulation.actors().enumerate() {
+            if actor.kind() == BodyKind::Static {
+                scenery.extend(pieces(simulation, actor, actor.pose()));
+                continue;
+            }
+            let shape: Bounds = pieces(simulation, actor, Affine2::IDENTITY).collect();
+            if !shape.is_empty() {
+                let now = shape.placed(actor.pose());
+                movers.push(Mover { index, shape, now, path: now, path_on_stage: now });
+            }
+        }
+        let anchors: Bounds = simulation.joint_ends().map(|(_, at)| Bounds::point(at)).collect();
+        scenery.extend(Some(anchors).filter(|anchors| !anchors.is_empty()));
+        let start = movers.iter().map(|mover| mover.now).collect::<Bounds>().union(anchors);
+        let stage = start.union(scenery.iter().copied().collect());
+        Self { movers, scenery, stage, surroundings: stage.grown(start.extent()) }
+    }
+
+    /// Notes where everything is. Call it after each step, or every few.
+    pub fn observe(&mut self, simulation: &Simulation) {
+        for mover in &mut self.movers {
+            let Some(actor) = simulation.actor(mover.index) else { continue };
+            mover.now = mover.shape.placed(actor.pose());
+            mover.path = mover.path.union(mover.now);
+            if self.stage.overlaps(mover.now) {
+                mover.path_on_stage = mover.path_on_stage.union(mover.now);
+            }
+        }
+    }
+
+    /// The view for one frame of a film of all that was observed. `simulation` is at
+    /// that frame, and `aspect` is the picture's width over its height.
+    ///
+    /// It stands still, unless there is no scenery and every body flies off.
+    pub fn film(&self, simulation: &Simulation, aspect: f32) -> View {
+        if self.scenery.is_empty() && self.movers.iter().all(|mover| self.has_left(mover)) {
+            return self.follow(simulation, aspect);
+        }
+        self.frame(self.action(), aspect)
+    }
+
+    /// The view for a picture of the last moment observed, which `simulation` is at.
+    pub fn still(&self, simulation: &Simulation, aspect: f32) -> View {
+        // Bounds of the shapes as they are turned now, which are tighter than `now`.
+        let present = self.movers.iter().filter(|mover| !self.has_left(mover));
+        let actors = present.filter_map(|mover| simulation.actor(mover.index));
+        let subject: Bounds = actors.flat_map(|actor| pieces(simulation, actor, actor.pose())).collect();
+        if subject.is_empty() { self.film(simulation, aspect) } else { self.frame(subject, aspect) }
+    }
+
+    /// What is above the stage may be on its way down, so it has not left until it is
+    /// as far off as the stage is large.
+    fn has_left(&self, mover: &Mover) -> bool {
+        let mut home = self.surroundings;
+        home.max.y += self.stage.extent();
+        !home.overlaps(mover.now)
+    }
+
+    fn action(&self) -> Bounds {
+        let path = |mover: &Mover| if self.has_left(mover) { mover.path_on_stage } else { mover.path };
+        self.movers.iter().map(path).collect()
+    }
+
+    fn largest_body(&self) -> f32 {
+        self.movers.iter().map(|mover| mover.shape.extent()).fold(0.0, f32::max)
+    }
+
+    fn follow(&self, simulation: &Simulation, aspect: f32) -> View {
+        let place = |mover: &Mover| Some(mover.shape.placed(simulation.actor(mover.index)?.pose()));
+        let bodies: Bounds = self.movers.iter().filter_map(place).collect();
+        View::around(bodies.grown(self.largest_body()), aspect)
+    }
+
+    fn frame(&self, subject: Bounds, aspect: f32) -> View {
+        if subject.is_empty() {
+            return View::around(self.stage, aspect);
+        }
+        let action = self.action().extent();
+        let reach = subject.grown((REACH_IN_ACTIONS * action).max(REACH_IN_BODIES * self.largest_body()));
+        // One small body at rest should not fill the picture.
+        let least = Vec2::new(1.0, 1.0 / aspect) * (0.6 * action).max(0.75 * self.largest_body());
+        let mut shown = subject.union(Bounds { min: subject.center() - least, max: subject.center() + least });
+        for &piece in self.scenery.iter().filter(|piece| reach.overlaps(**piece)) {
+            let is_ground = piece.extent() > GROUND_LENGTH * action
+                && piece.extent() > GROUND_FLATNESS * piece.size().min_element();
+            let whole = reach.contains(piece) && !is_ground;
+            shown = shown.union(if whole { piece } else { piece.nearest_part(subject) });
+        }
+        View::around(shown, aspect)
+    }
+}
+
+/// The box around each figure of an entity, were it at `pose`.
+fn pieces(simulation: &Simulation, actor: Actor, pose: Affine2) -> impl Iterator<Item = Bounds> + use<> {
+    let items = painter::items(actor, theme::STATIC, simulation.world_settings().units_per_meter);
+    items.into_iter().map(move |item| item.figure.bounds(pose))
+}

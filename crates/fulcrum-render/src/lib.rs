@@ -1,0 +1,41 @@
+//! Pictures of Fulcrum scenes.
+//!
+//! A [`Painter`] turns a running scene into a [`DrawList`]: flat shapes in world
+//! coordinates, which any back end can paint. A [`Framer`] watches the run and
+//! chooses a [`View`]. [`Picture`] is the back end for PNG and GIF files.
+//!
+//! ```
+//! use fulcrum_render::{Framer, Painter, Picture, Resolution};
+//! use fulcrum_scene::{Scene, Settings, Simulation, Source};
+//!
+//! let text = b"{fulcrum: 1, entities: [colliders: [circle: {radius: 1}]]}";
+//! let scene = Scene::parse(&Source::from_bytes("disc", text)?)?;
+//! let simulation = Simulation::new(&scene, &Settings::default())?;
+//!
+//! let resolution = Resolution::new(320, 200).unwrap();
+//! let view = Framer::new(&simulation).still(&simulation, resolution.aspect());
+//! let list = Painter::new(&simulation).draw(&simulation);
+//! let mut png = Vec::new();
+//! Picture::paint(&list, &view, resolution).write_png(&mut png)?;
+//! assert!(png.starts_with(b"\x89PNG"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod animation;
+mod bounds;
+mod figure;
+mod framing;
+mod list;
+mod overlay;
+mod painter;
+mod picture;
+mod theme;
+mod view;
+
+pub use animation::GifWriter;
+pub use figure::Figure;
+pub use framing::Framer;
+pub use list::{DrawList, Item, Stroke};
+pub use painter::Painter;
+pub use picture::{Picture, Resolution};
+pub use view::View;

@@ -1,0 +1,82 @@
+//! What to paint, apart from how.
+
+use std::sync::Arc;
+
+use fulcrum_scene::Color;
+use fulcrum2d::Outline;
+use glam::{Affine2, Vec2};
+
+use crate::bounds::Bounds;
+use crate::{Figure, theme};
+
+/// One frame, in world coordinates with y up.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawList {
+    /// The color behind everything.
+    pub background: Color,
+    /// From back to front.
+    pub items: Vec<Item>,
+}
+
+/// One figure of a frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Item {
+    /// Shared from frame to frame, so that a back end can cache its mesh by address.
+    pub figure: Arc<Figure>,
+    /// Moves and turns the figure into the world. It never scales.
+    pub pose: Affine2,
+    /// The color inside.
+    pub fill: Option<Color>,
+    /// The line along the edge, painted over the fill.
+    pub stroke: Option<Stroke>,
+}
+
+/// A line along a figure's edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stroke {
+    /// Its color.
+    pub color: Color,
+    /// Its width, in pixels of a picture 600 high, whatever the zoom.
+    pub width: f32,
+}
+
+impl Item {
+    pub(crate) fn new(figure: Figure) -> Self {
+        Self { figure: Arc::new(figure), pose: Affine2::IDENTITY, fill: None, stroke: None }
+    }
+
+    pub(crate) fn filled(self, color: Color) -> Self {
+        Self { fill: Some(color), ..self }
+    }
+
+    pub(crate) fn stroked(self, color: Color, width: f32) -> Self {
+        Self { stroke: Some(Stroke { color, width }), ..self }
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.figure.bounds(self.pose)
+    }
+}
+
+impl DrawList {
+    /// Shows how an outline is divided into `pieces`, and its center of mass.
+    pub fn of_pieces(outline: &Outline, pieces: &[Vec<Vec2>]) -> Self {
+        let mut items = Vec::new();
+        for (index, piece) in pieces.iter().enumerate() {
+            let color = theme::mix(theme::series(index), theme::BACKGROUND, 0.25);
+            let item = Item::new(Figure::Area(vec![piece.clone()]));
+            items.push(item.filled(color).stroked(theme::BACKGROUND, 0.6));
+        }
+        let rings = outline.rings().map(<[Vec2]>::to_vec).collect();
+        items.push(Item::new(Figure::Area(rings)).stroked(theme::JOINT, 0.8));
+        for (radius, color) in
+            [(9.0, theme::BACKGROUND), (7.5, theme::WHITE), (5.0, theme::BACKGROUND), (2.5, theme::WHITE)]
+        {
+            items.push(Item::new(Figure::Dot { center: outline.centroid(), radius }).filled(color));
+        }
+        Self { background: theme::BACKGROUND, items }
+    }
+}

@@ -1,0 +1,53 @@
+//! Which part of the world a picture shows.
+
+use fulcrum_scene::Simulation;
+use glam::{Affine2, Vec2};
+
+use crate::bounds::Bounds;
+use crate::{DrawList, Item};
+
+/// A camera's height when it gives none, and an empty scene's, in meters.
+const DEFAULT_HEIGHT: f32 = 10.0;
+/// How much larger than its subject a fitted view is.
+const MARGIN: f32 = 1.14;
+
+/// A window on the world. Its width follows from the picture's proportions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// The position of its center, and its rotation.
+    pub pose: Affine2,
+    /// Its full height, in the world's units.
+    pub height: f32,
+}
+
+impl View {
+    /// The view of the scene's first enabled camera, if it has one.
+    pub fn of_camera(simulation: &Simulation) -> Option<Self> {
+        let meter = simulation.world_settings().units_per_meter;
+        simulation.actors().filter(|actor| actor.entity().enabled).find_map(|actor| {
+            let height = actor.entity().camera.as_ref()?.height.unwrap_or(DEFAULT_HEIGHT * meter);
+            Some(Self { pose: actor.pose(), height })
+        })
+    }
+
+    /// The view that shows all of `list` in a picture whose width over height is `aspect`.
+    pub fn of_all(list: &DrawList, aspect: f32) -> Self {
+        Self::around(list.items.iter().map(Item::bounds).collect(), aspect)
+    }
+
+    pub(crate) fn around(bounds: Bounds, aspect: f32) -> Self {
+        let height = MARGIN * bounds.size().y.max(bounds.size().x / aspect);
+        if height > 0.0 && height.is_finite() {
+            Self { pose: Affine2::from_translation(bounds.center()), height }
+        } else {
+            Self { pose: Affine2::IDENTITY, height: DEFAULT_HEIGHT }
+        }
+    }
+
+    /// The box in the world around all that the view shows.
+    pub(crate) fn bounds(&self, aspect: f32) -> Bounds {
+        let half = Vec2::new(aspect, 1.0) * self.height / 2.0;
+        Bounds { min: -half, max: half }.placed(self.pose)
+    }
+}

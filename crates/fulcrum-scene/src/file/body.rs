@@ -1,0 +1,91 @@
+//! The `body` component.
+
+use serde::{Deserialize, Deserializer};
+
+/// Makes an entity a rigid body.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Body {
+    /// What moves it. The file's key is `type`.
+    #[serde(rename = "type")]
+    pub kind: BodyKind,
+    /// Starting velocity, in units/s.
+    pub velocity: [f32; 2],
+    /// Starting angular velocity, in degrees/s.
+    pub spin: f32,
+    /// Keeps it from turning.
+    pub fixed_rotation: bool,
+    /// How fast its velocity decays, in 1/s.
+    pub linear_damping: f32,
+    /// How fast its spin decays, in 1/s.
+    pub angular_damping: f32,
+    /// Multiplies the world's gravity.
+    pub gravity_scale: f32,
+    /// Whether it starts awake.
+    pub awake: bool,
+    /// Whether it may fall asleep.
+    pub can_sleep: bool,
+    /// A disabled body does not move or collide.
+    pub enabled: bool,
+    /// Replaces the colliders' mass, in kg. Their inertia is scaled to match.
+    pub mass: Option<f32>,
+    /// Replaces the colliders' center of mass, in the entity's frame.
+    pub center_of_mass: Option<[f32; 2]>,
+    /// Replaces the colliders' inertia about the center of mass, in kg·units².
+    pub inertia: Option<f32>,
+}
+
+impl Body {
+    /// A body of the given kind, at rest.
+    pub fn new(kind: BodyKind) -> Self {
+        Self {
+            kind,
+            velocity: [0.0; 2],
+            spin: 0.0,
+            fixed_rotation: false,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            awake: true,
+            can_sleep: true,
+            enabled: true,
+            mass: None,
+            center_of_mass: None,
+            inertia: None,
+        }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::new(BodyKind::Static)
+    }
+}
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BodyKind {
+    /// Nothing.
+    #[default]
+    Static,
+    /// Its own velocity alone.
+    Kinematic,
+    /// Gravity, contacts and joints.
+    Dynamic,
+}
+
+impl BodyKind {
+    const WORDS: &[&str] = &["static", "kinematic", "dynamic"];
+
+    /// The word that files use.
+    pub fn as_str(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
+}
+
+impl<'de> Deserialize<'de> for BodyKind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        super::keyword(deserializer, Self::WORDS, &[Self::Static, Self::Kinematic, Self::Dynamic])
+    }
+}

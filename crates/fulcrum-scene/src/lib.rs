@@ -1,0 +1,38 @@
+//! Scene files for the Fulcrum physics engine, and their simulation.
+//!
+//! A file becomes a running world in three steps. [`Source`] decodes its bytes,
+//! [`Scene`] is the plain data that the text describes, and [`Simulation`] checks
+//! that data and builds a [`fulcrum2d::World`] from it.
+//!
+//! ```
+//! use fulcrum_scene::{Scene, Settings, Simulation, Source};
+//!
+//! let source = Source::from_bytes("ball.scene.yaml", b"
+//! fulcrum: 1
+//! entities:
+//!   - id: ball
+//!     body: {type: dynamic}
+//!     colliders: [circle: {radius: 0.5}]
+//! ")?;
+//! let scene = Scene::parse(&source)?;
+//! let mut simulation =
+//!     Simulation::new(&scene, &Settings::default()).map_err(|error| error.locate(&source))?;
+//! for _ in 0..60 {
+//!     simulation.step()?;
+//! }
+//! let ball = simulation.actors().next().unwrap();
+//! assert!(ball.pose().translation.y < -4.9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod file;
+mod simulation;
+mod text;
+
+pub use file::{
+    Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, CircleGeometry, Collider, Color, Entity, Filter, Geometry,
+    Joint, PolygonGeometry, PolygonPart, PolylineGeometry, RevoluteJoint, RevoluteMotor, Scene, SegmentGeometry,
+    Sprite, SpriteShape, Transform, WorldSettings,
+};
+pub use simulation::{Actor, Form, SceneError, Settings, Simulation};
+pub use text::{Diagnostic, Source};

@@ -1,0 +1,134 @@
+//! Reads YAML and JSON into typed values, and words the errors for people.
+
+use serde::de::DeserializeOwned;
+use serde_saphyr::granit_parser::{Parser, ScalarStyle};
+use serde_saphyr::{Budget, Error, MessageFormatter, Options, UserMessageFormatter};
+
+use super::{Diagnostic, KeyPath, Source};
+
+/// Far above real use: 100,000 entities make about three million nodes.
+const MAX_NODES: usize = 50_000_000;
+
+impl Source {
+    /// Reads the text as one YAML or JSON document. Numbers may be in quotes.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        self.check_ending()?;
+        let parse = |text: &str| serde_saphyr::from_str_with_options(text, options());
+        let parsed = parse(self.text()).or_else(|error| match error.original_error() {
+            Error::InvalidScalar { .. } => parse(&unquote_numbers(self.text())),
+            _ => Err(error),
+        });
+        parsed.map_err(|error| self.explain(&error))
+    }
+
+    /// YAML reads a key with nothing after it as null, so a file that was cut off
+    /// there would pass for a whole one.
+    fn check_ending(&self) -> Result<(), Diagnostic> {
+        let text = self.text().trim_end();
+        let last_line = text.rsplit('\n').next().unwrap_or(text).trim_start();
+        if last_line == "-" || (last_line.ends_with(':') && !last_line.contains('#')) {
+            let message = "the file ends where a value should follow; is it cut short?";
+            return Err(self.diagnostic_at(text.len(), message));
+        }
+        Ok(())
+    }
+
+    fn explain(&self, error: &Error) -> Diagnostic {
+        let error = error.original_error();
+        let position = error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
+        let keys = KeyPath::keys_at(self, position);
+        let within = |key: Option<&String>| key.map_or(String::new(), |key| format!(" in `{key}`"));
+        let expected = |what: &str| format!("expected {what}{}", within(keys.first()));
+        let message = match error {
+            Error::SerdeUnknownField { field, expected, .. } => {
+                format!("unknown key `{field}`{}", suggest(field, expected))
+            }
+            Error::SerdeUnknownVariant { variant, expected, .. } => {
+                format!("unknown type `{variant}`{}", suggest(variant, expected))
+            }
+            Error::SerdeMissingField { field, .. } => format!("the key `{field}` is missing"),
+            Error::DuplicateMappingKey { key: Some(key), .. } => {
+                format!("the key `{key}` appears twice")
+            }
+            Error::InvalidScalar { ty, .. } => expected(match *ty {
+                "bool" | "boolean" => "true or false",
+                ty if ty.starts_with('u') => "a whole number of zero or more",
+                ty if ty.starts_with('i') => "a whole number",
+                _ => "a number",
+            }),
+            Error::Unexpected { expected: what, .. } => expected(match *what {
+                "mapping start" => "keys with values",
+                "sequence start" => "a list",
+                "string scalar" => "a single value",
+                other => other,
+            }),
+            Error::SerdeInvalidLength { len, expected: what, .. } => {
+                let count = what.rsplit(' ').next().unwrap_or(what);
+                format!("expected a list of {count}{}, not of {len}", within(keys.last()))
+            }
+            Error::SerdeInvalidType { unexpected, .. } if unexpected == "unit variant" => {
+                "expected a colon and keys after the type, as in `revolute: {}`".into()
+            }
+            Error::ExpectedMappingEndAfterEnumVariantValue { .. } => {
+                "this key belongs inside the type before it; indent it further".into()
+            }
+            Error::MultipleDocuments { .. } => "the file has more than one YAML document".into(),
+            Error::ExternalMessage { msg, .. } => format!("invalid syntax: {msg}"),
+            Error::Eof { .. } => "the file ends too early; is it cut short?".into(),
+            _ => UserMessageFormatter.format_message(error).into_owned(),
+        };
+        self.diagnostic(message).at(position.0, position.1)
+    }
+}
+
+fn options() -> Options {
+    let mut budget = Budget::default();
+    budget.max_nodes = MAX_NODES;
+    budget.max_events = 2 * MAX_NODES;
+    budget.max_aliases = MAX_NODES;
+    budget.max_merge_keys = MAX_NODES;
+    budget.max_total_scalar_bytes = usize::MAX;
+    // One material shared by every collider is a fair use of an anchor.
+    budget.enforce_alias_anchor_ratio = false;
+    let mut options = Options::default();
+    options.budget = Some(budget);
+    options.alias_limits.max_total_replayed_events = MAX_NODES / 5;
+    options.with_snippet = false;
+    options
+}
+
+/// Turns the quotes around numbers and truth values into spaces, which moves nothing.
+/// Text such as an id of `"007"` is read the same without them.
+fn unquote_numbers(text: &str) -> String {
+    let mut unquoted = text.to_owned();
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        if let Some((value, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. })) = event.scalar()
+            && (value.trim().parse().is_ok_and(f64::is_finite) || matches!(value, "true" | "false"))
+            && let Some(range) = span.byte_range().filter(|range| range.len() == value.len() + 2)
+        {
+            unquoted.replace_range(range, &format!(" {value} "));
+        }
+    }
+    unquoted
+}
+
+/// The end of a message about an unknown `word`: the nearest known one, and all of
+/// them when none is close.
+pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
+    let word = word.to_lowercase();
+    let likeness = |other: &str| {
+        let other = other.to_lowercase();
+        // Edit distance suits slips of the hand, and Jaro-Winkler suits abbreviations.
+        strsim::normalized_damerau_levenshtein(&word, &other) + strsim::jaro_winkler(&word, &other)
+    };
+    // A word of absurd length is not worth the quadratic comparison.
+    let candidates = if word.len() <= 256 { known } else { &[] };
+    let scored = candidates.iter().rev().map(|other| (likeness(other), other));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        None => String::new(),
+        Some((score, nearest)) if score > 1.2 || known.len() > 24 => {
+            format!("; did you mean `{nearest}`?")
+        }
+        Some((_, nearest)) => format!("; the nearest is `{nearest}`, out of {}", known.join(", ")),
+    }
+}

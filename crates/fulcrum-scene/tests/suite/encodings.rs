@@ -1,0 +1,53 @@
+use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use fulcrum_scene::{Scene, Source};
+
+fn named(name: &str) -> String {
+    format!("fulcrum: 1\nentities:\n  - name: {name}\n    body: {{type: dynamic, spin: 25}}\n")
+}
+
+fn parse(bytes: impl AsRef<[u8]>) -> Scene {
+    Scene::parse(&Source::from_bytes("file", bytes.as_ref()).unwrap()).unwrap()
+}
+
+#[test]
+fn marks_line_ends_and_utf_16_change_nothing() {
+    let text = named("北海道");
+    let clean = parse(&text);
+    assert_eq!(clean.entities[0].name.as_deref(), Some("北海道"));
+    for text in [format!("\u{feff}{text}"), text.replace('\n', "\r\n"), text.replace('\n', "\r")] {
+        assert_eq!(parse(&text), clean);
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(parse(text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()), clean);
+        }
+    }
+}
+
+#[test]
+fn legacy_code_pages_are_decoded_and_named() {
+    for (encoding, name) in [
+        (WINDOWS_1252, "Große Kiste für Bälle"),
+        (WINDOWS_1251, "Большой ящик"),
+        (SHIFT_JIS, "おおきなはこ"),
+        (GBK, "QQ截图2022"),
+    ] {
+        let source = Source::from_bytes("file", &encoding.encode(&named(name)).0).unwrap();
+        assert_eq!(Scene::parse(&source).unwrap(), parse(named(name)));
+        let warning = source.warning().unwrap();
+        assert!(warning.message.contains(encoding.name()), "{warning}");
+        assert_eq!(warning.position.unwrap().0, 3);
+    }
+}
+
+#[test]
+fn json_quoted_numbers_and_letter_case_read_alike() {
+    let json = r#"{"fulcrum":"1","entities":[{"name":"007","body":{"type":"Dynamic","spin":"2.5e1"}}]}"#;
+    assert_eq!(parse(json), parse(named("007")));
+    assert_eq!(parse(json).entities[0].name.as_deref(), Some("007"));
+}
+
+#[test]
+fn text_cut_inside_a_character_is_an_error() {
+    let bytes = "fulcrum: 1\n# 北海道".as_bytes();
+    let error = Source::from_bytes("file", &bytes[..bytes.len() - 1]).unwrap_err();
+    assert!(error.to_string().starts_with("file:2:5: the text is not valid UTF-8"), "{error}");
+}

@@ -1,0 +1,91 @@
+use crate::load;
+
+/// Five lines, ending inside a collider.
+const START: &str = "fulcrum: 1\nentities:\n  - id: ball\n    colliders:\n      - circle: {radius: 1}\n";
+
+#[track_caller]
+fn assert_refused(text: &str, line: usize, cause: &str) {
+    let error = load(text).err().unwrap_or_else(|| panic!("accepted:\n{text}"));
+    assert_eq!(error.position.map(|(line, _)| line), Some(line), "{error}");
+    assert!(error.message.contains(cause), "{error}");
+}
+
+#[test]
+fn unknown_keys_name_the_nearest_known_one() {
+    assert_refused("fulcrm: 1", 1, "unknown key `fulcrm`; did you mean `fulcrum`?");
+    for (tail, nearest) in [
+        ("        frction: 1", "`friction`"),
+        ("        Density: 1", "`density`"),
+        ("      - cirle: {radius: 1}", "`circle`"),
+        ("      - box: {sise: [1, 1]}", "`size`"),
+        ("    transform: {pos: [1, 1]}", "`position`"),
+        ("    body: {type: dinamic}", "`dynamic`"),
+        ("    joints: [revolut: {}]", "`revolute`"),
+        ("    joints: [revolute: {limit: [0, 1]}]", "`limits`"),
+        ("world: {gravty: [0, 0]}", "`gravity`"),
+    ] {
+        assert_refused(&format!("{START}{tail}"), 6, nearest);
+    }
+}
+
+#[test]
+fn invalid_values_are_named_with_their_line() {
+    for (tail, cause) in [
+        ("        friction: -2", "`friction` must be zero or more, not -2"),
+        ("        friction: 0,5", "expected a number in `friction`"),
+        ("        density: .nan", "`density` must be a finite number"),
+        ("        offset: [1, 2, 3]", "expected a list of 2 in `offset`, not of 3"),
+        ("        sensor: maybe", "expected true or false in `sensor`"),
+        ("      - density: 1", "needs a shape"),
+        ("      - circle: {}", "`radius` is missing"),
+        ("      - box: {size: [1, 0]}", "`size` must be more than zero"),
+        ("      - box: {size: [1, 2], rounding: 0.6}", "`rounding` must be at most half"),
+        ("      - polygon: {points: [[0, 0], [1, 1], [2, 2]]}", "no area"),
+        ("      - polygon: {points: [[0, 0], [1, 0], [0, 1]], holes: [[[5, 5], [6, 5], [5, 6]]]}", "must lie inside"),
+        ("      - polygon: {points: [[0, 0], [4, 0], [1, 1], [0, 4]], rounding: 0.1}", "convex"),
+        ("    color: #ff0000", "in quotes"),
+        ("    color: bleu", "bleu"),
+        ("    transform: {scale: [0, 1]}", "`scale` must not be zero"),
+        ("    body: {type: dynamic, mass: 0}", "`mass` must be more than zero"),
+        ("    children: [id: child]", "`children` is not supported"),
+        ("    joints: [revolute: {to: post}]", "`post`, which is no entity's id"),
+        ("    joints: [revolute: {to: ball}]", "own entity"),
+        ("    joints: [revolute: {limits: [30, -30]}]", "lower one first"),
+        ("    id: again", "`id` appears twice"),
+        ("  - id: ball", "`id` must be unique"),
+        ("        restitution: 1000", "restitution must be"),
+        ("world: {rate: 0}", "`rate` must be more than zero"),
+    ] {
+        assert_refused(&format!("{START}{tail}"), 6, cause);
+    }
+}
+
+#[test]
+fn a_shape_that_the_engine_refuses_is_traced_to_its_line() {
+    assert_refused(&format!("{START}      - circle: {{radius: 0.0001}}"), 6, "entity `ball`");
+}
+
+#[test]
+fn a_bad_value_behind_an_alias_points_at_the_alias() {
+    let text = "fulcrum: 1\nentities:\n  - colliders: &shared [{box: {size: [2, 1]}}]\n  - transform: {scale: [1e-5, 1e-5]}\n    colliders: *shared";
+    assert_refused(text, 5, "");
+}
+
+#[test]
+fn empty_cut_and_foreign_files_say_so() {
+    assert_refused(" \n", 1, "empty");
+    assert_refused("entities: []", 1, "`fulcrum` is missing");
+    assert_refused("fulcrum: 2\nnew_key: 1", 1, "version 2");
+    assert_refused(&format!("{START}        offset: [1, "), 6, "unclosed");
+    assert_refused(&format!("{START}    body:\n"), 6, "cut short");
+    assert_refused(&format!("{START}  -"), 6, "cut short");
+}
+
+#[test]
+fn json_cut_anywhere_is_refused() {
+    let json = r#"{"fulcrum": 1, "entities": [{"id": "é", "colliders": [{"circle": {"radius": 1}}]}]}"#;
+    assert!(load(json).is_ok());
+    for (end, _) in json.char_indices() {
+        assert_refused(&json[..end], 1, "");
+    }
+}

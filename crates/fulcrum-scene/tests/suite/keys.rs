@@ -1,0 +1,188 @@
+//! Each key has the effect that the manual gives it.
+
+use std::f32::consts::PI;
+
+use fulcrum_scene::Simulation;
+use fulcrum2d::Body;
+use glam::Vec2;
+
+const GROUND: &str = "{transform: {position: [0, -1]}, colliders: [box: {size: [200, 2]}]}";
+const WEIGHTLESS: &str = "gravity: [0, 0]";
+
+fn run(world: &str, entities: &[&str], steps: u32) -> Simulation {
+    let text = format!("{{fulcrum: 1, world: {{{world}}}, entities: [{}]}}", entities.join(","));
+    let mut simulation = crate::load(&text).unwrap();
+    (0..steps).for_each(|_| simulation.step().unwrap());
+    simulation
+}
+
+fn first(simulation: &Simulation) -> Body<'_> {
+    simulation.actor(0).unwrap().body().unwrap()
+}
+
+/// A dynamic unit box that starts on [`GROUND`], with more keys for its body and collider.
+fn crate_with(body: &str, collider: &str) -> String {
+    format!(
+        "{{transform: {{position: [0, 0.5]}}, body: {{type: dynamic, {body}}}, colliders: [{{box: {{size: [1, 1]}}, {collider}}}]}}"
+    )
+}
+
+#[track_caller]
+fn assert_near(value: f32, expected: f32, tolerance: f32) {
+    assert!((value - expected).abs() <= tolerance, "{value} is not {expected} ± {tolerance}");
+}
+
+#[test]
+fn each_shape_has_the_mass_of_its_area() {
+    let square = "[[0, 0], [4, 0], [4, 4], [0, 4]]";
+    let twice_round = "[[0, 0], [4, 0], [4, 4], [0, 4], [0, 0], [2, 0], [2, 2], [0, 2]]";
+    for (shape, area) in [
+        ("box: {size: [3, 2]}", 6.0),
+        ("box: {size: [3, 2], rounding: 1}", 2.0 + PI),
+        ("box: {size: [2, 2], rounding: 1}", PI),
+        ("circle: {radius: 2}", 4.0 * PI),
+        ("capsule: {radius: 1, length: 3}", 6.0 + PI),
+        ("capsule: {radius: 1, length: 0}", PI),
+        ("segment: {points: [[0, 0], [3, 0]], rounding: 1}", 6.0 + PI),
+        ("polygon: {points: [[0, 0], [0, 3], [4, 0], [0, 0]]}", 6.0),
+        (&format!("polygon: {{points: {square}, rounding: 1}}"), 32.0 + PI),
+        (&format!("polygon: {{points: {square}, holes: [[[1, 1], [3, 1], [1, 3]]]}}"), 14.0),
+        (&format!("polygon: {{points: {square}, parts: [points: [[3, 0], [6, 0], [6, 1], [3, 1]]]}}"), 18.0),
+        (&format!("polygon: {{points: {twice_round}}}"), 12.0),
+        (&format!("polygon: {{points: {twice_round}, fill_rule: non_zero}}"), 16.0),
+    ] {
+        let entity = format!("{{body: {{type: dynamic}}, colliders: [{{{shape}, density: 2}}]}}");
+        assert_near(first(&run("", &[&entity], 0)).mass(), 2.0 * area, 1e-3);
+    }
+}
+
+#[test]
+fn a_concave_polygon_keeps_its_origin_and_has_exact_mass() {
+    let entity = "{body: {type: dynamic}, colliders: [polygon: {points: [[0, 0], [4, 0], [4, 1], [1, 1], [1, 3], [0, 3]], holes: []}]}";
+    let simulation = run("", &[entity], 0);
+    let body = first(&simulation);
+    assert!(body.position().abs_diff_eq(Vec2::ZERO, 1e-6));
+    assert!(body.center_of_mass().abs_diff_eq(Vec2::new(1.5, 1.0), 1e-4));
+    assert_near(body.inertia(), 12.5, 1e-3);
+}
+
+#[test]
+fn contents_are_scaled_then_turned_then_moved() {
+    let entity = "{transform: {position: [10, 0], angle: 90, scale: [-2, 3]}, body: {type: dynamic},
+        colliders: [{box: {size: [1, 1]}, offset: [1, 1], angle: 45}]}";
+    let simulation = run("", &[entity], 0);
+    assert_near(first(&simulation).mass(), 6.0, 1e-4);
+    assert!(first(&simulation).center_of_mass().abs_diff_eq(Vec2::new(7.0, -2.0), 1e-4));
+}
+
+#[test]
+fn a_given_mass_scales_the_inertia_unless_that_is_given_too() {
+    let heavy = run("", &[&crate_with("mass: 12", "")], 0);
+    assert_near(first(&heavy).mass(), 12.0, 1e-5);
+    assert_near(first(&heavy).inertia(), 2.0, 1e-5);
+    let loaded = run("", &[&crate_with("mass: 12, inertia: 5, center_of_mass: [0.25, 0]", "")], 0);
+    assert_near(first(&loaded).inertia(), 5.0, 1e-5);
+    assert!(first(&loaded).center_of_mass().abs_diff_eq(Vec2::new(0.25, 0.5), 1e-6));
+}
+
+#[test]
+fn gravity_follows_units_rate_and_scale() {
+    let ball = "{body: {type: dynamic, gravity_scale: 0.5}, colliders: [circle: {radius: 10}]}";
+    let simulation = run("units_per_meter: 100, rate: 30", &[ball], 30);
+    assert_near(first(&simulation).velocity().y, -500.0, 0.1);
+}
+
+#[test]
+fn spin_is_in_degrees_and_damping_decays_motion() {
+    assert_near(first(&run(WEIGHTLESS, &[&crate_with("spin: 90", "")], 60)).angle(), PI / 2.0, 1e-3);
+    let keys = "velocity: [1, 0], spin: 180, linear_damping: 1, angular_damping: 2";
+    let damped = run(WEIGHTLESS, &[&crate_with(keys, "")], 60);
+    assert_near(first(&damped).velocity().x, (-1f32).exp(), 0.005);
+    assert_near(first(&damped).spin(), PI * (-2f32).exp(), 0.01);
+}
+
+#[test]
+fn disabled_and_sleeping_bodies_stay_put() {
+    let disabled_entity = crate_with("", "").replacen('{', "{enabled: false, ", 1);
+    for entity in [
+        crate_with("enabled: false", ""),
+        crate_with("awake: false", ""),
+        crate_with("awake: false, mass: 3", ""),
+        disabled_entity,
+    ] {
+        assert_eq!(first(&run("", &[&entity], 30)).position().y, 0.5, "{entity}");
+    }
+}
+
+#[test]
+fn sleep_can_be_forbidden_for_a_body_or_the_world() {
+    for (world, body, awake) in [("", "", false), ("sleep: false", "", true), ("", "can_sleep: false", true)] {
+        assert_eq!(first(&run(world, &[&crate_with(body, ""), GROUND], 120)).is_awake(), awake);
+    }
+}
+
+#[test]
+fn sensors_and_filtered_colliders_do_not_rest_on_the_ground() {
+    for (collider, falls) in [("", false), ("sensor: true", true), ("filter: {mask: 0xfe}", true)] {
+        let simulation = run("", &[&crate_with("", collider), GROUND], 60);
+        assert_eq!(first(&simulation).position().y < -1.0, falls, "{collider}");
+    }
+}
+
+#[test]
+fn a_conveyor_carries_its_load_clockwise() {
+    let belt = GROUND.replace("[box: {size: [200, 2]}]", "[{box: {size: [200, 2]}, conveyor_speed: 2}]");
+    assert_near(first(&run("", &[&crate_with("", ""), &belt], 120)).velocity().x, 2.0, 0.01);
+}
+
+#[test]
+fn rolling_resistance_stops_a_ball() {
+    let speed = |keys: &str| {
+        let ball = crate_with("velocity: [2, 0]", keys).replace("box: {size: [1, 1]}", "circle: {radius: 0.5}");
+        first(&run("", &[&ball, GROUND], 300)).velocity().x
+    };
+    assert_near(speed(""), 4.0 / 3.0, 0.02);
+    assert_near(speed("rolling_resistance: 0.3"), 0.0, 0.02);
+}
+
+#[test]
+fn a_one_sided_polyline_stops_bodies_on_its_left_even_when_mirrored() {
+    for (points, scale, holds) in
+        [("[[-5, 0], [5, 0]]", 1, true), ("[[-5, 0], [5, 0]]", -1, true), ("[[5, 0], [-5, 0]]", 1, false)]
+    {
+        let line = format!(
+            "{{transform: {{scale: [{scale}, 1]}}, colliders: [polyline: {{points: {points}, one_sided: true}}]}}"
+        );
+        let simulation = run("", &[&crate_with("", ""), &line], 60);
+        assert_eq!(first(&simulation).position().y > 0.0, holds, "{line}");
+    }
+}
+
+#[test]
+fn hinge_limits_are_relative_to_the_starting_pose() {
+    for (to, start, reference, rest) in
+        [("", 0, "", -30.0), ("to: post,", 20, "", -10.0), ("", 20, "reference_angle: 0", -30.0)]
+    {
+        let plank = format!(
+            "{{transform: {{position: [3, 0], angle: {start}}}, body: {{type: dynamic}}, colliders: [box: {{size: [4, 0.2]}}],
+              joints: [revolute: {{{to} anchor: [-2, 0], limits: [-30, 5], {reference}}}]}}"
+        );
+        let simulation = run("", &[&plank, "{id: post, transform: {position: [-1, 4], angle: 70}}"], 240);
+        assert_near(first(&simulation).angle().to_degrees(), rest, 0.5);
+        let hinge = Vec2::new(3.0, 0.0) - 2.0 * Vec2::from_angle((start as f32).to_radians());
+        assert!(simulation.joint_ends().all(|(_, end)| end.distance(hinge) < 0.01));
+    }
+}
+
+#[test]
+fn a_motor_turns_its_own_entity_counter_clockwise() {
+    let wheel = "{body: {type: dynamic}, colliders: [circle: {radius: 1}], joints: [revolute: {motor: {speed: 90, max_torque: 100}}]}";
+    assert_near(first(&run("", &[wheel], 30)).spin(), PI / 2.0, 1e-3);
+}
+
+#[test]
+fn entities_without_an_id_get_one_that_is_free() {
+    let simulation = run("", &["{name: First}", "{id: '#0'}", "{}"], 0);
+    let labels: Vec<_> = simulation.actors().map(|actor| (actor.id(), actor.name())).collect();
+    assert_eq!(labels, [("##0", "First"), ("#0", "#0"), ("#2", "#2")]);
+}
