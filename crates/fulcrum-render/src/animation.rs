@@ -43,7 +43,7 @@ impl<W: Write> GifWriter<W> {
         if picture.resolution() != self.resolution {
             return Err(io::Error::other("the picture's resolution is not the GIF's"));
         }
-        let pixels: Vec<Rgb> = picture.pixels().collect();
+        let pixels = picture.to_rgb();
         if let Some(frame) = difference(&self.shown, &pixels, self.resolution.width().into()) {
             self.flush()?;
             self.pending = Some(frame);

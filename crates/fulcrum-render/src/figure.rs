@@ -84,6 +84,16 @@ impl Figure {
         Self::Area(vec![ring])
     }
 
+    /// Its point that lies farthest along a unit `direction`.
+    pub(crate) fn support(&self, direction: Vec2) -> Option<Vec2> {
+        match self {
+            Self::Circle { center, radius } => Some(center + radius * direction),
+            Self::Area(rings) => farthest(rings.iter().flatten().copied(), direction),
+            Self::Line { points, .. } => farthest(points.iter().copied(), direction),
+            Self::Dot { center, .. } => Some(*center),
+        }
+    }
+
     pub(crate) fn bounds(&self, pose: Affine2) -> Bounds {
         let place = |point: &Vec2| Bounds::point(pose.transform_point2(*point));
         match self {
@@ -93,4 +103,8 @@ impl Figure {
             Self::Dot { center, .. } => place(center),
         }
     }
+}
+
+pub(crate) fn farthest(points: impl Iterator<Item = Vec2>, direction: Vec2) -> Option<Vec2> {
+    points.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
 }

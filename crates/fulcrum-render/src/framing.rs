@@ -5,11 +5,14 @@
 //! on it. So a body that ends far from the scenery counts only while it was near,
 //! and scenery counts in full only if the subject stays large enough to see.
 
-use fulcrum_scene::{Actor, BodyKind, Simulation};
+use std::f32::consts::TAU;
+
+use fulcrum_scene::{BodyKind, Simulation};
 use glam::{Affine2, Vec2};
 
 use crate::bounds::Bounds;
-use crate::{View, painter, theme};
+use crate::figure::farthest;
+use crate::{Item, View, painter, theme};
 
 /// Scenery is shown whole if it lies within this many body sizes of the action...
 const REACH_IN_BODIES: f32 = 25.0;
@@ -18,6 +21,8 @@ const REACH_IN_ACTIONS: f32 = 1.5;
 /// A piece this many times longer than the action, and this flat, is mere ground.
 const GROUND_LENGTH: f32 = 4.0;
 const GROUND_FLATNESS: f32 = 8.0;
+/// The most of a picture's height that is spent below the floor.
+const GROUND_SHARE: f32 = 0.1;
 
 /// Watches a run and then frames it.
 #[derive(Clone, Debug)]
@@ -34,8 +39,9 @@ pub struct Framer {
 #[derive(Clone, Debug)]
 struct Mover {
     index: usize,
-    /// Its box in its own frame.
-    shape: Bounds,
+    /// Its outermost points in its own frame, which bound it closely however it turns.
+    rim: Vec<Vec2>,
+    size: f32,
     now: Bounds,
     /// The box around everywhere that it has been.
     path: Bounds,
@@ -49,14 +55,13 @@ impl Framer {
         let mut movers = Vec::new();
         let mut scenery = Vec::new();
         for (index, actor) in simulation.actors().enumerate() {
+            let items = painter::items(actor, theme::STATIC, simulation.world_settings().units_per_meter);
             if actor.kind() == BodyKind::Static {
-                scenery.extend(pieces(simulation, actor, actor.pose()));
-                continue;
-            }
-            let shape: Bounds = pieces(simulation, actor, Affine2::IDENTITY).collect();
-            if !shape.is_empty() {
-                let now = shape.placed(actor.pose());
-                movers.push(Mover { index, shape, now, path: now, path_on_stage: now });
+                scenery.extend(items.iter().map(|item| item.figure.bounds(actor.pose())));
+            } else if !items.is_empty() {
+                let rim = rim(&items);
+                let now = around(&rim, actor.pose());
+                movers.push(Mover { index, rim, size: now.extent(), now, path: now, path_on_stage: now });
             }
         }
         let anchors: Bounds = simulation.joint_ends().map(|(_, at)| Bounds::point(at)).collect();
@@ -70,7 +75,7 @@ impl Framer {
     pub fn observe(&mut self, simulation: &Simulation) {
         for mover in &mut self.movers {
             let Some(actor) = simulation.actor(mover.index) else { continue };
-            mover.now = mover.shape.placed(actor.pose());
+            mover.now = around(&mover.rim, actor.pose());
             mover.path = mover.path.union(mover.now);
             if self.stage.overlaps(mover.now) {
                 mover.path_on_stage = mover.path_on_stage.union(mover.now);
@@ -91,10 +96,7 @@ impl Framer {
 
     /// The view for a picture of the last moment observed, which `simulation` is at.
     pub fn still(&self, simulation: &Simulation, aspect: f32) -> View {
-        // Bounds of the shapes as they are turned now, which are tighter than `now`.
-        let present = self.movers.iter().filter(|mover| !self.has_left(mover));
-        let actors = present.filter_map(|mover| simulation.actor(mover.index));
-        let subject: Bounds = actors.flat_map(|actor| pieces(simulation, actor, actor.pose())).collect();
+        let subject: Bounds = self.movers.iter().filter(|mover| !self.has_left(mover)).map(|mover| mover.now).collect();
         if subject.is_empty() { self.film(simulation, aspect) } else { self.frame(subject, aspect) }
     }
 
@@ -112,11 +114,11 @@ impl Framer {
     }
 
     fn largest_body(&self) -> f32 {
-        self.movers.iter().map(|mover| mover.shape.extent()).fold(0.0, f32::max)
+        self.movers.iter().map(|mover| mover.size).fold(0.0, f32::max)
     }
 
     fn follow(&self, simulation: &Simulation, aspect: f32) -> View {
-        let place = |mover: &Mover| Some(mover.shape.placed(simulation.actor(mover.index)?.pose()));
+        let place = |mover: &Mover| Some(around(&mover.rim, simulation.actor(mover.index)?.pose()));
         let bodies: Bounds = self.movers.iter().filter_map(place).collect();
         View::around(bodies.grown(self.largest_body()), aspect)
     }
@@ -127,21 +129,36 @@ impl Framer {
         }
         let action = self.action().extent();
         let reach = subject.grown((REACH_IN_ACTIONS * action).max(REACH_IN_BODIES * self.largest_body()));
-        // One small body at rest should not fill the picture.
-        let least = Vec2::new(1.0, 1.0 / aspect) * (0.6 * action).max(0.75 * self.largest_body());
-        let mut shown = subject.union(Bounds { min: subject.center() - least, max: subject.center() + least });
+        let mut scenery = Bounds::EMPTY;
         for &piece in self.scenery.iter().filter(|piece| reach.overlaps(**piece)) {
             let is_ground = piece.extent() > GROUND_LENGTH * action
                 && piece.extent() > GROUND_FLATNESS * piece.size().min_element();
             let whole = reach.contains(piece) && !is_ground;
-            shown = shown.union(if whole { piece } else { piece.nearest_part(subject) });
+            scenery = scenery.union(if whole { piece } else { piece.nearest_part(subject) });
         }
-        View::around(shown, aspect)
+        // One small body at rest should not fill the picture.
+        let least = Vec2::new(aspect, 1.0) * action.max(1.2 * self.largest_body()) / (2.0 * aspect);
+        let content = subject.union(scenery);
+        let room = Bounds { min: content.center() - least, max: content.center() + least };
+        let mut view = View::around(content.union(room), aspect);
+        // Over a floor, spare height is better spent on sky than on soil.
+        if scenery.min.y < subject.min.y + GROUND_SHARE * view.height {
+            let center = content.min.y + (0.5 - GROUND_SHARE) * view.height;
+            view.pose.translation.y = view.pose.translation.y.max(center);
+        }
+        view
     }
 }
 
-/// The box around each figure of an entity, were it at `pose`.
-fn pieces(simulation: &Simulation, actor: Actor, pose: Affine2) -> impl Iterator<Item = Bounds> + use<> {
-    let items = painter::items(actor, theme::STATIC, simulation.world_settings().units_per_meter);
-    items.into_iter().map(move |item| item.figure.bounds(pose))
+fn rim(items: &[Item]) -> Vec<Vec2> {
+    const DIRECTIONS: u8 = 16;
+    let directions = (0..DIRECTIONS).map(|i| Vec2::from_angle(TAU * f32::from(i) / f32::from(DIRECTIONS)));
+    let support = |direction| farthest(items.iter().filter_map(|item| item.figure.support(direction)), direction);
+    let mut rim: Vec<Vec2> = directions.filter_map(support).collect();
+    rim.dedup();
+    rim
+}
+
+fn around(points: &[Vec2], pose: Affine2) -> Bounds {
+    points.iter().map(|&point| Bounds::point(pose.transform_point2(point))).collect()
 }

@@ -77,12 +77,16 @@ impl Picture {
         self.pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()])
     }
 
+    pub(crate) fn to_rgb(&self) -> Vec<[u8; 3]> {
+        self.pixels().collect()
+    }
+
     /// Writes a PNG file.
     pub fn write_png(&self, out: impl Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.pixmap.width(), self.pixmap.height());
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels().collect::<Vec<_>>().as_flattened())?;
+        writer.write_image_data(self.to_rgb().as_flattened())?;
         Ok(writer.finish()?)
     }
 

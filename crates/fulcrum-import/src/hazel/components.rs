@@ -128,14 +128,21 @@ impl<'w> EntityReader<'w> {
 
     fn sprite_renderer(&mut self, fields: &mut Fields) -> Result {
         fields.ignore(&["TilingFactor"]);
+        let mut textured = false;
         for key in ["TexturePath", "TextureHandle"] {
             if let Some(texture) = fields.optional(key).and_then(scalar)
                 && !matches!(texture, "" | "0")
             {
-                self.warn(fields, format_args!("dropped the texture `{texture}`; its color is drawn"));
+                self.warn(fields, format_args!("dropped the texture `{texture}`, and drew a faint square for it"));
+                textured = true;
             }
         }
-        self.sprite(fields, SpriteShape::Box, 1.0)
+        self.sprite(fields, SpriteShape::Box, 1.0)?;
+        // A texture's tint is mostly white, and a solid white backdrop would hide the scene.
+        if textured && let Some(color) = self.entity.sprite.as_mut().and_then(|sprite| sprite.color.as_mut()) {
+            color.a /= 3;
+        }
+        Ok(())
     }
 
     fn circle_renderer(&mut self, fields: &mut Fields) -> Result {

@@ -39,7 +39,7 @@ impl Source {
         let keys = KeyPath::keys_at(self, position);
         let within = |key: Option<&String>| key.map_or(String::new(), |key| format!(" in `{key}`"));
         let expected = |what: &str| format!("expected {what}{}", within(keys.first()));
-        let message = match error {
+        let mut message = match error {
             Error::SerdeUnknownField { field, expected, .. } => {
                 format!("unknown key `{field}`{}", suggest(field, expected))
             }
@@ -77,6 +77,10 @@ impl Source {
             Error::Eof { .. } => "the file ends too early; is it cut short?".into(),
             _ => UserMessageFormatter.format_message(error).into_owned(),
         };
+        // Pasted from a web page, it looks like a space and YAML takes it for a letter.
+        if self.text().lines().nth(position.0.saturating_sub(1)).is_some_and(|line| line.contains('\u{a0}')) {
+            message += " (the line has a no-break space, U+00A0; type a plain one)";
+        }
         self.diagnostic(message).at(position.0, position.1)
     }
 }
