@@ -33,6 +33,10 @@ impl Filter {
         group: i32,
     }
 
+    pub(crate) fn meets_nothing(self) -> bool {
+        self.group <= 0 && (self.mask == 0 || self.category == 0)
+    }
+
     pub(crate) fn meets(self, other: Self) -> bool {
         if self.group != 0 && self.group == other.group {
             return self.group > 0;

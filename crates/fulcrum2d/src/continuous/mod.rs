@@ -5,7 +5,7 @@
 //! *strays*, which the solver knocked off the path that the narrow phase had cleared. Each is swept
 //! for its first impact. The earliest of all is resolved, its bodies get new paths from that moment,
 //! and those are swept in turn. A body that uses up its impacts waits where it is for the next step,
-//! so it may lose time but never passes through anything.
+//! so it loses time rather than pass through something.
 
 mod impulse;
 mod resolve;
@@ -30,6 +30,9 @@ use crate::team::lock;
 /// The most impacts that one body has in one step.
 const MAX_IMPACTS: u16 = 24;
 
+/// The ratio of masses past which an impact hardly changes the heavier body's path.
+const DWARFING: f32 = 20.0;
+
 /// What a body is swept against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Scope {
@@ -50,12 +53,14 @@ struct Flight {
     expected: f32,
     /// When its present path began.
     since: f32,
-    /// The impacts that it has had, which also tells whether a queued one is out of date.
+    /// The impacts that count toward its limit.
     impacts: u16,
+    /// How often its path has changed, which tells whether a queued impact is out of date.
+    turns: u32,
 }
 
 impl Flight {
-    const NONE: Self = Self { scope: Scope::Nothing, expected: f32::MAX, since: 0.0, impacts: 0 };
+    const NONE: Self = Self { scope: Scope::Nothing, expected: f32::MAX, since: 0.0, impacts: 0, turns: 0 };
 }
 
 /// A stretch of a body's way that an impact ended.
@@ -76,6 +81,8 @@ pub(crate) struct Continuous {
     flying: Vec<u32>,
     queue: BinaryHeap<Reverse<Impact>>,
     legs: Vec<Leg>,
+    /// The bodies that used up their impacts in the last step, sorted.
+    spent: Vec<u32>,
     /// Colliders whose impact the hook has vetoed in this step.
     vetoed: Vec<[u32; 2]>,
     /// Bodies that stuck in this step, each with its target and its pose on it.
@@ -104,6 +111,12 @@ impl Continuous {
         flight.expected = flight.expected.min(time);
     }
 
+    /// Whether a body was caught in more impacts than could be taken one by one in the last step.
+    /// That means a pile, which is work for the solver.
+    pub fn was_spent(&self, body: u32) -> bool {
+        self.spent.binary_search(&body).is_ok()
+    }
+
     pub fn first_impact(&self, body: u32) -> f32 {
         self.flight(body).expected
     }
@@ -126,7 +139,7 @@ impl World {
 
         while let Some(Reverse(impact)) = self.continuous.queue.pop() {
             let bodies = impact.colliders.map(|collider| self.colliders[collider].body);
-            let current = [0, 1].map(|i| self.continuous.flight(bodies[i]).impacts == impact.stamps[i]);
+            let current = [0, 1].map(|i| self.continuous.flight(bodies[i]).turns == impact.stamps[i]);
             if current == [true; 2] {
                 self.resolve(impact, hook);
             } else if current[usize::from(impact.owner == bodies[1])] {
@@ -135,9 +148,12 @@ impl World {
             }
         }
         self.seat_riders();
-        while let Some(body) = self.continuous.flying.pop() {
-            self.continuous.flights[body] = Flight::NONE;
-        }
+        let Continuous { flying, flights, spent, .. } = &mut self.continuous;
+        spent.clear();
+        spent.extend(
+            flying.drain(..).filter(|&body| std::mem::replace(&mut flights[body], Flight::NONE).impacts >= MAX_IMPACTS),
+        );
+        spent.sort_unstable();
     }
 
     /// Finds every flying body's first impact. Nothing has changed yet, so threads can share this.
@@ -154,6 +170,12 @@ impl World {
         });
         self.team = team;
         self.continuous.queue = std::mem::take(&mut *lock(&queue));
+    }
+
+    /// Whether a body is so much heavier than another that meeting it should not hold it up.
+    fn dwarfs(&self, body: u32, other: u32) -> bool {
+        let [own, other] = [body, other].map(|body| self.bodies.inertias[body].inverse_mass);
+        own > 0.0 && other > DWARFING * own
     }
 
     /// Grows a body's proxies around the rest of its path, so that other sweeps can find it.

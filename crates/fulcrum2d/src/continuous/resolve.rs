@@ -152,8 +152,9 @@ impl World {
                 velocity,
                 falling.map_or(Vec2::ZERO, |falling| falling[i]),
             );
+            let counts = !self.dwarfs(bodies[i], bodies[1 - i]);
             let flight = self.continuous.widen(bodies[i], if falling.is_some() { Scope::Exact } else { Scope::Deep });
-            flight.impacts = flight.impacts.saturating_add(1).max(if blocked { MAX_IMPACTS } else { 0 });
+            flight.impacts = flight.impacts.saturating_add(counts.into()).max(if blocked { MAX_IMPACTS } else { 0 });
             self.wait_if_spent(bodies[i], blow.poses[i]);
         }
         (0..2).filter(|&i| dynamic[i]).for_each(|i| self.queue_first_impact(bodies[i], blow.time));
@@ -170,7 +171,9 @@ impl World {
 
     fn end_leg(&mut self, body: u32, time: f32) {
         let path = self.path_of(body);
-        let from = std::mem::replace(&mut self.continuous.widen(body, Scope::Walls).since, time);
+        let flight = self.continuous.widen(body, Scope::Walls);
+        flight.turns += 1;
+        let from = std::mem::replace(&mut flight.since, time);
         self.continuous.legs.push(Leg { body, from, until: time, path });
     }
 

@@ -11,6 +11,9 @@ use crate::{Vec2, World};
 /// A sweep that has not finished after this many samples stops at the last, and resumes from there.
 const MAX_SAMPLES: usize = 40;
 
+/// Closing by less than this share of [`Limit::near`] in the rest of a step is rounding, not an approach.
+const CREEP: f32 = 0.02;
+
 /// A body's center moving and turning steadily, to where it will end the step.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Path {
@@ -41,11 +44,7 @@ struct Limit {
 
 impl Limit {
     fn floor(self, first_gap: f32) -> f32 {
-        if self.absolute {
-            (first_gap - 0.3 * self.near).at_most(-self.depth)
-        } else {
-            first_gap.capped(0.0) - self.depth
-        }
+        if self.absolute { -self.depth } else { first_gap.capped(0.0) - self.depth }
     }
 }
 
@@ -104,13 +103,16 @@ impl Encounter<'_> {
             if solid && screened {
                 match meeting.screen(patch, touched.is_some()) {
                     Some(screened) => patch = screened,
-                    None if patch.gap < -limit.near => return None,
+                    None if patch.gap < -4.0 * limit.near => return None,
                     None => solid = false,
                 }
             }
             let floor = *floor.get_or_insert(limit.floor(patch.gap));
-            let closing =
-                solid && (0..2).any(|i| patch.gaps[i] < limit.near && relative.approach(&patch, i, origin) > 0.0);
+            let closing = solid
+                && (0..2).any(|i| {
+                    patch.gaps[i] < limit.near
+                        && relative.approach(&patch, i, origin) * (dt - from) > CREEP * limit.near
+                });
             if patch.gap >= limit.near {
                 touched = None;
             } else if closing && (touched.is_none() || patch.gap > -0.25 * limit.near) {
@@ -141,8 +143,8 @@ pub(super) struct Impact {
     pub parts: [u32; 2],
     /// The body whose sweep found it.
     pub owner: u32,
-    /// Each body's count of impacts when it was found.
-    pub stamps: [u16; 2],
+    /// Each body's count of turns when it was found.
+    pub stamps: [u32; 2],
 }
 
 impl Impact {
@@ -168,8 +170,11 @@ impl World {
             return Limit { near, depth: 1.5 * near, absolute: true };
         }
         let near = self.settings.allowance(a.at_most(b));
-        let exact = scope == Scope::Exact || encounter.traits().intersects(Traits::BOUNCY | Traits::STICKY);
-        Limit { near, depth: if exact { near } else { a.at_most(b) }, absolute: false }
+        // An outline has notches and thin parts to get lost in, so it is guarded as a wall is.
+        if scope == Scope::Exact || encounter.traits().intersects(Traits::BOUNCY | Traits::STICKY | Traits::COMPOUND) {
+            return Limit { near, depth: 1.5 * near, absolute: true };
+        }
+        Limit { near, depth: a.at_most(b), absolute: false }
     }
 
     /// A body's earliest impact from some time on.
@@ -181,7 +186,10 @@ impl World {
             return None;
         }
         let layers = if flight.scope == Scope::Walls { Layer::UNYIELDING } else { Layer::ALL };
-        let ignored = |collider: u32| self.colliders[collider].traits.intersects(Traits::SENSOR | Traits::DISCRETE);
+        let ignored = |collider: u32| {
+            let collider = &self.colliders[collider];
+            collider.traits.intersects(Traits::SENSOR | Traits::DISCRETE) || collider.filter.meets_nothing()
+        };
         let mut first: Option<Impact> = None;
         for &collider in self.bodies.data[body].colliders.iter().filter(|&&collider| !ignored(collider)) {
             // The box stands for the collider at any angle that it reaches; only its center moves on.
@@ -202,12 +210,18 @@ impl World {
         let encounter = self.encounter(colliders);
         let flights = encounter.bodies.map(|body| self.continuous.flight(body));
         let from = from.at_least(flights[0].since).at_least(flights[1].since);
+        // A speck that is waiting out the step, pinned perhaps, does not stop a boulder.
+        if (0..2)
+            .any(|i| flights[i].impacts >= MAX_IMPACTS && self.dwarfs(encounter.bodies[1 - i], encounter.bodies[i]))
+        {
+            return;
+        }
         let limit = self.limit_of(&encounter, self.continuous.flight(owner).scope);
 
         // Most neighbors move along with the body, and cannot get deep enough to matter.
         let ([a, b], swings) = (encounter.paths.map(|path| path.velocity), encounter.swings());
         let speed = a.linear.distance(b.linear) + a.angular.abs() * swings[0] + b.angular.abs() * swings[1];
-        let harmless = if limit.absolute { 0.3 * limit.near } else { limit.depth };
+        let harmless = if limit.absolute { CREEP * limit.near } else { limit.depth };
         if speed * (self.dt - from) < harmless
             || !self.may_meet(colliders)
             || self.continuous.vetoed.contains(&colliders)
@@ -223,7 +237,7 @@ impl World {
                     colliders,
                     parts,
                     owner,
-                    stamps: flights.map(|flight| flight.impacts),
+                    stamps: flights.map(|flight| flight.turns),
                 };
                 *first = Some(first.map_or(impact, |first| first.min(impact)));
             }

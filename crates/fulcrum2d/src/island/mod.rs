@@ -4,11 +4,9 @@
 //! joins them, but split only when something hangs on it, since splitting takes a full walk.
 
 mod batch;
-mod load;
 mod sleep;
 
 pub(crate) use batch::{Batch, ContactSet, is_anchored, is_overflow};
-pub(crate) use load::TRIGGER as STRAIN_TRIGGER;
 
 use crate::World;
 use crate::arena::Arena;
@@ -26,21 +24,15 @@ pub(crate) struct Island {
     cut: bool,
     /// The most substeps that any of its bodies asks for.
     wish: u32,
-    /// How many times its load has doubled the world's substep count.
-    boost: u8,
-    /// Steps for which its load has been too light for that.
-    calm: u16,
     /// Steps for which some, but not all, of its bodies have been ready to sleep.
     restless: u16,
     /// In this step: how many of its bodies are ready to sleep.
     drowsy: u32,
-    /// In this step: how far its heaviest load would make it give at the world's own substep count.
-    give: f32,
 }
 
 impl Island {
     fn of(body: u32, wish: u32, batch: u32) -> Self {
-        Self { first: body, len: 1, batch, cut: false, wish, boost: 0, calm: 0, restless: 0, drowsy: 0, give: 0.0 }
+        Self { first: body, len: 1, batch, cut: false, wish, restless: 0, drowsy: 0 }
     }
 }
 
@@ -50,8 +42,6 @@ pub(crate) struct Islands {
     pub batches: Vec<Batch>,
     /// The batch that last took an island, and is the first to be offered the next.
     open: u32,
-    /// Islands that may have a boost.
-    boosted: Vec<u32>,
     /// Scratch lists of islands and of bodies.
     chosen: Vec<u32>,
     members: Vec<u32>,
@@ -130,10 +120,6 @@ impl World {
         let island = &mut list[large];
         island.cut |= absorbed.cut;
         island.wish = island.wish.max(absorbed.wish);
-        if absorbed.boost > island.boost && island.len <= load::LARGEST_BOOSTED {
-            island.boost = absorbed.boost;
-            self.islands.boosted.push(large);
-        }
         self.reseat_for_substeps(large);
         self.move_island(small, self.islands.list[large].batch);
         self.for_each_member(small, |world, body| world.join_island(body, large));
@@ -168,11 +154,7 @@ impl World {
             if self.bodies.nodes[seed].island != index {
                 continue;
             }
-            let part = self.islands.list.insert(Island {
-                boost: whole.boost,
-                calm: whole.calm,
-                ..Island::of(seed, 0, whole.batch)
-            });
+            let part = self.islands.list.insert(Island::of(seed, 0, whole.batch));
             let node = &mut self.bodies.nodes[seed];
             (node.island, node.next, node.previous) = (part, NONE, NONE);
             let unclaimed = |world: &Self, body: u32| world.bodies.nodes[body].island == index;
@@ -182,9 +164,6 @@ impl World {
                     self.join_island(body, part);
                     stack.extend(self.linked_to(body).filter(|&other| unclaimed(self, other)));
                 }
-            }
-            if whole.boost > 0 {
-                self.islands.boosted.push(part);
             }
             if whole.wish > 0 {
                 self.reconsider_substeps(seed);
@@ -205,7 +184,7 @@ impl World {
 
     fn island_substeps(&self, island: u32) -> u32 {
         let island = &self.islands.list[island];
-        island.wish.max(self.settings.substeps << island.boost)
+        island.wish.max(self.settings.substeps)
     }
 
     /// Takes stock of the wishes in a body's island, after one has changed.
@@ -219,7 +198,6 @@ impl World {
     }
 
     pub(crate) fn update_islands(&mut self) {
-        self.adapt_to_loads();
         self.put_islands_to_sleep();
         self.merge_small_batches();
     }

@@ -28,9 +28,6 @@ impl World {
         });
         let batch = self.batch_for(island);
         self.move_island(island, batch);
-        if self.islands.list[island].boost > 0 {
-            self.islands.boosted.push(island);
-        }
     }
 
     /// Wakes the bodies that may be leaning on the chosen ones of a body's colliders.

@@ -7,7 +7,7 @@ use crate::solver::{Context, Ends, Softness};
 use crate::wide::{Real, Simd, Vector, Wide, WideVec, lane_record, pick, splat};
 use crate::{Motor, Spring};
 
-pub(super) const SOFTNESS: Softness = Softness { correction: 0.3, yielding: 0.05 };
+pub(super) const SOFTNESS: Softness = Softness { correction: 0.2, yielding: 0.05 };
 
 const SPRING: u32 = 1;
 const MOTOR: u32 = 2;

@@ -1,9 +1,9 @@
 //! The wide joint kernels. Each fetches its bodies once, solves all of its rows, and stores them once.
 
-use super::freedom::{Gains, Row, SOFTNESS};
+use super::freedom::{Gains, Row};
 use super::lane::{JointBlock, unwound};
 use crate::math::Twist;
-use crate::solver::{Context, Ends, Pass, Seats, strained};
+use crate::solver::{Context, Ends, Pass, Seats};
 use crate::wide::{LANES, Mask, Real, Simd, Vector, Wide, WideVec, dispatch, gather, pick, splat};
 
 /// What a kernel fixes, which is also the meaning of its `impulse`.
@@ -22,9 +22,6 @@ pub(crate) enum Kernel {
     /// Nothing. It pulls the anchors together, along x and y, as its sliding freedom says.
     Servo,
 }
-
-pub(super) const BROKEN: u32 = 8;
-pub(super) const STRAINED: u32 = 16;
 
 /// Eight joints as their bodies stand now.
 struct Stance<S: Simd> {
@@ -248,8 +245,8 @@ fn put_back<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock, ends: Ends<S
 /// One pass of one kernel.
 ///
 /// The solver repeats each body's change of velocity from substep to substep, so a joint's impulse
-/// comes again along the arms that it had. The relax notes what the new arms would add, and the next
-/// solve applies it.
+/// comes again along the arms that it had. The relax notes what the new arms would add, and
+/// [`Pass::Realign`] applies that to every joint before any is solved again.
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
@@ -265,8 +262,6 @@ fn sweep<S: Simd>(
         if relax {
             let due = stance.about_centers(kernel, stance.impulse(simd, kernel, block));
             block.applied.store(Twist { extra: due.extra - applied.extra, ..due.minus(applied) });
-        } else {
-            ends.push(applied.linear, [applied.extra, applied.angular]);
         }
         solve_rows(simd, context, kernel, relax, block, &stance, &mut ends);
         put_back(simd, seats, block, ends);
@@ -325,19 +320,19 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ke
 }
 
 #[inline(always)]
-fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, block: &mut JointBlock) {
-    let ends = fetch(simd, seats, block);
-    let stance = Stance::of(simd, seats, kernel, block, &ends);
+fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut JointBlock) {
+    let [a, b] = fetch(simd, seats, block).velocities;
+    let angle = block.memory.angle.load(simd) + (b.extra - a.extra);
     let load = block.memory.load.load(simd).scaled(splat(simd, 1.0 / context.dt));
     // A joint whose bodies have overflowed forgets its impulses, or it would never recover.
-    let sound = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs() + stance.angle.abs()).under(f32::MAX);
+    let sound = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs() + angle.abs()).under(f32::MAX);
     if !sound.bits() != 0 {
         for lane in crate::wide::lanes_in(!sound.bits()) {
             crate::wide::Block::set(&mut block.memory, lane, super::lane::Memory::default());
         }
     }
     let (zero, force) = (splat(simd, 0.0), load.linear.length());
-    block.memory.angle.store(pick(sound, stance.angle, zero));
+    block.memory.angle.store(pick(sound, angle, zero));
     block
         .memory
         .load
@@ -345,20 +340,7 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ker
 
     let strength = block.strength.load(simd);
     let broken = (force.above(strength.x) | load.angular.abs().above(strength.y)) & sound;
-    let error = match kernel {
-        Kernel::Hinge | Kernel::Weld => stance.apart.length(),
-        Kernel::Servo => zero,
-        Kernel::Slider | Kernel::Slot | Kernel::Tether => {
-            let along = stance.axis.dot(stance.apart);
-            let past = (along - block.sliding.upper.load(simd)).at_least(block.sliding.lower.load(simd) - along);
-            past.at_least(stance.axis.perp_dot(stance.apart).abs())
-        }
-    };
-    // Pulling sideways on a link's end turns it too, which makes it give about twice as easily.
-    let compliance = 2.0 * SOFTNESS.yielding / SOFTNESS.correction * context.h * context.h * context.stiffening;
-    let give = force * (ends.yields[0].x + ends.yields[1].x) * compliance;
-    block.strain.store(WideVec { x: give, y: error });
-    block.alerts[0] = u32::from(broken.bits()) << BROKEN | u32::from(strained(context, give, error)) << STRAINED;
+    block.broken[0] = broken.bits().into();
 }
 
 pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pass: Pass, blocks: &mut [JointBlock]) {
@@ -367,8 +349,13 @@ pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pas
         (Pass::Prepare, _) => dispatch!(level, simd => for block in blocks {
             prepare(simd, context, seats, kernel, block);
         }),
+        (Pass::Realign, _) => dispatch!(level, simd => for block in blocks {
+            let (mut ends, missing) = (fetch(simd, seats, block), block.applied.load(simd));
+            ends.push(missing.linear, [missing.extra, missing.angular]);
+            put_back(simd, seats, block, ends);
+        }),
         (Pass::Finish, _) => dispatch!(level, simd => for block in blocks {
-            finish(simd, context, seats, kernel, block);
+            finish(simd, context, seats, block);
         }),
         // Hinges are by far the commonest, and get code of their own with the branches folded away.
         (Pass::Solve, Kernel::Hinge) => {

@@ -50,9 +50,8 @@ lane_record! {
         reference: Vec2,
         /// The force and the torque that break it.
         strength: Vec2,
-        /// After a step: flags for what should be reported, and the figures of a [`Strain`](crate::solver::Strain).
-        alerts: u32,
-        strain: Vec2,
+        /// After a step, the first lane has a bit for each that was overloaded.
+        broken: u32,
         local_axis: Vec2,
         axis: Vec2,
         turning: Freedom,

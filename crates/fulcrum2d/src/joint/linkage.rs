@@ -82,6 +82,7 @@ impl Linkage {
                 self.total = 0.0;
                 self.push(seats, self.memory.impulse.x);
             }
+            Pass::Realign => {}
             Pass::Solve => self.solve(context, seats, false),
             Pass::Relax(_) => {
                 self.solve(context, seats, true);

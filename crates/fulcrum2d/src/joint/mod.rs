@@ -227,12 +227,21 @@ impl World {
         }
     }
 
-    /// Whether a joint ties a dynamic body to another.
+    /// Whether a dynamic body has a joint that only the solver can answer for: one to another dynamic
+    /// body, or one with a motor or end stops.
     pub(crate) fn is_tethered(&self, body: u32) -> bool {
         let dynamic = |body: u32| self.bodies.nodes[body].is_dynamic();
+        let tethers = |joint: &JointData| match joint.kind {
+            _ if dynamic(joint.other(body)) => true,
+            JointKind::Revolute(Revolute { limits, motor, .. })
+            | JointKind::Prismatic(Prismatic { limits, motor, .. })
+            | JointKind::PinSlot(PinSlot { limits, motor, .. })
+            | JointKind::Wheel(Wheel { limits, motor, .. }) => limits.is_some() || motor.is_some(),
+            _ => false,
+        };
         self.joints.len() > 0
             && dynamic(body)
-            && self.bodies.data[body].joints.iter().any(|&joint| dynamic(self.joints[joint].other(body)))
+            && self.bodies.data[body].joints.iter().any(|&joint| tethers(&self.joints[joint]))
     }
 
     /// Visits the directions in which joints to unyielding bodies keep a dynamic body from moving.
@@ -257,6 +266,9 @@ impl World {
                 JointKind::Weld(Weld { spring: None, linear_spring: None }) => {
                     &[turning, along(Vec2::X), along(Vec2::Y)]
                 }
+                // An impact cannot see a limit coming, and would throw the body past it.
+                JointKind::Revolute(Revolute { limits: Some(_), .. })
+                | JointKind::Prismatic(Prismatic { limits: Some(_), .. }) => &[turning, along(Vec2::X), along(Vec2::Y)],
                 JointKind::Revolute(_) | JointKind::Weld(Weld { linear_spring: None, .. }) => {
                     &[along(Vec2::X), along(Vec2::Y)]
                 }

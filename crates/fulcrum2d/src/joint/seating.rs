@@ -1,11 +1,10 @@
 //! Giving joints their colors and lanes.
 
-use super::kernels::{BROKEN, STRAINED};
 use super::lane::{JointBlock, Memory};
 use super::{Kernel, Linkage};
 use crate::body::State;
 use crate::math::NONE;
-use crate::solver::{Reports, Strain};
+use crate::solver::Reports;
 use crate::wide::{Block, Lanes, lanes_in};
 use crate::{Joint, JointKind, World};
 
@@ -37,12 +36,8 @@ pub(crate) struct JointSet {
 
 impl JointSet {
     pub fn report(&self, reports: &mut Reports) {
-        for block in self.lanes.blocks.iter().filter(|block| block.alerts[0] != 0) {
-            reports.broken.extend(lanes_in((block.alerts[0] >> BROKEN) as u8).map(|lane| block.joint[lane]));
-            reports.strains.extend(lanes_in((block.alerts[0] >> STRAINED) as u8).map(|lane| {
-                let body = block.bodies[usize::from(block.yields[1].x[lane] > 0.0)][lane];
-                Strain { body, give: block.strain.x[lane], error: block.strain.y[lane] }
-            }));
+        for block in &self.lanes.blocks {
+            reports.broken.extend(lanes_in(block.broken[0] as u8).map(|lane| block.joint[lane]));
         }
     }
 }

@@ -204,7 +204,7 @@ fn collide_edges<R: Real>(a: &[Corner<R>], b: &[Corner<R>], radii: [R; 2], slop:
         let normal = (tip - corner) * (least.constant(1.0) / least.sqrt().floored(TINY));
         let toward_b = pick(flipped, -normal, normal);
         let distance = lowest(b, toward_b) + lowest(a, -toward_b);
-        let better = distance.above(apart + 0.1 * slop) | (unclipped & rounded & distance.above(apart - 0.1 * slop));
+        let better = distance.above(apart + 0.01 * slop) | (unclipped & rounded & distance.above(apart - 0.1 * slop));
         let cornered = candidate & better & least.over(1e-30);
         let (gap, zero) = (distance - grown, least.zero());
         patch = Patch {

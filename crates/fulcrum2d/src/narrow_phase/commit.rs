@@ -44,7 +44,7 @@ impl World {
     pub(super) fn is_impact(&self, colliders: [u32; 2], material: Material, near: &Near) -> bool {
         let [a, b] = colliders.map(|collider| &self.colliders[collider]);
         let (traits, settings) = (a.traits | b.traits, &self.settings);
-        if traits.contains(Traits::DISCRETE) {
+        if traits.contains(Traits::DISCRETE) || self.continuous.was_spent(a.body) || self.continuous.was_spent(b.body) {
             return false;
         }
         let first = near.gaps[0].at_most(near.gaps[1]) + settings.slop;
@@ -57,7 +57,7 @@ impl World {
         let bullet = near.manifold.time > 0.0
             && near.travel > 0.25 * settings.unit
             && near.travel > 2.0 * BULLET_WIDTHS * thickness();
-        // Only the solver can pass an impulse along a chain of joints.
+        // Only the solver can pass an impulse along a chain of joints, or to a motor or a limit.
         (bullet || material.restitution_at(speed) > 0.0) && !self.is_tethered(a.body) && !self.is_tethered(b.body)
     }
 

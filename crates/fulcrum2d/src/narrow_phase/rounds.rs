@@ -184,9 +184,14 @@ impl Chunk<'_> {
             let discrete = job.traits.contains(Traits::DISCRETE);
             let slow = round == 0 && (discrete || found.travel[lane] < 2.0 * settings.margin);
             let nearest = found.patch.gaps[0][lane].at_most(found.patch.gaps[1][lane]);
-            if found.patch.count[lane] > 0.0 && nearest < if slow { settings.margin } else { settings.slop } {
-                self.meet(job, found, lane);
-            } else if discrete || found.next_time[lane] >= dt || found.next_time[lane].is_nan() {
+            let near = found.patch.count[lane] > 0.0 && nearest < if slow { settings.margin } else { settings.slop };
+            if near && self.meet(job, found, lane) {
+                continue;
+            }
+            // A pair that was screened out at a hidden corner may yet go on to an open face, as a
+            // ball does in a hollow. One that is deep behind the surface is its neighbors' business.
+            let hopeless = near && (nearest < -settings.margin || round + 1 == MAX_ROUNDS);
+            if discrete || hopeless || found.next_time[lane] >= dt || found.next_time[lane].is_nan() {
                 self.part(job, found.thickness[lane]);
             } else if round + 1 < MAX_ROUNDS {
                 jobs[*kept] = Job { time: found.next_time[lane], ..job };
@@ -215,8 +220,9 @@ impl Chunk<'_> {
         }
     }
 
+    /// Makes a contact of a pair that is near. Returns false if the contact is screened out.
     #[inline(always)]
-    fn meet(&mut self, job: Job, found: &Findings, lane: usize) {
+    fn meet(&mut self, job: Job, found: &Findings, lane: usize) -> bool {
         let (world, slot) = (self.world, usize::from(job.slot));
         let mut near = Near {
             manifold: found.manifold.get(lane),
@@ -234,7 +240,7 @@ impl Chunk<'_> {
             };
             let meeting = Meeting::of(world, job.colliders, job.parts, relative.frame(origins));
             let Some(patch) = meeting.screen(found.patch.get(lane), self.contacts.is_some()) else {
-                return self.part(job, found.thickness[lane]);
+                return false;
             };
             near.manifold = Manifold::new(patch, origins[0], relative.pose, job.time);
             near.approach = [0, 1].map(|i| relative.approach(&patch, i, origins[0]));
@@ -258,6 +264,7 @@ impl Chunk<'_> {
             Some(contacts) if !eventful || quiet() => contacts[slot / LANES].renew(slot, near.manifold, near.gaps),
             _ => self.change(job, Verdict::Near(near)),
         }
+        true
     }
 }
 

@@ -179,7 +179,10 @@ impl<'a> Meeting<'a> {
         let exit = Corner { point: exit.point, normal }.placed(this.pose);
         let half = exit.normal.perp() * (other.hull.swing_about(other.hull.middle()) + self.settings.slop);
         let face = Face { start: exit.point - half, end: exit.point + half, normal: exit.normal };
-        Some(self.patch_of(side, face, Placed::new(other.hull, other.pose).corners()))
+        // A long piece of another outline may reach far behind that face without being inside.
+        let middle = [Corner { point: other.pose.apply(other.hull.middle()), normal: Vec2::ZERO }];
+        let placed = Placed::new(other.hull, other.pose);
+        Some(self.patch_of(side, face, if other.shape.compound.is_some() { &middle } else { placed.corners() }))
     }
 
     /// The shallowest open face of either hull that can replace a hidden normal.

@@ -34,7 +34,8 @@ lane_record! {
         restitution: f32,
         /// Impacts faster than this bounce.
         bounce_speed: f32,
-        /// How deep the second body may sink into a first that cannot yield.
+        /// How deep the second body may sink into a first that cannot yield, or where either is a
+        /// compound. For other pairs there is no limit.
         allowance: f32,
     }
 }
@@ -79,6 +80,8 @@ impl World {
 
     pub(crate) fn surface_of(&self, pair: &Pair, material: Material) -> Surface {
         let [a, b] = pair.colliders.map(|collider| self.colliders[collider].shape.radius);
+        let guarded = !self.bodies.nodes[pair.bodies[0]].is_dynamic()
+            || pair.colliders.iter().any(|&collider| self.colliders[collider].shape.compound.is_some());
         Surface {
             yields: pair.bodies.map(|body| self.bodies.inertias[body].yields()),
             friction: material.friction,
@@ -87,7 +90,11 @@ impl World {
             rolling: material.rolling_resistance * if b > 0.0 { b } else { a },
             restitution: material.restitution,
             bounce_speed: if material.restitution > 0.0 { material.restitution_threshold } else { f32::MAX },
-            allowance: self.settings.allowance(self.bodies.extents[pair.bodies[1]].thickness),
+            allowance: if guarded {
+                self.settings.allowance(self.bodies.extents[pair.bodies[1]].thickness)
+            } else {
+                crate::error::LARGEST
+            },
         }
     }
 

@@ -113,14 +113,15 @@ fn prepare<S: Simd>(
     rows.put_back(simd, seats, kind, ends);
 }
 
+/// Friction comes first here, so that the normals have the last word before each move.
 #[inline(always)]
 fn solve<S: Simd>(simd: S, seats: Seats<'_>, kind: Kind, rows: &mut Rows) {
     let mut ends = rows.fetch(simd, seats, kind);
+    rows.solve_friction(simd, &mut ends, rows.impulses[0].load(simd) + rows.impulses[1].load(simd));
     rows.solve_normals(simd, &mut ends, [rows.allowed[0].load(simd), rows.allowed[1].load(simd)]);
     rows.put_back(simd, seats, kind, ends);
 }
 
-/// Friction is solved here alone, so that the normals have the last word before each move.
 #[inline(always)]
 fn relax<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kind: Kind, rows: &mut Rows, elapsed: f32) {
     let mut ends = rows.fetch(simd, seats, kind);
@@ -143,16 +144,7 @@ fn relax<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kind: Kind, 
         ends.twist([rolling - old; 2]);
     }
 
-    let ([a, b], old) = (ends.velocities, rows.friction_impulse.load(simd));
-    let (tangent, levers) =
-        (rows.normal.load(simd).perp(), [rows.tangent_levers[0].load(simd), rows.tangent_levers[1].load(simd)]);
-    let slip = tangent.dot(b.linear - a.linear)
-        + (levers[1] * b.angular - levers[0] * a.angular)
-        + rows.conveyor_speed.load(simd);
-    let friction = (old - rows.tangent_mass.load(simd) * slip).within(rows.friction.load(simd) * pressure);
-    rows.friction_impulse.store(friction);
-    let change = friction - old;
-    ends.push(tangent * change, [levers[0] * change, levers[1] * change]);
+    let friction = rows.solve_friction(simd, &mut ends, pressure);
     rows.put_back(simd, seats, kind, ends);
 
     rows.totals[0].store(rows.totals[0].load(simd) + impulses[0]);
@@ -161,7 +153,7 @@ fn relax<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kind: Kind, 
 }
 
 #[inline(always)]
-fn finish<S: Simd>(simd: S, context: &Context<'_>, kind: Kind, rows: &mut Rows, contact: &mut ContactBlock) {
+fn finish<S: Simd>(simd: S, context: &Context<'_>, rows: &mut Rows, contact: &mut ContactBlock) {
     let (settings, rate, zero) = (context.settings, context.rate, splat(simd, 0.0));
     let forces = &mut contact.forces;
     forces.normal[0].store(rows.impulses[0].load(simd) * rate);
@@ -184,19 +176,9 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, kind: Kind, rows: &mut Rows, 
         pick(pushed[0], rows.approach[0].load(simd), zero).at_least(pick(pushed[1], rows.approach[1].load(simd), zero));
     rows.struck = speed.above(contact.surface.bounce_speed.load(simd).capped(settings.hit_speed)).bits() & rows.live;
 
-    (rows.sunk, rows.strained) = (0, 0);
-    if kind.anchored {
-        let floor =
-            (rows.allowance.load(simd) * -2.0).at_most(rows.gaps[0].load(simd).at_most(rows.gaps[1].load(simd)));
-        rows.sunk = gap.below(floor).bits() & rows.live;
-    } else {
-        let speed = (rows.give[0].load(simd) * totals[0]).at_least(rows.give[1].load(simd) * totals[1]);
-        let give = speed * (context.h * context.h / context.dt * context.stiffening / SOFTNESS.correction);
-        rows.strained = super::strained(context, give, -gap) & rows.live;
-        if rows.strained != 0 {
-            rows.strain.store(give);
-        }
-    }
+    let floor =
+        (contact.surface.allowance.load(simd) * -2.0).at_most(rows.gaps[0].load(simd).at_most(rows.gaps[1].load(simd)));
+    rows.sunk = gap.below(floor).bits() & rows.live;
 }
 
 pub(super) fn visit(
@@ -215,6 +197,7 @@ pub(super) fn visit(
                 prepare(simd, context, seats, kind, rows, contact, watch);
             })
         }
+        Pass::Realign => {}
         Pass::Solve => dispatch!(level, simd => for rows in rows {
             solve(simd, seats, kind, rows);
         }),
@@ -222,7 +205,7 @@ pub(super) fn visit(
             relax(simd, context, seats, kind, rows, elapsed);
         }),
         Pass::Finish => dispatch!(level, simd => for (rows, contact) in rows.iter_mut().zip(contacts) {
-            finish(simd, context, kind, rows, contact);
+            finish(simd, context, rows, contact);
         }),
     }
 }

@@ -13,7 +13,7 @@ mod rows;
 #[allow(unsafe_code)]
 mod schedule;
 
-pub(crate) use report::{Reports, Strain, Stray, strained};
+pub(crate) use report::{Reports, Stray};
 
 use crate::body::{Extent, Inertia};
 use crate::math::{Pose, Twist};
@@ -51,8 +51,6 @@ pub(crate) struct Context<'a> {
     pub h: f32,
     /// One over `h`.
     pub rate: f32,
-    /// How many times stiffer this batch is than one with the world's own substep count.
-    pub stiffening: f32,
 }
 
 /// A batch's bodies by seat, while constraints work on them.
@@ -69,6 +67,8 @@ pub(crate) struct Seats<'a> {
 pub(crate) enum Pass {
     /// Sets constraints up for the step, and applies the last step's impulses.
     Prepare,
+    /// Completes the joints' impulses for this substep.
+    Realign,
     Solve,
     /// Solves rigidly, this many seconds into the step.
     Relax(f32),

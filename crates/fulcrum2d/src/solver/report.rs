@@ -1,15 +1,14 @@
 //! What the solver tells the stages after it.
 
-use super::Context;
 use super::bodies::BodyRows;
 use super::rows::Rows;
 use crate::Vec2;
 use crate::World;
 use crate::continuous::Blow;
-use crate::island::{Batch, STRAIN_TRIGGER};
+use crate::island::Batch;
 use crate::math::Twist;
 use crate::pair::{ContactLane, Pair};
-use crate::wide::{Block, Mask, Real, Simd, Wide, lanes_in};
+use crate::wide::{Block, Real, lanes_in};
 
 /// A body that did not go where the narrow phase expected it to.
 #[derive(Clone, Copy, Debug)]
@@ -17,16 +16,6 @@ pub(crate) struct Stray {
     pub body: u32,
     /// It strayed far enough to pass through another dynamic body.
     pub far: bool,
-}
-
-/// A constraint of some body that carries a heavy load.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Strain {
-    pub body: u32,
-    /// How far its force would make it give at the world's own substep count.
-    pub give: f32,
-    /// How far it did give.
-    pub error: f32,
 }
 
 /// A contact that stopped a fast approach.
@@ -56,7 +45,6 @@ pub(crate) struct Reports {
     strikes: Vec<Strike>,
     pub broken: Vec<u32>,
     pub strays: Vec<Stray>,
-    pub strains: Vec<Strain>,
     pub drowsy: Vec<u32>,
 }
 
@@ -66,18 +54,8 @@ impl Reports {
         self.strikes.append(&mut other.strikes);
         self.broken.append(&mut other.broken);
         self.strays.append(&mut other.strays);
-        self.strains.append(&mut other.strains);
         self.drowsy.append(&mut other.drowsy);
     }
-}
-
-/// The lanes that may call for more substeps, or for keeping those that their batch has.
-#[inline(always)]
-pub(crate) fn strained<S: Simd>(context: &Context<'_>, give: Wide<S>, error: Wide<S>) -> u8 {
-    let trigger = STRAIN_TRIGGER * context.settings.slop;
-    let lanes =
-        if context.stiffening > 1.0 { give.over(0.25 * trigger) } else { give.over(trigger) & error.over(trigger) };
-    lanes.bits()
 }
 
 /// Turns the masks that the kernels left into lists.
@@ -90,20 +68,16 @@ pub(super) fn collect(batch: &mut Batch, bodies: &[BodyRows], rows: &[Rows]) {
     }
     let blocks = batch.contacts.iter().flat_map(|set| set.watches.blocks.iter().zip(&set.contacts.blocks));
     for (rows, (watch, contact)) in rows.iter().zip(blocks) {
-        if rows.toggled | rows.struck | rows.sunk | rows.strained == 0 {
+        if rows.toggled | rows.struck | rows.sunk == 0 {
             continue;
         }
         reports
             .toggled
             .extend(lanes_in(rows.toggled).map(|lane| (watch.pair[lane], contact.forces.touching[lane] > 0.0)));
-        reports.strays.extend(lanes_in(rows.sunk).map(|lane| Stray { body: watch.bodies[1][lane], far: false }));
+        reports.strays.extend(
+            lanes_in(rows.sunk).map(|lane| Stray { body: watch.bodies[1][lane], far: rows.seats[0][lane] != 0 }),
+        );
         reports.strikes.extend(lanes_in(rows.struck).map(|lane| Strike::of(watch.pair[lane], rows, lane)));
-        let error = |lane: usize| -rows.allowed[0][lane].at_most(rows.allowed[1][lane]);
-        reports.strains.extend(lanes_in(rows.strained).map(|lane| Strain {
-            body: watch.bodies[1][lane],
-            give: rows.strain[lane],
-            error: error(lane),
-        }));
     }
     batch.joints.iter().for_each(|set| set.report(reports));
     reports.broken.extend(batch.linkages.iter().filter_map(|linkage| linkage.broken()));

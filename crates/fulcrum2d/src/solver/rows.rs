@@ -5,7 +5,8 @@ use crate::Vec2;
 use crate::math::Twist;
 use crate::wide::{Column, Field, LANES, Real, Simd, Vector, Wide, gather, lanes_in, splat, store_records};
 
-pub(super) const SOFTNESS: Softness = Softness { correction: 0.05, yielding: 0.05 };
+/// Stiffer contacts outrun what two passes can settle, and a tall pile then sways and never sleeps.
+pub(super) const SOFTNESS: Softness = Softness { correction: 0.035, yielding: 0.05 };
 
 type VecBlock = <Vec2 as Field>::Block;
 
@@ -25,11 +26,10 @@ pub(super) struct Rows {
     /// The lanes that hold a contact, and whether any of them resists rolling.
     pub live: u8,
     pub rolls: bool,
-    /// Lanes that began or ceased to touch, that were hit, that sank too deep, and that bear a heavy load.
+    /// Lanes that began or ceased to touch, that were hit, and that sank too deep.
     pub toggled: u8,
     pub struck: u8,
     pub sunk: u8,
-    pub strained: u8,
 
     pub seats: [Column<u32>; 2],
     /// Each body's inverse mass and inverse inertia.
@@ -69,8 +69,6 @@ pub(super) struct Rows {
     pub rolling_impulse: Column<f32>,
     /// In an overflow color, one over the number of lanes that share each body.
     pub shares: [Column<f32>; 2],
-    /// For strained lanes: how far they would give at the world's own substep count.
-    pub strain: Column<f32>,
 }
 
 impl Rows {
@@ -155,6 +153,22 @@ impl Rows {
         let change = [first - old[0], second - old[1]];
         ends.push(self.normal.load(simd) * (change[0] + change[1]), self.normal_moments(simd, change));
         [first, second]
+    }
+
+    /// Stops the slip, as far as the normal impulse `pressure` allows. Returns the friction impulse.
+    #[inline(always)]
+    pub fn solve_friction<S: Simd>(&mut self, simd: S, ends: &mut Ends<S>, pressure: Wide<S>) -> Wide<S> {
+        let ([a, b], old) = (ends.velocities, self.friction_impulse.load(simd));
+        let (tangent, levers) =
+            (self.normal.load(simd).perp(), [self.tangent_levers[0].load(simd), self.tangent_levers[1].load(simd)]);
+        let slip = tangent.dot(b.linear - a.linear)
+            + (levers[1] * b.angular - levers[0] * a.angular)
+            + self.conveyor_speed.load(simd);
+        let friction = (old - self.tangent_mass.load(simd) * slip).within(self.friction.load(simd) * pressure);
+        self.friction_impulse.store(friction);
+        let change = friction - old;
+        ends.push(tangent * change, [levers[0] * change, levers[1] * change]);
+        friction
     }
 
     /// Sets the approach speed that the next solve allows: enough to close a gap, or less than none

@@ -74,6 +74,9 @@ impl Run<'_> {
                 joint::visit(context, seats, kernel, pass, blocks)
             });
         }
+        if pass == Pass::Realign {
+            return;
+        }
         self.batch.linkages.iter_mut().for_each(|linkage| linkage.visit(context, seats, pass));
 
         let mut rows = &mut rows[..];
@@ -98,6 +101,9 @@ impl Run<'_> {
         self.move_bodies(Phase::Load);
         self.visit_constraints(Pass::Prepare);
         for substep in 1..=substeps {
+            if turn && substep > 1 {
+                self.visit_constraints(Pass::Realign);
+            }
             self.visit_constraints(Pass::Solve);
             self.move_bodies(Phase::Move { turn });
             self.visit_constraints(Pass::Relax(substep as f32 * self.context.h));
@@ -124,8 +130,8 @@ fn solve_batch(context: Context<'_>, batch: &mut Batch, scratch: &mut Scratch, t
         .chain(batch.guests.chunks(LANES).map(|bodies| (bodies, false)));
     scratch.bodies[1..].iter_mut().zip(seated).for_each(|(rows, (bodies, members))| rows.seat(bodies, members));
 
-    let (ratio, h) = (batch.substeps as f32 / context.settings.substeps as f32, context.dt / batch.substeps as f32);
-    let context = Context { h, rate: 1.0 / h, stiffening: ratio * ratio, ..context };
+    let h = context.dt / batch.substeps as f32;
+    let context = Context { h, rate: 1.0 / h, ..context };
     Run { context, batch, scratch, team, blocks }.solve();
 }
 
@@ -149,8 +155,7 @@ impl World {
                 seats: &bodies.seats.0,
             }
         };
-        let context =
-            Context { tables, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt, stiffening: 1.0 };
+        let context = Context { tables, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt };
         let (batches, workers) = (&mut self.islands.batches, &self.solver.workers);
 
         let is_small = |batch: &Batch| (1..=LARGE_BATCH).contains(&batch.members.len());

@@ -18,25 +18,19 @@ pub enum SimdLevel {
     Scalar,
     /// The x86-64 baseline.
     Sse2,
-    /// x86-64-v2.
-    Sse42,
     /// x86-64-v3.
     Avx2,
-    /// AVX-512, as on Ice Lake and later.
-    Avx512,
     /// 64-bit Arm.
     Neon,
     /// WebAssembly's 128-bit vectors.
     Wasm,
 }
 
-const NAMES: [(SimdLevel, &str); 8] = [
+const NAMES: [(SimdLevel, &str); 6] = [
     (SimdLevel::Auto, "auto"),
     (SimdLevel::Scalar, "scalar"),
     (SimdLevel::Sse2, "sse2"),
-    (SimdLevel::Sse42, "sse4.2"),
     (SimdLevel::Avx2, "avx2"),
-    (SimdLevel::Avx512, "avx512"),
     (SimdLevel::Neon, "neon"),
     (SimdLevel::Wasm, "wasm"),
 ];
@@ -50,16 +44,12 @@ impl SimdLevel {
     pub(crate) fn resolve(self) -> Result<Level> {
         let best = Level::new();
         let level = match self {
-            Self::Auto => Some(best),
+            Self::Auto => NAMES[1..].iter().rev().find_map(|(level, _)| level.resolve().ok()),
             Self::Scalar => Some(Level::fallback()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Sse2 => best.as_sse2().map(Level::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse42 => best.as_sse4_2().map(Level::Sse4_2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2 => best.as_avx2().map(Level::Avx2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx512 => best.as_avx512().map(Level::Avx512),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => best.as_neon().map(Level::Neon),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -84,3 +74,30 @@ impl FromStr for SimdLevel {
         known.map(|&(level, _)| level).ok_or_else(|| Error::UnknownSimdLevel(text.to_owned()))
     }
 }
+
+/// Runs an expression with the instructions of a level that [`SimdLevel::resolve`] gave.
+///
+/// Each level is another copy of every kernel to compile. AVX-512 adds no width to eight lanes, and
+/// SSE4.2 serves few machines, so those run the level below.
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $body:expr) => {
+        match $level {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::wide::Level::Avx2($simd) => $crate::wide::dispatch!(@with $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::wide::Level::Sse2($simd) => $crate::wide::dispatch!(@with $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::wide::Level::Neon($simd) => $crate::wide::dispatch!(@with $simd, $body),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::wide::Level::WasmSimd128($simd) => $crate::wide::dispatch!(@with $simd, $body),
+            _ => {
+                let $simd = fearless_simd::Fallback::new();
+                $crate::wide::dispatch!(@with $simd, $body)
+            }
+        }
+    };
+    (@with $simd:ident, $body:expr) => {
+        $crate::wide::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+pub(crate) use dispatch;

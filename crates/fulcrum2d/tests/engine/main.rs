@@ -1,4 +1,15 @@
 //! The engine, tested through its public API and with its default settings.
 
+mod api;
+mod arrows;
 mod basics;
+mod bodies;
+mod contacts;
+mod determinism;
+mod impacts;
+mod joints;
+mod outlines;
+mod platforms;
+mod queries;
+mod seams;
 mod support;

@@ -1,0 +1,148 @@
+//! The same calls give the same bits, whatever runs them.
+//!
+//! The scenes are built by arithmetic alone, since the standard library's trigonometry differs
+//! between platforms. Each is large enough for some stage to be shared between threads.
+
+use fulcrum2d::{ColliderDef, Events, JointDef, Outline, Revolute, Shape, SimdLevel, Vec2, World, WorldDef};
+
+use crate::support::*;
+
+/// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
+const PINNED: [(&str, u64); 5] = [
+    ("pyramid", 0x0000_0000_0000_0000),
+    ("islands", 0x0000_0000_0000_0000),
+    ("drum", 0x0000_0000_0000_0000),
+    ("grid", 0x0000_0000_0000_0000),
+    ("bullets", 0x0000_0000_0000_0000),
+];
+
+struct Scene {
+    name: &'static str,
+    build: fn(&mut World),
+    steps: usize,
+}
+
+const SCENES: [Scene; 5] = [
+    Scene { name: "pyramid", build: pyramid, steps: 40 },
+    Scene { name: "islands", build: islands, steps: 90 },
+    Scene { name: "drum", build: drum, steps: 80 },
+    Scene { name: "grid", build: grid, steps: 40 },
+    Scene { name: "bullets", build: bullets, steps: 40 },
+];
+
+/// One island of 1,378 boxes, and a ball that strikes it.
+fn pyramid(world: &mut World) {
+    ground(world);
+    crate::basics::pyramid(world, 0.0, 52);
+    add(world, dynamic([-30.0, 20.0]).velocity([40.0, 0.0]), ball(1.5).density(5.0));
+}
+
+/// Three hundred stacks, of which some topple, some sleep and some take more substeps.
+fn islands(world: &mut World) {
+    let mut dice = Dice::new(1);
+    ground(world);
+    for stack in 0..300 {
+        let lean = dice.between(0.0, 0.12);
+        for level in 0..4 {
+            let def = dynamic([1.2 * stack as f32 - 180.0 + lean * level as f32, 0.2 + 0.4 * level as f32]);
+            add(world, if stack % 16 == 0 { def.substeps(8) } else { def }, block(0.4, 0.4));
+        }
+    }
+}
+
+fn mixed(kind: usize) -> ColliderDef {
+    match kind % 5 {
+        0 => ball(0.2).rolling_resistance(0.1),
+        1 => block(0.35, 0.3),
+        2 => Shape::capsule([-0.12, 0.0], [0.12, 0.0], 0.1).unwrap().into(),
+        3 => Shape::convex([[-0.2, -0.1], [0.0, -0.2], [0.2, -0.1], [0.1, 0.2], [-0.1, 0.2]]).unwrap().into(),
+        _ => Shape::rectangle(0.2, 0.2).unwrap().rounded(0.08).unwrap().into(),
+    }
+}
+
+/// A motor turns a square drum of mixed shapes.
+fn drum(world: &mut World) {
+    let mut dice = Dice::new(2);
+    let [axle, drum] = [fixed(Vec2::ZERO), dynamic(Vec2::ZERO)].map(|def| world.create_body(def).unwrap());
+    for (offset, size) in [(Vec2::X, [0.5, 18.5]), (Vec2::Y, [18.5, 0.5])] {
+        for side in [-9.0, 9.0] {
+            let wall = Shape::rectangle(size[0], size[1]).unwrap().placed(offset * side, 0.0).unwrap();
+            world.create_collider(drum, ColliderDef::new(wall).density(20.0)).unwrap();
+        }
+    }
+    world.create_joint(JointDef::new(axle, drum, Revolute::default().motor(0.6, 1e8))).unwrap();
+    for i in 0..34 * 20 {
+        let place = Vec2::new((i % 34) as f32, (i / 34) as f32) * 0.5 - 8.25;
+        add(world, dynamic(place).angle(dice.angle()), mixed(i));
+    }
+}
+
+/// A net of 1,296 hinged discs that hangs from half of its top row.
+fn grid(world: &mut World) {
+    const SIDE: usize = 36;
+    let mut knots = Vec::new();
+    for i in 0..SIDE * SIDE {
+        let place = [(i % SIDE) as f32, -((i / SIDE) as f32)];
+        knots.push(add(world, if i < SIDE / 2 { fixed(place) } else { dynamic(place) }, ball(0.4)));
+        let (left, above) = ((i % SIDE > 0).then(|| i - 1), i.checked_sub(SIDE));
+        for other in left.into_iter().chain(above) {
+            let hinge = if i % 7 == 0 { Revolute::default().limits(-0.2, 0.2) } else { Revolute::default() };
+            world.create_joint(JointDef::new(knots[other], knots[i], hinge)).unwrap();
+        }
+    }
+}
+
+/// Fast shots, some of them bouncy, cross a sensor and rain on concave bodies.
+fn bullets(world: &mut World) {
+    let mut dice = Dice::new(3);
+    ground(world);
+    add(world, fixed([0.0, 4.0]), block(200.0, 0.1).sensor(true));
+    let cup = [[-1.0, 0.0], [1.0, 0.0], [1.2, 1.5], [0.8, 1.5], [0.5, 0.4], [-0.5, 0.3], [-0.8, 1.5], [-1.2, 1.5]];
+    let cup = Shape::outline(&Outline::new([cup]).unwrap()).unwrap();
+    for i in 0..40 {
+        add(world, dynamic([3.0 * i as f32 - 60.0, 0.2]).angle(dice.between(-0.1, 0.1)), cup.clone());
+    }
+    for i in 0..240 {
+        let place = [0.5 * i as f32 - 60.0, dice.between(6.0, 9.0)];
+        let def = dynamic(place).velocity([dice.between(-20.0, 20.0), dice.between(-300.0, -100.0)]);
+        add(world, def, if i % 2 == 0 { ball(0.05).restitution(0.4) } else { block(0.1, 0.1) });
+    }
+}
+
+/// The hash and the events after each step.
+fn record(scene: &Scene, def: WorldDef) -> Vec<(u64, Events)> {
+    let mut world = world_with(def);
+    (scene.build)(&mut world);
+    let step = |_| {
+        run(&mut world, 1);
+        (world.state_hash(), world.events().clone())
+    };
+    let steps = (0..scene.steps).map(step).collect();
+    assert!(world.bodies().all(|body| body.position().is_finite()), "{} blew up", scene.name);
+    steps
+}
+
+#[test]
+fn threads_and_simd_levels_change_no_hash_and_no_event() {
+    for scene in &SCENES {
+        let expected = record(scene, WorldDef::default());
+        for level in SimdLevel::available() {
+            for threads in [1, 2, 4] {
+                let actual = record(scene, WorldDef::default().simd(level).threads(threads));
+                let step = actual.iter().zip(&expected).position(|(actual, expected)| actual != expected);
+                assert_eq!(step, None, "{} differs from this step on, with {level} and {threads} threads", scene.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn scenes_end_with_their_pinned_hashes() {
+    let actual = SCENES.each_ref().map(|scene| (scene.name, record(scene, WorldDef::default()).last().unwrap().0));
+    let rows = actual.map(|(name, hash)| {
+        let [a, b, c, d] = [48, 32, 16, 0].map(|shift| (hash >> shift) as u16);
+        format!("    ({name:?}, 0x{a:04x}_{b:04x}_{c:04x}_{d:04x}),\n")
+    });
+    let table = format!("const PINNED: [(&str, u64); {}] = [\n{}];", rows.len(), rows.concat());
+    assert!(actual == PINNED, "the hashes have changed. If that was meant, pin these:\n\n{table}\n");
+}
