@@ -9,11 +9,11 @@ use crate::support::*;
 
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
 const PINNED: [(&str, u64); 5] = [
-    ("pyramid", 0x0000_0000_0000_0000),
-    ("islands", 0x0000_0000_0000_0000),
-    ("drum", 0x0000_0000_0000_0000),
-    ("grid", 0x0000_0000_0000_0000),
-    ("bullets", 0x0000_0000_0000_0000),
+    ("pyramid", 0x54e3_4ca8_32af_c028),
+    ("islands", 0x789c_99ae_cbe7_099f),
+    ("drum", 0x9dff_8ec6_40c5_9953),
+    ("grid", 0x2ced_adc4_fbeb_764a),
+    ("bullets", 0x01e8_defc_6130_214d),
 ];
 
 struct Scene {
