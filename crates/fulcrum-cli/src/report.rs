@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use fulcrum_scene::{Actor, BodyKind, Simulation};
-use fulcrum2d::BodyId;
+use fulcrum2d::{BodyId, Hit, Placement};
 use serde::Serialize;
 
 use crate::messages::printable;
@@ -44,6 +44,8 @@ struct Event<'a> {
     b: Option<&'a str>,
     #[serde(flatten)]
     impact: Option<Impact>,
+    #[serde(flatten)]
+    load: Option<Load>,
 }
 
 #[derive(Serialize)]
@@ -53,6 +55,46 @@ struct Impact {
     approach_speed: f32,
     normal_impulse: f32,
     tangent_impulse: f32,
+    time: f32,
+    pose_a: Pose,
+    pose_b: Pose,
+}
+
+#[derive(Serialize)]
+struct Pose {
+    position: [f32; 2],
+    angle: f32,
+}
+
+/// What a joint bore as it broke.
+#[derive(Serialize)]
+struct Load {
+    force: [f32; 2],
+    torque: f32,
+}
+
+impl Impact {
+    /// The hit, told with `a` as its first body. Swapping the bodies reverses both the impulse
+    /// and the axes that measure it, so its two parts stay as they are.
+    fn new(hit: &Hit, a: BodyId) -> Self {
+        let (normal, poses) = if a == hit.body_a {
+            (hit.normal, [hit.pose_a, hit.pose_b])
+        } else {
+            (-hit.normal, [hit.pose_b, hit.pose_a])
+        };
+        let [pose_a, pose_b] =
+            poses.map(|pose: Placement| Pose { position: pose.position.into(), angle: half_turn_degrees(pose.angle) });
+        Self {
+            point: hit.point.into(),
+            normal: normal.into(),
+            approach_speed: hit.approach_speed,
+            normal_impulse: hit.normal_impulse,
+            tangent_impulse: hit.tangent_impulse,
+            time: hit.time,
+            pose_a,
+            pose_b,
+        }
+    }
 }
 
 impl<'a> Report<'a> {
@@ -68,19 +110,16 @@ impl<'a> Report<'a> {
     /// The same, with the events of the last step.
     pub fn with_events(simulation: &'a Simulation) -> Self {
         let id = |body| simulation.actor_of(body).map(Actor::id);
-        let pair = |kind, a: BodyId, b: BodyId| Event { kind, a: id(a), b: id(b), impact: None };
+        let pair = |kind, a: BodyId, b: BodyId| Event { kind, a: id(a), b: id(b), impact: None, load: None };
+        let impact = |kind, a, b, hit: &Hit| Event { impact: Some(Impact::new(hit, a)), ..pair(kind, a, b) };
         let from = simulation.world().events();
         let mut events = Vec::new();
         events.extend(from.contacts_begun().iter().map(|e| pair("contact_begin", e.body_a, e.body_b)));
-        events.extend(from.hits().iter().map(|hit| Event {
-            impact: Some(Impact {
-                point: hit.point.into(),
-                normal: hit.normal.into(),
-                approach_speed: hit.approach_speed,
-                normal_impulse: hit.normal_impulse,
-                tangent_impulse: hit.tangent_impulse,
-            }),
-            ..pair("hit", hit.body_a, hit.body_b)
+        events.extend(from.hits().iter().map(|hit| impact("hit", hit.body_a, hit.body_b, hit)));
+        events.extend(from.stuck().iter().map(|e| impact("stuck", e.body, e.target, &e.hit)));
+        events.extend(from.joints_broken().iter().map(|e| Event {
+            load: Some(Load { force: e.force.into(), torque: e.torque }),
+            ..pair("joint_broken", e.body_a, e.body_b)
         }));
         events.extend(from.contacts_ended().iter().map(|e| pair("contact_end", e.body_a, e.body_b)));
         events.extend(from.sensors_entered().iter().map(|e| pair("sensor_enter", e.body_a, e.body_b)));

@@ -30,9 +30,9 @@ mod simulation;
 mod text;
 
 pub use file::{
-    Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, CircleGeometry, Collider, Color, Entity, Filter, Geometry,
-    Joint, PolygonGeometry, PolygonPart, PolylineGeometry, RevoluteJoint, RevoluteMotor, Scene, SegmentGeometry,
-    Sprite, SpriteShape, Transform, WorldSettings,
+    Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, CircleGeometry, Collider, Color, Entity, Explosion, Filter,
+    Geometry, Joint, Launch, Pivot, PolygonGeometry, PolygonPart, PolylineGeometry, RevoluteJoint, RevoluteMotor,
+    Scene, SegmentGeometry, Spring, Sprite, SpriteShape, Sticky, TailDrag, Transform, WeldJoint, WorldSettings,
 };
 pub use simulation::{Actor, Form, SceneError, Settings, Simulation};
 pub use text::{Diagnostic, Source};

@@ -79,6 +79,29 @@ fn the_trace_has_every_step_with_its_events() {
 }
 
 #[test]
+fn the_trace_tells_of_sticking_and_of_broken_joints() {
+    let scene = "
+fulcrum: 1
+entities:
+  - {id: dart, body: {type: dynamic, velocity: [60, 0]}, colliders: [{circle: {radius: 0.5}, sticky: {}}]}
+  - {id: wall, transform: {position: [3.5, 0]}, colliders: [box: {size: [1, 4]}]}
+  - {id: lamp, transform: {position: [0, 9]}, body: {type: dynamic}, joints: [weld: {break_force: 1}]}";
+    let folder = Folder::with(&[("a", scene)]);
+    folder.json(&["run", "a", "--steps", "10", "--trace", "t"]);
+    let trace = fs::read_to_string(folder.path("t")).unwrap();
+    let lines: Vec<Value> = serde_json::Deserializer::from_str(&trace).into_iter().map(Result::unwrap).collect();
+    let find =
+        |kind: &str| lines.iter().flat_map(|line| list(&line["events"])).find(|e| e["kind"] == kind).expect(kind);
+    let (stuck, broken) = (find("stuck"), find("joint_broken"));
+    assert_eq!(json!([stuck["a"], stuck["b"], broken["a"], broken["b"]]), json!(["dart", "wall", null, "lamp"]));
+    assert_near(&stuck["normal"][0], 1.0, 0.01);
+    assert_near(&stuck["pose_a"]["position"][0], 2.5, 0.05);
+    assert_near(&stuck["pose_b"]["position"][0], 3.5, 0.05);
+    assert_near(&stuck["time"], 0.5 / 60.0, 0.002);
+    assert!(broken["force"][1].as_f64() > Some(1.0), "{broken}");
+}
+
+#[test]
 fn threads_and_vector_level_do_not_change_the_result() {
     let file = format!("{EXAMPLES}/seesaw.scene.yaml");
     let run = |more: &[&str]| folder().json(&[&["run", &file], more].concat());

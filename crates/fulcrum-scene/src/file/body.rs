@@ -34,6 +34,14 @@ pub struct Body {
     pub center_of_mass: Option<[f32; 2]>,
     /// Replaces the colliders' inertia about the center of mass, in kg·units².
     pub inertia: Option<f32>,
+    /// Whether its collisions are found along its whole path.
+    pub continuous: bool,
+    /// Keeps a static or kinematic body turning about a point.
+    pub pivot: Option<Pivot>,
+    /// Turns a dynamic body into its flight.
+    pub tail_drag: Option<TailDrag>,
+    /// Aims it at a point and sends it that way.
+    pub launch: Option<Launch>,
 }
 
 impl Body {
@@ -53,6 +61,10 @@ impl Body {
             mass: None,
             center_of_mass: None,
             inertia: None,
+            continuous: true,
+            pivot: None,
+            tail_drag: None,
+            launch: None,
         }
     }
 }
@@ -88,4 +100,39 @@ impl<'de> Deserialize<'de> for BodyKind {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         super::keyword(deserializer, Self::WORDS, &[Self::Static, Self::Kinematic, Self::Dynamic])
     }
+}
+
+/// A steady turn about a fixed point, which by default is the entity's origin.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Pivot {
+    /// The point, in the world.
+    pub point: Option<[f32; 2]>,
+    /// The point, in the entity's frame.
+    pub local_point: Option<[f32; 2]>,
+    /// Degrees a second, counter-clockwise.
+    pub rate: f32,
+}
+
+/// Drag on a body's tail, like that of an arrow's feathers.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TailDrag {
+    /// The tail, in the entity's frame.
+    pub tail: [f32; 2],
+    /// The strength of the drag, per meter.
+    pub coefficient: f32,
+}
+
+/// A start with the body's x axis and its velocity toward a point.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Launch {
+    /// The point, in the world.
+    pub target: [f32; 2],
+    /// In units/s.
+    pub speed: f32,
 }

@@ -31,6 +31,10 @@ pub struct Collider {
     pub filter: Filter,
     /// A sensor reports overlaps and pushes nothing.
     pub sensor: bool,
+    /// Makes it weld to what it hits.
+    pub sticky: Option<Sticky>,
+    /// Makes it solid only from the side that this points to, in the entity's frame.
+    pub one_way: Option<[f32; 2]>,
 }
 
 impl Collider {
@@ -48,6 +52,8 @@ impl Collider {
             conveyor_speed: 0.0,
             filter: Filter::default(),
             sensor: false,
+            sticky: None,
+            one_way: None,
         }
     }
 }
@@ -79,6 +85,8 @@ enum Key {
     ConveyorSpeed,
     Filter,
     Sensor,
+    Sticky,
+    OneWay,
 }
 
 struct ColliderVisitor;
@@ -111,6 +119,8 @@ impl<'de> Visitor<'de> for ColliderVisitor {
                 Key::ConveyorSpeed => collider.conveyor_speed = map.next_value()?,
                 Key::Filter => collider.filter = map.next_value()?,
                 Key::Sensor => collider.sensor = map.next_value()?,
+                Key::Sticky => collider.sticky = Some(map.next_value()?),
+                Key::OneWay => collider.one_way = Some(map.next_value()?),
             }
             if let [first, second] = &shapes[..] {
                 return Err(A::Error::custom(format_args!(
@@ -144,6 +154,27 @@ pub struct Filter {
 impl Default for Filter {
     fn default() -> Self {
         Self { category: 1, mask: u64::MAX, group: 0 }
+    }
+}
+
+/// When a collider welds to what it hits, and when it lets go.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Sticky {
+    /// The least impulse that sticks, in kg·units/s.
+    pub impulse: f32,
+    /// The categories that it sticks to.
+    pub mask: u64,
+    /// Whether it sticks to other sticky colliders.
+    pub to_sticky: bool,
+    /// The impulse, within one step, that knocks it loose, in kg·units/s.
+    pub release_impulse: Option<f32>,
+}
+
+impl Default for Sticky {
+    fn default() -> Self {
+        Self { impulse: 0.0, mask: u64::MAX, to_sticky: false, release_impulse: None }
     }
 }
 

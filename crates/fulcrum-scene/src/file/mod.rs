@@ -5,18 +5,20 @@
 
 mod body;
 mod collider;
+mod explosion;
 mod joint;
 mod look;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-pub use body::{Body, BodyKind};
+pub use body::{Body, BodyKind, Launch, Pivot, TailDrag};
 pub use collider::{
     BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, Filter, Geometry, PolygonGeometry, PolygonPart,
-    PolylineGeometry, SegmentGeometry,
+    PolylineGeometry, SegmentGeometry, Sticky,
 };
-pub use joint::{Joint, RevoluteJoint, RevoluteMotor};
+pub use explosion::Explosion;
+pub use joint::{Joint, RevoluteJoint, RevoluteMotor, Spring, WeldJoint};
 pub use look::{Camera, Color, Sprite, SpriteShape};
 
 use crate::{Diagnostic, Source};
@@ -102,6 +104,8 @@ pub struct Entity {
     pub colliders: Vec<Collider>,
     /// Its joints to other entities and to the world.
     pub joints: Vec<Joint>,
+    /// A blast that it sets off.
+    pub explosion: Option<Explosion>,
     /// The color in which its colliders are drawn.
     #[serde(deserialize_with = "look::given")]
     pub color: Option<Color>,
@@ -123,6 +127,7 @@ impl Default for Entity {
             body: None,
             colliders: Vec::new(),
             joints: Vec::new(),
+            explosion: None,
             color: None,
             sprite: None,
             camera: None,

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use fulcrum2d::{BodyDef, BodyId, BodyType, ColliderDef, MassProperties, World, WorldDef};
+use fulcrum2d::{BodyDef, BodyId, BodyType, ColliderDef, MassProperties, TailDrag, World, WorldDef};
 use glam::{Affine2, Vec2};
 
 use super::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, size, vector};
-use super::{Form, Record, Settings, Simulation, joint};
-use crate::{Body, BodyKind, Collider, Entity, Scene, Sprite, WorldSettings};
+use super::{Form, Record, Settings, Simulation, blast, joint, motion};
+use crate::{Body, BodyKind, Collider, Entity, Scene, Sprite, Sticky, WorldSettings};
 
 /// Each id of the file, with the index of its entity.
 pub(super) type Ids<'a> = BTreeMap<&'a str, usize>;
@@ -20,13 +20,18 @@ pub(super) fn build(scene: &Scene, settings: &Settings) -> Result<Simulation> {
         records.push(blame(add_entity(&mut world, entity, index, &ids), index, entity)?);
     }
     let mut pins = Vec::new();
+    let mut blasts = Vec::new();
     for (index, entity) in scene.entities.iter().enumerate() {
         for (i, def) in entity.joints.iter().enumerate() {
             let added = joint::add(&mut world, &records, &ids, index, def);
             pins.extend(blame(added.within_item("joints", i), index, entity)?);
         }
+        let planned = blast::plan(&mut world, &records[index], index, scene.world.rate);
+        blasts.extend(blame(planned.within("explosion"), index, entity)?);
     }
-    Ok(Simulation { world, settings: scene.world.clone(), records, pins, steps: 0 })
+    blasts.sort_by_key(|blast| blast.step);
+    blasts.reverse();
+    Ok(Simulation { world, settings: scene.world.clone(), records, pins, blasts, steps: 0 })
 }
 
 fn blame<T>(result: Result<T>, index: usize, entity: &Entity) -> Result<T> {
@@ -81,6 +86,7 @@ fn add_entity(world: &mut World, entity: &Entity, index: usize, ids: &Ids) -> Re
         entity: entity.clone(),
         id: entity.id.clone().unwrap_or_else(|| unused_id(index, ids)),
         start: Affine2::from_angle_translation(angle, position),
+        start_degrees: entity.transform.angle,
         body: None,
         forms: Vec::new(),
     };
@@ -89,7 +95,7 @@ fn add_entity(world: &mut World, entity: &Entity, index: usize, ids: &Ids) -> Re
     }
 
     let body = entity.body.clone().unwrap_or_default();
-    let def = body_def(&body).within("body")?.enabled(entity.enabled && body.enabled);
+    let def = body_def(&body, scale).within("body")?.enabled(entity.enabled && body.enabled);
     let def = def.position(position).angle(angle).user_data(index as u64);
     let id = world.create_body(def)?;
     record.body = Some(id);
@@ -97,6 +103,7 @@ fn add_entity(world: &mut World, entity: &Entity, index: usize, ids: &Ids) -> Re
         record.forms.push(add_collider(world, id, collider, scale).within_item("colliders", i)?);
     }
     override_mass(world, id, &body, scale).within("body")?;
+    motion::start(world, id, &body, &mut record).within("body")?;
     Ok(record)
 }
 
@@ -117,13 +124,19 @@ fn check_sprite(sprite: &Sprite) -> Result<()> {
     Ok(())
 }
 
-fn body_def(body: &Body) -> Result<BodyDef> {
+fn body_def(body: &Body, scale: Vec2) -> Result<BodyDef> {
     let kind = match body.kind {
         BodyKind::Static => BodyType::Static,
         BodyKind::Kinematic => BodyType::Kinematic,
         BodyKind::Dynamic => BodyType::Dynamic,
     };
-    Ok(BodyDef::new(kind)
+    let mut def = BodyDef::new(kind);
+    if let Some(drag) = &body.tail_drag {
+        let tail = vector("tail", drag.tail).within("tail_drag")? * scale;
+        def = def.tail_drag(TailDrag::new(tail, not_negative("coefficient", drag.coefficient).within("tail_drag")?));
+    }
+    Ok(def
+        .continuous(body.continuous)
         .velocity(vector("velocity", body.velocity)?)
         .spin(radians("spin", body.spin)?)
         .fixed_rotation(body.fixed_rotation)
@@ -152,8 +165,29 @@ fn add_collider(world: &mut World, body: BodyId, collider: &Collider, scale: Vec
     if let Some(threshold) = collider.restitution_threshold {
         def = def.restitution_threshold(not_negative("restitution_threshold", threshold)?);
     }
+    if let Some(sticky) = &collider.sticky {
+        def = def.sticky(sticky_def(sticky).within("sticky")?);
+    }
+    if let Some(up) = collider.one_way {
+        // It is a surface's normal, so it scales inversely.
+        let Some(up) = (vector("one_way", up)? / scale).try_normalize() else {
+            return refuse("one_way", "must be a direction, such as [0, 1]");
+        };
+        def = def.one_way(up);
+    }
     world.create_collider(body, def)?;
     Ok(form)
+}
+
+fn sticky_def(sticky: &Sticky) -> Result<fulcrum2d::Sticky> {
+    let def = fulcrum2d::Sticky::default()
+        .impulse(not_negative("impulse", sticky.impulse)?)
+        .mask(sticky.mask)
+        .to_sticky(sticky.to_sticky);
+    Ok(match sticky.release_impulse {
+        Some(impulse) => def.release_impulse(not_negative("release_impulse", impulse)?),
+        None => def,
+    })
 }
 
 fn override_mass(world: &mut World, id: BodyId, body: &Body, scale: Vec2) -> Result<()> {

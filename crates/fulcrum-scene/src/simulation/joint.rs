@@ -1,20 +1,26 @@
 //! Turns a scene's joints into the engine's.
 
-use fulcrum2d::{BodyDef, BodyId, BodyType, JointDef, Revolute, World};
+use fulcrum2d::{BodyDef, BodyId, BodyType, JointDef, Revolute, Weld, World};
 use glam::{Affine2, Vec2};
 
 use super::build::Ids;
-use super::error::{Result, SceneError, Within, not_negative, radians, refuse, vector};
+use super::error::{Result, SceneError, Within, not_negative, positive, radians, refuse, vector};
 use super::{Pin, Record};
 use crate::text::suggest;
-use crate::{Joint, RevoluteJoint};
+use crate::{Joint, RevoluteJoint, Spring, WeldJoint};
 
 /// Adds a joint that the entity at `owner` lists.
 pub(super) fn add(world: &mut World, records: &[Record], ids: &Ids, owner: usize, joint: &Joint) -> Result<Vec<Pin>> {
     let mut linker = Linker { world, records, ids, owner };
     match joint {
         Joint::Revolute(joint) => linker.revolute(joint).within("revolute"),
+        Joint::Weld(joint) => linker.weld(joint).within("weld"),
     }
+}
+
+/// A spring's frequency and damping ratio.
+fn tuning(spring: &Spring) -> Result<(f32, f32)> {
+    Ok((positive("hertz", spring.hertz)?, not_negative("damping_ratio", spring.damping_ratio)?))
 }
 
 /// The keys that say what a joint of any kind connects, and where.
@@ -24,6 +30,23 @@ struct Link<'a> {
     to_anchor: Option<[f32; 2]>,
     reference_angle: Option<f32>,
     collide_connected: bool,
+    break_force: Option<f32>,
+    break_torque: Option<f32>,
+}
+
+/// Gathers the [`Link`] of any kind of joint.
+macro_rules! link {
+    ($joint:ident) => {
+        Link {
+            to: $joint.to.as_deref(),
+            anchor: $joint.anchor,
+            to_anchor: $joint.to_anchor,
+            reference_angle: $joint.reference_angle,
+            collide_connected: $joint.collide_connected,
+            break_force: $joint.break_force,
+            break_torque: $joint.break_torque,
+        }
+    };
 }
 
 /// One of the two things that a joint connects.
@@ -54,14 +77,20 @@ impl Linker<'_> {
             let speed = radians("speed", motor.speed).within("motor")?;
             kind = kind.motor(speed, not_negative("max_torque", motor.max_torque).within("motor")?);
         }
-        let link = Link {
-            to: joint.to.as_deref(),
-            anchor: joint.anchor,
-            to_anchor: joint.to_anchor,
-            reference_angle: joint.reference_angle,
-            collide_connected: joint.collide_connected,
-        };
-        self.connect(&link, |a, b| JointDef::new(a, b, kind))
+        self.connect(&link!(joint), |a, b| JointDef::new(a, b, kind))
+    }
+
+    fn weld(&mut self, joint: &WeldJoint) -> Result<Vec<Pin>> {
+        let mut kind = Weld::default();
+        if let Some(spring) = &joint.spring {
+            let (hertz, damping_ratio) = tuning(spring).within("spring")?;
+            kind = kind.spring(hertz, damping_ratio);
+        }
+        if let Some(spring) = &joint.linear_spring {
+            let (hertz, damping_ratio) = tuning(spring).within("linear_spring")?;
+            kind = kind.linear_spring(hertz, damping_ratio);
+        }
+        self.connect(&link!(joint), |a, b| JointDef::new(a, b, kind))
     }
 
     /// The owner is the engine's second body, so that the joint measures the owner's
@@ -83,14 +112,20 @@ impl Linker<'_> {
             }
         };
         let reference = link.reference_angle.unwrap_or(this.degrees - other.degrees);
-        let def = def(other.body, this.body)
+        let mut def = def(other.body, this.body)
             .local_anchors(to_anchor, anchor)
             .reference_angle(radians("reference_angle", reference)?)
             .collide_connected(link.collide_connected);
-        self.world.create_joint(def)?;
+        if let Some(force) = link.break_force {
+            def = def.break_force(not_negative("break_force", force)?);
+        }
+        if let Some(torque) = link.break_torque {
+            def = def.break_torque(not_negative("break_torque", torque)?);
+        }
+        let joint = self.world.create_joint(def)?;
 
-        let mut pins = vec![Pin { record: self.owner, anchor }];
-        pins.extend(target.map(|record| Pin { record, anchor: to_anchor }));
+        let mut pins = vec![Pin { joint, record: self.owner, anchor }];
+        pins.extend(target.map(|record| Pin { joint, record, anchor: to_anchor }));
         Ok(pins)
     }
 
@@ -122,6 +157,7 @@ impl Linker<'_> {
             }
         };
         let pose = record.map_or(Affine2::IDENTITY, |record| record.start);
-        Ok(End { body, pose, scale: transform.scale.into(), degrees: transform.angle })
+        let degrees = record.map_or(0.0, |record| record.start_degrees);
+        Ok(End { body, pose, scale: transform.scale.into(), degrees })
     }
 }

@@ -1,11 +1,13 @@
 //! A scene in motion.
 
+mod blast;
 mod build;
 mod error;
 mod form;
 mod joint;
+mod motion;
 
-use fulcrum2d::{BodyId, SimdLevel, World};
+use fulcrum2d::{BodyId, JointId, SimdLevel, World};
 use glam::{Affine2, Vec2};
 
 pub use error::SceneError;
@@ -35,6 +37,8 @@ pub struct Simulation {
     settings: WorldSettings,
     records: Vec<Record>,
     pins: Vec<Pin>,
+    /// The explosions still to come, with the next one last.
+    blasts: Vec<blast::Blast>,
     steps: u64,
 }
 
@@ -43,12 +47,15 @@ struct Record {
     entity: Entity,
     id: String,
     start: Affine2,
+    /// The angle of `start`, with any whole turns that the file gave it.
+    start_degrees: f32,
     body: Option<BodyId>,
     forms: Vec<Form>,
 }
 
 /// Where a joint holds one of its entities.
 struct Pin {
+    joint: JointId,
     record: usize,
     anchor: Vec2,
 }
@@ -61,6 +68,7 @@ impl Simulation {
 
     /// Advances by one step of [`Simulation::step_duration`].
     pub fn step(&mut self) -> fulcrum2d::Result<()> {
+        self.set_off_blasts()?;
         self.world.step(self.step_duration())?;
         self.steps += 1;
         Ok(())
@@ -102,10 +110,10 @@ impl Simulation {
         self.actor(usize::try_from(index).ok()?)
     }
 
-    /// Both ends of every joint: the entity that is held, and the point at which it
-    /// is held, in world coordinates. An end on the world itself is left out.
+    /// Both ends of each of the file's unbroken joints: the entity that is held, and the point
+    /// at which it is held, in world coordinates. An end on the world itself is left out.
     pub fn joint_ends(&self) -> impl Iterator<Item = (Actor<'_>, Vec2)> {
-        self.pins.iter().map(|pin| {
+        self.pins.iter().filter(|pin| self.world.joint(pin.joint).is_ok()).map(|pin| {
             let actor = Actor { world: &self.world, record: &self.records[pin.record] };
             (actor, actor.pose().transform_point2(pin.anchor))
         })

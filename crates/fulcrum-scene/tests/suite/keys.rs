@@ -186,3 +186,102 @@ fn entities_without_an_id_get_one_that_is_free() {
     let labels: Vec<_> = simulation.actors().map(|actor| (actor.id(), actor.name())).collect();
     assert_eq!(labels, [("##0", "First"), ("#0", "#0"), ("#2", "#2")]);
 }
+
+#[test]
+fn only_a_continuous_body_is_stopped_by_a_thin_wall() {
+    let wall = "{colliders: [{box: {size: [0.1, 10]}, offset: [5, 0]}]}";
+    for continuous in [true, false] {
+        let bullet = crate_with(&format!("velocity: [600, 0], continuous: {continuous}"), "");
+        assert_eq!(first(&run(WEIGHTLESS, &[&bullet, wall], 3)).position().x < 5.0, continuous);
+    }
+}
+
+#[test]
+fn a_pivot_turns_a_body_about_a_world_or_local_point() {
+    for (kind, point) in [("static", "point: [1, 0]"), ("kinematic", "local_point: [-1, 0]")] {
+        let arm = format!(
+            "{{transform: {{position: [3, 0], scale: [2, 1]}}, body: {{type: {kind}, pivot: {{{point}, rate: 90}}}}}}"
+        );
+        let simulation = run("", &[&arm], 60);
+        assert!(first(&simulation).position().abs_diff_eq(Vec2::new(1.0, 2.0), 0.01), "{arm}");
+        assert_near(first(&simulation).angle(), PI / 2.0, 0.01);
+    }
+}
+
+#[test]
+fn tail_drag_turns_a_body_toward_its_flight() {
+    let arrow = crate_with("velocity: [0, 10], tail_drag: {tail: [-0.5, 0], coefficient: 0.5}", "");
+    assert!(first(&run(WEIGHTLESS, &[&arrow], 5)).angle() > 0.05);
+}
+
+#[test]
+fn a_launch_aims_a_body_and_its_joints_fit_the_aimed_pose() {
+    let arrow = crate_with("launch: {target: [3, 4.5], speed: 10}", "");
+    assert!(first(&run(WEIGHTLESS, &[&arrow], 10)).velocity().abs_diff_eq(Vec2::new(6.0, 8.0), 0.01));
+    let held = arrow.replacen('{', "{joints: [weld: {anchor: [0.5, 0]}], ", 1);
+    assert_near(first(&run(WEIGHTLESS, &[&held], 60)).angle(), 4f32.atan2(3.0), 0.05);
+}
+
+#[test]
+fn a_sticky_collider_holds_to_a_ceiling_as_its_keys_allow() {
+    for (keys, ceiling, holds) in [
+        ("", "", true),
+        ("impulse: 100", "", false),
+        ("mask: 2", "", false),
+        ("", "sticky: {}", false),
+        ("to_sticky: true", "sticky: {}", true),
+        ("release_impulse: 0.01", "", false),
+    ] {
+        let dart = crate_with("velocity: [0, 10]", &format!("sticky: {{{keys}}}"));
+        let ceiling = format!("{{colliders: [{{box: {{size: [9, 1]}}, offset: [0, 3], {ceiling}}}]}}");
+        assert_eq!(first(&run("", &[&dart, &ceiling], 90)).position().y > 1.5, holds, "{dart} {ceiling}");
+    }
+}
+
+#[test]
+fn a_one_way_platform_lets_a_body_up_and_then_holds_it() {
+    let platform = "{colliders: [{box: {size: [9, 0.2]}, offset: [0, 2], one_way: [0, 1]}]}";
+    assert_near(first(&run("", &[&crate_with("velocity: [0, 9]", ""), platform], 180)).position().y, 2.6, 0.05);
+}
+
+/// A [`crate_with`] no more keys, held to the world by its left side.
+fn held_crate(kind: &str, keys: &str) -> String {
+    crate_with("", "").replacen('{', &format!("{{joints: [{kind}: {{anchor: [-0.5, 0], {keys}}}], "), 1)
+}
+
+#[test]
+fn a_weld_gives_only_where_it_has_a_spring() {
+    for (keys, bends, parts) in [
+        ("", false, false),
+        ("spring: {hertz: 1, damping_ratio: 1}", true, false),
+        ("linear_spring: {hertz: 1, damping_ratio: 1}", false, true),
+    ] {
+        let simulation = run("", &[&held_crate("weld", keys)], 120);
+        let gap = first(&simulation).world_point([-0.5, 0.0]).distance(Vec2::new(-0.5, 0.5));
+        assert_eq!((first(&simulation).angle().abs() > 0.03, gap > 0.03), (bends, parts), "{keys}");
+    }
+}
+
+#[test]
+fn an_overloaded_joint_breaks_and_the_run_goes_on() {
+    for (kind, keys, breaks) in [
+        ("weld", "break_force: 100, break_torque: 100", false),
+        ("weld", "break_force: 1", true),
+        ("weld", "break_torque: 1", true),
+        ("revolute", "break_force: 1", true),
+    ] {
+        let simulation = run("", &[&held_crate(kind, keys)], 90);
+        assert_eq!(first(&simulation).position().y < -2.0, breaks, "{kind} {keys}");
+        assert_eq!(simulation.joint_ends().count(), usize::from(!breaks));
+    }
+}
+
+#[test]
+fn an_explosion_strikes_once_at_its_time() {
+    for (enabled, steps, speed) in [(true, 30, 0.0), (true, 31, 4.0), (true, 60, 4.0), (false, 60, 0.0)] {
+        let bomb = format!(
+            "{{enabled: {enabled}, transform: {{position: [-2.5, 0.5]}}, explosion: {{radius: 4, impulse: 8, time: 0.5}}}}"
+        );
+        assert_near(first(&run(WEIGHTLESS, &[&crate_with("", ""), &bomb], steps)).velocity().x, speed, 0.05);
+    }
+}
