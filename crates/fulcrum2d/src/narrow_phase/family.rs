@@ -2,15 +2,31 @@
 
 use super::Relative;
 use super::watch::stale_lanes;
-use crate::World;
+use crate::math::Pose;
 use crate::pair::{Child, Place, Watch};
+use crate::shape::Hull;
 use crate::wide::{dispatch, lanes_in};
+use crate::{Aabb, Shape, Vec2, World};
 
 #[derive(Default)]
 pub(super) struct Scratch {
     stale: Vec<u32>,
     near: Vec<[u32; 2]>,
     children: Vec<Child>,
+}
+
+/// Whether a part of a shape could give a contact to a hull that moves from `pose` by `sweep`.
+///
+/// Many pieces of an outline may reach its boundary only at a corner. Whatever touches that corner
+/// also touches the pieces whose open edges meet there, so the rest matter only to what is buried in them.
+fn is_exposed_to(shape: &Shape, part: u32, other: Hull<'_>, pose: Pose, sweep: Vec2, reach: f32) -> bool {
+    let Some(compound) = &shape.compound else { return true };
+    let (hull, rims) = (shape.part(part), &compound.rims[shape.part_range(part)]);
+    let region = Aabb::around(other.corners.iter().map(|corner| pose.apply(corner.point))).swept(sweep).grown(reach);
+    let is_near =
+        |i: usize| rims[i].has_open_edge() && Aabb::new(hull.corners[i].point, hull.edge_end(i)).overlaps(region);
+    let middle = pose.apply(other.middle());
+    (0..rims.len()).any(is_near) || hull.nearest_in_core(middle).distance(middle) <= reach + sweep.length()
 }
 
 impl World {
@@ -45,7 +61,16 @@ impl World {
         // More slack means fewer visits here, but more children to watch.
         let slack = (0.25 * extent.thickness).clamp(self.settings.slop, 1.5 * self.settings.margin);
         let [a, b] = pair.colliders.map(|collider| &self.colliders[collider].shape);
-        a.near_parts(b, frame, sweep, stray + slack + 0.5 * self.settings.margin, |parts| near.push(parts));
+        let distance = stray + slack + 0.5 * self.settings.margin;
+        let (back, reach) = (frame.relative(Pose::IDENTITY), distance + a.radius + b.radius);
+        let back_sweep = back.rotation.rotate(-sweep);
+        a.near_parts(b, frame, sweep, distance, |[i, j]| {
+            if is_exposed_to(a, i, b.part(j), frame, sweep, reach)
+                && is_exposed_to(b, j, a.part(i), back, back_sweep, reach)
+            {
+                near.push([i, j]);
+            }
+        });
         near.sort_unstable();
         if let Place::Family(at) = pair.place {
             let watch =

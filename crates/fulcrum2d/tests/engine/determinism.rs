@@ -13,7 +13,7 @@ const PINNED: [(&str, u64); 5] = [
     ("islands", 0x789c_99ae_cbe7_099f),
     ("drum", 0x9dff_8ec6_40c5_9953),
     ("grid", 0x2ced_adc4_fbeb_764a),
-    ("bullets", 0x01e8_defc_6130_214d),
+    ("bullets", 0x2b97_5685_06d4_a011),
 ];
 
 struct Scene {
