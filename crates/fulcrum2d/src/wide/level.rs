@@ -35,6 +35,10 @@ const NAMES: [(SimdLevel, &str); 6] = [
     (SimdLevel::Wasm, "wasm"),
 ];
 
+/// False if `FULCRUM_QUICK_BUILD` is set while compiling. That leaves out the scalar and SSE2 copies of
+/// the kernels, and so most of the time that the engine takes to build.
+pub(crate) const EVERY_LEVEL: bool = option_env!("FULCRUM_QUICK_BUILD").is_none();
+
 impl SimdLevel {
     /// The levels that this machine can run, slowest first, without [`SimdLevel::Auto`].
     pub fn available() -> Vec<Self> {
@@ -45,9 +49,9 @@ impl SimdLevel {
         let best = Level::new();
         let level = match self {
             Self::Auto => NAMES[1..].iter().rev().find_map(|(level, _)| level.resolve().ok()),
-            Self::Scalar => Some(Level::fallback()),
+            Self::Scalar if EVERY_LEVEL => Some(Level::fallback()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse2 => best.as_sse2().map(Level::Sse2),
+            Self::Sse2 if EVERY_LEVEL => best.as_sse2().map(Level::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2 => best.as_avx2().map(Level::Avx2),
             #[cfg(target_arch = "aarch64")]
@@ -85,15 +89,16 @@ macro_rules! dispatch {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::wide::Level::Avx2($simd) => $crate::wide::dispatch!(@with $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::wide::Level::Sse2($simd) => $crate::wide::dispatch!(@with $simd, $body),
+            $crate::wide::Level::Sse2($simd) if $crate::wide::EVERY_LEVEL => $crate::wide::dispatch!(@with $simd, $body),
             #[cfg(target_arch = "aarch64")]
             $crate::wide::Level::Neon($simd) => $crate::wide::dispatch!(@with $simd, $body),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             $crate::wide::Level::WasmSimd128($simd) => $crate::wide::dispatch!(@with $simd, $body),
-            _ => {
+            _ if $crate::wide::EVERY_LEVEL => {
                 let $simd = fearless_simd::Fallback::new();
                 $crate::wide::dispatch!(@with $simd, $body)
             }
+            _ => unreachable!("a level that is not built never resolves"),
         }
     };
     (@with $simd:ident, $body:expr) => {
