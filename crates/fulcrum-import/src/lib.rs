@@ -16,7 +16,7 @@
 mod hazel;
 mod outline;
 
-use fulcrum_scene::{Diagnostic, Scene, Source};
+use fulcrum_scene::{Diagnostic, SceneFile, Source};
 use fulcrum2d::FillRule;
 
 pub use outline::PlacedOutline;
@@ -93,10 +93,10 @@ pub struct Imported<T> {
 }
 
 /// Reads a file of any [`Format`] as a scene. An outline is dropped on the ground.
-pub fn read_scene(source: &Source, options: &Options) -> Result<Imported<Scene>, Diagnostic> {
+pub fn read_scene(source: &Source, options: &Options) -> Result<Imported<SceneFile>, Diagnostic> {
     let mut warnings = Vec::from_iter(source.warning().cloned());
     let value = match Format::detect(source) {
-        Format::Scene => Scene::parse(source)?,
+        Format::Scene => SceneFile::parse(source)?,
         Format::Hazel => hazel::read(source, &mut warnings)?,
         format => outline::drop_scene(source, format, options, &mut warnings)?,
     };

@@ -6,10 +6,10 @@
 //!
 //! ```
 //! use fulcrum_render::{Framer, Painter, Picture, Resolution};
-//! use fulcrum_scene::{Scene, Settings, Simulation, Source};
+//! use fulcrum_scene::{SceneFile, Settings, Simulation, Source};
 //!
 //! let text = b"{fulcrum: 1, entities: [colliders: [circle: {radius: 1}]]}";
-//! let scene = Scene::parse(&Source::from_bytes("disc", text)?)?;
+//! let scene = SceneFile::parse(&Source::from_bytes("disc", text)?)?;
 //! let simulation = Simulation::new(&scene, &Settings::default())?;
 //!
 //! let resolution = Resolution::new(320, 200).unwrap();

@@ -1,11 +1,11 @@
 //! Scene files for the Fulcrum physics engine, and their simulation.
 //!
 //! A file becomes a running world in three steps. [`Source`] decodes its bytes,
-//! [`Scene`] is the plain data that the text describes, and [`Simulation`] checks
+//! [`SceneFile`] is the plain data that the text describes, and [`Simulation`] checks
 //! that data and builds a [`fulcrum2d::World`] from it.
 //!
 //! ```
-//! use fulcrum_scene::{Scene, Settings, Simulation, Source};
+//! use fulcrum_scene::{SceneFile, Settings, Simulation, Source};
 //!
 //! let source = Source::from_bytes("ball.scene.yaml", b"
 //! fulcrum: 1
@@ -14,7 +14,7 @@
 //!     body: {type: dynamic}
 //!     colliders: [circle: {radius: 0.5}]
 //! ")?;
-//! let scene = Scene::parse(&source)?;
+//! let scene = SceneFile::parse(&source)?;
 //! let mut simulation =
 //!     Simulation::new(&scene, &Settings::default()).map_err(|error| error.locate(&source))?;
 //! for _ in 0..60 {
@@ -30,9 +30,10 @@ mod simulation;
 mod text;
 
 pub use file::{
-    Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, CircleGeometry, Collider, Color, Entity, Explosion, Filter,
-    Geometry, Joint, Launch, Pivot, PolygonGeometry, PolygonPart, PolylineGeometry, RevoluteJoint, RevoluteMotor,
-    Scene, SegmentGeometry, Spring, Sprite, SpriteShape, Sticky, TailDrag, Transform, WeldJoint, WorldSettings,
+    Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, CircleGeometry, Collider, Color, EntityDef, Explosion,
+    Filter, Geometry, Joint, Launch, Pivot, PolygonGeometry, PolygonPart, PolylineGeometry, RevoluteJoint,
+    RevoluteMotor, SceneFile, SegmentGeometry, Spring, Sprite, SpriteShape, Sticky, TailDrag, Transform, WeldJoint,
+    WorldSettings,
 };
 pub use simulation::{Actor, Form, SceneError, Settings, Simulation};
 pub use text::{Diagnostic, Source};

@@ -1,6 +1,6 @@
 //! One Hazel entity, component by component.
 
-use fulcrum_scene::{Body, BodyKind, Camera, Collider, Color, Diagnostic, Entity, Geometry, Sprite, SpriteShape};
+use fulcrum_scene::{Body, BodyKind, Camera, Collider, Color, Diagnostic, EntityDef, Geometry, Sprite, SpriteShape};
 use glam::{Vec2, Vec3};
 
 use super::tree::{Fields, scalar};
@@ -10,7 +10,7 @@ type Result<T = ()> = std::result::Result<T, Diagnostic>;
 type Component<'w> = fn(&mut EntityReader<'w>, &mut Fields) -> Result;
 
 pub(super) struct EntityReader<'w> {
-    entity: Entity,
+    entity: EntityDef,
     scale: Vec2,
     depth: f32,
     /// Whether it is turned out of the plane.
@@ -22,8 +22,8 @@ pub(super) struct EntityReader<'w> {
 
 impl<'w> EntityReader<'w> {
     /// Returns the entity and its Z.
-    pub fn read(mut fields: Fields, camera_taken: bool, warnings: &'w mut Vec<Diagnostic>) -> Result<(Entity, f32)> {
-        let mut entity = Entity::default();
+    pub fn read(mut fields: Fields, camera_taken: bool, warnings: &'w mut Vec<Diagnostic>) -> Result<(EntityDef, f32)> {
+        let mut entity = EntityDef::default();
         entity.id = fields.optional("Entity").and_then(scalar).map(String::from);
         entity.name = Some("Entity".into());
         let mut reader = Self { entity, scale: Vec2::ONE, depth: 0.0, tilted: false, camera_taken, warnings };

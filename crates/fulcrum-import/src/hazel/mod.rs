@@ -8,14 +8,14 @@ mod tree;
 
 use std::collections::BTreeSet;
 
-use fulcrum_scene::{Diagnostic, Entity, Scene, Source};
+use fulcrum_scene::{Diagnostic, EntityDef, SceneFile, Source};
 
 use components::EntityReader;
 use tree::{Fields, Node, Value, at, scalar};
 
 const GRAVITY: [f32; 2] = [0.0, -9.8];
 
-pub(crate) fn read(source: &Source, warnings: &mut Vec<Diagnostic>) -> Result<Scene, Diagnostic> {
+pub(crate) fn read(source: &Source, warnings: &mut Vec<Diagnostic>) -> Result<SceneFile, Diagnostic> {
     let document: Node = source.parse()?;
     let mut root = Fields::new(source, "the file", document.referenced, &document)?;
     if root.optional("Scene").is_none() {
@@ -30,7 +30,7 @@ pub(crate) fn read(source: &Source, warnings: &mut Vec<Diagnostic>) -> Result<Sc
     };
     root.finish(warnings);
 
-    let mut scene = Scene::default();
+    let mut scene = SceneFile::default();
     scene.world.gravity = Some(GRAVITY);
     let mut depths = Vec::new();
     let mut has_camera = false;
@@ -63,7 +63,7 @@ fn not_a_scene(mut root: Fields) -> Result<Diagnostic, Diagnostic> {
 }
 
 /// Turns Z into a draw order: nearer sprites go on top.
-fn order_sprites(entities: &mut [Entity], depths: &[f32]) {
+fn order_sprites(entities: &mut [EntityDef], depths: &[f32]) {
     let mut layers = depths.to_vec();
     layers.sort_by(f32::total_cmp);
     layers.dedup();
@@ -77,9 +77,9 @@ fn order_sprites(entities: &mut [Entity], depths: &[f32]) {
 
 /// Gives the least free number to each entity whose id is missing or already taken.
 /// Returns the first such entity and how many there were.
-fn renumber(entities: &mut [Entity]) -> Option<(usize, usize)> {
+fn renumber(entities: &mut [EntityDef]) -> Option<(usize, usize)> {
     let mut taken = BTreeSet::new();
-    let mut needs_id = |entity: &Entity| entity.id.clone().is_none_or(|id| !taken.insert(id));
+    let mut needs_id = |entity: &EntityDef| entity.id.clone().is_none_or(|id| !taken.insert(id));
     let needy: Vec<usize> = (0..entities.len()).filter(|&i| needs_id(&entities[i])).collect();
     let free = (1u64..).map(|number| number.to_string()).filter(|id| !taken.contains(id));
     for (&index, id) in needy.iter().zip(free) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fulcrum_scene::{Body, BodyKind, Collider, Diagnostic, Entity, Geometry, Scene, Source};
+use fulcrum_scene::{Body, BodyKind, Collider, Diagnostic, EntityDef, Geometry, SceneFile, Source};
 use fulcrum2d::Outline;
 use glam::DVec2;
 
@@ -18,7 +18,7 @@ pub(crate) fn drop_scene(
     format: Format,
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Scene, Diagnostic> {
+) -> Result<SceneFile, Diagnostic> {
     let size = options.resize.unwrap_or(DEFAULT_SIZE);
     let project = options.project.unwrap_or(format == Format::GeoJson);
     let options = Options { resize: Some(size), project: Some(project), ..options.clone() };
@@ -46,7 +46,7 @@ pub(crate) fn drop_scene(
         islands = vec![(first_name.clone(), whole.map_err(|error| source.diagnostic(error.to_string()))?)];
     }
 
-    let mut scene = Scene::default();
+    let mut scene = SceneFile::default();
     scene.entities.push(ground(size));
     let lift = size / 5.0 - extent(&outline).0.y as f32;
     for (index, (name, island)) in islands.into_iter().enumerate() {
@@ -88,8 +88,8 @@ fn name_islands(outline: &Outline, polygons: &[Polygon]) -> Vec<(String, Outline
 }
 
 /// A slab whose top is at y = 0, wide enough that nothing slides off it.
-fn ground(size: f32) -> Entity {
-    let mut entity = Entity::default();
+fn ground(size: f32) -> EntityDef {
+    let mut entity = EntityDef::default();
     entity.id = Some("ground".into());
     entity.name = Some("Ground".into());
     entity.transform.position = [0.0, -size / 2.0];
@@ -98,12 +98,12 @@ fn ground(size: f32) -> Entity {
 }
 
 /// A dynamic body with its origin in the middle of the island.
-fn falling(number: usize, name: String, island: &Outline, lift: f32) -> Entity {
+fn falling(number: usize, name: String, island: &Outline, lift: f32) -> EntityDef {
     let middle = island.centroid();
     let mut collider = Collider::new(Geometry::outline(island));
     collider.offset = (-middle).into();
     collider.restitution = RESTITUTION;
-    let mut entity = Entity::default();
+    let mut entity = EntityDef::default();
     entity.id = Some(format!("island-{number}"));
     entity.name = Some(name);
     entity.transform.position = [middle.x, middle.y + lift];

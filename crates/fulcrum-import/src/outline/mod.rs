@@ -5,7 +5,7 @@ mod drop;
 mod json;
 mod projection;
 
-use fulcrum_scene::{Diagnostic, Form, Geometry, Scene, Settings, Simulation, Source};
+use fulcrum_scene::{Diagnostic, Form, Geometry, SceneFile, Settings, Simulation, Source};
 use fulcrum2d::Outline;
 use glam::DVec2;
 
@@ -118,7 +118,7 @@ fn merge(
 }
 
 fn polygon_colliders(source: &Source) -> Result<Vec<Polygon>, Diagnostic> {
-    let scene = Scene::parse(source)?;
+    let scene = SceneFile::parse(source)?;
     let simulation = Simulation::new(&scene, &Settings::default()).map_err(|error| error.locate(source))?;
     let mut polygons = Vec::new();
     for actor in simulation.actors() {

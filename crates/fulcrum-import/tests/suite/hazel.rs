@@ -1,5 +1,5 @@
 use fulcrum_import::{Imported, Options, read_scene};
-use fulcrum_scene::{BodyKind, Color, Diagnostic, Geometry, Scene};
+use fulcrum_scene::{BodyKind, Color, Diagnostic, Geometry, SceneFile};
 
 use crate::{assert_warns, source};
 
@@ -34,11 +34,11 @@ Entities:
       RestitutionThreshold: 0.5
 ";
 
-fn read(text: &str) -> Result<Imported<Scene>, Diagnostic> {
+fn read(text: &str) -> Result<Imported<SceneFile>, Diagnostic> {
     read_scene(&source(text), &Options::default())
 }
 
-fn entities(entities: &str) -> Imported<Scene> {
+fn entities(entities: &str) -> Imported<SceneFile> {
     read(&format!("Scene: Untitled\nEntities: [{entities}]")).unwrap()
 }
 

@@ -1,5 +1,5 @@
 use fulcrum_import::{Options, PlacedOutline, read_outline, read_scene};
-use fulcrum_scene::{Scene, Settings, Simulation};
+use fulcrum_scene::{SceneFile, Settings, Simulation};
 use glam::DVec2;
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ fn outline(file: &Value, project: bool) -> PlacedOutline {
     read_outline(&source(&file.to_string()), &options).unwrap().value
 }
 
-fn names(scene: &Scene) -> Vec<&str> {
+fn names(scene: &SceneFile) -> Vec<&str> {
     scene.entities.iter().map(|entity| entity.name.as_deref().unwrap()).collect()
 }
 
@@ -89,7 +89,7 @@ fn islands_fall_apart_or_together_and_specks_are_dropped_by_name() {
         feature("Land", json!([[rectangle(0.8, 0.0, 0.2, 0.2)], [rectangle(0.0, 0.0, 0.5, 0.5)]])),
         json!({"type": "Feature", "geometry": {"type": "Point", "coordinates": [0, 0]}}),
     ]);
-    let masses = |scene: &Scene| -> Vec<f32> {
+    let masses = |scene: &SceneFile| -> Vec<f32> {
         let simulation = Simulation::new(scene, &Settings::default()).unwrap();
         simulation.actors().skip(1).map(|actor| actor.body().unwrap().mass().round()).collect()
     };

@@ -3,10 +3,10 @@
 mod framing;
 mod painting;
 
-use fulcrum_scene::{Scene, Settings, Simulation, Source};
+use fulcrum_scene::{SceneFile, Settings, Simulation, Source};
 
 fn simulation(entities: &[&str]) -> Simulation {
     let text = format!("{{fulcrum: 1, world: {{background: black}}, entities: [{}]}}", entities.join(","));
-    let scene = Scene::parse(&Source::from_bytes("scene", text.as_bytes()).unwrap()).unwrap();
+    let scene = SceneFile::parse(&Source::from_bytes("scene", text.as_bytes()).unwrap()).unwrap();
     Simulation::new(&scene, &Settings::default()).unwrap()
 }

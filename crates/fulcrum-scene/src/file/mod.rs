@@ -27,17 +27,17 @@ use crate::{Diagnostic, Source};
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Scene {
+pub struct SceneFile {
     fulcrum: Version,
     /// Settings of the whole world.
     #[serde(default)]
     pub world: WorldSettings,
     /// The entities, in file order.
     #[serde(default)]
-    pub entities: Vec<Entity>,
+    pub entities: Vec<EntityDef>,
 }
 
-impl Scene {
+impl SceneFile {
     /// Reads a scene from YAML or JSON.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         source.parse()
@@ -89,7 +89,7 @@ impl Default for WorldSettings {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Entity {
+pub struct EntityDef {
     /// What references use; unique in the scene.
     pub id: Option<String>,
     /// A label, which defaults to the id.
@@ -114,10 +114,10 @@ pub struct Entity {
     /// Makes pictures look through this entity.
     pub camera: Option<Camera>,
     /// Nested entities. A simulation refuses a scene that has any.
-    pub children: Vec<Entity>,
+    pub children: Vec<EntityDef>,
 }
 
-impl Default for Entity {
+impl Default for EntityDef {
     fn default() -> Self {
         Self {
             id: None,

@@ -7,12 +7,12 @@ use glam::{Affine2, Vec2};
 
 use super::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, size, vector};
 use super::{Form, Record, Settings, Simulation, blast, joint, motion};
-use crate::{Body, BodyKind, Collider, Entity, Scene, Sprite, Sticky, WorldSettings};
+use crate::{Body, BodyKind, Collider, EntityDef, SceneFile, Sprite, Sticky, WorldSettings};
 
 /// Each id of the file, with the index of its entity.
 pub(super) type Ids<'a> = BTreeMap<&'a str, usize>;
 
-pub(super) fn build(scene: &Scene, settings: &Settings) -> Result<Simulation> {
+pub(super) fn build(scene: &SceneFile, settings: &Settings) -> Result<Simulation> {
     let mut world = new_world(&scene.world, settings).within("world")?;
     let ids = collect_ids(scene)?;
     let mut records = Vec::with_capacity(scene.entities.len());
@@ -34,7 +34,7 @@ pub(super) fn build(scene: &Scene, settings: &Settings) -> Result<Simulation> {
     Ok(Simulation { world, settings: scene.world.clone(), records, pins, blasts, steps: 0 })
 }
 
-fn blame<T>(result: Result<T>, index: usize, entity: &Entity) -> Result<T> {
+fn blame<T>(result: Result<T>, index: usize, entity: &EntityDef) -> Result<T> {
     result.map_err(|error| error.in_entity(index, entity.name.as_deref().or(entity.id.as_deref())))
 }
 
@@ -55,7 +55,7 @@ fn new_world(world: &WorldSettings, settings: &Settings) -> Result<World> {
     Ok(World::new(def)?)
 }
 
-fn collect_ids(scene: &Scene) -> Result<Ids<'_>> {
+fn collect_ids(scene: &SceneFile) -> Result<Ids<'_>> {
     let mut ids = Ids::new();
     for (index, entity) in scene.entities.iter().enumerate() {
         if let Some(id) = &entity.id
@@ -68,7 +68,7 @@ fn collect_ids(scene: &Scene) -> Result<Ids<'_>> {
     Ok(ids)
 }
 
-fn add_entity(world: &mut World, entity: &Entity, index: usize, ids: &Ids) -> Result<Record> {
+fn add_entity(world: &mut World, entity: &EntityDef, index: usize, ids: &Ids) -> Result<Record> {
     if !entity.children.is_empty() {
         return refuse("children", "is not supported yet; list those entities at the top level");
     }

@@ -13,7 +13,7 @@ use glam::{Affine2, Vec2};
 pub use error::SceneError;
 pub use form::Form;
 
-use crate::{BodyKind, Entity, Scene, WorldSettings};
+use crate::{BodyKind, EntityDef, SceneFile, WorldSettings};
 
 /// How to use the machine. No setting here changes a result.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ pub struct Simulation {
 
 /// An entity and what was built for it. Its body's user data is its index.
 struct Record {
-    entity: Entity,
+    entity: EntityDef,
     id: String,
     start: Affine2,
     /// The angle of `start`, with any whole turns that the file gave it.
@@ -62,7 +62,7 @@ struct Pin {
 
 impl Simulation {
     /// Checks the scene and builds its world.
-    pub fn new(scene: &Scene, settings: &Settings) -> Result<Self, SceneError> {
+    pub fn new(scene: &SceneFile, settings: &Settings) -> Result<Self, SceneError> {
         build::build(scene, settings)
     }
 
@@ -140,7 +140,7 @@ impl<'a> Actor<'a> {
     }
 
     /// The components that it started with.
-    pub fn entity(self) -> &'a Entity {
+    pub fn entity(self) -> &'a EntityDef {
         &self.record.entity
     }
 

@@ -1,12 +1,12 @@
 use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-use fulcrum_scene::{Scene, Source};
+use fulcrum_scene::{SceneFile, Source};
 
 fn named(name: &str) -> String {
     format!("fulcrum: 1\nentities:\n  - name: {name}\n    body: {{type: dynamic, spin: 25}}\n")
 }
 
-fn parse(bytes: impl AsRef<[u8]>) -> Scene {
-    Scene::parse(&Source::from_bytes("file", bytes.as_ref()).unwrap()).unwrap()
+fn parse(bytes: impl AsRef<[u8]>) -> SceneFile {
+    SceneFile::parse(&Source::from_bytes("file", bytes.as_ref()).unwrap()).unwrap()
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn legacy_code_pages_are_decoded_and_named() {
         (GBK, "QQ截图2022"),
     ] {
         let source = Source::from_bytes("file", &encoding.encode(&named(name)).0).unwrap();
-        assert_eq!(Scene::parse(&source).unwrap(), parse(named(name)));
+        assert_eq!(SceneFile::parse(&source).unwrap(), parse(named(name)));
         let warning = source.warning().unwrap();
         assert!(warning.message.contains(encoding.name()), "{warning}");
         assert_eq!(warning.position.unwrap().0, 3);

@@ -4,10 +4,10 @@ mod encodings;
 mod errors;
 mod keys;
 
-use fulcrum_scene::{Diagnostic, Scene, Settings, Simulation, Source};
+use fulcrum_scene::{Diagnostic, SceneFile, Settings, Simulation, Source};
 
 fn load(text: &str) -> Result<Simulation, Diagnostic> {
     let source = Source::from_bytes("test.scene.yaml", text.as_bytes())?;
-    let scene = Scene::parse(&source)?;
+    let scene = SceneFile::parse(&source)?;
     Simulation::new(&scene, &Settings::default()).map_err(|error| error.locate(&source))
 }
