@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use fulcrum_scene::{Form, Sprite, SpriteShape};
 use glam::{Affine2, Vec2};
 
+use crate::Quad;
 use crate::bounds::Bounds;
 
 /// Lines in a full turn: smooth at any size that fits in a picture.
@@ -36,7 +37,13 @@ pub enum Figure {
         /// Its radius, in the unit of [`Stroke::width`](crate::Stroke::width).
         radius: f32,
     },
+    /// An image on the square from -0.5 to 0.5. The item's fill tints it.
+    Quad(Quad),
 }
+
+/// The corners of the square that a [`Quad`] covers.
+pub(crate) const SQUARE: [Vec2; 4] =
+    [Vec2::new(-0.5, -0.5), Vec2::new(0.5, -0.5), Vec2::new(0.5, 0.5), Vec2::new(-0.5, 0.5)];
 
 impl Figure {
     pub(crate) fn segment(a: Vec2, b: Vec2) -> Self {
@@ -91,16 +98,22 @@ impl Figure {
             Self::Area(rings) => farthest(rings.iter().flatten().copied(), direction),
             Self::Line { points, .. } => farthest(points.iter().copied(), direction),
             Self::Dot { center, .. } => Some(*center),
+            Self::Quad(_) => farthest(SQUARE.into_iter(), direction),
         }
     }
 
     pub(crate) fn bounds(&self, pose: Affine2) -> Bounds {
         let place = |point: &Vec2| Bounds::point(pose.transform_point2(*point));
         match self {
-            Self::Circle { center, radius } => place(center).grown(*radius),
+            Self::Circle { center, radius } => {
+                let (center, rows) = (pose.transform_point2(*center), pose.matrix2.transpose());
+                let half = radius * Vec2::new(rows.x_axis.length(), rows.y_axis.length());
+                Bounds { min: center - half, max: center + half }
+            }
             Self::Area(rings) => rings.iter().flatten().map(place).collect(),
             Self::Line { points, .. } => points.iter().map(place).collect(),
             Self::Dot { center, .. } => place(center),
+            Self::Quad(_) => SQUARE.iter().map(place).collect(),
         }
     }
 }

@@ -25,9 +25,9 @@ pub struct DrawList {
 pub struct Item {
     /// Shared from frame to frame, so that a back end can cache its mesh by address.
     pub figure: Arc<Figure>,
-    /// Moves and turns the figure into the world. It never scales.
+    /// Takes the figure into the world. It may scale, mirror and shear it, but not its stroke.
     pub pose: Affine2,
-    /// The color inside.
+    /// The color inside, or the tint of an image.
     pub fill: Option<Color>,
     /// The line along the edge, painted over the fill.
     pub stroke: Option<Stroke>,
@@ -44,15 +44,26 @@ pub struct Stroke {
 }
 
 impl Item {
-    pub(crate) fn new(figure: Figure) -> Self {
-        Self { figure: Arc::new(figure), pose: Affine2::IDENTITY, fill: None, stroke: None }
+    /// A figure at the origin, with no fill and no stroke.
+    pub fn new(figure: impl Into<Arc<Figure>>) -> Self {
+        Self { figure: figure.into(), pose: Affine2::IDENTITY, fill: None, stroke: None }
     }
 
-    pub(crate) fn filled(self, color: Color) -> Self {
+    /// Applies `pose` after the pose that it has.
+    #[must_use]
+    pub fn placed(self, pose: Affine2) -> Self {
+        Self { pose: pose * self.pose, ..self }
+    }
+
+    /// Sets its fill.
+    #[must_use]
+    pub fn filled(self, color: Color) -> Self {
         Self { fill: Some(color), ..self }
     }
 
-    pub(crate) fn stroked(self, color: Color, width: f32) -> Self {
+    /// Sets its [`Stroke`].
+    #[must_use]
+    pub fn stroked(self, color: Color, width: f32) -> Self {
         Self { stroke: Some(Stroke { color, width }), ..self }
     }
 
@@ -62,6 +73,11 @@ impl Item {
 }
 
 impl DrawList {
+    /// A frame of `items`, from back to front.
+    pub fn new(background: Color, items: Vec<Item>) -> Self {
+        Self { background, items }
+    }
+
     /// Shows how an outline is divided into `pieces`, and its center of mass.
     pub fn of_pieces(outline: &Outline, pieces: &[Vec<Vec2>]) -> Self {
         let mut items = Vec::new();

@@ -6,6 +6,7 @@ use fulcrum_scene::Color;
 use glam::{Affine2, Vec2};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Transform};
 
+use crate::figure::SQUARE;
 use crate::{DrawList, Figure, Item, View, theme};
 
 /// The picture height in whose pixels stroke widths are given.
@@ -99,10 +100,14 @@ impl Picture {
         let to_pixels = Affine2::from_scale_angle_translation(Vec2::new(zoom, -zoom), 0.0, size / 2.0)
             * Affine2::from_mat2(view.pose.matrix2.transpose())
             * relative;
-        let Some(path) = path(&item.figure, to_pixels, zoom, point_size) else { return };
+        let Some(path) = path(&item.figure, to_pixels, point_size) else { return };
 
-        if let Some(color) = item.fill.filter(|_| !matches!(*item.figure, Figure::Line { .. })) {
-            self.pixmap.fill_path(&path, &paint(color), FillRule::EvenOdd, Transform::identity(), None);
+        match (&*item.figure, item.fill) {
+            (Figure::Quad(quad), tint) => quad.paint(&mut self.pixmap, to_pixels, tint.unwrap_or(theme::WHITE)),
+            (Figure::Line { .. }, _) | (_, None) => {}
+            (_, Some(color)) => {
+                self.pixmap.fill_path(&path, &paint(color), FillRule::EvenOdd, Transform::identity(), None);
+            }
         }
         if let Some(stroke) = item.stroke {
             let style = tiny_skia::Stroke {
@@ -122,17 +127,24 @@ fn paint(color: Color) -> Paint<'static> {
     paint
 }
 
-fn path(figure: &Figure, to_pixels: Affine2, zoom: f32, point_size: f32) -> Option<Path> {
-    let circle = |center, radius| {
-        let Vec2 { x, y } = to_pixels.transform_point2(center);
-        PathBuilder::from_circle(x, y, radius)
-    };
-    let (chains, closed) = match figure {
-        Figure::Circle { center, radius } => return circle(*center, radius * zoom),
-        Figure::Dot { center, radius } => return circle(*center, radius * point_size),
-        Figure::Area(rings) => (&rings[..], true),
-        Figure::Line { points, closed } => (std::slice::from_ref(points), *closed),
-    };
+fn path(figure: &Figure, to_pixels: Affine2, point_size: f32) -> Option<Path> {
+    match figure {
+        Figure::Circle { center, radius } => {
+            let disc = to_pixels * Affine2::from_scale_angle_translation(Vec2::splat(*radius), 0.0, *center);
+            let [sx, ky, kx, sy, tx, ty] = disc.to_cols_array();
+            PathBuilder::from_circle(0.0, 0.0, 1.0)?.transform(Transform::from_row(sx, ky, kx, sy, tx, ty))
+        }
+        Figure::Dot { center, radius } => {
+            let Vec2 { x, y } = to_pixels.transform_point2(*center);
+            PathBuilder::from_circle(x, y, radius * point_size)
+        }
+        Figure::Area(rings) => chains(rings.iter().map(Vec::as_slice), true, to_pixels),
+        Figure::Line { points, closed } => chains([&points[..]], *closed, to_pixels),
+        Figure::Quad(_) => chains([&SQUARE[..]], true, to_pixels),
+    }
+}
+
+fn chains<'a>(chains: impl IntoIterator<Item = &'a [Vec2]>, closed: bool, to_pixels: Affine2) -> Option<Path> {
     let mut builder = PathBuilder::new();
     for chain in chains {
         for (i, &point) in chain.iter().enumerate() {

@@ -22,6 +22,11 @@ pub struct View {
 }
 
 impl View {
+    /// A view whose center and rotation are those of `pose`, which must not scale.
+    pub fn new(pose: Affine2, height: f32) -> Self {
+        Self { pose, height }
+    }
+
     /// The view of the scene's first enabled camera, if it has one.
     pub fn of_camera(simulation: &Simulation) -> Option<Self> {
         let meter = simulation.world_settings().units_per_meter;

@@ -25,10 +25,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assets;
 mod file;
 mod simulation;
 mod text;
 
+pub use assets::{Folder, Image};
 pub use file::{
     Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, CircleGeometry, Collider, Color, EntityDef, Explosion,
     Filter, Geometry, Joint, Launch, Pivot, PolygonGeometry, PolygonPart, PolylineGeometry, RevoluteJoint,

@@ -25,12 +25,18 @@ impl Source {
     /// Reads a file of at most 256 MiB and decodes it as [`Source::from_bytes`] does.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let path = path.as_ref();
+        Self::from_bytes(path.display().to_string(), &Self::read_bytes(path)?)
+    }
+
+    /// Reads a file of at most 256 MiB without decoding it.
+    pub fn read_bytes(path: impl AsRef<Path>) -> Result<Vec<u8>, Diagnostic> {
+        let path = path.as_ref();
         let name = path.display().to_string();
         let limit = MAX_FILE_MIB << 20;
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
         let cause = match read {
-            Ok(length) if length as u64 <= limit => return Self::from_bytes(name, &bytes),
+            Ok(length) if length as u64 <= limit => return Ok(bytes),
             Ok(_) => format!("the file is larger than the limit of {MAX_FILE_MIB} MiB"),
             Err(error) if error.kind() == io::ErrorKind::NotFound => "no such file".into(),
             Err(_) if path.is_dir() => "this is a folder, not a file".into(),
