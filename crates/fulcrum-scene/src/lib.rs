@@ -32,10 +32,11 @@ mod text;
 
 pub use assets::{Folder, Image};
 pub use file::{
-    Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, CircleGeometry, Collider, Color, EntityDef, Explosion,
-    Filter, Geometry, Joint, Launch, Pivot, PolygonGeometry, PolygonPart, PolylineGeometry, RevoluteJoint,
-    RevoluteMotor, SceneFile, SegmentGeometry, Spring, Sprite, SpriteShape, Sticky, TailDrag, Transform, WeldJoint,
-    WorldSettings,
+    AngularMotor, Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, Character, CircleGeometry, Collider, Color,
+    DistanceJoint, DragJoint, EntityDef, Explosion, Filter, FrictionJoint, GearJoint, Geometry, Joint, JointKind,
+    Launch, LinearMotor, MotorJoint, PhysicsRoot, Pivot, PolygonGeometry, PolygonPart, PolylineGeometry, Properties,
+    Property, PulleyJoint, RevoluteJoint, SceneFile, Script, SegmentGeometry, SlidingJoint, Spring, Sprite,
+    SpriteShape, Sticky, TailDrag, Text, TextAlign, Transform, WeldJoint, WheelJoint, WorldSettings,
 };
 pub use simulation::{Actor, Form, SceneError, Settings, Simulation};
 pub use text::{Diagnostic, Source};

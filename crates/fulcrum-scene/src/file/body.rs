@@ -1,77 +1,53 @@
-//! The `body` component.
+//! The `body` and `character` components.
 
-use serde::{Deserialize, Deserializer};
+use super::keys::{keys, words};
 
-/// Makes an entity a rigid body.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Body {
-    /// What moves it. The file's key is `type`.
-    #[serde(rename = "type")]
-    pub kind: BodyKind,
-    /// Starting velocity, in units/s.
-    pub velocity: [f32; 2],
-    /// Starting angular velocity, in degrees/s.
-    pub spin: f32,
-    /// Keeps it from turning.
-    pub fixed_rotation: bool,
-    /// How fast its velocity decays, in 1/s.
-    pub linear_damping: f32,
-    /// How fast its spin decays, in 1/s.
-    pub angular_damping: f32,
-    /// Multiplies the world's gravity.
-    pub gravity_scale: f32,
-    /// Whether it starts awake.
-    pub awake: bool,
-    /// Whether it may fall asleep.
-    pub can_sleep: bool,
-    /// A disabled body does not move or collide.
-    pub enabled: bool,
-    /// Replaces the colliders' mass, in kg. Their inertia is scaled to match.
-    pub mass: Option<f32>,
-    /// Replaces the colliders' center of mass, in the entity's frame.
-    pub center_of_mass: Option<[f32; 2]>,
-    /// Replaces the colliders' inertia about the center of mass, in kg·units².
-    pub inertia: Option<f32>,
-    /// Whether its collisions are found along its whole path.
-    pub continuous: bool,
-    /// Keeps a static or kinematic body turning about a point.
-    pub pivot: Option<Pivot>,
-    /// Turns a dynamic body into its flight.
-    pub tail_drag: Option<TailDrag>,
-    /// Aims it at a point and sends it that way.
-    pub launch: Option<Launch>,
+keys! {
+    /// Makes an entity a rigid body.
+    pub struct Body {
+        /// What moves it. The file's key is `type`.
+        kind("type"): BodyKind = BodyKind::Static,
+        /// Starting velocity, in units/s.
+        velocity: [f32; 2] = [0.0; 2],
+        /// Starting angular velocity, in degrees/s.
+        spin: f32 = 0.0,
+        /// Keeps it from turning.
+        fixed_rotation: bool = false,
+        /// How fast its velocity decays, in 1/s.
+        linear_damping: f32 = 0.0,
+        /// How fast its spin decays, in 1/s.
+        angular_damping: f32 = 0.0,
+        /// Multiplies the world's gravity.
+        gravity_scale: f32 = 1.0,
+        /// Whether it starts awake.
+        awake: bool = true,
+        /// Whether it may fall asleep.
+        can_sleep: bool = true,
+        /// A disabled body does not move or collide.
+        enabled: bool = true,
+        /// Replaces the colliders' mass, in kg. Their inertia is scaled to match.
+        mass: Option<f32> = None,
+        /// Replaces the colliders' center of mass, in the entity's frame.
+        center_of_mass: Option<[f32; 2]> = None,
+        /// Replaces the colliders' inertia about the center of mass, in kg·units².
+        inertia: Option<f32> = None,
+        /// Whether its collisions are found along its whole path.
+        continuous: bool = true,
+        /// The least number of solver substeps for it and all that it touches.
+        substeps: Option<u32> = None,
+        /// Keeps a static or kinematic body turning about a point.
+        pivot: Option<Pivot> = None,
+        /// Turns a dynamic body into its flight.
+        tail_drag: Option<TailDrag> = None,
+        /// Aims it at a point and sends it that way.
+        launch: Option<Launch> = None,
+    }
 }
 
 impl Body {
     /// A body of the given kind, at rest.
     pub fn new(kind: BodyKind) -> Self {
-        Self {
-            kind,
-            velocity: [0.0; 2],
-            spin: 0.0,
-            fixed_rotation: false,
-            linear_damping: 0.0,
-            angular_damping: 0.0,
-            gravity_scale: 1.0,
-            awake: true,
-            can_sleep: true,
-            enabled: true,
-            mass: None,
-            center_of_mass: None,
-            inertia: None,
-            continuous: true,
-            pivot: None,
-            tail_drag: None,
-            launch: None,
-        }
-    }
-}
-
-impl Default for Body {
-    fn default() -> Self {
-        Self::new(BodyKind::Static)
+        Self { kind, ..Self::default() }
     }
 }
 
@@ -96,43 +72,53 @@ impl BodyKind {
     }
 }
 
-impl<'de> Deserialize<'de> for BodyKind {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        super::keyword(deserializer, Self::WORDS, &[Self::Static, Self::Kinematic, Self::Dynamic])
+words!(BodyKind {
+    "static" => BodyKind::Static,
+    "kinematic" => BodyKind::Kinematic,
+    "dynamic" => BodyKind::Dynamic,
+});
+
+keys! {
+    /// A steady turn about a fixed point, which by default is the entity's origin.
+    pub struct Pivot {
+        /// The point, in the world.
+        point: Option<[f32; 2]> = None,
+        /// The point, in the entity's frame.
+        local_point: Option<[f32; 2]> = None,
+        /// Degrees a second, counter-clockwise.
+        rate: f32,
     }
-}
 
-/// A steady turn about a fixed point, which by default is the entity's origin.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Pivot {
-    /// The point, in the world.
-    pub point: Option<[f32; 2]>,
-    /// The point, in the entity's frame.
-    pub local_point: Option<[f32; 2]>,
-    /// Degrees a second, counter-clockwise.
-    pub rate: f32,
-}
+    /// Drag on a body's tail, like that of an arrow's feathers.
+    pub struct TailDrag {
+        /// The tail, in the entity's frame.
+        tail: [f32; 2],
+        /// The strength of the drag, per meter.
+        coefficient: f32,
+    }
 
-/// Drag on a body's tail, like that of an arrow's feathers.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct TailDrag {
-    /// The tail, in the entity's frame.
-    pub tail: [f32; 2],
-    /// The strength of the drag, per meter.
-    pub coefficient: f32,
-}
+    /// A start with the body's x axis and its velocity toward a point.
+    pub struct Launch {
+        /// The point, in the world.
+        target: [f32; 2],
+        /// In units/s.
+        speed: f32,
+    }
 
-/// A start with the body's x axis and its velocity toward a point.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Launch {
-    /// The point, in the world.
-    pub target: [f32; 2],
-    /// In units/s.
-    pub speed: f32,
+    /// Makes an entity walk: it slides along what it meets, climbs steps and rides platforms. Its
+    /// shape is the entity's capsule collider.
+    pub struct Character {
+        /// The tallest step that it walks up, in units.
+        step_height: Option<f32> = None,
+        /// The steepest slope that it stands on, in degrees.
+        slope_limit: Option<f32> = None,
+        /// How far it reaches down to stay on the ground, in units.
+        snap_distance: Option<f32> = None,
+        /// The gap that it keeps from everything, in units.
+        skin: Option<f32> = None,
+        /// The most force with which it pushes dynamic bodies, in kg·units/s².
+        push_force: Option<f32> = None,
+        /// Multiplies the world's gravity.
+        gravity_scale: f32 = 1.0,
+    }
 }

@@ -1,17 +1,15 @@
 //! The `explosion` component.
 
-use serde::Deserialize;
+use super::keys::keys;
 
-/// One radial blast, from wherever the entity's origin is at the time.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Explosion {
-    /// The distance at which it has faded to nothing, in units.
-    pub radius: f32,
-    /// What a body at its center gets, in kg·units/s. A negative one pulls inward.
-    pub impulse: f32,
-    /// Seconds from the start, rounded to a whole number of steps.
-    #[serde(default)]
-    pub time: f32,
+keys! {
+    /// One radial blast, from wherever the entity's origin is at the time.
+    pub struct Explosion {
+        /// The distance at which it has faded to nothing, in units.
+        radius: f32,
+        /// What a body at its center gets, in kg·units/s. A negative one pulls inward.
+        impulse: f32,
+        /// Seconds from the start, rounded to a whole number of steps.
+        time: f32 = 0.0,
+    }
 }

@@ -1,7 +1,9 @@
 //! Components that change pictures and not physics.
 
 use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::keys::{keys, words};
 
 /// An sRGB color with straight alpha. Files give a CSS color, or a list of three
 /// or four numbers from 0 to 1.
@@ -37,6 +39,16 @@ impl<'de> Deserialize<'de> for Color {
     }
 }
 
+impl Serialize for Color {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { r, g, b, a } = self;
+        match a {
+            255 => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}")),
+            _ => serializer.collect_str(&format_args!("#{r:02x}{g:02x}{b:02x}{a:02x}")),
+        }
+    }
+}
+
 struct ColorVisitor;
 
 impl<'de> Visitor<'de> for ColorVisitor {
@@ -68,36 +80,89 @@ impl<'de> Visitor<'de> for ColorVisitor {
     }
 }
 
-/// Reads an optional color, but not null: `color: #e8743b` is null and a comment.
-pub(super) fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Color>, D::Error> {
-    Color::deserialize(deserializer).map(Some)
-}
+/// An optional color that may not be null: `color: #e8743b` is null and a comment.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(super) struct Given(pub Option<Color>);
 
-/// A flat shape that is drawn in place of an entity's colliders.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Sprite {
-    /// What fills `size`.
-    pub shape: SpriteShape,
-    /// Full width and height. The default is one meter each way.
-    pub size: Option<[f32; 2]>,
-    /// The position of its center in the entity's frame.
-    pub offset: [f32; 2],
-    /// The default is the entity's color.
-    #[serde(deserialize_with = "given")]
-    pub color: Option<Color>,
-    /// The share that is filled, from the rim inward: 1 is solid, less is a ring.
-    pub thickness: f32,
-    /// Higher orders are drawn on top. Colliders are drawn at 0.
-    pub order: i32,
-}
-
-impl Default for Sprite {
-    fn default() -> Self {
-        Self { shape: SpriteShape::Box, size: None, offset: [0.0; 2], color: None, thickness: 1.0, order: 0 }
+impl<'de> Deserialize<'de> for Given {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Color::deserialize(deserializer).map(Some).map(Self)
     }
 }
+
+keys! {
+    /// A flat shape or an image that is drawn in place of an entity's colliders.
+    pub struct Sprite {
+        /// The path of an image, from the scene file's folder.
+        image: Option<String> = None,
+        /// The part of the image to show: left, top, width and height, in pixels.
+        region: Option<[u32; 4]> = None,
+        /// What fills `size`.
+        shape: SpriteShape = SpriteShape::Box,
+        /// Full width and height. The default is one meter high, and as wide as the image asks.
+        size: Option<[f32; 2]> = None,
+        /// The point of the sprite that sits at `offset`: [0, 0] is its bottom left, [1, 1] its top right.
+        anchor: [f32; 2] = [0.5; 2],
+        /// The position of its anchor in the entity's frame.
+        offset: [f32; 2] = [0.0; 2],
+        /// Degrees by which it is turned about its anchor.
+        angle: f32 = 0.0,
+        /// Swaps the image's left and right, in place.
+        flip_x: bool = false,
+        /// Swaps the image's top and bottom, in place.
+        flip_y: bool = false,
+        /// How many times the image repeats across and up.
+        tiling: [f32; 2] = [1.0; 2],
+        /// Whether the image's pixels are blended. Turn it off for pixel art.
+        smooth: bool = true,
+        /// The fill, which defaults to the entity's color, or what an image is multiplied by.
+        color: Option<Color> as Given = None,
+        /// The share that is filled, from the rim inward: 1 is solid, less is a ring.
+        thickness: f32 = 1.0,
+        /// Higher orders are drawn on top. Colliders are drawn at 0.
+        order: i32 = 0,
+    }
+
+    /// Lines of text in an entity's frame. The first line's baseline passes through `offset`.
+    pub struct Text {
+        /// What it says.
+        string: String = String::new(),
+        /// The font's size, in units. The default is one meter.
+        size: Option<f32> = None,
+        /// The default is the entity's color.
+        color: Option<Color> as Given = None,
+        /// Which part of each line is at `offset`.
+        align: TextAlign = TextAlign::Left,
+        /// Where it is in the entity's frame.
+        offset: [f32; 2] = [0.0; 2],
+        /// Room added between lines, as a share of `size`.
+        line_spacing: f32 = 0.0,
+        /// Room added between letters, as a share of `size`.
+        letter_spacing: f32 = 0.0,
+        /// Higher orders are drawn on top. Colliders are drawn at 0.
+        order: i32 = 0,
+    }
+}
+
+/// Which part of a line of text is at its position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextAlign {
+    /// Its left end.
+    #[default]
+    Left,
+    /// Its middle.
+    Center,
+    /// Its right end.
+    Right,
+}
+
+words!(TextAlign {
+    "left" => TextAlign::Left,
+    "center" => TextAlign::Center,
+    "right" => TextAlign::Right,
+});
 
 /// The shape of a sprite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,17 +174,15 @@ pub enum SpriteShape {
     Circle,
 }
 
-impl<'de> Deserialize<'de> for SpriteShape {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        super::keyword(deserializer, &["box", "circle"], &[Self::Box, Self::Circle])
-    }
-}
+words!(SpriteShape {
+    "box" => SpriteShape::Box,
+    "circle" => SpriteShape::Circle,
+});
 
-/// A view that is centered on its entity, and moves and turns with it.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Camera {
-    /// The full height of the view. The default is 10 m.
-    pub height: Option<f32>,
+keys! {
+    /// A view that is centered on its entity, and moves and turns with it.
+    pub struct Camera {
+        /// The full height of the view. The default is 10 m.
+        height: Option<f32> = None,
+    }
 }

@@ -5,35 +5,48 @@
 
 mod body;
 mod collider;
+mod debug;
 mod explosion;
 mod joint;
+mod keys;
 mod look;
+mod properties;
+mod script;
 
+use fulcrum2d::DebugFlags;
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use body::{Body, BodyKind, Launch, Pivot, TailDrag};
+pub use body::{Body, BodyKind, Character, Launch, Pivot, TailDrag};
 pub use collider::{
     BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, Filter, Geometry, PolygonGeometry, PolygonPart,
     PolylineGeometry, SegmentGeometry, Sticky,
 };
+use debug::Overlay;
 pub use explosion::Explosion;
-pub use joint::{Joint, RevoluteJoint, RevoluteMotor, Spring, WeldJoint};
-pub use look::{Camera, Color, Sprite, SpriteShape};
+pub use joint::{
+    AngularMotor, DistanceJoint, DragJoint, FrictionJoint, GearJoint, Joint, JointKind, LinearMotor, MotorJoint,
+    PulleyJoint, RevoluteJoint, SlidingJoint, Spring, WeldJoint, WheelJoint,
+};
+use keys::keys;
+use look::Given;
+pub use look::{Camera, Color, Sprite, SpriteShape, Text, TextAlign};
+pub use properties::{Properties, Property};
+pub use script::Script;
 
 use crate::{Diagnostic, Source};
 
 /// Everything that a scene file says.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SceneFile {
     fulcrum: Version,
     /// Settings of the whole world.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub world: WorldSettings,
     /// The entities, in file order.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub entities: Vec<EntityDef>,
 }
 
@@ -59,112 +72,91 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// Settings of the whole world.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct WorldSettings {
-    /// Acceleration, in units/s². The default is 10 m/s² downward.
-    pub gravity: Option<[f32; 2]>,
-    /// Steps a second.
-    pub rate: f32,
-    /// Solver substeps in each step.
-    pub substeps: u32,
-    /// Whether bodies at rest may fall asleep.
-    pub sleep: bool,
-    /// How many of the file's units of length make a meter.
-    pub units_per_meter: f32,
-    /// The color behind everything in pictures.
-    #[serde(deserialize_with = "look::given")]
-    pub background: Option<Color>,
-}
-
-impl Default for WorldSettings {
-    fn default() -> Self {
-        Self { gravity: None, rate: 60.0, substeps: 4, sleep: true, units_per_meter: 1.0, background: None }
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(1)
     }
 }
 
-/// One thing in the scene, made of optional components.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct EntityDef {
-    /// What references use; unique in the scene.
-    pub id: Option<String>,
-    /// A label, which defaults to the id.
-    pub name: Option<String>,
-    /// A disabled entity does not move, collide or show.
-    pub enabled: bool,
-    /// Where the entity is.
-    pub transform: Transform,
-    /// How it moves. Colliders without a body are static.
-    pub body: Option<Body>,
-    /// Its solid shapes and sensors.
-    pub colliders: Vec<Collider>,
-    /// Its joints to other entities and to the world.
-    pub joints: Vec<Joint>,
-    /// A blast that it sets off.
-    pub explosion: Option<Explosion>,
-    /// The color in which its colliders are drawn.
-    #[serde(deserialize_with = "look::given")]
-    pub color: Option<Color>,
-    /// What is drawn in place of its colliders.
-    pub sprite: Option<Sprite>,
-    /// Makes pictures look through this entity.
-    pub camera: Option<Camera>,
-    /// Nested entities. A simulation refuses a scene that has any.
-    pub children: Vec<EntityDef>,
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
-impl Default for EntityDef {
-    fn default() -> Self {
-        Self {
-            id: None,
-            name: None,
-            enabled: true,
-            transform: Transform::default(),
-            body: None,
-            colliders: Vec::new(),
-            joints: Vec::new(),
-            explosion: None,
-            color: None,
-            sprite: None,
-            camera: None,
-            children: Vec::new(),
-        }
+keys! {
+    /// Settings of the whole world.
+    pub struct WorldSettings {
+        /// Acceleration, in units/s². The default is 10 m/s² downward.
+        gravity: Option<[f32; 2]> = None,
+        /// Steps a second.
+        rate: f32 = 60.0,
+        /// Solver substeps in each step.
+        substeps: u32 = 4,
+        /// Whether bodies at rest may fall asleep.
+        sleep: bool = true,
+        /// How many of the file's units of length make a meter.
+        units_per_meter: f32 = 1.0,
+        /// The least approach speed that is reported as a hit, in units/s. The default is 1 m/s.
+        hit_speed: Option<f32> = None,
+        /// The color behind everything in pictures.
+        background: Option<Color> as Given = None,
+        /// What the debug overlay shows at the start.
+        debug: DebugFlags as Overlay = DebugFlags::NONE,
+        /// Values of your own, which scripts can read.
+        properties: Properties = Properties::new(),
     }
-}
 
-/// Where an entity is. Its contents are scaled, then turned, then moved.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Transform {
-    /// The position of the entity's origin.
-    pub position: [f32; 2],
-    /// Degrees, counter-clockwise.
-    pub angle: f32,
-    /// Scale along the entity's own axes. A negative value mirrors.
-    pub scale: [f32; 2],
-}
-
-impl Default for Transform {
-    fn default() -> Self {
-        Self { position: [0.0; 2], angle: 0.0, scale: [1.0; 2] }
+    /// One thing in the scene, made of optional components.
+    pub struct EntityDef {
+        /// What references use; unique in the scene.
+        id: Option<String> = None,
+        /// A label, which defaults to the id.
+        name: Option<String> = None,
+        /// A disabled entity does not move, collide or show.
+        enabled: bool = true,
+        /// Where the entity is.
+        transform: Transform = Transform::default(),
+        /// Makes its frame the one that bodies are simulated in.
+        physics_root: Option<PhysicsRoot> = None,
+        /// How it moves. Colliders without a body are static.
+        body: Option<Body> = None,
+        /// Makes it walk.
+        character: Option<Character> = None,
+        /// Its solid shapes and sensors.
+        colliders: Vec<Collider> = Vec::new(),
+        /// Its joints to other entities and to the world.
+        joints: Vec<Joint> = Vec::new(),
+        /// A blast that it sets off.
+        explosion: Option<Explosion> = None,
+        /// The color in which its colliders are drawn.
+        color: Option<Color> as Given = None,
+        /// What is drawn in place of its colliders.
+        sprite: Option<Sprite> = None,
+        /// Words that are drawn in its frame.
+        text: Option<Text> = None,
+        /// Makes pictures look through this entity.
+        camera: Option<Camera> = None,
+        /// Its behavior.
+        script: Option<Script> = None,
+        /// Values of your own, which scripts can read.
+        properties: Properties = Properties::new(),
+        /// Entities whose transforms are relative to this one.
+        children: Vec<EntityDef> = Vec::new(),
     }
-}
 
-/// Reads one of a few words, in any letter case, with or without `_` and `-`.
-fn keyword<'de, D: Deserializer<'de>, T: Copy>(
-    deserializer: D,
-    words: &'static [&'static str],
-    values: &[T],
-) -> Result<T, D::Error> {
-    let word = String::deserialize(deserializer)?;
-    let plain = |word: &str| word.trim().to_lowercase().replace(['_', '-'], "");
-    match words.iter().position(|known| plain(known) == plain(&word)) {
-        Some(index) => Ok(values[index]),
-        None => Err(D::Error::unknown_variant(&word, words)),
+    /// Where an entity is. Its contents are scaled, then turned, then moved.
+    pub struct Transform {
+        /// The position of the entity's origin.
+        position: [f32; 2] = [0.0; 2],
+        /// Degrees, counter-clockwise.
+        angle: f32 = 0.0,
+        /// Scale along the entity's own axes. A negative value mirrors.
+        scale: [f32; 2] = [1.0; 2],
+    }
+
+    /// Marks the entity in whose frame bodies are simulated. Moving it moves the picture, and not
+    /// the physics.
+    pub struct PhysicsRoot {
+        /// How many units of length inside it make a meter. The default is the world's `units_per_meter`.
+        pixels_per_meter: Option<f32> = None,
     }
 }

@@ -7,46 +7,22 @@ use super::build::Ids;
 use super::error::{Result, SceneError, Within, not_negative, positive, radians, refuse, vector};
 use super::{Pin, Record};
 use crate::text::suggest;
-use crate::{Joint, RevoluteJoint, Spring, WeldJoint};
+use crate::{Joint, JointKind, RevoluteJoint, Spring, WeldJoint};
 
 /// Adds a joint that the entity at `owner` lists.
 pub(super) fn add(world: &mut World, records: &[Record], ids: &Ids, owner: usize, joint: &Joint) -> Result<Vec<Pin>> {
     let mut linker = Linker { world, records, ids, owner };
-    match joint {
-        Joint::Revolute(joint) => linker.revolute(joint).within("revolute"),
-        Joint::Weld(joint) => linker.weld(joint).within("weld"),
+    match &joint.kind {
+        JointKind::Revolute(kind) => linker.revolute(joint, kind),
+        JointKind::Weld(kind) => linker.weld(joint, kind),
+        _ => Err(SceneError::new("this kind of joint is not supported yet")),
     }
+    .within(joint.kind.key())
 }
 
 /// A spring's frequency and damping ratio.
 fn tuning(spring: &Spring) -> Result<(f32, f32)> {
     Ok((positive("hertz", spring.hertz)?, not_negative("damping_ratio", spring.damping_ratio)?))
-}
-
-/// The keys that say what a joint of any kind connects, and where.
-struct Link<'a> {
-    to: Option<&'a str>,
-    anchor: [f32; 2],
-    to_anchor: Option<[f32; 2]>,
-    reference_angle: Option<f32>,
-    collide_connected: bool,
-    break_force: Option<f32>,
-    break_torque: Option<f32>,
-}
-
-/// Gathers the [`Link`] of any kind of joint.
-macro_rules! link {
-    ($joint:ident) => {
-        Link {
-            to: $joint.to.as_deref(),
-            anchor: $joint.anchor,
-            to_anchor: $joint.to_anchor,
-            reference_angle: $joint.reference_angle,
-            collide_connected: $joint.collide_connected,
-            break_force: $joint.break_force,
-            break_torque: $joint.break_torque,
-        }
-    };
 }
 
 /// One of the two things that a joint connects.
@@ -65,7 +41,7 @@ struct Linker<'a> {
 }
 
 impl Linker<'_> {
-    fn revolute(&mut self, joint: &RevoluteJoint) -> Result<Vec<Pin>> {
+    fn revolute(&mut self, link: &Joint, joint: &RevoluteJoint) -> Result<Vec<Pin>> {
         let mut kind = Revolute::default();
         if let Some([low, high]) = joint.limits {
             if low > high {
@@ -77,10 +53,10 @@ impl Linker<'_> {
             let speed = radians("speed", motor.speed).within("motor")?;
             kind = kind.motor(speed, not_negative("max_torque", motor.max_torque).within("motor")?);
         }
-        self.connect(&link!(joint), |a, b| JointDef::new(a, b, kind))
+        self.connect(link, |a, b| JointDef::new(a, b, kind))
     }
 
-    fn weld(&mut self, joint: &WeldJoint) -> Result<Vec<Pin>> {
+    fn weld(&mut self, link: &Joint, joint: &WeldJoint) -> Result<Vec<Pin>> {
         let mut kind = Weld::default();
         if let Some(spring) = &joint.spring {
             let (hertz, damping_ratio) = tuning(spring).within("spring")?;
@@ -90,16 +66,16 @@ impl Linker<'_> {
             let (hertz, damping_ratio) = tuning(spring).within("linear_spring")?;
             kind = kind.linear_spring(hertz, damping_ratio);
         }
-        self.connect(&link!(joint), |a, b| JointDef::new(a, b, kind))
+        self.connect(link, |a, b| JointDef::new(a, b, kind))
     }
 
     /// The owner is the engine's second body, so that the joint measures the owner's
     /// motion against the other's.
-    fn connect(&mut self, link: &Link, def: impl FnOnce(BodyId, BodyId) -> JointDef) -> Result<Vec<Pin>> {
+    fn connect(&mut self, link: &Joint, def: impl FnOnce(BodyId, BodyId) -> JointDef) -> Result<Vec<Pin>> {
         if self.records[self.owner].body.is_none() {
             return Err(SceneError::new("an entity with a joint needs a `body`"));
         }
-        let target = link.to.map(|id| self.find(id)).transpose()?;
+        let target = link.to.as_deref().map(|id| self.find(id)).transpose()?;
         let other = self.end(target)?;
         let this = self.end(Some(self.owner))?;
 
