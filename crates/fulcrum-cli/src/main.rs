@@ -11,7 +11,7 @@ mod shape;
 use std::process::ExitCode;
 
 use clap::Parser;
-use fulcrum_scene::Source;
+use fulcrum_import::Input;
 
 use args::{Cli, Command};
 
@@ -22,13 +22,13 @@ fn main() -> ExitCode {
         Command::Run(args) => &args.file,
         Command::Shape(args) => &args.file,
     };
-    let source = match Source::read(file) {
-        Ok(source) => source,
+    let input = match Input::read(file) {
+        Ok(input) => input,
         Err(error) => return messages::fail(&error, None),
     };
     let outcome = match &command {
-        Command::Run(args) => run::run(args, &source),
-        Command::Shape(args) => shape::shape(args, &source),
+        Command::Run(args) => run::run(args, &input),
+        Command::Shape(args) => shape::shape(args, &input),
     };
-    outcome.map_or_else(|error| messages::fail(&error, Some(&source)), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|error| messages::fail(&error, input.source()), |()| ExitCode::SUCCESS)
 }

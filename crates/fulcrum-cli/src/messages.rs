@@ -36,7 +36,7 @@ pub fn printable(text: &str) -> String {
 }
 
 fn excerpt(error: &Diagnostic, source: &Source) -> Option<String> {
-    let (number, column) = error.position?;
+    let (number, column) = error.position.filter(|_| error.file == source.name())?;
     let line = source.text().lines().nth(number - 1)?;
     let start = line.char_indices().nth(column - 1).map_or(line.len(), |(byte, _)| byte);
     let word = line[start..].find(|c: char| !c.is_alphanumeric() && c != '_');

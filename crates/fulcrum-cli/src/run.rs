@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use fulcrum_import::{Format, read_scene};
+use fulcrum_import::{Input, read_scene};
 use fulcrum_render::{Framer, Painter, Picture, View};
-use fulcrum_scene::{Diagnostic, Settings, Simulation, Source};
+use fulcrum_scene::{Diagnostic, Settings, Simulation};
 use fulcrum2d::DebugFlags;
 
 use crate::args::{MAX_THREADS, RunArgs};
@@ -13,27 +13,21 @@ use crate::messages::{Progress, warn};
 use crate::output::{Output, json_line, print};
 use crate::report::Report;
 
-pub fn run(args: &RunArgs, source: &Source) -> Result<(), Diagnostic> {
-    let format = Format::detect(source);
-    let imported = read_scene(source, &args.import_options())?;
+pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
+    let imported = read_scene(input, &args.import_options())?;
     imported.warnings.iter().for_each(warn);
-    if args.has_outline_options() && !format.is_outline() {
-        warn(&source.diagnostic("this is a scene, so the options for outline files do nothing"));
+    if args.has_outline_options() && !input.format().is_outline() {
+        warn(&input.diagnostic("this is a scene, so the options for outline files do nothing"));
     }
     if args.overlay() != DebugFlags::NONE && args.png.is_none() && args.gif.is_none() {
-        warn(&source.diagnostic("--debug does nothing without --png or --gif"));
+        warn(&input.diagnostic("--debug does nothing without --png or --gif"));
     }
-    let start = || {
-        Simulation::new(&imported.value, &settings(args)).map_err(|error| match format {
-            Format::Scene => error.locate(source),
-            _ => source.diagnostic(error.to_string()),
-        })
-    };
+    let start = || Simulation::new(&imported.value, &settings(args)).map_err(|error| input.locate(&error));
     let mut simulation = start()?;
     let [mut trace, mut png, mut gif] = Output::open_all([&args.trace, &args.png, &args.gif], &args.file)?;
 
     let mut framer = (png.is_some() || gif.is_some()).then(|| Framer::new(&simulation));
-    let spent = simulate(&mut simulation, args.steps, source, |simulation| {
+    let spent = simulate(&mut simulation, args.steps, input, |simulation| {
         framer.iter_mut().for_each(|framer| framer.observe(simulation));
         let line = |trace: &mut Output| trace.write(|out| json_line(out, &Report::with_events(simulation)));
         trace.as_mut().map_or(Ok(()), line)
@@ -78,14 +72,14 @@ fn settings(args: &RunArgs) -> Settings {
 fn simulate(
     simulation: &mut Simulation,
     steps: u64,
-    source: &Source,
+    input: &Input,
     mut after_step: impl FnMut(&Simulation) -> Result<(), Diagnostic>,
 ) -> Result<Duration, Diagnostic> {
     let mut progress = Progress::new("simulating", steps);
     let mut spent = Duration::ZERO;
     for step in 1..=steps {
         let started = Instant::now();
-        simulation.step().map_err(|error| source.diagnostic(format!("step {step} failed: {error}")))?;
+        simulation.step().map_err(|error| input.diagnostic(format!("step {step} failed: {error}")))?;
         spent += started.elapsed();
         after_step(simulation)?;
         progress.reach(step);

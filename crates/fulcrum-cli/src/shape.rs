@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use fulcrum_import::read_outline;
+use fulcrum_import::{Input, read_outline};
 use fulcrum_render::{DrawList, Picture, View};
-use fulcrum_scene::{Diagnostic, Source};
+use fulcrum_scene::Diagnostic;
 use fulcrum2d::Outline;
 use glam::Vec2;
 use serde::Serialize;
@@ -21,13 +21,13 @@ struct Report {
     pieces: Vec<Vec<[f64; 2]>>,
 }
 
-pub fn shape(args: &ShapeArgs, source: &Source) -> Result<(), Diagnostic> {
-    let imported = read_outline(source, &args.import_options())?;
+pub fn shape(args: &ShapeArgs, input: &Input) -> Result<(), Diagnostic> {
+    let imported = read_outline(input, &args.import_options())?;
     imported.warnings.iter().for_each(warn);
     let [png] = Output::open_all([&args.png], &args.file)?;
     let outline = &imported.value.outline;
     let pieces =
-        outline.convex_pieces(args.max_vertices as usize).map_err(|error| source.diagnostic(error.to_string()))?;
+        outline.convex_pieces(args.max_vertices as usize).map_err(|error| input.diagnostic(error.to_string()))?;
 
     if let Some(mut png) = png {
         let list = DrawList::of_pieces(outline, &pieces);

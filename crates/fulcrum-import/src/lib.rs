@@ -1,68 +1,29 @@
 //! Reads other tools' files as Fulcrum scenes and outlines.
 //!
-//! [`Format::detect`] tells formats apart by content. Whatever an import drops or
-//! guesses is named in a warning.
+//! An [`Input`] is a file of any [`Format`], told apart by content, and [`read_scene`]
+//! opens it. Whatever an import drops or guesses is named in a warning.
 //!
 //! ```
-//! use fulcrum_import::{Options, read_scene};
-//! use fulcrum_scene::Source;
+//! use fulcrum_import::{Input, Options, read_scene};
+//! use fulcrum_scene::Folder;
 //!
-//! let source = Source::from_bytes("wedge.json", b"[[0, 0], [4, 0], [0, 1]]")?;
-//! let imported = read_scene(&source, &Options::default())?;
+//! let input = Input::from_bytes("wedge.json", b"[[0, 0], [4, 0], [0, 1]]", Folder::default())?;
+//! let imported = read_scene(&input, &Options::default())?;
 //! assert_eq!(imported.value.entities.len(), 2); // the ground and the wedge
 //! # Ok::<(), fulcrum_scene::Diagnostic>(())
 //! ```
 
+mod format;
 mod hazel;
+mod input;
 mod outline;
 
-use fulcrum_scene::{Diagnostic, SceneFile, Source};
+use fulcrum_scene::{Diagnostic, SceneFile};
 use fulcrum2d::FillRule;
 
+pub use format::Format;
+pub use input::Input;
 pub use outline::PlacedOutline;
-
-/// A kind of file that can be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Fulcrum's own scene file, in YAML or JSON.
-    Scene,
-    /// A scene of the Hazel engine.
-    Hazel,
-    /// GeoJSON.
-    GeoJson,
-    /// A JSON list of points, of rings, or of polygons.
-    Points,
-}
-
-impl Format {
-    /// Tells the format from the text. What resembles nothing else is taken for a
-    /// scene file, whose reader can then say what is wrong with it.
-    pub fn detect(source: &Source) -> Self {
-        let text = source.text().trim_start();
-        if text.starts_with('[') {
-            return Self::Points;
-        }
-        let is_json = text.starts_with('{');
-        let mut likely = Self::Scene;
-        let certain = source.find_top_level_key(|key| match key.to_ascii_lowercase().as_str() {
-            "fulcrum" => Some(Self::Scene),
-            "type" | "features" | "geometry" | "coordinates" if is_json => Some(Self::GeoJson),
-            lowercase => {
-                if key == "Entities" || matches!(lowercase, "scene" | "project") {
-                    likely = Self::Hazel;
-                }
-                None
-            }
-        });
-        certain.unwrap_or(likely)
-    }
-
-    /// Whether the format holds bare outlines, to which [`Options`] apply.
-    pub fn is_outline(self) -> bool {
-        matches!(self, Self::GeoJson | Self::Points)
-    }
-}
 
 /// How to read an outline.
 #[derive(Clone, Debug, Default)]
@@ -93,20 +54,22 @@ pub struct Imported<T> {
 }
 
 /// Reads a file of any [`Format`] as a scene. An outline is dropped on the ground.
-pub fn read_scene(source: &Source, options: &Options) -> Result<Imported<SceneFile>, Diagnostic> {
-    let mut warnings = Vec::from_iter(source.warning().cloned());
-    let value = match Format::detect(source) {
-        Format::Scene => SceneFile::parse(source)?,
-        Format::Hazel => hazel::read(source, &mut warnings)?,
-        format => outline::drop_scene(source, format, options, &mut warnings)?,
+///
+/// The files that the scene names, such as images, are in [`Input::folder`].
+pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile>, Diagnostic> {
+    let mut warnings = input.warnings();
+    let value = match input.format() {
+        Format::Scene => SceneFile::parse(input.text()?)?,
+        Format::Hazel => hazel::read(input.text()?, &mut warnings)?,
+        Format::GeoJson | Format::Points => outline::drop_scene(input, options, &mut warnings)?,
     };
     Ok(Imported { value, warnings })
 }
 
-/// Reads an outline file. From a scene, it takes the polygon colliders, where they start.
-pub fn read_outline(source: &Source, options: &Options) -> Result<Imported<PlacedOutline>, Diagnostic> {
-    let mut warnings = Vec::from_iter(source.warning().cloned());
-    let value = outline::read(source, Format::detect(source), options, &mut warnings)?;
+/// Reads an outline file. From a scene of any format, it takes the polygon colliders, where they start.
+pub fn read_outline(input: &Input, options: &Options) -> Result<Imported<PlacedOutline>, Diagnostic> {
+    let mut warnings = input.warnings();
+    let value = outline::read(input, options, &mut warnings)?;
     Ok(Imported { value, warnings })
 }
 

@@ -67,6 +67,11 @@ impl Item {
         Self { stroke: Some(Stroke { color, width }), ..self }
     }
 
+    /// The least and the greatest corner of the box around it, without its stroke. `None` if it has no points.
+    pub fn corners(&self) -> Option<[Vec2; 2]> {
+        Some(self.bounds()).filter(|bounds| !bounds.is_empty()).map(|bounds| [bounds.min, bounds.max])
+    }
+
     pub(crate) fn bounds(&self) -> Bounds {
         self.figure.bounds(self.pose)
     }

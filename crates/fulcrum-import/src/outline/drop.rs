@@ -2,28 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use fulcrum_scene::{Body, BodyKind, Collider, Diagnostic, EntityDef, Geometry, SceneFile, Source};
+use fulcrum_scene::{Body, BodyKind, Collider, Diagnostic, EntityDef, Geometry, SceneFile};
 use fulcrum2d::Outline;
 use glam::DVec2;
 
 use super::{Polygon, bounds, merge, read_polygons};
-use crate::{Format, LEAST_SIZE, Options};
+use crate::{Format, Input, LEAST_SIZE, Options};
 
 /// Meters across, unless the caller says otherwise.
 const DEFAULT_SIZE: f32 = 10.0;
 const RESTITUTION: f32 = 0.3;
 
 pub(crate) fn drop_scene(
-    source: &Source,
-    format: Format,
+    input: &Input,
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<SceneFile, Diagnostic> {
     let size = options.resize.unwrap_or(DEFAULT_SIZE);
-    let project = options.project.unwrap_or(format == Format::GeoJson);
+    let project = options.project.unwrap_or(input.format() == Format::GeoJson);
     let options = Options { resize: Some(size), project: Some(project), ..options.clone() };
-    let polygons = read_polygons(source, format, &options, warnings)?;
-    let outline = merge(source, &polygons, DVec2::ZERO, &options, warnings)?;
+    let polygons = read_polygons(input, &options, warnings)?;
+    let outline = merge(input, &polygons, DVec2::ZERO, &options, warnings)?;
 
     let mut islands = Vec::new();
     for (name, island) in name_islands(&outline, &polygons) {
@@ -33,17 +32,17 @@ pub(crate) fn drop_scene(
             islands.push((name, island));
         } else {
             let millimeters = across * 1000.0;
-            warnings.push(source.diagnostic(format!(
+            warnings.push(input.diagnostic(format!(
                 "dropped the island `{name}`, which is {millimeters:.2} mm across at this size; the least is 1 mm"
             )));
         }
     }
     let Some((first_name, _)) = islands.first() else {
-        return Err(source.diagnostic("at this size, every island is less than 1 mm across"));
+        return Err(input.diagnostic("at this size, every island is less than 1 mm across"));
     };
     if options.one_body {
         let whole = Outline::union(islands.iter().map(|(_, island)| island));
-        islands = vec![(first_name.clone(), whole.map_err(|error| source.diagnostic(error.to_string()))?)];
+        islands = vec![(first_name.clone(), whole.map_err(|error| input.diagnostic(error.to_string()))?)];
     }
 
     let mut scene = SceneFile::default();

@@ -5,13 +5,13 @@ mod drop;
 mod json;
 mod projection;
 
-use fulcrum_scene::{Diagnostic, Form, Geometry, SceneFile, Settings, Simulation, Source};
+use fulcrum_scene::{Diagnostic, Form, Geometry, Settings, Simulation};
 use fulcrum2d::Outline;
 use glam::DVec2;
 
 pub(crate) use drop::drop_scene;
 
-use crate::{Format, Options};
+use crate::{Format, Input, Options};
 
 /// An outline, and where it lies in its file's coordinates.
 #[derive(Clone, Debug)]
@@ -46,44 +46,37 @@ fn bounds(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
 }
 
 pub(crate) fn read(
-    source: &Source,
-    format: Format,
+    input: &Input,
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<PlacedOutline, Diagnostic> {
-    let polygons = read_polygons(source, format, options, warnings)?;
+    let polygons = read_polygons(input, options, warnings)?;
     let (min, max) = bounds(polygons.iter().flat_map(Polygon::points));
     // A multiple of a power of two, so that adding it back is exact.
     let grid = libm::exp2(libm::ceil(libm::log2(4.0 * (max - min).max_element())));
     let origin = (((min + max) / 2.0 / grid).round() * grid).map(|x| if x.is_finite() { x } else { 0.0 });
-    let outline = merge(source, &polygons, origin, options, warnings)?;
+    let outline = merge(input, &polygons, origin, options, warnings)?;
     Ok(PlacedOutline { outline, origin })
 }
 
 /// Reads, projects and resizes.
-fn read_polygons(
-    source: &Source,
-    format: Format,
-    options: &Options,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<Polygon>, Diagnostic> {
-    let mut polygons = match format {
-        Format::GeoJson => json::read_geojson(source, warnings)?,
-        Format::Points => json::read_points(source)?,
-        Format::Scene => polygon_colliders(source)?,
-        Format::Hazel => Vec::new(),
+fn read_polygons(input: &Input, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Polygon>, Diagnostic> {
+    let mut polygons = match input.format() {
+        Format::GeoJson => json::read_geojson(input.text()?, warnings)?,
+        Format::Points => json::read_points(input.text()?)?,
+        _ => polygon_colliders(input)?,
     };
     if polygons.is_empty() {
-        return Err(source.diagnostic("the file has no polygons"));
+        return Err(input.diagnostic("the file has no polygons"));
     }
     if options.project == Some(true)
         && let Err(reason) = projection::project(&mut polygons)
     {
-        warnings.push(source.diagnostic(format!("the coordinates were not projected: {reason}")));
+        warnings.push(input.diagnostic(format!("the coordinates were not projected: {reason}")));
     }
     if let Some(size) = options.resize {
         if !(size > 0.0 && size.is_finite()) {
-            return Err(source.diagnostic(format!("cannot resize the outline to {size}")));
+            return Err(input.diagnostic(format!("cannot resize the outline to {size}")));
         }
         let (min, max) = bounds(polygons.iter().flat_map(Polygon::points));
         let extent = (max - min).max_element().max(f64::MIN_POSITIVE);
@@ -96,7 +89,7 @@ fn read_polygons(
 
 /// Fills each polygon, joins those that touch or overlap, and simplifies.
 fn merge(
-    source: &Source,
+    input: &Input,
     polygons: &[Polygon],
     origin: DVec2,
     options: &Options,
@@ -109,17 +102,17 @@ fn merge(
             Ok(solid) => solids.push(solid),
             Err(error) => {
                 let name = polygon.name.as_ref().map_or(String::new(), |name| format!(" (`{name}`)"));
-                warnings.push(source.diagnostic(format!("dropped polygon {}{name}: {error}", index + 1)));
+                warnings.push(input.diagnostic(format!("dropped polygon {}{name}: {error}", index + 1)));
             }
         }
     }
     let merged = Outline::union(solids).and_then(|outline| outline.simplified(options.simplify));
-    merged.map_err(|error| source.diagnostic(error.to_string()))
+    merged.map_err(|error| input.diagnostic(error.to_string()))
 }
 
-fn polygon_colliders(source: &Source) -> Result<Vec<Polygon>, Diagnostic> {
-    let scene = SceneFile::parse(source)?;
-    let simulation = Simulation::new(&scene, &Settings::default()).map_err(|error| error.locate(source))?;
+fn polygon_colliders(input: &Input) -> Result<Vec<Polygon>, Diagnostic> {
+    let scene = crate::read_scene(input, &Options::default())?.value;
+    let simulation = Simulation::new(&scene, &Settings::default()).map_err(|error| input.locate(&error))?;
     let mut polygons = Vec::new();
     for actor in simulation.actors() {
         let pose = actor.pose().as_daffine2();

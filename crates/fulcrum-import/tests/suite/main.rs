@@ -3,11 +3,11 @@
 mod hazel;
 mod outlines;
 
-use fulcrum_import::{Format, Imported};
-use fulcrum_scene::Source;
+use fulcrum_import::{Format, Imported, Input};
+use fulcrum_scene::Folder;
 
-fn source(text: &str) -> Source {
-    Source::from_bytes("file", text.as_bytes()).unwrap()
+fn source(text: &str) -> Input {
+    Input::from_bytes("file", text.as_bytes(), Folder::default()).unwrap()
 }
 
 #[track_caller]
@@ -26,6 +26,6 @@ fn formats_are_told_apart_by_content() {
         (r#"{"bbox": [0, 0, 1, 1], "type": "Polygon"}"#, Format::GeoJson),
         ("\n [[0, 0]]", Format::Points),
     ] {
-        assert_eq!(Format::detect(&source(text)), format, "{text}");
+        assert_eq!(source(text).format(), format, "{text}");
     }
 }

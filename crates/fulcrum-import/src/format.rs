@@ -1,0 +1,46 @@
+//! Tells formats apart by content.
+
+use fulcrum_scene::Source;
+
+/// A kind of file that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Fulcrum's own scene file, in YAML or JSON.
+    Scene,
+    /// A scene of the Hazel engine.
+    Hazel,
+    /// GeoJSON.
+    GeoJson,
+    /// A JSON list of points, of rings, or of polygons.
+    Points,
+}
+
+impl Format {
+    /// Tells the format from the text. What resembles nothing else is taken for a
+    /// scene file, whose reader can then say what is wrong with it.
+    pub(crate) fn of_text(source: &Source) -> Self {
+        let text = source.text().trim_start();
+        if text.starts_with('[') {
+            return Self::Points;
+        }
+        let is_json = text.starts_with('{');
+        let mut likely = Self::Scene;
+        let certain = source.find_top_level_key(|key| match key.to_ascii_lowercase().as_str() {
+            "fulcrum" => Some(Self::Scene),
+            "type" | "features" | "geometry" | "coordinates" if is_json => Some(Self::GeoJson),
+            lowercase => {
+                if key == "Entities" || matches!(lowercase, "scene" | "project") {
+                    likely = Self::Hazel;
+                }
+                None
+            }
+        });
+        certain.unwrap_or(likely)
+    }
+
+    /// Whether the format holds bare outlines, to which [`Options`](crate::Options) apply.
+    pub fn is_outline(self) -> bool {
+        matches!(self, Self::GeoJson | Self::Points)
+    }
+}
