@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::snapshot::carry;
+
 /// A slot and the generation that it had when the handle was made. Live generations are odd.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Handle {
@@ -14,9 +16,23 @@ macro_rules! handles {
         $(#[$doc])*
         ///
         /// Once its object is removed, a handle never resolves again, even if the storage is
-        /// reused. It has meaning only in the world that made it.
+        /// reused. It has meaning only in the world that made it, and in those restored from that
+        /// world's snapshots.
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(pub(crate) Handle);
+
+        impl $name {
+            /// The handle as a number, to store beside a [`Snapshot`](crate::Snapshot)'s bytes.
+            pub fn to_bits(self) -> u64 {
+                u64::from(self.0.generation) << 32 | u64::from(self.0.index)
+            }
+
+            /// The handle that `to_bits` made this number of. A number that names nothing gives a
+            /// stale handle.
+            pub fn from_bits(bits: u64) -> Self {
+                Self(Handle { index: bits as u32, generation: (bits >> 32) as u32 })
+            }
+        }
 
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -36,13 +52,17 @@ handles! {
 }
 
 /// Values at indices that never move. A freed slot keeps its old value until it is reused.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Arena<T> {
     values: Vec<T>,
     generations: Vec<u32>,
     free: Vec<u32>,
     live: usize,
 }
+
+carry!(Arena<T> {
+    rebuilt: [values, generations, free, live],
+});
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {
@@ -78,6 +98,11 @@ impl<T> Arena<T> {
         self.live
     }
 
+    /// The number of slots, live or not.
+    pub fn slots(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn is_live(&self, index: u32) -> bool {
         self.generations[index as usize] % 2 == 1
     }
@@ -87,7 +112,8 @@ impl<T> Arena<T> {
     }
 
     pub fn resolve(&self, handle: Handle) -> Option<u32> {
-        (self.generations.get(handle.index as usize) == Some(&handle.generation)).then_some(handle.index)
+        let current = self.generations.get(handle.index as usize) == Some(&handle.generation);
+        (current && handle.generation % 2 == 1).then_some(handle.index)
     }
 
     /// The live indices, in rising order.
@@ -113,8 +139,18 @@ impl<T> IndexMut<u32> for Arena<T> {
 }
 
 /// An array that runs beside an [`Arena`], with the same indices.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Table<T>(pub Vec<T>);
+
+impl<T: Clone> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
 
 impl<T> Default for Table<T> {
     fn default() -> Self {

@@ -1,5 +1,6 @@
 //! What a step reports.
 
+use crate::snapshot::carry;
 use crate::{BodyId, ColliderId, JointId, Vec2};
 
 /// Two colliders that began or ceased to meet. For a sensor, `a` is the sensor.
@@ -94,10 +95,12 @@ pub struct JointBroken {
 macro_rules! events {
     ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
         /// Everything that happened in one step. Each list is in an order that repeats exactly.
-        #[derive(Clone, Debug, Default, PartialEq)]
+        #[derive(Debug, Default, PartialEq)]
         pub struct Events {
             $(pub(crate) $name: Vec<$type>,)*
         }
+
+        carry!(Events { cached: [$($name),*], });
 
         impl Events {
             $(

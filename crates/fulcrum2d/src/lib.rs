@@ -43,6 +43,7 @@ mod pair;
 mod query;
 mod setters;
 mod shape;
+mod snapshot;
 mod solver;
 #[allow(unsafe_code)]
 mod team;
@@ -66,5 +67,6 @@ pub use outline::{FillRule, Outline, OutlineError};
 pub use pair::{Contact, ContactPoint};
 pub use query::{CastHit, Nearest, QueryFilter};
 pub use shape::{MassProperties, PolylineDef, Shape};
+pub use snapshot::Snapshot;
 pub use wide::SimdLevel;
 pub use world::{Timings, World, WorldDef};

@@ -22,6 +22,7 @@ pub use view::Body;
 
 use crate::arena::{Arena, Table};
 use crate::math::{NONE, Pose, Twist};
+use crate::snapshot::carry;
 use crate::wide::Real;
 use crate::{BodyId, Error, MassProperties, Result, Vec2};
 
@@ -97,7 +98,7 @@ impl Node {
 }
 
 /// What no kernel reads.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct BodyData {
     pub kind: BodyType,
     pub fixed_rotation: bool,
@@ -119,7 +120,23 @@ pub(crate) struct BodyData {
     pub drive: Option<Box<Drive>>,
 }
 
-#[derive(Clone, Debug, Default)]
+carry!(BodyData {
+    portable: [
+        kind,
+        fixed_rotation,
+        can_sleep,
+        continuous,
+        substeps,
+        user_data,
+        colliders,
+        joints,
+        mass_override,
+        drive
+    ],
+    cached: [joint_colors, mass, tally, placed],
+});
+
+#[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub data: Arena<BodyData>,
     pub nodes: Table<Node>,
@@ -144,6 +161,11 @@ pub(crate) struct Bodies {
     /// Bodies with tail drag, in rising order.
     pub tails: Vec<(u32, TailDrag)>,
 }
+
+carry!(Bodies {
+    portable: [data, poses, velocities, loads, origins, tails],
+    cached: [nodes, previous, moves, inertias, extents, seats, stale, driven],
+});
 
 impl Bodies {
     pub fn new() -> Self {
@@ -207,7 +229,7 @@ impl Bodies {
     }
 
     pub fn resolve(&self, id: BodyId) -> Result<u32> {
-        self.data.resolve(id.0).ok_or(Error::StaleBody)
+        self.data.resolve(id.0).filter(|&body| body != NOBODY).ok_or(Error::StaleBody)
     }
 
     /// The center, in the body's own frame.

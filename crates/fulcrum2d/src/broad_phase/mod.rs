@@ -16,6 +16,7 @@ pub(crate) use search::reciprocal;
 use tree::{Proxy, Spot, Tree};
 
 use crate::arena::Table;
+use crate::snapshot::carry;
 use crate::team::PerWorker;
 use crate::wide::Block;
 use crate::{Aabb, Vec2};
@@ -46,6 +47,8 @@ pub(crate) struct BroadPhase {
     items: Vec<build::Item>,
     proxies: Vec<Proxy>,
 }
+
+carry!(BroadPhase { rebuilt: [trees, layers, spots], scratch: [found, fresh, items, proxies] });
 
 impl BroadPhase {
     fn insert(&mut self, layer: Layer, proxy: Proxy) {

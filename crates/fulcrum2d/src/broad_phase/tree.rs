@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::BoxBlock;
 use crate::arena::Table;
 use crate::math::NONE;
+use crate::snapshot::carry;
 use crate::wide::{Block, LANES, lane_record};
 use crate::{Aabb, Vec2};
 
@@ -69,7 +70,7 @@ pub(super) struct Node {
     pub level: u8,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Tree {
     pub leaves: Vec<Leaf>,
     pub links: Vec<Link>,
@@ -86,6 +87,8 @@ pub(super) struct Tree {
     pub wear: f32,
     refitting: [Vec<u32>; 2],
 }
+
+carry!(Tree { rebuilt: [leaves, links, nodes, root, len, dirty, edits, built_girth, wear], scratch: [refitting] });
 
 /// Orders nine entries so that the first five and the last four make compact groups.
 fn order_for_split<T>(entries: &mut [T; LANES + 1], bounds: impl Fn(&T) -> Aabb) {

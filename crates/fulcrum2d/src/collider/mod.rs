@@ -4,12 +4,14 @@ mod def;
 mod view;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use def::{ColliderDef, Filter, Sticky};
 pub use view::Collider;
 
 use crate::body::State;
 use crate::shape::Rim;
+use crate::snapshot::carry;
 use crate::wide::Real;
 use crate::world::Settings;
 use crate::{BodyId, BodyType, ColliderId, Error, Result, Shape, Vec2, World};
@@ -59,7 +61,7 @@ impl Material {
 }
 
 /// In the order of how often a field is read, so that the narrow phase touches one cache line.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C)]
 pub(crate) struct ColliderData {
     pub shape: Shape,
@@ -72,14 +74,18 @@ pub(crate) struct ColliderData {
     pub rare: Option<Box<Rare>>,
 }
 
+carry!(ColliderData { portable: [shape, body, traits, material, density, filter, user_data, rare] });
+
 /// What few colliders have.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Rare {
     pub one_way: Option<Vec2>,
     pub sticky: Option<Sticky>,
     /// The rims of the parts that flush neighbors cover, in place of the shape's own.
-    pub seams: BTreeMap<u32, Vec<Rim>>,
+    pub seams: Arc<BTreeMap<u32, Vec<Rim>>>,
 }
+
+carry!(Rare { portable: [one_way, sticky], cached: [seams] });
 
 impl ColliderData {
     fn new(body: u32, def: ColliderDef, continuous: bool, settings: &Settings) -> Result<Self> {
@@ -97,7 +103,7 @@ impl ColliderData {
         traits.set(Traits::DISCRETE, !continuous);
         traits.set(Traits::COMPOUND, def.shape.compound.is_some());
         let rare =
-            || Box::new(Rare { one_way: def.one_way.map(Vec2::normalize), sticky: def.sticky, seams: BTreeMap::new() });
+            || Box::new(Rare { one_way: def.one_way.map(Vec2::normalize), sticky: def.sticky, seams: Arc::default() });
         Ok(Self {
             rare: traits.intersects(Traits::STICKY | Traits::ONE_WAY).then(rare),
             shape: def.shape,

@@ -24,6 +24,7 @@ use crate::World;
 use crate::arena::Table;
 use crate::math::Pose;
 use crate::narrow_phase::Hook;
+use crate::snapshot::carry;
 use crate::solver::Stray;
 use crate::team::lock;
 
@@ -88,6 +89,8 @@ pub(crate) struct Continuous {
     /// Bodies that stuck in this step, each with its target and its pose on it.
     riders: Vec<(u32, u32, Pose)>,
 }
+
+carry!(Continuous { cached: [sensors, spent], scratch: [flights, flying, queue, legs, vetoed, riders] });
 
 impl Continuous {
     fn flight(&self, body: u32) -> Flight {

@@ -9,6 +9,7 @@ use crate::World;
 use crate::joint::{JointSet, Linkage};
 use crate::math::NONE;
 use crate::pair::{ContactBlock, ContactLane, Place, Watch, WatchBlock};
+use crate::snapshot::carry;
 use crate::solver::Reports;
 use crate::wide::{LANES, Lanes};
 
@@ -34,13 +35,15 @@ pub(crate) fn is_overflow(color: usize) -> bool {
 }
 
 /// The contacts of one color, in two lists with the same indices.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct ContactSet {
     pub watches: Lanes<WatchBlock>,
     pub contacts: Lanes<ContactBlock>,
 }
 
-#[derive(Clone, Debug, Default)]
+carry!(ContactSet { cached: [watches, contacts] });
+
+#[derive(Debug, Default)]
 pub(crate) struct Batch {
     pub substeps: u32,
     /// The body at each seat, from [`FIRST_SEAT`] on.
@@ -53,6 +56,8 @@ pub(crate) struct Batch {
     pub linkages: Vec<Linkage>,
     pub reports: Reports,
 }
+
+carry!(Batch { cached: [substeps, members, contacts, joints, linkages], scratch: [guests, reports] });
 
 impl Batch {
     pub fn first_guest_seat(&self) -> usize {

@@ -12,6 +12,7 @@ use crate::World;
 use crate::arena::Arena;
 use crate::body::State;
 use crate::math::NONE;
+use crate::snapshot::carry;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Island {
@@ -21,13 +22,13 @@ pub(crate) struct Island {
     /// The batch that solves it; [`NONE`] while it sleeps.
     pub batch: u32,
     /// Whether a link was removed since it was last known to be connected.
-    cut: bool,
+    pub cut: bool,
     /// The most substeps that any of its bodies asks for.
-    wish: u32,
+    pub wish: u32,
     /// Steps for which some, but not all, of its bodies have been ready to sleep.
-    restless: u16,
+    pub restless: u16,
     /// In this step: how many of its bodies are ready to sleep.
-    drowsy: u32,
+    pub drowsy: u32,
 }
 
 impl Island {
@@ -36,7 +37,7 @@ impl Island {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Islands {
     pub list: Arena<Island>,
     pub batches: Vec<Batch>,
@@ -47,6 +48,8 @@ pub(crate) struct Islands {
     members: Vec<u32>,
     stack: Vec<u32>,
 }
+
+carry!(Islands { cached: [list, batches, open], scratch: [chosen, members, stack] });
 
 impl World {
     pub(crate) fn members_of(&self, island: u32) -> impl Iterator<Item = u32> + '_ {

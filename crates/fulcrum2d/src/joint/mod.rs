@@ -26,25 +26,31 @@ pub use view::Joint;
 
 use crate::body::State;
 use crate::math::Twist;
+use crate::snapshot::carry;
 use crate::{Error, JointBroken, JointId, Result, Vec2, World};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct JointData {
     pub bodies: [u32; 2],
     pub kind: JointKind,
-    mounting: def::Mounting,
-    collide_connected: bool,
+    pub mounting: def::Mounting,
+    pub collide_connected: bool,
     pub break_force: f32,
-    break_torque: f32,
-    user_data: u64,
+    pub break_torque: f32,
+    pub user_data: u64,
     /// A sticky collider made it.
     pub stuck: bool,
     /// For a gear, the sum that it keeps constant.
-    constant: f32,
-    seat: seating::Seat,
+    pub constant: f32,
+    pub seat: seating::Seat,
     /// Its impulses and angle, while they are not in the solver's lanes.
-    memory: lane::Memory,
+    pub memory: lane::Memory,
 }
+
+carry!(JointData {
+    portable: [bodies, kind, mounting, collide_connected, break_force, break_torque, user_data, stuck, constant],
+    cached: [seat, memory],
+});
 
 impl JointData {
     pub fn other(&self, body: u32) -> u32 {

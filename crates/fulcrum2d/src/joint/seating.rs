@@ -4,12 +4,13 @@ use super::lane::{JointBlock, Memory};
 use super::{Kernel, Linkage};
 use crate::body::State;
 use crate::math::NONE;
+use crate::snapshot::carry;
 use crate::solver::Reports;
 use crate::wide::{Block, Lanes, lanes_in};
 use crate::{Joint, JointKind, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Seat {
+pub(crate) enum Seat {
     /// A body is disabled, or neither is dynamic.
     Detached,
     /// It links its bodies, but is in no batch.
@@ -27,12 +28,14 @@ pub(super) enum Seat {
 }
 
 /// The joints of one color and one kernel.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct JointSet {
     pub color: u32,
     pub kernel: Kernel,
     pub lanes: Lanes<JointBlock>,
 }
+
+carry!(JointSet { cached: [color, kernel, lanes] });
 
 impl JointSet {
     pub fn report(&self, reports: &mut Reports) {

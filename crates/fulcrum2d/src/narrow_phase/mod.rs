@@ -25,6 +25,7 @@ pub(crate) use motion::Relative;
 pub(crate) use screen::Meeting;
 
 use crate::World;
+use crate::snapshot::carry;
 use crate::team::PerWorker;
 use crate::wide::dispatch;
 
@@ -38,10 +39,12 @@ pub(crate) struct NarrowPhase {
     order: Vec<u64>,
     families: family::Scratch,
     /// Static colliders that have appeared since the last step.
-    arrived: Vec<u32>,
+    pub arrived: Vec<u32>,
     /// Colliders whose seams must be found again.
-    unwelded: Vec<u32>,
+    pub unwelded: Vec<u32>,
 }
+
+carry!(NarrowPhase { cached: [arrived, unwelded], scratch: [workers, changes, order, families] });
 
 impl World {
     pub(crate) fn update_contacts(&mut self, hook: Hook<'_>) {

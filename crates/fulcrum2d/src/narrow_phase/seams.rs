@@ -178,11 +178,11 @@ impl World {
 
     fn set_seams(&mut self, index: u32, seams: BTreeMap<u32, Vec<Rim>>) {
         let collider = &mut self.colliders[index];
-        if collider.rare.as_ref().map_or(seams.is_empty(), |rare| rare.seams == seams) {
+        if collider.rare.as_ref().map_or(seams.is_empty(), |rare| *rare.seams == seams) {
             return;
         }
         collider.traits.set(Traits::SEAMED, !seams.is_empty());
-        collider.rare.get_or_insert_default().seams = seams;
+        collider.rare.get_or_insert_default().seams = seams.into();
         // What slept on it must meet the new surface.
         self.wake_at(index);
         self.refresh_pairs_of(index);

@@ -17,6 +17,7 @@ use crate::World;
 use crate::arena::Arena;
 use crate::collider::{ColliderData, Traits};
 use crate::math::NONE;
+use crate::snapshot::carry;
 use crate::wide::Lanes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,14 +56,14 @@ pub(crate) struct Pair {
     pub bodies: [u32; 2],
     pub parts: [u32; 2],
     /// Links in each body's list. An edge is a pair's index times two, plus the side.
-    next: [u32; 2],
-    previous: [u32; 2],
+    pub next: [u32; 2],
+    pub previous: [u32; 2],
     pub place: Place,
     pub root: u32,
     /// For a family, its index in [`Pairs::families`].
     pub family: u32,
     /// For a root, how many reasons there are to say that its colliders touch.
-    touches: u16,
+    pub touches: u16,
     pub flags: Flags,
 }
 
@@ -90,11 +91,11 @@ pub(crate) struct Sensing {
     pub slack: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Pairs {
     pub list: Arena<Pair>,
     /// Root pairs by their colliders. Never iterated.
-    roots: FxHashMap<u64, u32>,
+    pub roots: FxHashMap<u64, u32>,
     /// Each family's children, sorted.
     pub families: Arena<Vec<Child>>,
     spare_families: Vec<Vec<Child>>,
@@ -104,10 +105,16 @@ pub(crate) struct Pairs {
     /// The contacts of sleeping islands.
     pub dormant: Vec<(Watch, ContactLane)>,
     /// Roots whose count of touches has changed in this step.
-    changed: Vec<u32>,
-    grazed: Vec<u32>,
+    pub changed: Vec<u32>,
+    pub grazed: Vec<u32>,
     scratch: Vec<u32>,
 }
+
+carry!(Pairs {
+    cached: [list, families, apart, watched_families, sensing, dormant, changed, grazed],
+    rebuilt: [roots],
+    scratch: [spare_families, scratch],
+});
 
 fn key([a, b]: [u32; 2]) -> u64 {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
@@ -261,7 +268,7 @@ impl World {
     pub(crate) fn revise_pairs_of(&mut self, collider: u32, old: &ColliderData) {
         let new = &self.colliders[collider];
         let other_kind = (new.traits ^ old.traits).intersects(Traits::SENSOR | Traits::COMPOUND);
-        let other_parts = !std::sync::Arc::ptr_eq(&new.shape.corners, &old.shape.corners);
+        let other_parts = !new.shape.has_corners_of(&old.shape);
         self.for_each_root(
             old.body,
             |pair| pair.colliders.contains(&collider),

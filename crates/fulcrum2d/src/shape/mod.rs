@@ -171,6 +171,12 @@ impl Shape {
         }
     }
 
+    /// Goes by value, since a shape that was read from a snapshot's bytes shares nothing with its original.
+    pub(crate) fn has_corners_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.corners, &other.corners)
+            || bytemuck::cast_slice::<_, u32>(&self.corners) == bytemuck::cast_slice::<_, u32>(&other.corners)
+    }
+
     pub(crate) fn part_count(&self) -> u32 {
         self.compound.as_ref().map_or(1, |compound| compound.starts.len() as u32 - 1)
     }

@@ -17,6 +17,7 @@ pub(crate) use report::{Reports, Stray};
 
 use crate::body::{Extent, Inertia};
 use crate::math::{Pose, Twist};
+use crate::snapshot::carry;
 use crate::team::PerWorker;
 use crate::wide::{Shared, Simd, Wide, WideVec};
 use crate::world::Settings;
@@ -27,6 +28,8 @@ pub(crate) struct Solver {
     /// All batches' reports, for the stages that follow.
     pub reports: Reports,
 }
+
+carry!(Solver { scratch: [workers, reports] });
 
 /// The world's tables of bodies. Each batch writes only its own members.
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ use fearless_simd::{Simd, SimdBase};
 use super::{LANES, Wide, WideVec};
 use crate::Vec2;
 use crate::math::{Pose, Twist};
+use crate::snapshot::carry;
 
 /// Eight values of a type, laid out so that each of its numbers loads as one vector.
 pub(crate) trait Block: Copy + Debug + Default {
@@ -157,11 +158,15 @@ lane_record!(impl Pose / PoseBlock => Pose<Wide<S>> { position: Vec2, rotation: 
 lane_record!(impl Twist / TwistBlock => Twist<Wide<S>> { linear: Vec2, angular: f32, extra: f32, });
 
 /// A dense list of records in block form. Lanes past the end are all zeros.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Lanes<B> {
     pub blocks: Vec<B>,
     len: usize,
 }
+
+carry!(Lanes<B> {
+    rebuilt: [blocks, len],
+});
 
 impl<B: Block> Lanes<B> {
     pub fn len(&self) -> usize {

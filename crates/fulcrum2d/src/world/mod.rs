@@ -40,10 +40,10 @@ pub struct World {
     pub(crate) continuous: Continuous,
     pub(crate) team: Team,
     /// What the last step reported.
-    events: Events,
+    pub(crate) events: Events,
     /// What the next step will report. Removals between steps add to it too.
     pub(crate) upcoming: Events,
-    timings: Timings,
+    pub(crate) timings: Timings,
     /// The length of the current or last step, in seconds; zero before the first.
     pub(crate) dt: f32,
 }

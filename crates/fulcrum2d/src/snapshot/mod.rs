@@ -1,0 +1,114 @@
+//! Snapshots: a world's whole state, in memory or as bytes.
+
+mod carry;
+mod size;
+
+use std::fmt;
+
+pub(crate) use carry::carry;
+
+use crate::World;
+use crate::world::Settings;
+
+/// All that decides a [`World`]'s future, as it was at one moment.
+///
+/// ```
+/// # use fulcrum2d::*;
+/// # let mut world = World::default();
+/// # world.create_body(BodyDef::new(BodyType::Dynamic))?;
+/// let before = world.snapshot();
+/// world.step(1.0 / 60.0)?;
+/// let after = world.state_hash();
+///
+/// world.restore(&before);
+/// world.step(1.0 / 60.0)?;
+/// assert_eq!(world.state_hash(), after);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// The default is the snapshot of an empty world.
+#[derive(Default)]
+pub struct Snapshot {
+    /// It is never stepped, and so has no threads and no scratch buffers.
+    world: Box<World>,
+}
+
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        self.world.snapshot()
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        source.world.snapshot_into(self);
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("world", &self.world).finish()
+    }
+}
+
+impl Snapshot {
+    /// About how many bytes of memory it takes, without the shapes, which it shares with its world.
+    pub fn memory_size(&self) -> usize {
+        size::of(&self.world)
+    }
+}
+
+impl World {
+    /// Saves the world's state.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        self.snapshot_into(&mut snapshot);
+        snapshot
+    }
+
+    /// Saves the world's state over an earlier snapshot. It allocates only where the world has
+    /// outgrown that one.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
+        snapshot.world.copy_state(self);
+    }
+
+    /// Replaces everything in this world, its settings and events included, with a snapshot of it or
+    /// of any other. The world keeps only its threads and its SIMD level.
+    ///
+    /// Handles mean what they meant when the snapshot was taken. Drop those that were made since: the
+    /// same calls will make the same handles again, and other calls may give them to other objects.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.copy_state(&snapshot.world);
+    }
+
+    fn copy_state(&mut self, source: &Self) {
+        let Self {
+            settings,
+            bodies,
+            colliders,
+            joints,
+            pairs,
+            islands,
+            broad,
+            narrow,
+            solver,
+            continuous,
+            events,
+            upcoming,
+            dt,
+            team: _,
+            timings: _,
+        } = source;
+        self.settings = Settings { level: self.settings.level, ..*settings };
+        self.bodies.clone_from(bodies);
+        self.colliders.clone_from(colliders);
+        self.joints.clone_from(joints);
+        self.pairs.clone_from(pairs);
+        self.islands.clone_from(islands);
+        self.broad.clone_from(broad);
+        self.narrow.clone_from(narrow);
+        self.solver.clone_from(solver);
+        self.continuous.clone_from(continuous);
+        self.events.clone_from(events);
+        self.upcoming.clone_from(upcoming);
+        self.dt = *dt;
+    }
+}
