@@ -5,6 +5,8 @@ mod build;
 mod error;
 mod form;
 mod joint;
+#[allow(dead_code)]
+mod joint_def;
 mod motion;
 
 use fulcrum2d::{BodyId, JointId, SimdLevel, World};
