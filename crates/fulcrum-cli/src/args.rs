@@ -65,6 +65,12 @@ pub struct RunArgs {
     /// Take GeoJSON's coordinates as flat, not as longitude and latitude
     #[arg(long, help_heading = "Outline files")]
     no_project: bool,
+    /// Keep every shape static, with no ground
+    #[arg(long = "static", help_heading = "Outline files")]
+    fixed: bool,
+    /// The scale of a drawing or an image [default: 100]
+    #[arg(long, value_name = "N", value_parser = length, help_heading = "Outline files")]
+    pixels_per_meter: Option<f32>,
     #[command(flatten)]
     outline: OutlineArgs,
 }
@@ -74,12 +80,13 @@ impl RunArgs {
         let mut options = self.outline.options();
         options.project = self.no_project.then_some(false);
         options.one_body = self.one_body;
+        options.fixed = self.fixed;
+        options.pixels_per_meter = self.pixels_per_meter;
         options
     }
 
     pub fn has_outline_options(&self) -> bool {
-        let OutlineArgs { resize, simplify, fill_rule } = self.outline;
-        self.one_body || self.no_project || resize.is_some() || simplify.is_some() || fill_rule.is_some()
+        self.import_options() != Options::default()
     }
 
     pub fn overlay(&self) -> DebugFlags {
@@ -97,7 +104,7 @@ impl RunArgs {
 
 #[derive(Args)]
 pub struct ShapeArgs {
-    /// GeoJSON, a JSON list of points or rings, or a scene file with polygons
+    /// SVG, PNG, GeoJSON, a JSON list of points or rings, or a scene with polygons
     pub file: PathBuf,
     /// The most vertices that a piece may have
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(3..))]
@@ -138,12 +145,16 @@ struct OutlineArgs {
     /// What is solid where rings nest or cross [default: even-odd]
     #[arg(long, value_name = "RULE")]
     fill_rule: Option<Rule>,
+    /// How far the outline may stray from a drawing's curves or an image's edge
+    #[arg(long, value_name = "PIXELS", value_parser = tolerance)]
+    tolerance: Option<f32>,
 }
 
 impl OutlineArgs {
     fn options(&self) -> Options {
         let mut options = Options::default();
         options.resize = self.resize;
+        options.tolerance = self.tolerance;
         options.simplify = self.simplify.unwrap_or(0.0);
         options.fill_rule = match self.fill_rule {
             Some(Rule::NonZero) => FillRule::NonZero,

@@ -14,6 +14,10 @@ pub enum Format {
     GeoJson,
     /// A JSON list of points, of rings, or of polygons.
     Points,
+    /// An SVG drawing.
+    Svg,
+    /// A PNG or JPEG image, taken for a sprite.
+    Image,
 }
 
 impl Format {
@@ -23,6 +27,9 @@ impl Format {
         let text = source.text().trim_start();
         if text.starts_with('[') {
             return Self::Points;
+        }
+        if xml_root(text).is_some_and(|root| root.eq_ignore_ascii_case("svg")) {
+            return Self::Svg;
         }
         let is_json = text.starts_with('{');
         let mut likely = Self::Scene;
@@ -41,6 +48,19 @@ impl Format {
 
     /// Whether the format holds bare outlines, to which [`Options`](crate::Options) apply.
     pub fn is_outline(self) -> bool {
-        matches!(self, Self::GeoJson | Self::Points)
+        matches!(self, Self::GeoJson | Self::Points | Self::Svg | Self::Image)
     }
+}
+
+/// The name of an XML document's root element, without its prefix.
+fn xml_root(text: &str) -> Option<&str> {
+    let mut rest = text.strip_prefix('<')?;
+    // Declarations, comments and a DOCTYPE may come first.
+    while rest.starts_with(['?', '!']) {
+        if rest.starts_with("!--") {
+            rest = rest.split_once("-->")?.1;
+        }
+        rest = rest.split_once('<')?.1;
+    }
+    rest.split(|c: char| c.is_whitespace() || matches!(c, '>' | '/')).next()?.rsplit(':').next()
 }

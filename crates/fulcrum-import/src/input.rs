@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use fulcrum_scene::{Diagnostic, Folder, SceneError, Source};
+use fulcrum_scene::{Diagnostic, Folder, Image, SceneError, Source};
 
-use crate::Format;
+use crate::{Format, sprite};
 
 /// A file's contents, its [`Format`], and the folder of the files that it names.
 #[derive(Clone, Debug)]
@@ -12,8 +12,13 @@ pub struct Input {
     name: String,
     folder: Folder,
     format: Format,
-    /// `None` for a binary format.
-    source: Option<Source>,
+    content: Content,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Text(Source),
+    Image(Image),
 }
 
 impl Input {
@@ -26,8 +31,17 @@ impl Input {
     /// Takes a file from memory. `name` is what messages call it.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8], folder: Folder) -> Result<Self, Diagnostic> {
         let name = name.into();
+        if Image::is_image(bytes) {
+            let content = Content::Image(Image::decode(&name, bytes)?);
+            return Ok(Self {
+                folder: sprite::folder_with(&name, bytes, folder),
+                name,
+                format: Format::Image,
+                content,
+            });
+        }
         let source = Source::from_bytes(&name, bytes)?;
-        Ok(Self { name, folder, format: Format::of_text(&source), source: Some(source) })
+        Ok(Self { name, folder, format: Format::of_text(&source), content: Content::Text(source) })
     }
 
     /// What messages call the file.
@@ -47,7 +61,10 @@ impl Input {
 
     /// Its text, unless its format is binary.
     pub fn source(&self) -> Option<&Source> {
-        self.source.as_ref()
+        match &self.content {
+            Content::Text(source) => Some(source),
+            Content::Image(_) => None,
+        }
     }
 
     /// A message about this file.
@@ -65,6 +82,13 @@ impl Input {
 
     pub(crate) fn text(&self) -> Result<&Source, Diagnostic> {
         self.source().ok_or_else(|| self.diagnostic("the file is not text"))
+    }
+
+    pub(crate) fn image(&self) -> Result<&Image, Diagnostic> {
+        match &self.content {
+            Content::Image(image) => Ok(image),
+            Content::Text(_) => Err(self.diagnostic("the file is not an image")),
+        }
     }
 
     /// What was guessed in decoding it.

@@ -17,6 +17,8 @@ mod format;
 mod hazel;
 mod input;
 mod outline;
+mod sprite;
+mod svg;
 
 use fulcrum_scene::{Diagnostic, SceneFile};
 use fulcrum2d::FillRule;
@@ -24,16 +26,17 @@ use fulcrum2d::FillRule;
 pub use format::Format;
 pub use input::Input;
 pub use outline::PlacedOutline;
+pub use sprite::trace_sprite;
 
 /// How to read an outline.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// Whether to project GeoJSON's longitudes and latitudes to meters on a flat map.
     /// By default [`read_scene`] does and [`read_outline`] does not.
     pub project: Option<bool>,
     /// Centers the outline on the origin and makes its longer side this long.
-    /// [`read_scene`] makes it 10 m by default.
+    /// [`read_scene`] makes GeoJSON and lists of points 10 m by default.
     pub resize: Option<f32>,
     /// Drops detail finer than this length, after projecting and resizing.
     pub simplify: f32,
@@ -41,6 +44,21 @@ pub struct Options {
     pub fill_rule: FillRule,
     /// Makes [`read_scene`] keep all the islands in one body.
     pub one_body: bool,
+    /// The scale at which [`read_scene`] takes a drawing or an image, unless it is resized. The default is 100.
+    pub pixels_per_meter: Option<f32>,
+    /// How far an outline may stray from a drawing's curves or an image's edge, in pixels.
+    pub tolerance: Option<f32>,
+    /// Makes [`read_scene`] keep every shape static, with no ground.
+    pub fixed: bool,
+}
+
+impl Options {
+    /// The scale of a drawing or an image that is `extent` pixels across.
+    fn meters_per_pixel(&self, input: &Input, extent: f32) -> Result<f32, Diagnostic> {
+        let scale = self.resize.map_or(1.0 / self.pixels_per_meter.unwrap_or(100.0), |size| size / extent);
+        let is_sound = scale > 0.0 && scale.is_finite();
+        is_sound.then_some(scale).ok_or_else(|| input.diagnostic(format!("cannot make a pixel {scale} m long")))
+    }
 }
 
 /// What was read, and what was dropped or guessed on the way.
@@ -62,6 +80,8 @@ pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile
         Format::Scene => SceneFile::parse(input.text()?)?,
         Format::Hazel => hazel::read(input.text()?, &mut warnings)?,
         Format::GeoJson | Format::Points => outline::drop_scene(input, options, &mut warnings)?,
+        Format::Svg => svg::read(input, options, &mut warnings)?,
+        Format::Image => sprite::read(input, options)?,
     };
     Ok(Imported { value, warnings })
 }

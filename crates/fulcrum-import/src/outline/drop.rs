@@ -51,6 +51,10 @@ pub(crate) fn drop_scene(
     for (index, (name, island)) in islands.into_iter().enumerate() {
         scene.entities.push(falling(index + 1, name, &island, lift));
     }
+    if options.fixed {
+        scene.entities.remove(0);
+        scene.entities.iter_mut().for_each(|entity| entity.body = Some(Body::new(BodyKind::Static)));
+    }
     Ok(scene)
 }
 
@@ -87,7 +91,7 @@ fn name_islands(outline: &Outline, polygons: &[Polygon]) -> Vec<(String, Outline
 }
 
 /// A slab whose top is at y = 0, wide enough that nothing slides off it.
-fn ground(size: f32) -> EntityDef {
+pub(crate) fn ground(size: f32) -> EntityDef {
     let mut entity = EntityDef::default();
     entity.id = Some("ground".into());
     entity.name = Some("Ground".into());

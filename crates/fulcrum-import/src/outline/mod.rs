@@ -9,9 +9,12 @@ use fulcrum_scene::{Diagnostic, Form, Geometry, Settings, Simulation};
 use fulcrum2d::Outline;
 use glam::DVec2;
 
-pub(crate) use drop::drop_scene;
+pub(crate) use drop::{drop_scene, ground};
 
-use crate::{Format, Input, Options};
+use crate::{Format, Input, Options, sprite, svg};
+
+/// The most points that a drawing or the edge of an image may have.
+pub(crate) const MAX_POINTS: usize = 2_000_000;
 
 /// An outline, and where it lies in its file's coordinates.
 #[derive(Clone, Debug)]
@@ -31,6 +34,10 @@ struct Polygon {
 }
 
 impl Polygon {
+    fn new(outline: &Outline) -> Self {
+        Self { name: None, rings: outline.rings().map(|ring| ring.iter().map(|p| p.as_dvec2()).collect()).collect() }
+    }
+
     fn points(&self) -> impl Iterator<Item = DVec2> {
         self.rings.iter().flatten().copied()
     }
@@ -64,6 +71,8 @@ fn read_polygons(input: &Input, options: &Options, warnings: &mut Vec<Diagnostic
     let mut polygons = match input.format() {
         Format::GeoJson => json::read_geojson(input.text()?, warnings)?,
         Format::Points => json::read_points(input.text()?)?,
+        Format::Svg => svg::read_outlines(input.text()?, options, warnings)?.iter().map(Polygon::new).collect(),
+        Format::Image => vec![Polygon::new(&sprite::read_outline(input, options)?)],
         _ => polygon_colliders(input)?,
     };
     if polygons.is_empty() {

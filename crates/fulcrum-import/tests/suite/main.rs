@@ -2,6 +2,8 @@
 
 mod hazel;
 mod outlines;
+mod sprites;
+mod svg;
 
 use fulcrum_import::{Format, Imported, Input};
 use fulcrum_scene::Folder;

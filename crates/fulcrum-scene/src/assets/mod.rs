@@ -2,6 +2,7 @@
 
 mod folder;
 mod image;
+mod sprite;
 
 pub use folder::Folder;
 pub use image::Image;
