@@ -1,18 +1,14 @@
 //! Files that appear whole or not at all, and standard output.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use fulcrum_scene::Diagnostic;
-use tempfile::TempPath;
+use fulcrum_scene::{AtomicFile, Diagnostic};
 
 /// A file being written. Until [`Output::commit`], whatever was at its path is untouched.
 pub struct Output {
     name: String,
-    writer: BufWriter<File>,
-    /// The temporary file and its final path; `None` for a pipe or a device.
-    rename: Option<(TempPath, PathBuf)>,
+    file: AtomicFile,
 }
 
 impl Output {
@@ -33,42 +29,24 @@ impl Output {
     }
 
     fn open(path: &Path, taken: &mut Vec<PathBuf>) -> io::Result<Self> {
-        let name = path.display().to_string();
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return Ok(Self { name, writer: BufWriter::new(File::create(path)?), rename: None });
+        let file = AtomicFile::create(path)?;
+        if let Some(target) = file.target() {
+            if taken.iter().any(|other| other == target) {
+                return Err(io::Error::other("it is also the input, or another output"));
+            }
+            taken.push(target.into());
         }
-        // A symbolic link is followed, not replaced.
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let (Some(folder), Some(file_name)) = (target.parent(), target.file_name()) else {
-            return Err(io::Error::other("the path names no file"));
-        };
-        let folder = folder.canonicalize().map_err(|_| io::Error::other("its folder does not exist"))?;
-        let target = folder.join(file_name);
-        if taken.contains(&target) {
-            return Err(io::Error::other("it is also the input, or another output"));
-        }
-        taken.push(target.clone());
-
-        let create = |path: &Path| File::create_new(path);
-        let (file, temporary) = tempfile::Builder::new().prefix(".fulcrum-").make_in(folder, create)?.into_parts();
-        if let Some(metadata) = existing {
-            file.set_permissions(metadata.permissions())?;
-        }
-        Ok(Self { name, writer: BufWriter::new(file), rename: Some((temporary, target)) })
+        Ok(Self { name: path.display().to_string(), file })
     }
 
     /// Lends the file to `write`, and names it in any error.
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
-        write(&mut self.writer).and_then(|()| self.writer.flush()).map_err(|error| cannot_write(&self.name, &error))
+        write(&mut self.file).and_then(|()| self.file.flush()).map_err(|error| cannot_write(&self.name, &error))
     }
 
     /// Puts the finished file in place.
     pub fn commit(self) -> Result<(), Diagnostic> {
-        let Some((temporary, target)) = self.rename else { return Ok(()) };
-        let synced = self.writer.get_ref().sync_all();
-        drop(self.writer);
-        synced.and_then(|()| Ok(temporary.persist(target)?)).map_err(|error| cannot_write(&self.name, &error))
+        self.file.commit().map_err(|error| cannot_write(&self.name, &error))
     }
 }
 

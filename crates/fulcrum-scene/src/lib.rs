@@ -39,4 +39,4 @@ pub use file::{
     SpriteShape, Sticky, TailDrag, Text, TextAlign, Transform, WeldJoint, WheelJoint, WorldSettings,
 };
 pub use simulation::{Actor, Form, SceneError, Settings, Simulation};
-pub use text::{Diagnostic, Source};
+pub use text::{AtomicFile, Diagnostic, Source, write_atomically};

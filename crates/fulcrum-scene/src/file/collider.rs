@@ -167,7 +167,7 @@ impl Default for Geometry {
 }
 
 impl Geometry {
-    const KEYS: &[&str] = &["box", "circle", "capsule", "segment", "polygon", "polyline"];
+    pub(super) const KEYS: &[&str] = &["box", "circle", "capsule", "segment", "polygon", "polyline"];
 
     /// The key that files give it under.
     pub fn key(&self) -> &'static str {

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use schemars::SchemaGenerator;
 use serde::de::{self, EnumAccess, MapAccess, VariantAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Properties;
 use super::keys::{self, Keys, Table, WriteKeys, keys};
+use super::schema::{Describe, Mapping};
 
 keys! {
     /// A joint from the entity that lists it to another, or to the world. It measures this entity's
@@ -60,6 +62,16 @@ macro_rules! kinds {
             /// The key that files give it under.
             pub fn key(&self) -> &'static str {
                 match self { $(Self::$variant(_) => $key,)* }
+            }
+
+            /// Adds the keys of its kind to a schema, and returns what the kind is.
+            pub(super) fn describe(&self, mapping: &mut Mapping, generator: &mut SchemaGenerator) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => {
+                        $type::describe(mapping, generator);
+                        $doc
+                    })*
+                }
             }
 
             /// One of every kind, with default settings.

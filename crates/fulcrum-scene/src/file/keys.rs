@@ -1,4 +1,4 @@
-//! One table of keys for each type of the file, from which come its defaults, reading and writing.
+//! One table of keys for each type of the file, from which come its defaults, reading, writing and schema.
 //!
 //! Serde's derives would do, but for two things. A collider and a joint mix two tables in one
 //! mapping, and `serde(flatten)` buffers its input, which loses line numbers and lets unknown keys
@@ -53,6 +53,12 @@ macro_rules! keys {
                 $crate::file::keys::write(self, serializer)
             }
         }
+
+        $crate::file::schema::schema!($name, |generator| {
+            let mut mapping = $crate::file::schema::Mapping::default();
+            <$name as $crate::file::schema::Describe>::describe(&mut mapping, generator);
+            mapping.finish(concat!($($doc),*))
+        });
     )*};
     ($(#[doc = $doc:literal])* pub struct $name:ident + $(#[$note:meta])* $extra:ident: $type:ty { $($body:tt)* }) => {
         keys!(@table $(#[doc = $doc])* $name [$(#[$note])* $extra: $type] $($body)*);
@@ -94,6 +100,19 @@ macro_rules! keys {
                 let keys = [$((keys!(@name $field $($key)?), keys!(@required $($default)?))),*];
                 let missing = keys.into_iter().find(|(name, required)| *required && !given.contains(name));
                 missing.map_or(Ok(()), |(name, _)| Err(E::missing_field(name)))
+            }
+        }
+
+        impl $crate::file::schema::Describe for $name {
+            fn describe(mapping: &mut $crate::file::schema::Mapping, generator: &mut schemars::SchemaGenerator) {
+                let default = Self::default();
+                $(mapping.key(
+                    keys!(@name $field $($key)?),
+                    keys!(@first $(generator.subschema_for::<$wrapper>(),)? generator.subschema_for::<$type>()),
+                    concat!($($note),*),
+                    (!keys!(@required $($default)?))
+                        .then_some(keys!(@first $(&$wrapper(default.$field),)? &default.$field)),
+                );)*
             }
         }
 
@@ -206,6 +225,8 @@ macro_rules! words {
                 $crate::file::keys::write_word(self, &[$(($word, $value)),*], serializer)
             }
         }
+
+        $crate::file::schema::schema!($name, |_| schemars::json_schema!({"type": "string", "enum": [$($word),*]}));
     };
 }
 pub(super) use words;

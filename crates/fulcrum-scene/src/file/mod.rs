@@ -11,7 +11,10 @@ mod joint;
 mod keys;
 mod look;
 mod properties;
+mod schema;
 mod script;
+
+use std::path::Path;
 
 use fulcrum2d::DebugFlags;
 use serde::de::Error as _;
@@ -34,7 +37,7 @@ pub use look::{Camera, Color, Sprite, SpriteShape, Text, TextAlign};
 pub use properties::{Properties, Property};
 pub use script::Script;
 
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Source, text, write_atomically};
 
 /// Everything that a scene file says.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -54,6 +57,21 @@ impl SceneFile {
     /// Reads a scene from YAML or JSON.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         source.parse()
+    }
+
+    /// The scene as YAML, which [`SceneFile::parse`] reads back as an equal scene. Defaults are left
+    /// out, and saving it again gives the same text. It fails only past the limits of what a file may hold.
+    pub fn to_yaml(&self) -> Result<String, Diagnostic> {
+        self.text_for("the scene")
+    }
+
+    /// Writes the scene as YAML. If that fails or is cut short, a file that was there stays whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        write_atomically(&path, self.text_for(&path.as_ref().display().to_string())?)
+    }
+
+    fn text_for(&self, name: &str) -> Result<String, Diagnostic> {
+        text::to_yaml(self).map_err(|cause| Diagnostic::new(name, format!("cannot be saved: {cause}")))
     }
 }
 

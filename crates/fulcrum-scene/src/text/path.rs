@@ -1,12 +1,12 @@
 //! Finds values in YAML text by the keys that lead to them. Scenes carry no line
 //! numbers; the text is walked again only when there is an error to report.
 
-use serde_saphyr::granit_parser::{Event, Parser};
+use serde_saphyr::granit_parser::{Event, Parser, Span};
 
 use super::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Step {
+pub(super) enum Step {
     Key(String),
     Index(usize),
 }
@@ -80,6 +80,11 @@ impl Source {
 /// Calls `visit` with the path and position of each key and each value, until it
 /// returns false or the text stops making sense.
 fn walk(text: &str, mut visit: impl FnMut(&[Step], (usize, usize)) -> bool) {
+    walk_events(text, |path, _, span| visit(path, (span.start.line(), span.start.col() + 1)));
+}
+
+/// As [`walk`], with the parser's own view of each key and value.
+pub(super) fn walk_events(text: &str, mut visit: impl FnMut(&[Step], &Event<'_>, &Span) -> bool) {
     struct Open {
         is_map: bool,
         nodes_seen: usize,
@@ -105,7 +110,7 @@ fn walk(text: &str, mut visit: impl FnMut(&[Step], (usize, usize)) -> bool) {
             }
             parent.nodes_seen += 1;
         }
-        if !visit(&path, (span.start.line(), span.start.col() + 1)) {
+        if !visit(&path, &event, &span) {
             return;
         }
         let is_map = matches!(event, Event::MappingStart { .. });

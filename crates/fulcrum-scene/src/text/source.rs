@@ -11,7 +11,7 @@ use encoding_rs::{
 
 use super::Diagnostic;
 
-const MAX_FILE_MIB: u64 = 256;
+pub(super) const MAX_FILE_MIB: u64 = 256;
 
 /// The text of a file, decoded, with `\n` line ends.
 #[derive(Clone, Debug)]

@@ -2,22 +2,33 @@
 
 use serde::de::DeserializeOwned;
 use serde_saphyr::granit_parser::{Parser, ScalarStyle};
-use serde_saphyr::{Budget, Error, MessageFormatter, Options, UserMessageFormatter};
+use serde_saphyr::{Budget, Error, MessageFormatter, NonFiniteFloatPolicy, Options, UserMessageFormatter};
 
+use super::path::{Step, walk_events};
 use super::{Diagnostic, KeyPath, Source};
 
 /// Far above real use: 100,000 entities make about three million nodes.
 const MAX_NODES: usize = 50_000_000;
+/// Each level of entities takes two: a list and a map.
+pub(super) const MAX_DEPTH: usize = 160;
 
 impl Source {
     /// Reads the text as one YAML or JSON document. Numbers may be in quotes.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         self.check_ending()?;
-        let parse = |text: &str| serde_saphyr::from_str_with_options(text, options());
-        let parsed = parse(self.text()).or_else(|error| match error.original_error() {
-            Error::InvalidScalar { .. } => parse(&unquote_numbers(self.text())),
-            _ => Err(error),
-        });
+        let parse = |text: &str, strict_booleans| serde_saphyr::from_str_with_options(text, options(strict_booleans));
+        let is_scalar = |error: &Error| {
+            matches!(error.original_error(), Error::InvalidScalar { .. } | Error::InvalidBooleanStrict { .. })
+        };
+        let mut parsed = parse(self.text(), true);
+        if parsed.as_ref().is_err_and(is_scalar) {
+            let unquoted = unquote_numbers(self.text());
+            parsed = parse(&unquoted, true);
+            // Only in a file that needs `yes` and `no` to be truth values are they so in properties too.
+            if parsed.as_ref().is_err_and(is_scalar) {
+                parsed = parse(&unquoted, false);
+            }
+        }
         parsed.map_err(|error| self.explain(&error))
     }
 
@@ -26,7 +37,8 @@ impl Source {
     fn check_ending(&self) -> Result<(), Diagnostic> {
         let text = self.text().trim_end();
         let last_line = text.rsplit('\n').next().unwrap_or(text).trim_start();
-        if last_line == "-" || (last_line.ends_with(':') && !last_line.contains('#')) {
+        let dangles = last_line == "-" || (last_line.ends_with(':') && !last_line.contains('#'));
+        if dangles && !ends_in_block_of_text(self.text()) {
             let message = "the file ends where a value should follow; is it cut short?";
             return Err(self.diagnostic_at(text.len(), message));
         }
@@ -85,8 +97,15 @@ impl Source {
     }
 }
 
-fn options() -> Options {
+fn ends_in_block_of_text(text: &str) -> bool {
+    let events = Parser::new_from_str(text).map_while(Result::ok);
+    let last_style = events.filter_map(|(event, _)| event.scalar().map(|(_, style)| style)).last();
+    matches!(last_style, Some(ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }))
+}
+
+fn options(strict_booleans: bool) -> Options {
     let mut budget = Budget::default();
+    budget.max_depth = MAX_DEPTH;
     budget.max_nodes = MAX_NODES;
     budget.max_events = 2 * MAX_NODES;
     budget.max_aliases = MAX_NODES;
@@ -97,22 +116,26 @@ fn options() -> Options {
     let mut options = Options::default();
     options.budget = Some(budget);
     options.alias_limits.max_total_replayed_events = MAX_NODES / 5;
+    options.strict_booleans = strict_booleans;
+    options.non_finite_float_policy = NonFiniteFloatPolicy::PassThrough;
     options.with_snippet = false;
     options
 }
 
 /// Turns the quotes around numbers and truth values into spaces, which moves nothing.
-/// Text such as an id of `"007"` is read the same without them.
+/// Text such as an id of `"007"` is read the same without them, but a property is not.
 fn unquote_numbers(text: &str) -> String {
     let mut unquoted = text.to_owned();
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+    walk_events(text, |path, event, span| {
         if let Some((value, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. })) = event.scalar()
             && (value.trim().parse().is_ok_and(f64::is_finite) || matches!(value, "true" | "false"))
+            && !path.iter().any(|step| matches!(step, Step::Key(key) if key == "properties"))
             && let Some(range) = span.byte_range().filter(|range| range.len() == value.len() + 2)
         {
             unquoted.replace_range(range, &format!(" {value} "));
         }
-    }
+        true
+    });
     unquoted
 }
 

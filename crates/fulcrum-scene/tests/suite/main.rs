@@ -3,6 +3,8 @@
 mod encodings;
 mod errors;
 mod keys;
+mod saving;
+mod schema;
 
 use fulcrum_scene::{Diagnostic, SceneFile, Settings, Simulation, Source};
 
