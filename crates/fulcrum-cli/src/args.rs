@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use fulcrum_import::Options;
+use fulcrum_import::{Input, Options};
 use fulcrum_render::Resolution;
 use fulcrum2d::{DebugFlags, FillRule, SimdLevel};
+
+use crate::messages::warn;
 
 pub const MAX_THREADS: u16 = 256;
 
@@ -23,6 +25,12 @@ pub enum Command {
     Run(RunArgs),
     /// Measure an outline and divide it into convex pieces
     Shape(ShapeArgs),
+    /// Convert a file to a scene file
+    Import(ImportArgs),
+    /// Validate files without running them
+    Check(CheckArgs),
+    /// Print the JSON Schema of scene files, for completion in text editors
+    Schema,
 }
 
 #[derive(Args)]
@@ -59,6 +67,62 @@ pub struct RunArgs {
     /// Frame the action even if the scene has a camera
     #[arg(long, help_heading = "Pictures")]
     pub no_camera: bool,
+    #[command(flatten)]
+    pub import: SceneArgs,
+}
+
+impl RunArgs {
+    pub fn overlay(&self) -> DebugFlags {
+        let flag = |layer: &DebugLayer| match layer {
+            DebugLayer::Shapes => DebugFlags::SHAPES,
+            DebugLayer::Joints => DebugFlags::JOINTS,
+            DebugLayer::Bounds => DebugFlags::BOUNDS,
+            DebugLayer::Centers => DebugFlags::CENTERS,
+            DebugLayer::Contacts => DebugFlags::CONTACTS,
+            DebugLayer::All => DebugFlags::ALL,
+        };
+        self.debug.iter().map(flag).fold(DebugFlags::NONE, |all, flag| all | flag)
+    }
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// A file of any format that Fulcrum reads
+    pub file: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// What to write [default: by OUT's name]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<OutputFormat>,
+    #[command(flatten)]
+    pub import: SceneArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum OutputFormat {
+    /// A scene file
+    #[value(alias = "scene")]
+    Yaml,
+    /// A scene file in JSON; the default for *.scene.json
+    Json,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Files of any format that Fulcrum reads
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    #[command(flatten)]
+    pub import: SceneArgs,
+}
+
+/// How a file of another format becomes a scene.
+#[derive(Args)]
+pub struct SceneArgs {
     /// Keep all the islands in one body
     #[arg(long, help_heading = "Outline files")]
     one_body: bool,
@@ -75,8 +139,8 @@ pub struct RunArgs {
     outline: OutlineArgs,
 }
 
-impl RunArgs {
-    pub fn import_options(&self) -> Options {
+impl SceneArgs {
+    pub fn options(&self) -> Options {
         let mut options = self.outline.options();
         options.project = self.no_project.then_some(false);
         options.one_body = self.one_body;
@@ -85,20 +149,10 @@ impl RunArgs {
         options
     }
 
-    pub fn has_outline_options(&self) -> bool {
-        self.import_options() != Options::default()
-    }
-
-    pub fn overlay(&self) -> DebugFlags {
-        let flag = |layer: &DebugLayer| match layer {
-            DebugLayer::Shapes => DebugFlags::SHAPES,
-            DebugLayer::Joints => DebugFlags::JOINTS,
-            DebugLayer::Bounds => DebugFlags::BOUNDS,
-            DebugLayer::Centers => DebugFlags::CENTERS,
-            DebugLayer::Contacts => DebugFlags::CONTACTS,
-            DebugLayer::All => DebugFlags::ALL,
-        };
-        self.debug.iter().map(flag).fold(DebugFlags::NONE, |all, flag| all | flag)
+    pub fn warn_if_unused(&self, input: &Input) {
+        if self.options() != Options::default() && !input.format().is_outline() {
+            warn(&input.diagnostic("this is a scene, so the options for outline files do nothing"));
+        }
     }
 }
 

@@ -35,6 +35,11 @@ pub fn printable(text: &str) -> String {
     printable
 }
 
+/// A count with its noun, which takes an s.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn excerpt(error: &Diagnostic, source: &Source) -> Option<String> {
     let (number, column) = error.position.filter(|_| error.file == source.name())?;
     let line = source.text().lines().nth(number - 1)?;

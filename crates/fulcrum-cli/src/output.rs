@@ -12,6 +12,12 @@ pub struct Output {
 }
 
 impl Output {
+    /// Opens a path, unless it is the input's.
+    pub fn create(path: &Path, input: &Path) -> Result<Self, Diagnostic> {
+        Self::open(path, &mut Vec::from_iter(input.canonicalize()))
+            .map_err(|error| cannot_write(&path.display().to_string(), &error))
+    }
+
     /// Opens each path that is given, so that a bad one is found before the work starts.
     pub fn open_all<const N: usize>(
         paths: [&Option<PathBuf>; N],

@@ -14,11 +14,9 @@ use crate::output::{Output, json_line, print};
 use crate::report::Report;
 
 pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
-    let imported = read_scene(input, &args.import_options())?;
+    let imported = read_scene(input, &args.import.options())?;
     imported.warnings.iter().for_each(warn);
-    if args.has_outline_options() && !input.format().is_outline() {
-        warn(&input.diagnostic("this is a scene, so the options for outline files do nothing"));
-    }
+    args.import.warn_if_unused(input);
     if args.overlay() != DebugFlags::NONE && args.png.is_none() && args.gif.is_none() {
         warn(&input.diagnostic("--debug does nothing without --png or --gif"));
     }

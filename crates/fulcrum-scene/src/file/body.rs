@@ -105,20 +105,19 @@ keys! {
         speed: f32,
     }
 
-    /// Makes an entity walk: it slides along what it meets, climbs steps and rides platforms. Its
-    /// shape is the entity's capsule collider.
+    /// Makes a kinematic body walk: it slides along what it meets, climbs steps and rides platforms.
+    /// Its shape and mass are those of its colliders, and it falls as the body's `gravity_scale` says.
     pub struct Character {
-        /// The tallest step that it walks up, in units.
+        /// The steepest slope that it stands on, in degrees from 0 to below 90.
+        max_slope: f32 = 45.0,
+        /// The tallest step that it walks up, in units. The default is 0.3 m.
         step_height: Option<f32> = None,
-        /// The steepest slope that it stands on, in degrees.
-        slope_limit: Option<f32> = None,
-        /// How far it reaches down to stay on the ground, in units.
+        /// How far it reaches down to stay on the ground, in units. The default is `step_height`.
         snap_distance: Option<f32> = None,
-        /// The gap that it keeps from everything, in units.
-        skin: Option<f32> = None,
-        /// The most force with which it pushes dynamic bodies, in kg·units/s².
+        /// The most force with which it pushes dynamic bodies, in kg·units/s². The default is 30 m/s²
+        /// times its mass.
         push_force: Option<f32> = None,
-        /// Multiplies the world's gravity.
-        gravity_scale: f32 = 1.0,
+        /// Which way is up for it. The default is against gravity.
+        up: Option<[f32; 2]> = None,
     }
 }

@@ -10,6 +10,7 @@ mod explosion;
 mod joint;
 mod keys;
 mod look;
+mod paths;
 mod properties;
 mod schema;
 mod script;
@@ -57,6 +58,12 @@ impl SceneFile {
     /// Reads a scene from YAML or JSON.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         source.parse()
+    }
+
+    /// Every entity at any depth, in the order of the file: each before its children.
+    pub fn all_entities(&self) -> impl Iterator<Item = &EntityDef> {
+        let mut waiting: Vec<_> = self.entities.iter().rev().collect();
+        std::iter::from_fn(move || waiting.pop().inspect(|entity| waiting.extend(entity.children.iter().rev())))
     }
 
     /// The scene as YAML, which [`SceneFile::parse`] reads back as an equal scene. Defaults are left

@@ -1,0 +1,48 @@
+//! `fulcrum check`.
+
+use std::process::ExitCode;
+
+use fulcrum_import::{Input, read_scene};
+use fulcrum_render::ImageStore;
+use fulcrum_scene::{Diagnostic, SceneFile, Settings, Simulation};
+
+use crate::args::CheckArgs;
+use crate::messages::{counted, printable, warn};
+use crate::output::print;
+use crate::with_input;
+
+/// Checks every file, even after one has failed.
+pub fn check(args: &CheckArgs) -> ExitCode {
+    let check = |input: &Input| {
+        let (scene, warnings) = load(input, &args.import.options())?;
+        warnings.iter().for_each(warn);
+        if args.strict && !warnings.is_empty() {
+            return Err(input.diagnostic(format!("{}, and --strict allows none", counted(warnings.len(), "warning"))));
+        }
+        print(|out| writeln!(out, "{}: ok; {}", printable(input.name()), contents(&scene)))
+    };
+    let failures = args.files.iter().filter(|file| with_input(file, check) != ExitCode::SUCCESS).count();
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Reads a scene, builds it and loads its images, without taking a step.
+pub fn load(input: &Input, options: &fulcrum_import::Options) -> Result<(SceneFile, Vec<Diagnostic>), Diagnostic> {
+    let imported = read_scene(input, options)?;
+    let (scene, mut warnings) = (imported.value, imported.warnings);
+    Simulation::new(&scene, &Settings::default()).map_err(|error| input.locate(&error))?;
+    let mut images = ImageStore::new(input.folder().clone());
+    for image in scene.all_entities().filter_map(|entity| entity.sprite.as_ref()?.image.as_ref()) {
+        images.get(image);
+    }
+    warnings.extend(images.take_warnings());
+    Ok((scene, warnings))
+}
+
+/// What a scene holds, in a few words.
+pub fn contents(scene: &SceneFile) -> String {
+    let entities = scene.all_entities().count();
+    let colliders = scene.all_entities().map(|entity| entity.colliders.len()).sum();
+    let joints = scene.all_entities().map(|entity| entity.joints.len()).sum();
+    let noun = if entities == 1 { "entity" } else { "entities" };
+    format!("{entities} {noun}, {}, {}", counted(colliders, "collider"), counted(joints, "joint"))
+}

@@ -1,0 +1,40 @@
+//! `fulcrum import`.
+
+use std::io;
+use std::path::Path;
+
+use fulcrum_import::Input;
+use fulcrum_scene::Diagnostic;
+
+use crate::args::{ImportArgs, OutputFormat};
+use crate::check::{contents, load};
+use crate::messages::{printable, warn};
+use crate::output::{Output, print};
+
+pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
+    let (mut scene, warnings) = load(input, &args.import.options())?;
+    warnings.iter().for_each(warn);
+    args.import.warn_if_unused(input);
+    scene.rebase_paths(input.folder(), args.output.parent().unwrap_or(Path::new("")));
+
+    let name = args.output.display().to_string();
+    let (text, kind) = match args.format.unwrap_or_else(|| format_of(&name)) {
+        OutputFormat::Yaml => (scene.to_yaml().map_err(|error| error.message), "a scene"),
+        OutputFormat::Json => {
+            (serde_json::to_string_pretty(&scene).map(|text| text + "\n").map_err(|error| error.to_string()), "a scene")
+        }
+    };
+    let text = text.map_err(|cause| Diagnostic::new(&name, cause))?;
+    let write = |out: &mut dyn io::Write| out.write_all(text.as_bytes());
+    if name == "-" {
+        return print(write);
+    }
+    let mut output = Output::create(&args.output, &args.file)?;
+    output.write(write)?;
+    output.commit()?;
+    print(|out| writeln!(out, "{}: {kind} of {}", printable(&name), contents(&scene)))
+}
+
+fn format_of(name: &str) -> OutputFormat {
+    if name.to_lowercase().ends_with(".json") { OutputFormat::Json } else { OutputFormat::Yaml }
+}
