@@ -103,6 +103,42 @@ impl<T> Arena<T> {
         self.values.len()
     }
 
+    /// The value in a slot that may be dead or out of range.
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.values.get(index as usize).filter(|_| self.is_live(index))
+    }
+
+    pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
+        self.get(index).is_some().then(|| &mut self[index])
+    }
+
+    pub fn generation(&self, index: u32) -> u32 {
+        self.generations[index as usize]
+    }
+
+    /// Replaces every slot's generation, and so decides which are live. The lowest free slot is reused first.
+    pub fn set_generations(&mut self, generations: Vec<u32>) {
+        assert_eq!(generations.len(), self.slots());
+        self.generations = generations;
+        self.live = self.indices().count();
+        let is_free = |&index: &u32| !self.is_live(index) && self.generation(index) != 0;
+        self.free = (0..self.slots() as u32).rev().filter(is_free).collect();
+    }
+
+    pub fn free_slots(&self) -> &[u32] {
+        &self.free
+    }
+
+    /// Puts the free slots in another order. Returns false if these are not the free slots.
+    pub fn reorder_free_slots(&mut self, order: Vec<u32>) -> bool {
+        let [given, own] = [&order, &self.free].map(|slots| slots.iter().collect::<std::collections::BTreeSet<_>>());
+        let same = order.len() == self.free.len() && given == own;
+        if same {
+            self.free = order;
+        }
+        same
+    }
+
     pub fn is_live(&self, index: u32) -> bool {
         self.generations[index as usize] % 2 == 1
     }

@@ -67,6 +67,6 @@ pub use outline::{FillRule, Outline, OutlineError};
 pub use pair::{Contact, ContactPoint};
 pub use query::{CastHit, Nearest, QueryFilter};
 pub use shape::{MassProperties, PolylineDef, Shape};
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, SnapshotError};
 pub use wide::SimdLevel;
 pub use world::{Timings, World, WorldDef};

@@ -107,7 +107,7 @@ impl BodyDef {
         user_data: u64,
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         bounded_vector("position", self.position)?;
         bounded("angle", self.angle)?;
         bounded_vector("velocity", self.velocity)?;

@@ -23,18 +23,18 @@ impl TailDrag {
         Self { tail: tail.into(), coefficient }
     }
 
-    pub(super) fn check(self) -> Result<()> {
+    pub(crate) fn check(self) -> Result<()> {
         bounded_vector("tail", self.tail)?;
         non_negative("drag coefficient", bounded("drag coefficient", self.coefficient)?).map(drop)
     }
 }
 
 impl Bodies {
-    pub(super) fn tail_drag(&self, body: u32) -> Option<TailDrag> {
+    pub(crate) fn tail_drag(&self, body: u32) -> Option<TailDrag> {
         self.tails.binary_search_by_key(&body, |entry| entry.0).ok().map(|at| self.tails[at].1)
     }
 
-    pub(super) fn set_tail_drag(&mut self, body: u32, drag: Option<TailDrag>) {
+    pub(crate) fn set_tail_drag(&mut self, body: u32, drag: Option<TailDrag>) {
         match (self.tails.binary_search_by_key(&body, |entry| entry.0), drag) {
             (Ok(at), Some(drag)) => self.tails[at].1 = drag,
             (Ok(at), None) => drop(self.tails.remove(at)),

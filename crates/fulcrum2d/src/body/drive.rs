@@ -13,26 +13,26 @@ use crate::{BodyType, Error, Result, Vec2, World};
 
 /// Motion that goes on until it is changed.
 #[derive(Clone, Copy, Debug)]
-enum Steady {
+pub(crate) enum Steady {
     Free(Twist),
     Pivot { point: Vec2, rate: f32 },
 }
 
 /// Motion for the next step only, in place of the steady one.
 #[derive(Clone, Copy, Debug)]
-enum Once {
+pub(crate) enum Once {
     Turn { point: Vec2, angle: f32 },
     Reach { position: Vec2, angle: f32 },
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Drive {
-    steady: Steady,
-    once: Option<Once>,
+    pub steady: Steady,
+    pub once: Option<Once>,
     /// The body's angle, with enough digits to add up millions of steps.
-    angle: f64,
+    pub angle: f64,
     /// Whether the body is in [`Bodies::driven`](super::Bodies::driven).
-    listed: bool,
+    pub listed: bool,
 }
 
 impl Drive {

@@ -69,7 +69,7 @@ impl World {
         }
     }
 
-    pub(super) fn enable(&mut self, body: u32, awake: bool) {
+    pub(crate) fn enable(&mut self, body: u32, awake: bool) {
         if self.bodies.nodes[body].state != State::Disabled {
             return;
         }

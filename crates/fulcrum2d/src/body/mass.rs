@@ -4,6 +4,7 @@ use super::def::MASS_RANGE;
 use super::{BodyData, Extent};
 use crate::collider::ColliderData;
 use crate::shape::Moments;
+use crate::snapshot::stored;
 use crate::wide::Real;
 use crate::{Aabb, BodyType, MassProperties, World};
 
@@ -15,6 +16,8 @@ pub(crate) struct Tally {
     radius: f32,
     thickness: f32,
 }
+
+stored!(Tally { moments, core, radius, thickness });
 
 impl Tally {
     pub const EMPTY: Self = Self { moments: Moments::ZERO, core: Aabb::EMPTY, radius: 0.0, thickness: f32::MAX };
@@ -66,7 +69,7 @@ impl World {
         }
     }
 
-    pub(super) fn update_extent(&mut self, body: u32) {
+    pub(crate) fn update_extent(&mut self, body: u32) {
         let BodyData { tally, can_sleep, ref colliders, .. } = self.bodies.data[body];
         let swing = if colliders.is_empty() { 0.0 } else { tally.core.reach_from(self.bodies.local_center(body)) };
         self.bodies.extents[body] = Extent {

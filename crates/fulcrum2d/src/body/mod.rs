@@ -15,7 +15,7 @@ mod view;
 
 pub use def::{BodyDef, BodyType};
 pub use drag::TailDrag;
-pub(crate) use drive::Drive;
+pub(crate) use drive::{Drive, Once, Steady};
 pub use edit::BodyMut;
 pub use push::Explosion;
 pub use view::Body;
@@ -130,10 +130,11 @@ carry!(BodyData {
         user_data,
         colliders,
         joints,
+        mass,
         mass_override,
         drive
     ],
-    cached: [joint_colors, mass, tally, placed],
+    cached: [joint_colors, tally, placed],
 });
 
 #[derive(Debug, Default)]
@@ -163,8 +164,8 @@ pub(crate) struct Bodies {
 }
 
 carry!(Bodies {
-    portable: [data, poses, velocities, loads, origins, tails],
-    cached: [nodes, previous, moves, inertias, extents, seats, stale, driven],
+    portable: [data, poses, velocities, loads, inertias, origins, tails],
+    cached: [nodes, previous, moves, extents, seats, stale, driven],
 });
 
 impl Bodies {
@@ -175,7 +176,7 @@ impl Bodies {
     }
 
     /// Adds a body that is disabled, at rest and without mass.
-    fn insert(&mut self, def: &BodyDef) -> u32 {
+    pub fn insert(&mut self, def: &BodyDef) -> u32 {
         let pose = Pose::new(def.position, def.angle);
         let body = self.data.insert(BodyData {
             kind: def.body_type,

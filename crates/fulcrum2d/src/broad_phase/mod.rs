@@ -13,7 +13,8 @@ mod tree;
 
 use boxes::BoxBlock;
 pub(crate) use search::reciprocal;
-use tree::{Proxy, Spot, Tree};
+pub(crate) use tree::Proxy;
+use tree::{Spot, Tree};
 
 use crate::arena::Table;
 use crate::snapshot::carry;
@@ -51,7 +52,7 @@ pub(crate) struct BroadPhase {
 carry!(BroadPhase { rebuilt: [trees, layers, spots], scratch: [found, fresh, items, proxies] });
 
 impl BroadPhase {
-    fn insert(&mut self, layer: Layer, proxy: Proxy) {
+    pub fn insert(&mut self, layer: Layer, proxy: Proxy) {
         self.layers.put(proxy.collider, layer);
         self.trees[layer as usize].insert(proxy, &mut self.spots);
     }
@@ -74,7 +75,7 @@ impl BroadPhase {
     }
 
     #[inline(always)]
-    fn proxy(&self, collider: u32) -> Proxy {
+    pub fn proxy(&self, collider: u32) -> Proxy {
         let spot = self.spots[collider];
         self.trees[self.layers[collider] as usize].leaves[spot.leaf as usize].get(spot.lane as usize)
     }

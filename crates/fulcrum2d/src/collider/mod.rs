@@ -88,7 +88,7 @@ pub(crate) struct Rare {
 carry!(Rare { portable: [one_way, sticky], cached: [seams] });
 
 impl ColliderData {
-    fn new(body: u32, def: ColliderDef, continuous: bool, settings: &Settings) -> Result<Self> {
+    pub fn new(body: u32, def: ColliderDef, continuous: bool, settings: &Settings) -> Result<Self> {
         def.check()?;
         let size = def.shape.bounds().size().length();
         if size < settings.least_size {

@@ -7,6 +7,7 @@ mod batch;
 mod sleep;
 
 pub(crate) use batch::{Batch, ContactSet, is_anchored, is_overflow};
+pub(crate) use sleep::SPLIT_PATIENCE;
 
 use crate::World;
 use crate::arena::Arena;

@@ -7,7 +7,7 @@ use crate::math::{NONE, Twist};
 use crate::pair::Place;
 
 /// Steps between attempts to split an island that is only partly at rest.
-const SPLIT_PATIENCE: u16 = 45;
+pub(crate) const SPLIT_PATIENCE: u16 = 45;
 
 impl World {
     /// Wakes a dynamic body's island, and restarts the body's wait for sleep.

@@ -358,7 +358,7 @@ fn check_length(length: Option<f32>) -> Result<f32> {
 }
 
 impl JointKind {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         match *self {
             Self::Revolute(Revolute { limits, motor, spring, rest })
             | Self::Prismatic(Prismatic { limits, motor, spring, rest })

@@ -4,6 +4,7 @@ use super::freedom::Gains;
 use super::lane::Memory;
 use crate::body::State;
 use crate::math::{NONE, Twist};
+use crate::snapshot::stored;
 use crate::solver::{Context, Pass, Seats};
 use crate::wide::Real;
 use crate::{Error, Gear, Joint, JointKind, Result, Vec2, World};
@@ -38,6 +39,8 @@ pub(crate) struct Linkage {
     strength: Vec2,
     total: f32,
 }
+
+stored!(Linkage { joint, memory } scratch { terms, mass, error, rope, leverage, strength, total });
 
 impl Linkage {
     pub(super) fn new(joint: u32, memory: Memory) -> Self {
@@ -122,7 +125,7 @@ impl World {
     }
 
     /// Checks what a gear couples, and returns the sum that it is to keep.
-    pub(super) fn checked_gear_sum(&self, gear: &Gear, bodies: [u32; 2]) -> Result<f32> {
+    pub(crate) fn checked_gear_sum(&self, gear: &Gear, bodies: [u32; 2]) -> Result<f32> {
         let value = |i: usize| {
             let joint = self.resolve_joint(gear.joints[i])?;
             if !self.joints[joint].bodies.contains(&bodies[i]) {

@@ -15,13 +15,15 @@ mod seating;
 mod view;
 
 pub use def::JointDef;
+pub(crate) use def::Mounting;
 pub(crate) use kernels::{Kernel, visit};
 pub use kinds::{
     Distance, Drag, Friction, Gear, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley, Revolute, Spring, Weld,
     Wheel,
 };
+pub(crate) use lane::Memory;
 pub(crate) use linkage::Linkage;
-pub(crate) use seating::JointSet;
+pub(crate) use seating::{JointSet, Seat};
 pub use view::Joint;
 
 use crate::body::State;

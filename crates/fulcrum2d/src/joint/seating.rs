@@ -59,7 +59,7 @@ impl World {
         &mut sets[at].lanes
     }
 
-    pub(super) fn joint_memory(&self, joint: u32) -> Memory {
+    pub(crate) fn joint_memory(&self, joint: u32) -> Memory {
         match self.joints[joint].seat {
             Seat::Lane { batch, color, kernel, index } => {
                 let sets = &self.islands.batches[batch as usize].joints;

@@ -95,7 +95,7 @@ pub(crate) struct Sensing {
 pub(crate) struct Pairs {
     pub list: Arena<Pair>,
     /// Root pairs by their colliders. Never iterated.
-    pub roots: FxHashMap<u64, u32>,
+    roots: FxHashMap<u64, u32>,
     /// Each family's children, sorted.
     pub families: Arena<Vec<Child>>,
     spare_families: Vec<Vec<Child>>,
@@ -121,6 +121,12 @@ fn key([a, b]: [u32; 2]) -> u64 {
 }
 
 impl Pairs {
+    /// Fills the map of roots from the list.
+    pub fn index_roots(&mut self) {
+        let roots = self.list.indices().filter(|&pair| self.list[pair].root == pair);
+        self.roots = roots.map(|root| (key(self.list[root].colliders), root)).collect();
+    }
+
     pub fn between(&self, colliders: [u32; 2]) -> Option<u32> {
         self.roots.get(&key(colliders)).copied()
     }

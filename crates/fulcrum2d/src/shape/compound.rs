@@ -37,7 +37,13 @@ fn tree_of(starts: &[u32], corners: &[Corner]) -> PartTree {
     PartTree::new(starts.windows(2).map(|part| Aabb::around(points(part))))
 }
 
-fn assemble(corners: Vec<Corner>, starts: Vec<u32>, rims: Vec<Rim>, boundary: Boundary, thickness: f32) -> Shape {
+pub(crate) fn assemble(
+    corners: Vec<Corner>,
+    starts: Vec<u32>,
+    rims: Vec<Rim>,
+    boundary: Boundary,
+    thickness: f32,
+) -> Shape {
     let tree = tree_of(&starts, &corners);
     Shape {
         corners: corners.into(),

@@ -5,6 +5,7 @@ use std::ops::Add;
 use super::hull::heading;
 use super::{Boundary, Shape};
 use crate::Vec2;
+use crate::snapshot::stored;
 
 /// How mass is spread over a shape or body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,6 +35,8 @@ pub(crate) struct Moments {
     y: f64,
     polar: f64,
 }
+
+stored!(Moments { area, x, y, polar });
 
 impl Add for Moments {
     type Output = Self;

@@ -13,7 +13,7 @@ mod tree;
 
 use std::sync::Arc;
 
-pub(crate) use compound::{Boundary, Compound};
+pub(crate) use compound::{Boundary, Compound, assemble};
 pub(crate) use hull::{Corner, Hull, MAX_CORNERS};
 pub use mass::MassProperties;
 pub(crate) use mass::Moments;

@@ -6,21 +6,47 @@
 /// | Group | In memory | In bytes |
 /// |---|---|---|
 /// | `portable` | copied | in the portable section, or worked out from it |
-/// | `cached` | copied | in the cache section, as it is |
+/// | `cached` | copied | in the cache section, as it is. If a wrong value could cause a panic, add a line to `check` |
 /// | `rebuilt` | copied | worked out from the cache section |
 /// | `scratch` | left alone | left out |
 ///
 /// A scratch field must not affect a step by what it held before that step. Unlike the derived one,
 /// this `clone_from` goes field by field, and so keeps the buffers that it finds.
 macro_rules! carry {
-    ($name:ident $(<$t:ident>)? {
+    // What is all cached or scratch can be read from nothing, and so be an item of a list.
+    ($name:ident { cached: [$($cached:ident),* $(,)?] $(, scratch: [$($scratch:ident),* $(,)?])? $(,)? }) => {
+        $crate::snapshot::carry!(@clone $name [$($cached)*] [$($($scratch)*)?]);
+        $crate::snapshot::carry!(@overlay $name [$($cached)*]);
+        $crate::snapshot::stored!($name { $($cached),* } scratch { $($($scratch),*)? });
+    };
+    ($name:ident<$t:ident> { rebuilt: [$($rebuilt:ident),* $(,)?] $(,)? }) => {
+        $crate::snapshot::carry!(@clone $name<$t> [$($rebuilt)*] []);
+    };
+    ($name:ident {
         $(portable: [$($portable:ident),* $(,)?] $(,)?)?
         $(cached: [$($cached:ident),* $(,)?] $(,)?)?
         $(rebuilt: [$($rebuilt:ident),* $(,)?] $(,)?)?
         $(scratch: [$($scratch:ident),* $(,)?] $(,)?)?
     }) => {
-        $crate::snapshot::carry!(@clone $name $(<$t>)?
-            [$($($portable)*)? $($($cached)*)? $($($rebuilt)*)?] [$($($scratch)*)?]);
+        $crate::snapshot::carry!(@clone $name [$($($portable)*)? $($($cached)*)? $($($rebuilt)*)?] [$($($scratch)*)?]);
+        $crate::snapshot::carry!(@overlay $name [$($($cached)*)?]);
+    };
+    (@overlay $name:ident [$($cached:ident)*]) => {
+        #[allow(unused_variables, reason = "a struct may have nothing cached")]
+        impl $crate::snapshot::Overlay for $name {
+            fn write_cached(&self, out: &mut Vec<u8>) {
+                $($crate::snapshot::Stored::write(&self.$cached, out);)*
+            }
+
+            fn read_cached(&mut self, input: &mut &[u8]) -> Option<()> {
+                $(self.$cached = $crate::snapshot::Stored::read(input)?;)*
+                Some(())
+            }
+
+            fn describe_cached(layout: &mut $crate::snapshot::Layout) {
+                $(layout.field(stringify!($cached), |this: &Self| &this.$cached);)*
+            }
+        }
     };
     (@clone $name:ident $(<$t:ident>)? [$($kept:ident)*] [$($scratch:ident)*]) => {
         impl$(<$t: Clone>)? Clone for $name$(<$t>)? {

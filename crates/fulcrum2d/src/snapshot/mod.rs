@@ -1,11 +1,18 @@
 //! Snapshots: a world's whole state, in memory or as bytes.
 
+mod bytes;
+mod cache;
 mod carry;
+mod check;
+mod portable;
 mod size;
+mod stored;
 
 use std::fmt;
 
+pub use bytes::SnapshotError;
 pub(crate) use carry::carry;
+pub(crate) use stored::{Layout, Overlay, Stored, stored};
 
 use crate::World;
 use crate::world::Settings;
@@ -31,25 +38,36 @@ use crate::world::Settings;
 pub struct Snapshot {
     /// It is never stepped, and so has no threads and no scratch buffers.
     world: Box<World>,
+    /// Why the cache in its bytes was not used.
+    rebuilt: Option<&'static str>,
 }
 
 impl Clone for Snapshot {
     fn clone(&self) -> Self {
-        self.world.snapshot()
+        Self { rebuilt: self.rebuilt, ..self.world.snapshot() }
     }
 
     fn clone_from(&mut self, source: &Self) {
         source.world.snapshot_into(self);
+        self.rebuilt = source.rebuilt;
     }
 }
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Snapshot").field("world", &self.world).finish()
+        f.debug_struct("Snapshot").field("world", &self.world).field("cache_unused_because", &self.rebuilt).finish()
     }
 }
 
 impl Snapshot {
+    /// Whether a world that is restored from it has, to the bit, the future of the one that was saved.
+    ///
+    /// It is false only if it was read from bytes whose cache was of no use, as when another release
+    /// saved them. Every body, collider and joint is then there, but contacts are found afresh.
+    pub fn is_exact(&self) -> bool {
+        self.rebuilt.is_none()
+    }
+
     /// About how many bytes of memory it takes, without the shapes, which it shares with its world.
     pub fn memory_size(&self) -> usize {
         size::of(&self.world)
@@ -68,6 +86,7 @@ impl World {
     /// outgrown that one.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
         snapshot.world.copy_state(self);
+        snapshot.rebuilt = None;
     }
 
     /// Replaces everything in this world, its settings and events included, with a snapshot of it or

@@ -116,6 +116,8 @@ macro_rules! lane_record {
             $(pub $field: <$type as $crate::wide::Field>::Block,)*
         }
 
+        $crate::snapshot::stored!($name { $($field),* });
+
         impl $crate::wide::Field for $name {
             type Block = $block;
         }
@@ -176,6 +178,10 @@ impl<B: Block> Lanes<B> {
     #[inline]
     pub fn get(&self, index: u32) -> B::Lane {
         self.blocks[index as usize / LANES].get(index as usize)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = B::Lane> + '_ {
+        (0..self.len as u32).map(|index| self.get(index))
     }
 
     #[inline]

@@ -11,6 +11,7 @@ use std::fmt;
 pub use def::WorldDef;
 pub(crate) use def::{Settings, checked_substeps};
 pub use step::Timings;
+pub(crate) use step::check_step;
 
 use crate::arena::Arena;
 use crate::body::Bodies;

@@ -35,6 +35,11 @@ impl Timings {
     }
 }
 
+pub(crate) fn check_step(dt: f32) -> Result<()> {
+    require(dt == 0.0 || (1e-7..=10.0).contains(&dt), "the step length", "zero, or from 1e-7 to 10 seconds", dt)
+        .map(drop)
+}
+
 impl World {
     /// Advances the world by `dt` seconds, then fills [`World::events`].
     ///
@@ -48,7 +53,7 @@ impl World {
     ///
     /// The calls come on this thread, in a repeatable order. One pair may come more than once in a step.
     pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut ContactDraft)) -> Result<()> {
-        require(dt == 0.0 || (1e-7..=10.0).contains(&dt), "the step length", "zero, or from 1e-7 to 10 seconds", dt)?;
+        check_step(dt)?;
         self.timings = Timings::default();
         if dt > 0.0 {
             self.advance(dt, &mut hook);

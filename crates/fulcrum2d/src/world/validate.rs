@@ -1,14 +1,5 @@
-//! The self-check: what the step keeps up bit by bit is compared with a count from scratch.
-//!
-//! The solver's `unsafe` sharing of bodies rests on the checks of seats and colors.
+//! Random calls, with the self-check after each step.
 
-use std::collections::BTreeSet;
-
-use crate::body::State;
-use crate::island::{is_anchored, is_overflow};
-use crate::math::NONE;
-use crate::pair::Place;
-use crate::wide::LANES;
 use crate::{
     BodyDef, BodyId, BodyType, ColliderDef, Distance, Filter, JointDef, JointKind, Outline, Result, Revolute, Shape,
     Vec2, Weld, World,
@@ -19,91 +10,11 @@ impl World {
     fn validate(&mut self) {
         // A step ends by moving the proxies, and leaves the search for pairs to the next.
         self.find_pairs();
-        self.check_seats();
-        self.check_colors();
-        self.check_places();
-        self.check_pairs();
+        assert_eq!(self.check(), Ok(()));
+        self.check_no_pair_is_missing();
     }
 
-    fn dynamic_among(&self, bodies: [u32; 2]) -> impl Iterator<Item = u32> + '_ {
-        bodies.into_iter().filter(|&body| self.bodies.nodes[body].is_dynamic())
-    }
-
-    fn check_seats(&self) {
-        let mut seated = BTreeSet::new();
-        for (index, batch) in self.islands.batches.iter().enumerate() {
-            for (seat, &body) in (LANES as u32..).zip(&batch.members) {
-                assert!(seated.insert(body), "body {body} has two seats");
-                assert_eq!((self.batch_of(body), self.bodies.seats[body]), (index as u32, seat), "body {body}");
-                assert_eq!(batch.substeps, self.substeps_of(body), "the substeps of body {body}");
-            }
-        }
-        let (awake, others): (BTreeSet<_>, _) =
-            self.bodies.indices().partition(|&body| self.bodies.nodes[body].state == State::Awake);
-        assert_eq!(seated, awake, "the seated bodies are not the awake ones");
-        assert!(others.iter().all(|&body| self.bodies.seats[body] == 0), "a body that is not awake has a seat");
-        for island in self.islands.list.indices() {
-            assert_eq!(self.members_of(island).count(), self.islands.list[island].len as usize, "island {island}");
-            assert!(self.members_of(island).all(|body| self.bodies.nodes[body].island == island), "island {island}");
-        }
-    }
-
-    /// Checks that a constraint's dynamic bodies are in one island, of this batch.
-    fn check_link(&self, bodies: [u32; 2], batch: u32) {
-        let islands: BTreeSet<_> = self.dynamic_among(bodies).map(|body| self.bodies.nodes[body].island).collect();
-        assert_eq!(islands.len(), 1, "the linked bodies {bodies:?} are not in one island");
-        assert!(self.dynamic_among(bodies).all(|body| self.batch_of(body) == batch), "the batch of {bodies:?}");
-    }
-
-    fn check_colors(&self) {
-        let (mut by_contacts, mut by_joints) = (BTreeSet::new(), BTreeSet::new());
-        for (index, batch) in (0..).zip(&self.islands.batches) {
-            for (color, set) in batch.contacts.iter().enumerate() {
-                assert_eq!(set.watches.len(), set.contacts.len());
-                for bodies in (0..set.watches.len() as u32).map(|lane| set.watches.get(lane).bodies) {
-                    self.check_link(bodies, index);
-                    assert_eq!(is_anchored(color), !self.bodies.nodes[bodies[0]].is_dynamic(), "color {color}");
-                    for body in self.dynamic_among(bodies).filter(|_| !is_overflow(color)) {
-                        assert!(by_contacts.insert((color, body)), "body {body} has two contacts of color {color}");
-                    }
-                }
-            }
-            for set in &batch.joints {
-                for bodies in (0..set.lanes.len() as u32).map(|lane| set.lanes.get(lane).bodies) {
-                    self.check_link(bodies, index);
-                    for body in self.dynamic_among(bodies) {
-                        assert!(by_joints.insert((set.color, body)), "body {body} has two joints of one color");
-                    }
-                }
-            }
-        }
-        self.pairs.dormant.iter().for_each(|(watch, _)| self.check_link(watch.bodies, NONE));
-    }
-
-    fn check_places(&self) {
-        let (pairs, batches) = (&self.pairs, &self.islands.batches);
-        let mut placed = 0;
-        for pair in pairs.list.indices() {
-            let place = pairs.list[pair].place;
-            let found = match place {
-                Place::Idle => continue,
-                Place::Apart(at) => pairs.apart.get(at).pair,
-                Place::Family(at) => pairs.watched_families.get(at).pair,
-                Place::Sensing(at) => pairs.sensing[at as usize].pair,
-                Place::Dormant(at) => pairs.dormant[at as usize].0.pair,
-                Place::Solving { batch, color, index } => {
-                    batches[batch as usize].contacts[usize::from(color)].watches.get(index).pair
-                }
-            };
-            assert_eq!(found, pair, "another pair is at {place:?}");
-            placed += 1;
-        }
-        let solving: usize = batches.iter().flat_map(|batch| &batch.contacts).map(|set| set.watches.len()).sum();
-        let waiting = pairs.apart.len() + pairs.watched_families.len() + pairs.sensing.len() + pairs.dormant.len();
-        assert_eq!(placed, solving + waiting, "a record belongs to no pair");
-    }
-
-    fn check_pairs(&self) {
+    fn check_no_pair_is_missing(&self) {
         let colliders: Vec<_> = self.colliders.indices().filter(|&collider| self.is_in_play(collider)).collect();
         for (i, &a) in colliders.iter().enumerate() {
             for &b in &colliders[..i] {

@@ -13,5 +13,6 @@ mod outlines;
 mod platforms;
 mod queries;
 mod seams;
+mod snapshot_bytes;
 mod snapshots;
 mod support;

@@ -6,7 +6,7 @@ use crate::carnival;
 use crate::support::*;
 
 /// The scene of a seed, some way into its run.
-fn in_full_swing(seed: u64) -> World {
+pub fn in_full_swing(seed: u64) -> World {
     let (mut world, mut dice) = (carnival::build(seed, 40), Dice::new(seed));
     (0..20 + 37 * seed).for_each(|_| carnival::play(&mut world, &mut dice));
     world
@@ -30,7 +30,7 @@ fn assert_same(actual: &[(u64, Events)], expected: &[(u64, Events)], seed: u64) 
 }
 
 /// What some queries find.
-fn survey(world: &World) -> String {
+pub fn survey(world: &World) -> String {
     let (mut dice, all) = (Dice::new(5), QueryFilter::default());
     let ask = |_| {
         let place = dice.point(8.0) + Vec2::new(0.0, 5.0);
@@ -41,7 +41,7 @@ fn survey(world: &World) -> String {
     (0..40).map(ask).collect()
 }
 
-fn restored(snapshot: &Snapshot) -> World {
+pub fn restored(snapshot: &Snapshot) -> World {
     let mut world = world_with(WorldDef::default().threads(2));
     world.restore(snapshot);
     world
@@ -56,7 +56,9 @@ fn a_restored_world_repeats_every_hash_and_event() {
         let (found, expected) = (survey(&world), future(&mut world, 600));
         world.restore(&snapshot);
         used.restore(&snapshot.clone());
-        for world in [&mut world, &mut used, &mut restored(&snapshot)] {
+        let read = Snapshot::from_bytes(&snapshot.to_bytes()).unwrap();
+        assert!(read.is_exact(), "{read:?}");
+        for world in [&mut world, &mut used, &mut restored(&read)] {
             assert_eq!(survey(world), found);
             assert_same(&future(world, 600), &expected, seed);
         }

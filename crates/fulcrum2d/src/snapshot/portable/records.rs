@@ -1,0 +1,203 @@
+//! Version 1 of the portable section, which `docs/snapshots.md` specifies.
+//!
+//! The order of these fields and variants is the format. None of it may change once released: a
+//! later version gets records of its own, and a conversion from these.
+
+use serde::{Deserialize, Serialize};
+
+pub(super) type Point = [f32; 2];
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct World {
+    pub(super) units_per_meter: f32,
+    pub(super) gravity: Point,
+    pub(super) substeps: u32,
+    pub(super) sleep: bool,
+    pub(super) hit_speed: f32,
+    pub(super) last_step: f32,
+    pub(super) geometries: Vec<Geometry>,
+    /// From slot 1.
+    pub(super) bodies: Vec<Slot<Body>>,
+    pub(super) colliders: Vec<Slot<Collider>>,
+    pub(super) joints: Vec<Slot<Joint>>,
+    /// The colliders that events have said to meet.
+    pub(super) meeting: Vec<[u32; 2]>,
+}
+
+/// The fixed width and the box keep a run of vacant slots from taking far more memory than bytes.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Slot<T> {
+    #[serde(with = "postcard::fixint::le")]
+    pub generation: u32,
+    pub content: Option<Box<T>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Geometry {
+    /// Each a point and a normal.
+    pub corners: Vec<[Point; 2]>,
+    pub compound: Option<Compound>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Compound {
+    pub boundary: Boundary,
+    pub part_sizes: Vec<u8>,
+    pub rims: Vec<([f32; 2], Option<[Point; 2]>)>,
+    pub thickness: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Boundary {
+    Rings(Vec<Vec<Point>>),
+    Line { one_sided: bool },
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum BodyType {
+    Static,
+    Kinematic,
+    Dynamic,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Body {
+    pub body_type: BodyType,
+    pub enabled: bool,
+    pub awake: bool,
+    pub can_sleep: bool,
+    pub fixed_rotation: bool,
+    pub continuous: bool,
+    pub position: Point,
+    pub rotation: Point,
+    pub center: Point,
+    pub local_center: Point,
+    pub velocity: Point,
+    pub spin: f32,
+    pub force: Point,
+    pub torque: f32,
+    pub gravity_scale: f32,
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+    pub substeps: Option<u32>,
+    /// The mass, its center and the inertia.
+    pub mass: Option<(f32, Point, f32)>,
+    pub tail_drag: Option<(Point, f32)>,
+    pub drive: Option<Drive>,
+    pub user_data: u64,
+    pub colliders: Vec<u32>,
+    pub joints: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Drive {
+    pub steady: Steady,
+    pub once: Option<Once>,
+    pub angle: f64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Steady {
+    Free(Point, f32),
+    Pivot(Point, f32),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Once {
+    Turn(Point, f32),
+    Reach(Point, f32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Collider {
+    pub geometry: u32,
+    pub radius: f32,
+    pub density: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    pub restitution_threshold: f32,
+    pub rolling_resistance: f32,
+    pub conveyor_speed: f32,
+    pub category: u64,
+    pub mask: u64,
+    pub group: i32,
+    pub sensor: bool,
+    pub hooked: bool,
+    pub one_way: Option<Point>,
+    pub sticky: Option<Sticky>,
+    pub user_data: u64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Sticky {
+    pub impulse: f32,
+    pub mask: u64,
+    pub to_sticky: bool,
+    pub release_impulse: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Joint {
+    pub bodies: [u32; 2],
+    pub kind: JointKind,
+    pub anchors: [Point; 2],
+    pub axis: Point,
+    pub reference_angle: f32,
+    pub angle: f32,
+    pub collide_connected: bool,
+    pub stuck: bool,
+    pub break_force: f32,
+    pub break_torque: f32,
+    pub user_data: u64,
+}
+
+/// Limits, a motor's speed and greatest effort, or a spring's frequency and damping ratio.
+pub(super) type Feature = Option<[f32; 2]>;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Freedom {
+    pub limits: Feature,
+    pub motor: Feature,
+    pub spring: Feature,
+    pub rest: f32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum JointKind {
+    Revolute(Freedom),
+    Prismatic(Freedom),
+    PinSlot(Freedom),
+    Wheel(Freedom),
+    /// `rest` is its length.
+    Distance(Freedom),
+    Weld {
+        spring: Feature,
+        linear_spring: Feature,
+    },
+    Motor {
+        offset: Point,
+        angle: f32,
+        max_force: f32,
+        max_torque: f32,
+        response: f32,
+    },
+    Friction {
+        max_force: f32,
+        max_torque: f32,
+    },
+    Drag {
+        target: Point,
+        max_force: Option<f32>,
+        spring: Feature,
+    },
+    Pulley {
+        grounds: [Point; 2],
+        ratio: f32,
+        length: f32,
+    },
+    Gear {
+        joints: [u64; 2],
+        ratio: f32,
+        constant: f32,
+    },
+}
