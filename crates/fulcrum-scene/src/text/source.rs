@@ -97,8 +97,8 @@ impl Source {
     }
 
     /// A message about the character at a byte offset into the text.
-    pub(crate) fn diagnostic_at(&self, offset: usize, message: impl Into<String>) -> Diagnostic {
-        let before = &self.text[..offset];
+    pub fn diagnostic_at(&self, offset: usize, message: impl Into<String>) -> Diagnostic {
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let column = before[line_start..].chars().count() + 1;
         self.diagnostic(message).at(before.matches('\n').count() + 1, column)

@@ -1,5 +1,7 @@
 //! Reads YAML and JSON into typed values, and words the errors for people.
 
+use std::thread;
+
 use serde::de::DeserializeOwned;
 use serde_saphyr::granit_parser::{Parser, ScalarStyle};
 use serde_saphyr::{Budget, Error, MessageFormatter, NonFiniteFloatPolicy, Options, UserMessageFormatter};
@@ -10,11 +12,23 @@ use super::{Diagnostic, KeyPath, Source};
 /// Far above real use: 100,000 entities make about three million nodes.
 const MAX_NODES: usize = 50_000_000;
 /// Each level of entities takes two: a list and a map.
-pub(super) const MAX_DEPTH: usize = 160;
+pub(super) const MAX_DEPTH: usize = 256;
+/// Unoptimized, the parser takes about 30 KiB of stack for each level.
+const STACK_BYTES: usize = MAX_DEPTH * (128 << 10);
 
 impl Source {
     /// Reads the text as one YAML or JSON document. Numbers may be in quotes.
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+    pub fn parse<T: DeserializeOwned + Send>(&self) -> Result<T, Diagnostic> {
+        // On a thread of its own, so that how deep a file may nest does not depend on the caller's stack.
+        thread::scope(|scope| {
+            match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.parse_here()) {
+                Ok(parser) => parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(_) => self.parse_here(),
+            }
+        })
+    }
+
+    fn parse_here<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         self.check_ending()?;
         let parse = |text: &str, strict_booleans| serde_saphyr::from_str_with_options(text, options(strict_booleans));
         let is_scalar = |error: &Error| {

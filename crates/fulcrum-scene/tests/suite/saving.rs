@@ -237,8 +237,8 @@ fn a_scene_too_deep_to_read_back_is_not_saved() {
             parent
         }))
     };
-    assert_survives(&nested(79));
-    assert!(nested(80).to_yaml().unwrap_err().message.contains("160 levels"));
+    assert_survives(&nested(127));
+    assert!(nested(128).to_yaml().unwrap_err().message.contains("256 levels"));
 }
 
 #[test]
