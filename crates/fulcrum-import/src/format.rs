@@ -10,6 +10,8 @@ pub enum Format {
     Scene,
     /// A scene of the Hazel engine.
     Hazel,
+    /// A Box2D world, as the R.U.B.E. editor exports it and b2dJson writes it.
+    Rube,
     /// GeoJSON.
     GeoJson,
     /// A JSON list of points, of rings, or of polygons.
@@ -31,6 +33,9 @@ impl Format {
         if xml_root(text).is_some_and(|root| root.eq_ignore_ascii_case("svg")) {
             return Self::Svg;
         }
+        if is_rube(text) {
+            return Self::Rube;
+        }
         let is_json = text.starts_with('{');
         let mut likely = Self::Scene;
         let certain = source.find_top_level_key(|key| match key.to_ascii_lowercase().as_str() {
@@ -50,6 +55,29 @@ impl Format {
     pub fn is_outline(self) -> bool {
         matches!(self, Self::GeoJson | Self::Points | Self::Svg | Self::Image)
     }
+}
+
+/// Whether text is JSON, comments allowed, with a key of a Box2D world before any of another format.
+fn is_rube(text: &str) -> bool {
+    // The editor's own save is among them, so that it can be refused by name.
+    const KEYS: [&str; 9] = [
+        "allowsleep",
+        "autoclearforces",
+        "body",
+        "gravity",
+        "joint",
+        "warmstarting",
+        "metaworld",
+        "activescript",
+        "collisionbitplanes",
+    ];
+    let blanked = || Source::from_bytes("", crate::rube::without_comments(text).as_bytes()).ok();
+    let source = text.starts_with(['{', '/']).then(blanked).flatten();
+    let verdict = |key: &str| match key.to_lowercase().as_str() {
+        "fulcrum" | "entities" | "type" | "features" | "layers" => Some(false),
+        key => KEYS.contains(&key).then_some(true),
+    };
+    source.and_then(|source| source.find_top_level_key(verdict)).unwrap_or(false)
 }
 
 /// The name of an XML document's root element, without its prefix.

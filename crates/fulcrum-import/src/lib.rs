@@ -17,10 +17,11 @@ mod format;
 mod hazel;
 mod input;
 mod outline;
+mod rube;
 mod sprite;
 mod svg;
 
-use fulcrum_scene::{Diagnostic, SceneFile};
+use fulcrum_scene::{Diagnostic, SceneFile, Source};
 use fulcrum2d::FillRule;
 
 pub use format::Format;
@@ -79,6 +80,7 @@ pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile
     let value = match input.format() {
         Format::Scene => SceneFile::parse(input.text()?)?,
         Format::Hazel => hazel::read(input.text()?, &mut warnings)?,
+        Format::Rube => rube::read(input.text()?, input.folder(), &mut warnings)?,
         Format::GeoJson | Format::Points => outline::drop_scene(input, options, &mut warnings)?,
         Format::Svg => svg::read(input, options, &mut warnings)?,
         Format::Image => sprite::read(input, options)?,
@@ -91,6 +93,21 @@ pub fn read_outline(input: &Input, options: &Options) -> Result<Imported<PlacedO
     let mut warnings = input.warnings();
     let value = outline::read(input, options, &mut warnings)?;
     Ok(Imported { value, warnings })
+}
+
+/// A fault in JSON, at its line.
+fn json_error(source: &Source, error: &serde_json::Error) -> Diagnostic {
+    let text = error.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+    let message = match error.classify() {
+        serde_json::error::Category::Eof => "the file ends too early; is it cut short?".into(),
+        serde_json::error::Category::Syntax => format!("invalid JSON: {cause}"),
+        _ => cause.into(),
+    };
+    // serde_json counts columns in bytes.
+    let line = source.text().split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let column = line.char_indices().take_while(|&(byte, _)| byte < error.column()).count();
+    source.diagnostic(message).at(error.line(), column)
 }
 
 /// The engine refuses shapes less than this many meters across.

@@ -31,19 +31,7 @@ pub(super) fn read_geojson(source: &Source, warnings: &mut Vec<Diagnostic>) -> R
 }
 
 fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
-    serde_json::from_str(source.text()).map_err(|error| {
-        let text = error.to_string();
-        let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-        let message = match error.classify() {
-            serde_json::error::Category::Eof => "the file ends too early; is it cut short?".into(),
-            serde_json::error::Category::Syntax => format!("invalid JSON: {cause}"),
-            _ => cause.into(),
-        };
-        // serde_json counts columns in bytes.
-        let line = source.text().split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
-        let column = line.char_indices().take_while(|&(byte, _)| byte < error.column()).count();
-        source.diagnostic(message).at(error.line(), column)
-    })
+    serde_json::from_str(source.text()).map_err(|error| crate::json_error(source, &error))
 }
 
 /// A GeoJSON type, spelled as the standard spells it.
