@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use fulcrum_import::{Input, read_scene};
 use fulcrum_render::ImageStore;
-use fulcrum_scene::{Diagnostic, SceneFile, Settings, Simulation};
+use fulcrum_scene::{Diagnostic, Scene, SceneFile};
 
 use crate::args::CheckArgs;
 use crate::messages::{counted, printable, warn};
@@ -29,7 +29,7 @@ pub fn check(args: &CheckArgs) -> ExitCode {
 pub fn load(input: &Input, options: &fulcrum_import::Options) -> Result<(SceneFile, Vec<Diagnostic>), Diagnostic> {
     let imported = read_scene(input, options)?;
     let (scene, mut warnings) = (imported.value, imported.warnings);
-    Simulation::new(&scene, &Settings::default()).map_err(|error| input.locate(&error))?;
+    Scene::from_file(&scene).and_then(|scene| scene.check()).map_err(|error| input.locate(&error))?;
     let mut images = ImageStore::new(input.folder().clone());
     for image in scene.all_entities().filter_map(|entity| entity.sprite.as_ref()?.image.as_ref()) {
         images.get(image);

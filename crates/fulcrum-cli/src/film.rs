@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use fulcrum_render::{DrawList, GifWriter, Picture, Resolution, View};
-use fulcrum_scene::Simulation;
+use fulcrum_scene::Scene;
 
 use crate::messages::Progress;
 
@@ -16,26 +16,26 @@ const PAUSE: f64 = 0.5;
 /// Takes `steps` steps, and writes the frames that `shoot` gives as a GIF.
 pub fn write(
     out: &mut dyn Write,
-    mut simulation: Simulation,
+    mut scene: Scene,
     steps: u64,
     resolution: Resolution,
-    shoot: impl Fn(&Simulation) -> (DrawList, View),
+    shoot: impl Fn(&Scene) -> (DrawList, View),
 ) -> io::Result<()> {
-    let seconds_per_step = f64::from(simulation.step_duration()).min(LONGEST / steps as f64);
+    let seconds_per_step = f64::from(scene.step_duration()).min(LONGEST / steps as f64);
     let steps_per_frame = (1.0 / (FRAMES_PER_SECOND * seconds_per_step)).round().max(1.0) as u64;
     let mut gif = GifWriter::new(out, resolution)?;
     let mut progress = Progress::new("drawing", steps);
     let mut shown = None;
     for step in 0..=steps {
         if step.is_multiple_of(steps_per_frame) || step == steps {
-            let frame = shoot(&simulation);
+            let frame = shoot(&scene);
             if shown.as_ref() != Some(&frame) {
                 gif.show(&Picture::paint(&frame.0, &frame.1, resolution))?;
                 shown = Some(frame);
             }
         }
         if step < steps {
-            simulation.step().map_err(io::Error::other)?;
+            scene.step().map_err(io::Error::other)?;
             gif.hold(seconds_per_step);
         }
         progress.reach(step);

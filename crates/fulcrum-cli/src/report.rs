@@ -1,9 +1,10 @@
-//! The state of a simulation, as JSON and as a summary.
+//! The state of a scene, as JSON and as a summary.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use fulcrum_scene::{Actor, BodyKind, Simulation};
+use fulcrum_scene::{BodyKind, EntityRef, EventKind, Party, Scene};
 use fulcrum2d::{BodyId, Hit, Placement};
 use serde::Serialize;
 
@@ -23,8 +24,8 @@ pub struct Report<'a> {
 
 #[derive(Serialize)]
 struct BodyReport<'a> {
-    id: &'a str,
-    name: &'a str,
+    id: Cow<'a, str>,
+    name: Cow<'a, str>,
     #[serde(rename = "type")]
     kind: &'static str,
     position: [f32; 2],
@@ -40,8 +41,13 @@ struct BodyReport<'a> {
 #[derive(Serialize)]
 struct Event<'a> {
     kind: &'static str,
-    a: Option<&'a str>,
-    b: Option<&'a str>,
+    a: Option<Cow<'a, str>>,
+    b: Option<Cow<'a, str>>,
+    /// The entities that list the colliders, where those lie below the bodies' own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part_a: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part_b: Option<Cow<'a, str>>,
     #[serde(flatten)]
     impact: Option<Impact>,
     #[serde(flatten)]
@@ -97,34 +103,41 @@ impl Impact {
     }
 }
 
+impl<'a> Event<'a> {
+    fn new(scene: &'a Scene, event: fulcrum_scene::Event) -> Option<Self> {
+        let label = |entity| scene.entity(entity).map(EntityRef::label);
+        let body = |party: Option<Party>| label(party?.body);
+        let part = |party: Option<Party>| label(party.filter(|party| party.entity != party.body)?.entity);
+        let (kind, impact, load) = match event.kind {
+            EventKind::ContactBegin => ("contact_begin", None, None),
+            EventKind::Hit(hit) => ("hit", Some(Impact::new(&hit, hit.body_a)), None),
+            EventKind::Stuck(stuck) => ("stuck", Some(Impact::new(&stuck.hit, stuck.body)), None),
+            EventKind::JointBroken(joint) => {
+                ("joint_broken", None, Some(Load { force: joint.force.into(), torque: joint.torque }))
+            }
+            EventKind::ContactEnd => ("contact_end", None, None),
+            EventKind::SensorEnter => ("sensor_enter", None, None),
+            EventKind::SensorExit => ("sensor_exit", None, None),
+            _ => return None,
+        };
+        let (a, b) = (event.a, event.b);
+        Some(Self { kind, a: body(a), b: body(b), part_a: part(a), part_b: part(b), impact, load })
+    }
+}
+
 impl<'a> Report<'a> {
-    pub fn new(simulation: &'a Simulation) -> Self {
+    pub fn new(scene: &'a Scene) -> Self {
         Self {
-            steps: simulation.steps(),
-            hash: format!("{:016x}", simulation.world().state_hash()),
-            bodies: simulation.actors().filter_map(BodyReport::new).collect(),
+            steps: scene.steps(),
+            hash: format!("{:016x}", scene.world().map_or(0, |world| world.state_hash())),
+            bodies: scene.entities().filter_map(BodyReport::new).collect(),
             events: None,
         }
     }
 
     /// The same, with the events of the last step.
-    pub fn with_events(simulation: &'a Simulation) -> Self {
-        let id = |body| simulation.actor_of(body).map(Actor::id);
-        let pair = |kind, a: BodyId, b: BodyId| Event { kind, a: id(a), b: id(b), impact: None, load: None };
-        let impact = |kind, a, b, hit: &Hit| Event { impact: Some(Impact::new(hit, a)), ..pair(kind, a, b) };
-        let from = simulation.world().events();
-        let mut events = Vec::new();
-        events.extend(from.contacts_begun().iter().map(|e| pair("contact_begin", e.body_a, e.body_b)));
-        events.extend(from.hits().iter().map(|hit| impact("hit", hit.body_a, hit.body_b, hit)));
-        events.extend(from.stuck().iter().map(|e| impact("stuck", e.body, e.target, &e.hit)));
-        events.extend(from.joints_broken().iter().map(|e| Event {
-            load: Some(Load { force: e.force.into(), torque: e.torque }),
-            ..pair("joint_broken", e.body_a, e.body_b)
-        }));
-        events.extend(from.contacts_ended().iter().map(|e| pair("contact_end", e.body_a, e.body_b)));
-        events.extend(from.sensors_entered().iter().map(|e| pair("sensor_enter", e.body_a, e.body_b)));
-        events.extend(from.sensors_exited().iter().map(|e| pair("sensor_exit", e.body_a, e.body_b)));
-        Self { events: Some(events), ..Self::new(simulation) }
+    pub fn with_events(scene: &'a Scene) -> Self {
+        Self { events: Some(scene.events().filter_map(|event| Event::new(scene, event)).collect()), ..Self::new(scene) }
     }
 
     /// `simulated` is in seconds, and `spent` is how long the steps took.
@@ -144,7 +157,7 @@ impl<'a> Report<'a> {
                 true => "asleep".into(),
                 false => format!("{:.3}", body.velocity[0].hypot(body.velocity[1])),
             };
-            writeln!(out, "{x:10.3} {y:10.3} {:8.1} {speed:>9}  {}", body.angle, printable(body.name))?;
+            writeln!(out, "{x:10.3} {y:10.3} {:8.1} {speed:>9}  {}", body.angle, printable(&body.name))?;
         }
         if moving.len() > LISTED {
             writeln!(out, "and {} more; --json lists them all", moving.len() - LISTED)?;
@@ -154,12 +167,12 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> BodyReport<'a> {
-    fn new(actor: Actor<'a>) -> Option<Self> {
-        let body = actor.body()?;
+    fn new(entity: EntityRef<'a>) -> Option<Self> {
+        let body = entity.body()?;
         Some(Self {
-            id: actor.id(),
-            name: actor.name(),
-            kind: actor.kind().as_str(),
+            id: entity.label(),
+            name: entity.name(),
+            kind: entity.kind().as_str(),
             position: body.position().into(),
             angle: half_turn_degrees(body.angle()),
             velocity: body.velocity().into(),
@@ -167,7 +180,7 @@ impl<'a> BodyReport<'a> {
             mass: body.mass(),
             center_of_mass: body.center_of_mass().into(),
             inertia: body.inertia(),
-            asleep: actor.kind() != BodyKind::Static && !body.is_awake(),
+            asleep: entity.kind() != BodyKind::Static && !body.is_awake(),
         })
     }
 }

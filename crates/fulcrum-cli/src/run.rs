@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use fulcrum_import::{Input, read_scene};
 use fulcrum_render::{Framer, Painter, Picture, View};
-use fulcrum_scene::{Diagnostic, Settings, Simulation};
+use fulcrum_scene::{Diagnostic, Scene, Settings};
 use fulcrum2d::DebugFlags;
 
 use crate::args::{MAX_THREADS, RunArgs};
@@ -20,41 +20,41 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     if args.overlay() != DebugFlags::NONE && args.png.is_none() && args.gif.is_none() {
         warn(&input.diagnostic("--debug does nothing without --png or --gif"));
     }
-    let start = || Simulation::new(&imported.value, &settings(args)).map_err(|error| input.locate(&error));
-    let mut simulation = start()?;
+    let start = || Scene::start(&imported.value, &settings(args)).map_err(|error| input.locate(&error));
+    let mut scene = start()?;
     let [mut trace, mut png, mut gif] = Output::open_all([&args.trace, &args.png, &args.gif], &args.file)?;
 
-    let mut framer = (png.is_some() || gif.is_some()).then(|| Framer::new(&simulation));
-    let spent = simulate(&mut simulation, args.steps, input, |simulation| {
-        framer.iter_mut().for_each(|framer| framer.observe(simulation));
-        let line = |trace: &mut Output| trace.write(|out| json_line(out, &Report::with_events(simulation)));
+    let mut framer = (png.is_some() || gif.is_some()).then(|| Framer::new(&scene));
+    let spent = simulate(&mut scene, args.steps, input, |scene| {
+        framer.iter_mut().for_each(|framer| framer.observe(scene));
+        let line = |trace: &mut Output| trace.write(|out| json_line(out, &Report::with_events(scene)));
         trace.as_mut().map_or(Ok(()), line)
     })?;
 
     if let Some(framer) = &framer {
-        let painter = Painter::new(&simulation).overlay(args.overlay());
+        let painter = Painter::new(&scene).overlay(args.overlay());
         let aspect = args.resolution.aspect();
-        let camera = |simulation: &Simulation| View::of_camera(simulation).filter(|_| !args.no_camera);
+        let camera = |scene: &Scene| View::of_camera(scene).filter(|_| !args.no_camera);
         if let Some(png) = &mut png {
-            let view = camera(&simulation).unwrap_or_else(|| framer.still(&simulation, aspect));
-            let picture = Picture::paint(&painter.draw(&simulation), &view, args.resolution);
+            let view = camera(&scene).unwrap_or_else(|| framer.still(&scene, aspect));
+            let picture = Picture::paint(&painter.draw(&scene), &view, args.resolution);
             png.write(|out| picture.write_png(out))?;
         }
         if let Some(gif) = &mut gif {
             // The view depends on the whole run. Runs repeat exactly, so the film is
             // shot on a second one, and no frames pile up in memory.
             let rerun = start()?;
-            let shoot = |simulation: &Simulation| {
-                let view = camera(simulation).unwrap_or_else(|| framer.film(simulation, aspect));
-                (painter.draw(simulation), view)
+            let shoot = |scene: &Scene| {
+                let view = camera(scene).unwrap_or_else(|| framer.film(scene, aspect));
+                (painter.draw(scene), view)
             };
             gif.write(|out| film::write(out, rerun, args.steps, args.resolution, shoot))?;
         }
     }
     [trace, png, gif].into_iter().flatten().try_for_each(Output::commit)?;
 
-    let report = Report::new(&simulation);
-    let simulated = args.steps as f64 * f64::from(simulation.step_duration());
+    let report = Report::new(&scene);
+    let simulated = args.steps as f64 * f64::from(scene.step_duration());
     print(|out| if args.json { json_line(out, &report) } else { report.write_summary(out, simulated, spent) })
 }
 
@@ -68,18 +68,18 @@ fn settings(args: &RunArgs) -> Settings {
 
 /// Returns the time that the steps took, without `after_step`.
 fn simulate(
-    simulation: &mut Simulation,
+    scene: &mut Scene,
     steps: u64,
     input: &Input,
-    mut after_step: impl FnMut(&Simulation) -> Result<(), Diagnostic>,
+    mut after_step: impl FnMut(&Scene) -> Result<(), Diagnostic>,
 ) -> Result<Duration, Diagnostic> {
     let mut progress = Progress::new("simulating", steps);
     let mut spent = Duration::ZERO;
     for step in 1..=steps {
         let started = Instant::now();
-        simulation.step().map_err(|error| input.diagnostic(format!("step {step} failed: {error}")))?;
+        scene.step().map_err(|error| input.diagnostic(format!("step {step} failed: {error}")))?;
         spent += started.elapsed();
-        after_step(simulation)?;
+        after_step(scene)?;
         progress.reach(step);
     }
     Ok(spent)

@@ -7,7 +7,7 @@
 
 use std::f32::consts::TAU;
 
-use fulcrum_scene::{BodyKind, Simulation};
+use fulcrum_scene::{BodyKind, Entity, Scene};
 use glam::{Affine2, Vec2};
 
 use crate::bounds::Bounds;
@@ -38,7 +38,7 @@ pub struct Framer {
 
 #[derive(Clone, Debug)]
 struct Mover {
-    index: usize,
+    entity: Entity,
     /// Its outermost points in its own frame, which bound it closely however it turns.
     rim: Vec<Vec2>,
     size: f32,
@@ -51,20 +51,27 @@ struct Mover {
 
 impl Framer {
     /// Starts watching, before the first step.
-    pub fn new(simulation: &Simulation) -> Self {
+    pub fn new(scene: &Scene) -> Self {
         let mut movers = Vec::new();
         let mut scenery = Vec::new();
-        for (index, actor) in simulation.actors().enumerate() {
-            let items = painter::items(actor, theme::STATIC, simulation.world_settings().units_per_meter);
+        for actor in scene.entities() {
+            let items = painter::items(actor, theme::STATIC, scene.world_settings().units_per_meter);
             if actor.kind() == BodyKind::Static {
-                scenery.extend(items.iter().map(|item| item.figure.bounds(actor.pose())));
+                scenery.extend(items.iter().map(|item| item.figure.bounds(actor.drawn_pose())));
             } else if !items.is_empty() {
                 let rim = rim(&items);
-                let now = around(&rim, actor.pose());
-                movers.push(Mover { index, rim, size: now.extent(), now, path: now, path_on_stage: now });
+                let now = around(&rim, actor.drawn_pose());
+                movers.push(Mover {
+                    entity: actor.handle(),
+                    rim,
+                    size: now.extent(),
+                    now,
+                    path: now,
+                    path_on_stage: now,
+                });
             }
         }
-        let anchors: Bounds = simulation.joint_ends().map(|(_, at)| Bounds::point(at)).collect();
+        let anchors: Bounds = painter::joint_ends(scene).map(|(_, at)| Bounds::point(at)).collect();
         scenery.extend(Some(anchors).filter(|anchors| !anchors.is_empty()));
         let start = movers.iter().map(|mover| mover.now).collect::<Bounds>().union(anchors);
         let stage = start.union(scenery.iter().copied().collect());
@@ -72,10 +79,10 @@ impl Framer {
     }
 
     /// Notes where everything is. Call it after each step, or every few.
-    pub fn observe(&mut self, simulation: &Simulation) {
+    pub fn observe(&mut self, scene: &Scene) {
         for mover in &mut self.movers {
-            let Some(actor) = simulation.actor(mover.index) else { continue };
-            mover.now = around(&mover.rim, actor.pose());
+            let Some(actor) = scene.entity(mover.entity) else { continue };
+            mover.now = around(&mover.rim, actor.drawn_pose());
             mover.path = mover.path.union(mover.now);
             if self.stage.overlaps(mover.now) {
                 mover.path_on_stage = mover.path_on_stage.union(mover.now);
@@ -83,21 +90,21 @@ impl Framer {
         }
     }
 
-    /// The view for one frame of a film of all that was observed. `simulation` is at
+    /// The view for one frame of a film of all that was observed. `scene` is at
     /// that frame, and `aspect` is the picture's width over its height.
     ///
     /// It stands still, unless there is no scenery and every body flies off.
-    pub fn film(&self, simulation: &Simulation, aspect: f32) -> View {
+    pub fn film(&self, scene: &Scene, aspect: f32) -> View {
         if self.scenery.is_empty() && self.movers.iter().all(|mover| self.has_left(mover)) {
-            return self.follow(simulation, aspect);
+            return self.follow(scene, aspect);
         }
         self.frame(self.action(), aspect)
     }
 
-    /// The view for a picture of the last moment observed, which `simulation` is at.
-    pub fn still(&self, simulation: &Simulation, aspect: f32) -> View {
+    /// The view for a picture of the last moment observed, which `scene` is at.
+    pub fn still(&self, scene: &Scene, aspect: f32) -> View {
         let subject: Bounds = self.movers.iter().filter(|mover| !self.has_left(mover)).map(|mover| mover.now).collect();
-        if subject.is_empty() { self.film(simulation, aspect) } else { self.frame(subject, aspect) }
+        if subject.is_empty() { self.film(scene, aspect) } else { self.frame(subject, aspect) }
     }
 
     /// What is above the stage may be on its way down, so it has not left until it is
@@ -117,8 +124,8 @@ impl Framer {
         self.movers.iter().map(|mover| mover.size).fold(0.0, f32::max)
     }
 
-    fn follow(&self, simulation: &Simulation, aspect: f32) -> View {
-        let place = |mover: &Mover| Some(around(&mover.rim, simulation.actor(mover.index)?.pose()));
+    fn follow(&self, scene: &Scene, aspect: f32) -> View {
+        let place = |mover: &Mover| Some(around(&mover.rim, scene.entity(mover.entity)?.drawn_pose()));
         let bodies: Bounds = self.movers.iter().filter_map(place).collect();
         View::around(bodies.grown(self.largest_body()), aspect)
     }

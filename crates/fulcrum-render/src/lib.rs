@@ -6,15 +6,15 @@
 //!
 //! ```
 //! use fulcrum_render::{Framer, Painter, Picture, Resolution};
-//! use fulcrum_scene::{SceneFile, Settings, Simulation, Source};
+//! use fulcrum_scene::{SceneFile, Settings, Scene, Source};
 //!
 //! let text = b"{fulcrum: 1, entities: [colliders: [circle: {radius: 1}]]}";
-//! let scene = SceneFile::parse(&Source::from_bytes("disc", text)?)?;
-//! let simulation = Simulation::new(&scene, &Settings::default())?;
+//! let file = SceneFile::parse(&Source::from_bytes("disc", text)?)?;
+//! let scene = Scene::start(&file, &Settings::default())?;
 //!
 //! let resolution = Resolution::new(320, 200).unwrap();
-//! let view = Framer::new(&simulation).still(&simulation, resolution.aspect());
-//! let list = Painter::new(&simulation).draw(&simulation);
+//! let view = Framer::new(&scene).still(&scene, resolution.aspect());
+//! let list = Painter::new(&scene).draw(&scene);
 //! let mut png = Vec::new();
 //! Picture::paint(&list, &view, resolution).write_png(&mut png)?;
 //! assert!(png.starts_with(b"\x89PNG"));

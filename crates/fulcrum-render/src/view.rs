@@ -1,6 +1,6 @@
 //! Which part of the world a picture shows.
 
-use fulcrum_scene::Simulation;
+use fulcrum_scene::Scene;
 use glam::{Affine2, Vec2};
 
 use crate::bounds::Bounds;
@@ -28,11 +28,11 @@ impl View {
     }
 
     /// The view of the scene's first enabled camera, if it has one.
-    pub fn of_camera(simulation: &Simulation) -> Option<Self> {
-        let meter = simulation.world_settings().units_per_meter;
-        simulation.actors().filter(|actor| actor.entity().enabled).find_map(|actor| {
-            let height = actor.entity().camera.as_ref()?.height.unwrap_or(DEFAULT_HEIGHT * meter);
-            Some(Self { pose: actor.pose(), height })
+    pub fn of_camera(scene: &Scene) -> Option<Self> {
+        let meter = scene.world_settings().units_per_meter;
+        scene.entities().filter(|actor| actor.is_active()).find_map(|actor| {
+            let height = actor.def().camera.as_ref()?.height.unwrap_or(DEFAULT_HEIGHT * meter);
+            Some(Self { pose: actor.drawn_pose(), height })
         })
     }
 

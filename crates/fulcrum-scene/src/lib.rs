@@ -1,11 +1,11 @@
-//! Scene files for the Fulcrum physics engine, and their simulation.
+//! Scenes for the Fulcrum physics engine: entities in a hierarchy, their file, and play.
 //!
-//! A file becomes a running world in three steps. [`Source`] decodes its bytes,
-//! [`SceneFile`] is the plain data that the text describes, and [`Simulation`] checks
-//! that data and builds a [`fulcrum2d::World`] from it.
+//! [`Source`] decodes a file's bytes, and [`SceneFile`] is the plain data that the text describes.
+//! A [`Scene`] holds that data as entities, which can be edited. While it plays, it keeps a
+//! [`fulcrum2d::World`] in step with them.
 //!
 //! ```
-//! use fulcrum_scene::{SceneFile, Settings, Simulation, Source};
+//! use fulcrum_scene::{Scene, SceneFile, Source};
 //!
 //! let source = Source::from_bytes("ball.scene.yaml", b"
 //! fulcrum: 1
@@ -14,23 +14,35 @@
 //!     body: {type: dynamic}
 //!     colliders: [circle: {radius: 0.5}]
 //! ")?;
-//! let scene = SceneFile::parse(&source)?;
-//! let mut simulation =
-//!     Simulation::new(&scene, &Settings::default()).map_err(|error| error.locate(&source))?;
-//! for _ in 0..60 {
-//!     simulation.step()?;
+//! let mut scene = Scene::from_file(&SceneFile::parse(&source)?)?;
+//! let ball = scene.find("ball").unwrap();
+//!
+//! scene.play().map_err(|error| error.locate(&source))?;
+//! for _ in 0..144 {
+//!     scene.advance(1.0 / 144.0)?;
 //! }
-//! let ball = simulation.actors().next().unwrap();
-//! assert!(ball.pose().translation.y < -4.9);
+//! assert!(scene.entity(ball).unwrap().drawn_transform().translation.y < -4.9);
+//!
+//! scene.stop();
+//! assert_eq!(scene.entity(ball).unwrap().transform().position, [0.0, 0.0]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod assets;
+mod entity;
+mod error;
+mod extras;
 mod file;
-mod simulation;
+mod form;
+mod physics;
+mod scene;
 mod text;
+mod tree;
 
 pub use assets::{Folder, Image};
+pub use entity::Entity;
+pub use error::SceneError;
+pub use extras::Component;
 pub use file::{
     AngularMotor, Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, Character, CircleGeometry, Collider, Color,
     DistanceJoint, DragJoint, EntityDef, Explosion, Filter, FrictionJoint, GearJoint, Geometry, Joint, JointKind,
@@ -38,5 +50,7 @@ pub use file::{
     Property, PulleyJoint, RevoluteJoint, SceneFile, Script, SegmentGeometry, SlidingJoint, Spring, Sprite,
     SpriteShape, Sticky, TailDrag, Text, TextAlign, Transform, WeldJoint, WheelJoint, WorldSettings,
 };
-pub use simulation::{Actor, Form, SceneError, Settings, Simulation};
+pub use form::Form;
+pub use physics::{Event, EventKind, Party};
+pub use scene::{EntityRef, Keep, Removed, Scene, SceneSnapshot, Settings};
 pub use text::{AtomicFile, Diagnostic, Source, write_atomically};

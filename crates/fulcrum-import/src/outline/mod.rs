@@ -5,7 +5,7 @@ mod drop;
 mod json;
 mod projection;
 
-use fulcrum_scene::{Diagnostic, Form, Geometry, Settings, Simulation};
+use fulcrum_scene::{Diagnostic, Form, Geometry, Scene, Settings};
 use fulcrum2d::Outline;
 use glam::DVec2;
 
@@ -120,19 +120,19 @@ fn merge(
 }
 
 fn polygon_colliders(input: &Input) -> Result<Vec<Polygon>, Diagnostic> {
-    let scene = crate::read_scene(input, &Options::default())?.value;
-    let simulation = Simulation::new(&scene, &Settings::default()).map_err(|error| input.locate(&error))?;
+    let file = crate::read_scene(input, &Options::default())?.value;
+    let scene = Scene::start(&file, &Settings::default()).map_err(|error| input.locate(&error))?;
     let mut polygons = Vec::new();
-    for actor in simulation.actors() {
-        let pose = actor.pose().as_daffine2();
+    for entity in scene.entities() {
+        let pose = entity.pose().as_daffine2();
         let place = |ring: &[glam::Vec2]| ring.iter().map(|p| pose.transform_point2(p.as_dvec2())).collect();
-        for (collider, form) in actor.entity().colliders.iter().zip(actor.forms()) {
+        for (_, collider, form) in entity.forms() {
             let rings = match (&collider.geometry, form) {
                 (Geometry::Polygon(_), Form::Convex { points, .. }) => vec![place(points)],
                 (_, Form::Outline(outline)) => outline.rings().map(place).collect(),
                 _ => continue,
             };
-            polygons.push(Polygon { name: Some(actor.name().into()), rings });
+            polygons.push(Polygon { name: Some(entity.name().into()), rings });
         }
     }
     Ok(polygons)

@@ -1,5 +1,5 @@
 use fulcrum_import::{Options, PlacedOutline, read_outline, read_scene};
-use fulcrum_scene::{SceneFile, Settings, Simulation};
+use fulcrum_scene::{Scene, SceneFile, Settings};
 use glam::DVec2;
 use serde_json::{Value, json};
 
@@ -90,8 +90,8 @@ fn islands_fall_apart_or_together_and_specks_are_dropped_by_name() {
         json!({"type": "Feature", "geometry": {"type": "Point", "coordinates": [0, 0]}}),
     ]);
     let masses = |scene: &SceneFile| -> Vec<f32> {
-        let simulation = Simulation::new(scene, &Settings::default()).unwrap();
-        simulation.actors().skip(1).map(|actor| actor.body().unwrap().mass().round()).collect()
+        let scene = Scene::start(scene, &Settings::default()).unwrap();
+        scene.entities().skip(1).map(|actor| actor.body().unwrap().mass().round()).collect()
     };
     let mut options = Options::default();
     let apart = read_scene(&source(&file.to_string()), &options).unwrap();

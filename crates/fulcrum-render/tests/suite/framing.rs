@@ -15,15 +15,15 @@ fn ground(width: f32, depth: f32) -> String {
 
 /// The views of the film's last frame and of the still, and the first entity's path.
 fn frame(entities: &[&str]) -> (View, View, Vec<Vec2>) {
-    let mut simulation = crate::simulation(entities);
-    let mut framer = Framer::new(&simulation);
+    let mut scene = crate::scene(entities);
+    let mut framer = Framer::new(&scene);
     let mut path = Vec::new();
     for _ in 0..600 {
-        simulation.step().unwrap();
-        framer.observe(&simulation);
-        path.push(simulation.actor(0).unwrap().pose().translation);
+        scene.step().unwrap();
+        framer.observe(&scene);
+        path.push(scene.entities().next().unwrap().pose().translation);
     }
-    (framer.film(&simulation, ASPECT), framer.still(&simulation, ASPECT), path)
+    (framer.film(&scene, ASPECT), framer.still(&scene, ASPECT), path)
 }
 
 fn shows(view: View, point: Vec2) -> bool {

@@ -3,10 +3,10 @@
 mod framing;
 mod painting;
 
-use fulcrum_scene::{SceneFile, Settings, Simulation, Source};
+use fulcrum_scene::{Scene, SceneFile, Settings, Source};
 
-fn simulation(entities: &[&str]) -> Simulation {
+fn scene(entities: &[&str]) -> Scene {
     let text = format!("{{fulcrum: 1, world: {{background: black}}, entities: [{}]}}", entities.join(","));
-    let scene = SceneFile::parse(&Source::from_bytes("scene", text.as_bytes()).unwrap()).unwrap();
-    Simulation::new(&scene, &Settings::default()).unwrap()
+    let file = SceneFile::parse(&Source::from_bytes("scene", text.as_bytes()).unwrap()).unwrap();
+    Scene::start(&file, &Settings::default()).unwrap()
 }

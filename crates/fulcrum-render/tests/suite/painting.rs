@@ -1,23 +1,23 @@
 use std::collections::BTreeSet;
 
 use fulcrum_render::{GifWriter, Painter, Picture, Resolution, View};
-use fulcrum_scene::Simulation;
+use fulcrum_scene::Scene;
 use fulcrum2d::DebugFlags;
 
-use crate::simulation;
+use crate::scene;
 
 /// Ten pixels to the meter, with the origin at pixel (50, 50).
 const CAMERA: &str = "{camera: {height: 10}}";
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 
-fn paint(simulation: &Simulation, overlay: DebugFlags) -> Picture {
-    let list = Painter::new(simulation).overlay(overlay).draw(simulation);
-    Picture::paint(&list, &View::of_camera(simulation).unwrap(), Resolution::new(100, 100).unwrap())
+fn paint(scene: &Scene, overlay: DebugFlags) -> Picture {
+    let list = Painter::new(scene).overlay(overlay).draw(scene);
+    Picture::paint(&list, &View::of_camera(scene).unwrap(), Resolution::new(100, 100).unwrap())
 }
 
 fn pixels(entities: &[&str]) -> Vec<[u8; 3]> {
-    paint(&simulation(entities), DebugFlags::NONE).pixels().collect()
+    paint(&scene(entities), DebugFlags::NONE).pixels().collect()
 }
 
 #[test]
@@ -52,32 +52,28 @@ fn edges_are_anti_aliased() {
 
 #[test]
 fn the_overlay_marks_the_center_of_mass() {
-    let simulation = simulation(&[
-        CAMERA,
-        "{color: red, body: {type: dynamic}, colliders: [{box: {size: [3, 3]}, offset: [2, 0]}]}",
-    ]);
-    let center = |flags| paint(&simulation, flags).pixels().nth(50 * 100 + 70).unwrap();
+    let scene =
+        scene(&[CAMERA, "{color: red, body: {type: dynamic}, colliders: [{box: {size: [3, 3]}, offset: [2, 0]}]}"]);
+    let center = |flags| paint(&scene, flags).pixels().nth(50 * 100 + 70).unwrap();
     assert_eq!(center(DebugFlags::NONE), RED);
     assert_ne!(center(DebugFlags::CENTERS), RED);
 }
 
 #[test]
 fn a_gif_plays_back_its_pictures_and_keeps_time() {
-    let mut simulation = simulation(&[
-        CAMERA,
-        "{body: {type: kinematic, velocity: [9, 4], spin: 200}, sprite: {size: [3, 2], color: red}}",
-    ]);
+    let mut scene =
+        scene(&[CAMERA, "{body: {type: kinematic, velocity: [9, 4], spin: 200}, sprite: {size: [3, 2], color: red}}"]);
     let mut writer = GifWriter::new(Vec::new(), Resolution::new(100, 100).unwrap()).unwrap();
     let mut pictures = Vec::new();
     for _ in 0..9 {
-        let picture = paint(&simulation, DebugFlags::NONE);
+        let picture = paint(&scene, DebugFlags::NONE);
         // The same picture twice makes one frame.
         for _ in 0..2 {
             writer.show(&picture).unwrap();
             writer.hold(1.0 / 60.0);
         }
         pictures.push(picture);
-        simulation.step().unwrap();
+        scene.step().unwrap();
     }
     let file = writer.finish().unwrap();
 

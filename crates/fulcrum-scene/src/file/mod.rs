@@ -1,7 +1,7 @@
 //! The scene file as plain data: one type per component and one field per key,
 //! in the file's units. Angles are degrees. A default that depends on
 //! `units_per_meter` is `None`. Nothing here is checked beyond its type;
-//! [`Simulation::new`](crate::Simulation::new) does that.
+//! [`Scene::play`](crate::Scene::play) does that.
 
 mod body;
 mod collider;

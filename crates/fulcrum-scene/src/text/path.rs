@@ -1,6 +1,8 @@
 //! Finds values in YAML text by the keys that lead to them. Scenes carry no line
 //! numbers; the text is walked again only when there is an error to report.
 
+use std::fmt;
+
 use serde_saphyr::granit_parser::{Event, Parser, Span};
 
 use super::Source;
@@ -59,6 +61,18 @@ impl KeyPath {
             here <= position
         });
         keys
+    }
+}
+
+impl fmt::Display for KeyPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(i, step)| {
+            let slash = if i == 0 { "" } else { "/" };
+            match step {
+                Step::Key(key) => write!(f, "{slash}{key}"),
+                Step::Index(index) => write!(f, "{slash}{index}"),
+            }
+        })
     }
 }
 

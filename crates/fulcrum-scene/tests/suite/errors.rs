@@ -47,7 +47,7 @@ fn invalid_values_are_named_with_their_line() {
         ("    color: bleu", "bleu"),
         ("    transform: {scale: [0, 1]}", "`scale` must not be zero"),
         ("    body: {type: dynamic, mass: 0}", "`mass` must be more than zero"),
-        ("    children: [id: child]", "`children` is not supported"),
+        ("    children: [children: [id: ball]]", "`id` must be unique"),
         ("    joints: [revolute: {to: post}]", "`post`, which is no entity's id"),
         ("    joints: [revolute: {to: ball}]", "own entity"),
         ("    joints: [revolute: {limits: [30, -30]}]", "lower one first"),

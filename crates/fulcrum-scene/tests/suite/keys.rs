@@ -2,22 +2,22 @@
 
 use std::f32::consts::PI;
 
-use fulcrum_scene::Simulation;
+use fulcrum_scene::Scene;
 use fulcrum2d::Body;
 use glam::Vec2;
 
 const GROUND: &str = "{transform: {position: [0, -1]}, colliders: [box: {size: [200, 2]}]}";
 const WEIGHTLESS: &str = "gravity: [0, 0]";
 
-fn run(world: &str, entities: &[&str], steps: u32) -> Simulation {
+fn run(world: &str, entities: &[&str], steps: u32) -> Scene {
     let text = format!("{{fulcrum: 1, world: {{{world}}}, entities: [{}]}}", entities.join(","));
-    let mut simulation = crate::load(&text).unwrap();
-    (0..steps).for_each(|_| simulation.step().unwrap());
-    simulation
+    let mut scene = crate::load(&text).unwrap();
+    (0..steps).for_each(|_| scene.step().unwrap());
+    scene
 }
 
-fn first(simulation: &Simulation) -> Body<'_> {
-    simulation.actor(0).unwrap().body().unwrap()
+fn first(scene: &Scene) -> Body<'_> {
+    scene.entities().next().unwrap().body().unwrap()
 }
 
 /// A dynamic unit box that starts on [`GROUND`], with more keys for its body and collider.
@@ -59,8 +59,8 @@ fn each_shape_has_the_mass_of_its_area() {
 #[test]
 fn a_concave_polygon_keeps_its_origin_and_has_exact_mass() {
     let entity = "{body: {type: dynamic}, colliders: [polygon: {points: [[0, 0], [4, 0], [4, 1], [1, 1], [1, 3], [0, 3]], holes: []}]}";
-    let simulation = run("", &[entity], 0);
-    let body = first(&simulation);
+    let scene = run("", &[entity], 0);
+    let body = first(&scene);
     assert!(body.position().abs_diff_eq(Vec2::ZERO, 1e-6));
     assert!(body.center_of_mass().abs_diff_eq(Vec2::new(1.5, 1.0), 1e-4));
     assert_near(body.inertia(), 12.5, 1e-3);
@@ -70,9 +70,9 @@ fn a_concave_polygon_keeps_its_origin_and_has_exact_mass() {
 fn contents_are_scaled_then_turned_then_moved() {
     let entity = "{transform: {position: [10, 0], angle: 90, scale: [-2, 3]}, body: {type: dynamic},
         colliders: [{box: {size: [1, 1]}, offset: [1, 1], angle: 45}]}";
-    let simulation = run("", &[entity], 0);
-    assert_near(first(&simulation).mass(), 6.0, 1e-4);
-    assert!(first(&simulation).center_of_mass().abs_diff_eq(Vec2::new(7.0, -2.0), 1e-4));
+    let scene = run("", &[entity], 0);
+    assert_near(first(&scene).mass(), 6.0, 1e-4);
+    assert!(first(&scene).center_of_mass().abs_diff_eq(Vec2::new(7.0, -2.0), 1e-4));
 }
 
 #[test]
@@ -88,8 +88,8 @@ fn a_given_mass_scales_the_inertia_unless_that_is_given_too() {
 #[test]
 fn gravity_follows_units_rate_and_scale() {
     let ball = "{body: {type: dynamic, gravity_scale: 0.5}, colliders: [circle: {radius: 10}]}";
-    let simulation = run("units_per_meter: 100, rate: 30", &[ball], 30);
-    assert_near(first(&simulation).velocity().y, -500.0, 0.1);
+    let scene = run("units_per_meter: 100, rate: 30", &[ball], 30);
+    assert_near(first(&scene).velocity().y, -500.0, 0.1);
 }
 
 #[test]
@@ -124,8 +124,8 @@ fn sleep_can_be_forbidden_for_a_body_or_the_world() {
 #[test]
 fn sensors_and_filtered_colliders_do_not_rest_on_the_ground() {
     for (collider, falls) in [("", false), ("sensor: true", true), ("filter: {mask: 0xfe}", true)] {
-        let simulation = run("", &[&crate_with("", collider), GROUND], 60);
-        assert_eq!(first(&simulation).position().y < -1.0, falls, "{collider}");
+        let scene = run("", &[&crate_with("", collider), GROUND], 60);
+        assert_eq!(first(&scene).position().y < -1.0, falls, "{collider}");
     }
 }
 
@@ -153,8 +153,8 @@ fn a_one_sided_polyline_stops_bodies_on_its_left_even_when_mirrored() {
         let line = format!(
             "{{transform: {{scale: [{scale}, 1]}}, colliders: [polyline: {{points: {points}, one_sided: true}}]}}"
         );
-        let simulation = run("", &[&crate_with("", ""), &line], 60);
-        assert_eq!(first(&simulation).position().y > 0.0, holds, "{line}");
+        let scene = run("", &[&crate_with("", ""), &line], 60);
+        assert_eq!(first(&scene).position().y > 0.0, holds, "{line}");
     }
 }
 
@@ -167,10 +167,12 @@ fn hinge_limits_are_relative_to_the_starting_pose() {
             "{{transform: {{position: [3, 0], angle: {start}}}, body: {{type: dynamic}}, colliders: [box: {{size: [4, 0.2]}}],
               joints: [revolute: {{{to} anchor: [-2, 0], limits: [-30, 5], {reference}}}]}}"
         );
-        let simulation = run("", &[&plank, "{id: post, transform: {position: [-1, 4], angle: 70}}"], 240);
-        assert_near(first(&simulation).angle().to_degrees(), rest, 0.5);
+        let scene = run("", &[&plank, "{id: post, transform: {position: [-1, 4], angle: 70}}"], 240);
+        assert_near(first(&scene).angle().to_degrees(), rest, 0.5);
         let hinge = Vec2::new(3.0, 0.0) - 2.0 * Vec2::from_angle((start as f32).to_radians());
-        assert!(simulation.joint_ends().all(|(_, end)| end.distance(hinge) < 0.01));
+        assert!(
+            scene.entities().next().unwrap().joint_anchors(0).unwrap().iter().all(|end| end.distance(hinge) < 0.01)
+        );
     }
 }
 
@@ -182,8 +184,9 @@ fn a_motor_turns_its_own_entity_counter_clockwise() {
 
 #[test]
 fn entities_without_an_id_get_one_that_is_free() {
-    let simulation = run("", &["{name: First}", "{id: '#0'}", "{}"], 0);
-    let labels: Vec<_> = simulation.actors().map(|actor| (actor.id(), actor.name())).collect();
+    let scene = run("", &["{name: First}", "{id: '#0'}", "{}"], 0);
+    let texts: Vec<_> = scene.entities().map(|actor| (actor.label(), actor.name())).collect();
+    let labels: Vec<_> = texts.iter().map(|(label, name)| (&**label, &**name)).collect();
     assert_eq!(labels, [("##0", "First"), ("#0", "#0"), ("#2", "#2")]);
 }
 
@@ -202,9 +205,9 @@ fn a_pivot_turns_a_body_about_a_world_or_local_point() {
         let arm = format!(
             "{{transform: {{position: [3, 0], scale: [2, 1]}}, body: {{type: {kind}, pivot: {{{point}, rate: 90}}}}}}"
         );
-        let simulation = run("", &[&arm], 60);
-        assert!(first(&simulation).position().abs_diff_eq(Vec2::new(1.0, 2.0), 0.01), "{arm}");
-        assert_near(first(&simulation).angle(), PI / 2.0, 0.01);
+        let scene = run("", &[&arm], 60);
+        assert!(first(&scene).position().abs_diff_eq(Vec2::new(1.0, 2.0), 0.01), "{arm}");
+        assert_near(first(&scene).angle(), PI / 2.0, 0.01);
     }
 }
 
@@ -256,9 +259,9 @@ fn a_weld_gives_only_where_it_has_a_spring() {
         ("spring: {hertz: 1, damping_ratio: 1}", true, false),
         ("linear_spring: {hertz: 1, damping_ratio: 1}", false, true),
     ] {
-        let simulation = run("", &[&held_crate("weld", keys)], 120);
-        let gap = first(&simulation).world_point([-0.5, 0.0]).distance(Vec2::new(-0.5, 0.5));
-        assert_eq!((first(&simulation).angle().abs() > 0.03, gap > 0.03), (bends, parts), "{keys}");
+        let scene = run("", &[&held_crate("weld", keys)], 120);
+        let gap = first(&scene).world_point([-0.5, 0.0]).distance(Vec2::new(-0.5, 0.5));
+        assert_eq!((first(&scene).angle().abs() > 0.03, gap > 0.03), (bends, parts), "{keys}");
     }
 }
 
@@ -270,9 +273,9 @@ fn an_overloaded_joint_breaks_and_the_run_goes_on() {
         ("weld", "break_torque: 1", true),
         ("revolute", "break_force: 1", true),
     ] {
-        let simulation = run("", &[&held_crate(kind, keys)], 90);
-        assert_eq!(first(&simulation).position().y < -2.0, breaks, "{kind} {keys}");
-        assert_eq!(simulation.joint_ends().count(), usize::from(!breaks));
+        let scene = run("", &[&held_crate(kind, keys)], 90);
+        assert_eq!(first(&scene).position().y < -2.0, breaks, "{kind} {keys}");
+        assert_eq!(scene.entities().next().unwrap().joint_id(0).is_none(), breaks);
     }
 }
 

@@ -6,10 +6,10 @@ mod keys;
 mod saving;
 mod schema;
 
-use fulcrum_scene::{Diagnostic, SceneFile, Settings, Simulation, Source};
+use fulcrum_scene::{Diagnostic, Scene, SceneFile, Settings, Source};
 
-fn load(text: &str) -> Result<Simulation, Diagnostic> {
+fn load(text: &str) -> Result<Scene, Diagnostic> {
     let source = Source::from_bytes("test.scene.yaml", text.as_bytes())?;
-    let scene = SceneFile::parse(&source)?;
-    Simulation::new(&scene, &Settings::default()).map_err(|error| error.locate(&source))
+    let file = SceneFile::parse(&source)?;
+    Scene::start(&file, &Settings::default()).map_err(|error| error.locate(&source))
 }

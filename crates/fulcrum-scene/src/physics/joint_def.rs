@@ -10,7 +10,7 @@ use fulcrum2d::{
 };
 use glam::{Affine2, Vec2};
 
-use super::error::{Result, Within, finite, not_negative, positive, radians, refuse, vector};
+use crate::error::{Result, Within, finite, not_negative, positive, radians, refuse, vector};
 use crate::{AngularMotor, GearJoint, Joint, JointKind, LinearMotor, Spring};
 
 /// One of the two things that a joint connects, as it stands now.

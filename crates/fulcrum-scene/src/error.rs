@@ -5,34 +5,65 @@ use std::fmt;
 use glam::Vec2;
 
 use crate::text::KeyPath;
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Entity, Source};
 
-/// Why a scene cannot be simulated.
+/// Why a scene cannot be played, or a change to it was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneError {
+    /// The way to the value, from its entity if it has one.
     path: KeyPath,
-    /// The name of the entity at fault, if it has one.
-    entity: Option<String>,
+    culprit: Option<Box<Culprit>>,
     cause: String,
+}
+
+/// The entity at fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Culprit {
+    entity: Entity,
+    /// The way to it from the top of the file.
+    place: KeyPath,
+    name: Option<String>,
 }
 
 impl SceneError {
     /// The error at its line of `source`, which the scene was parsed from.
     pub fn locate(&self, source: &Source) -> Diagnostic {
         let diagnostic = source.diagnostic(self.to_string());
-        match self.path.position(source) {
+        let place = self.culprit.as_ref().map(|culprit| culprit.place.clone()).unwrap_or_default();
+        match place.join(self.path.clone()).position(source) {
             Some((line, column)) => diagnostic.at(line, column),
             None => diagnostic,
         }
     }
 
-    pub(super) fn new(cause: impl fmt::Display) -> Self {
-        Self { path: KeyPath::default(), entity: None, cause: cause.to_string() }
+    /// The entity at fault, if there is one.
+    pub fn entity(&self) -> Option<Entity> {
+        self.culprit.as_ref().map(|culprit| culprit.entity)
     }
 
-    pub(super) fn in_entity(mut self, index: usize, name: Option<&str>) -> Self {
-        self.entity = name.map(String::from);
-        self.path = KeyPath::default().key("entities").index(index).join(self.path);
+    /// The keys and indices that lead to the value, joined by slashes: from its entity, as in
+    /// `colliders/1/density`, or else from the top of the file, as in `world/rate`. It may stop at
+    /// the mapping around the value, or go on to a name that is no key.
+    pub fn key(&self) -> String {
+        self.path.to_string()
+    }
+
+    /// What is wrong, without the entity's name.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self { path: KeyPath::default(), culprit: None, cause: cause.to_string() }
+    }
+
+    /// The same error, one key further down.
+    pub(crate) fn under(self, key: &str) -> Self {
+        Self { path: KeyPath::default().key(key).join(self.path), ..self }
+    }
+
+    pub(crate) fn in_entity(mut self, entity: Entity, place: KeyPath, name: Option<&str>) -> Self {
+        self.culprit.get_or_insert_with(|| Box::new(Culprit { entity, place, name: name.map(String::from) }));
         self
     }
 }
@@ -40,7 +71,7 @@ impl SceneError {
 impl fmt::Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.cause)?;
-        match &self.entity {
+        match self.culprit.as_ref().and_then(|culprit| culprit.name.as_ref()) {
             Some(name) => write!(f, " (entity `{name}`)"),
             None => Ok(()),
         }
@@ -61,17 +92,17 @@ impl From<fulcrum2d::Error> for SceneError {
     }
 }
 
-pub(super) type Result<T, E = SceneError> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = SceneError> = std::result::Result<T, E>;
 
 /// An error gains its path on the way out, one key for each level that it leaves.
-pub(super) trait Within<T> {
+pub(crate) trait Within<T> {
     fn within(self, key: &str) -> Result<T>;
     fn within_item(self, key: &str, index: usize) -> Result<T>;
 }
 
 impl<T> Within<T> for Result<T> {
     fn within(self, key: &str) -> Result<T> {
-        self.map_err(|e| SceneError { path: KeyPath::default().key(key).join(e.path), ..e })
+        self.map_err(|error| error.under(key))
     }
 
     fn within_item(self, key: &str, index: usize) -> Result<T> {
@@ -80,7 +111,7 @@ impl<T> Within<T> for Result<T> {
 }
 
 /// Fails at `key` with the message "`key` `problem`".
-pub(super) fn refuse<T>(key: &str, problem: impl fmt::Display) -> Result<T> {
+pub(crate) fn refuse<T>(key: &str, problem: impl fmt::Display) -> Result<T> {
     Err(SceneError::new(format_args!("`{key}` {problem}"))).within(key)
 }
 
@@ -94,27 +125,27 @@ fn require(key: &str, value: f32, holds: bool, what: &str) -> Result<f32> {
     }
 }
 
-pub(super) fn finite(key: &str, value: f32) -> Result<f32> {
+pub(crate) fn finite(key: &str, value: f32) -> Result<f32> {
     require(key, value, true, "")
 }
 
-pub(super) fn positive(key: &str, value: f32) -> Result<f32> {
+pub(crate) fn positive(key: &str, value: f32) -> Result<f32> {
     require(key, value, value > 0.0, "more than zero")
 }
 
-pub(super) fn not_negative(key: &str, value: f32) -> Result<f32> {
+pub(crate) fn not_negative(key: &str, value: f32) -> Result<f32> {
     require(key, value, value >= 0.0, "zero or more")
 }
 
-pub(super) fn vector(key: &str, [x, y]: [f32; 2]) -> Result<Vec2> {
+pub(crate) fn vector(key: &str, [x, y]: [f32; 2]) -> Result<Vec2> {
     Ok(Vec2::new(finite(key, x)?, finite(key, y)?))
 }
 
-pub(super) fn size(key: &str, [x, y]: [f32; 2]) -> Result<Vec2> {
+pub(crate) fn size(key: &str, [x, y]: [f32; 2]) -> Result<Vec2> {
     Ok(Vec2::new(positive(key, x)?, positive(key, y)?))
 }
 
 /// Converts a value in degrees.
-pub(super) fn radians(key: &str, degrees: f32) -> Result<f32> {
+pub(crate) fn radians(key: &str, degrees: f32) -> Result<f32> {
     Ok(f64::from(finite(key, degrees)?).to_radians() as f32)
 }

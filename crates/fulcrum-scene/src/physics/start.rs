@@ -1,13 +1,14 @@
 //! Sets a finished body going, by its `pivot` or its `launch`.
 
 use fulcrum2d::{BodyId, World};
-use glam::{Affine2, Vec2};
 
-use super::Record;
-use super::error::{Result, Within, positive, radians, refuse, vector};
-use crate::{Body, BodyKind, Launch, Pivot};
+use super::defs::body_of;
+use crate::error::{Result, Within, positive, radians, refuse, vector};
+use crate::tree::Node;
+use crate::{BodyKind, Launch, Pivot};
 
-pub(super) fn start(world: &mut World, id: BodyId, body: &Body, record: &mut Record) -> Result<()> {
+pub(super) fn start(world: &mut World, id: BodyId, node: &Node) -> Result<()> {
+    let body = body_of(&node.def);
     let moving = body.velocity != [0.0; 2] || body.spin != 0.0;
     if let Some(pivot) = &body.pivot {
         if body.kind == BodyKind::Dynamic {
@@ -16,7 +17,7 @@ pub(super) fn start(world: &mut World, id: BodyId, body: &Body, record: &mut Rec
         if moving || body.launch.is_some() {
             return refuse("pivot", "cannot be combined with `velocity`, `spin` or `launch`");
         }
-        turn(world, id, pivot, record).within("pivot")?;
+        turn(world, id, pivot, node).within("pivot")?;
     }
     if let Some(launch) = &body.launch {
         if body.kind == BodyKind::Static {
@@ -25,32 +26,27 @@ pub(super) fn start(world: &mut World, id: BodyId, body: &Body, record: &mut Rec
         if moving {
             return refuse("launch", "cannot be combined with `velocity` or `spin`");
         }
-        send(world, id, launch, record).within("launch")?;
+        send(world, id, launch).within("launch")?;
     }
     Ok(())
 }
 
-fn turn(world: &mut World, id: BodyId, pivot: &Pivot, record: &Record) -> Result<()> {
+fn turn(world: &mut World, id: BodyId, pivot: &Pivot, node: &Node) -> Result<()> {
     let point = match (pivot.point, pivot.local_point) {
         (Some(_), Some(_)) => return refuse("local_point", "cannot be combined with `point`"),
         (Some(point), None) => vector("point", point)?,
         (None, local) => {
             let local = vector("local_point", local.unwrap_or_default())?;
-            record.start.transform_point2(local * Vec2::from(record.entity.transform.scale))
+            node.layout.seat.stretched(node.layout.mount.stretch).affine().transform_point2(local)
         }
     };
     Ok(world.body_mut(id)?.spin_about(point, radians("rate", pivot.rate)?)?)
 }
 
-fn send(world: &mut World, id: BodyId, launch: &Launch, record: &mut Record) -> Result<()> {
+fn send(world: &mut World, id: BodyId, launch: &Launch) -> Result<()> {
     let target = vector("target", launch.target)?;
     if target == world.body(id)?.center_of_mass() {
         return refuse("target", "is the body's own center of mass, so it gives no direction");
     }
-    world.body_mut(id)?.launch(target, positive("speed", launch.speed)?)?;
-    // Joints are fitted to the aimed pose.
-    let aimed = world.body(id)?;
-    record.start = Affine2::from_angle_translation(aimed.angle(), aimed.position());
-    record.start_degrees = aimed.angle().to_degrees();
-    Ok(())
+    Ok(world.body_mut(id)?.launch(target, positive("speed", launch.speed)?)?)
 }

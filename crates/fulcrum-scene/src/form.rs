@@ -1,13 +1,13 @@
-//! Geometry in a body's frame, with offset, angle and scale baked in. The engine's
+//! Geometry in an entity's rigid frame, with offset, angle, scale and shear baked in. The engine's
 //! shapes and the pictures are both made from it, so they cannot disagree.
 
 use fulcrum2d::{FillRule, Outline, PolylineDef, Shape};
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 
-use super::error::{Result, SceneError, Within, not_negative, positive, radians, refuse, size, vector};
+use crate::error::{Result, SceneError, Within, not_negative, positive, radians, refuse, size, vector};
 use crate::{Collider, Geometry, PolygonGeometry};
 
-/// A collider's geometry in the frame of its body.
+/// A collider's geometry in the frame of its entity's [pose](crate::EntityRef::pose).
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     /// Everything within `radius` of a point, a segment or a convex polygon.
@@ -31,10 +31,11 @@ pub enum Form {
 }
 
 impl Form {
-    pub(super) fn new(collider: &Collider, scale: Vec2) -> Result<Self> {
+    pub(crate) fn new(collider: &Collider, stretch: Mat2) -> Result<Self> {
         let offset = vector("offset", collider.offset)?;
         let angle = radians("angle", collider.angle)?;
-        let frame = Affine2::from_scale(scale) * Affine2::from_angle_translation(angle, offset);
+        let frame = Affine2::from_mat2(stretch) * Affine2::from_angle_translation(angle, offset);
+        let scale = Vec2::new(stretch.x_axis.x, stretch.y_axis.y);
         // Round things stay round under unequal scale, and keep the area that it gives.
         let radius_scale =
             if scale.x.abs() == scale.y.abs() { scale.x.abs() } else { (scale.x * scale.y).abs().sqrt() };
@@ -42,7 +43,7 @@ impl Form {
         placement.form(&collider.geometry).within(collider.geometry.key())
     }
 
-    pub(super) fn shape(&self) -> fulcrum2d::Result<Shape> {
+    pub(crate) fn shape(&self) -> fulcrum2d::Result<Shape> {
         match self {
             &Self::Convex { ref points, radius } => match points[..] {
                 [center] => Shape::circle(radius)?.placed(center, 0.0),
@@ -59,7 +60,7 @@ impl Form {
     }
 }
 
-/// From a shape's own frame to its body's.
+/// From a shape's own frame to its entity's pose.
 struct Placement {
     frame: Affine2,
     radius_scale: f32,

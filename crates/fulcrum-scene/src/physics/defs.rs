@@ -1,0 +1,166 @@
+//! Checks the values of bodies and colliders, and describes them to the engine.
+
+use std::borrow::Cow;
+
+use fulcrum2d::{BodyDef, BodyId, BodyType, ColliderDef, MassProperties, TailDrag, World, WorldDef};
+
+use crate::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, vector};
+use crate::tree::{Node, Tree};
+use crate::{Body, BodyKind, EntityDef, Sticky, WorldSettings};
+
+pub(super) fn world_def(world: &WorldSettings) -> Result<WorldDef> {
+    if !(0.1..=1e6).contains(&positive("rate", world.rate)?) {
+        return refuse("rate", format_args!("must be from 0.1 to 1000000, not {}", world.rate));
+    }
+    if world.substeps == 0 {
+        return refuse("substeps", "must be at least 1");
+    }
+    let mut def = WorldDef::default()
+        .units_per_meter(positive("units_per_meter", world.units_per_meter)?)
+        .substeps(world.substeps)
+        .sleep(world.sleep);
+    if let Some(gravity) = world.gravity {
+        def = def.gravity(vector("gravity", gravity)?);
+    }
+    if let Some(speed) = world.hit_speed {
+        def = def.hit_speed(not_negative("hit_speed", speed)?);
+    }
+    Ok(def)
+}
+
+/// How many units make a meter inside the physics root, if it says.
+pub(crate) fn pixels_per_meter(tree: &Tree) -> Option<f32> {
+    tree[tree.physics_root()?].def.physics_root.as_ref()?.pixels_per_meter
+}
+
+/// The `body` that an entity has or is taken to have.
+pub(crate) fn body_of(def: &EntityDef) -> Cow<'_, Body> {
+    match (&def.body, &def.character) {
+        (Some(body), _) => Cow::Borrowed(body),
+        (None, Some(_)) => Cow::Owned(Body::new(BodyKind::Kinematic)),
+        (None, None) => Cow::Owned(Body::default()),
+    }
+}
+
+pub(super) fn body_type(kind: BodyKind) -> BodyType {
+    match kind {
+        BodyKind::Static => BodyType::Static,
+        BodyKind::Kinematic => BodyType::Kinematic,
+        BodyKind::Dynamic => BodyType::Dynamic,
+    }
+}
+
+pub(super) fn tail_drag(node: &Node, body: &Body) -> Result<Option<TailDrag>> {
+    let Some(drag) = &body.tail_drag else { return Ok(None) };
+    let tail = node.layout.mount.stretch.matrix() * vector("tail", drag.tail).within("tail_drag")?;
+    Ok(Some(TailDrag::new(tail, not_negative("coefficient", drag.coefficient).within("tail_drag")?)))
+}
+
+/// Makes the node's body, at its seat and with nothing on it.
+pub(super) fn create_body(world: &mut World, node: &Node) -> Result<BodyId> {
+    let (body, seat) = (body_of(&node.def), node.layout.seat);
+    let def = body_def(node, &body).within("body")?.position(seat.position.as_vec2()).angle(seat.radians());
+    let def = def.enabled(node.layout.active && body.enabled).user_data(node.entity.to_bits());
+    world.create_body(def).map_err(|error| {
+        let key = match error {
+            fulcrum2d::Error::InvalidValue { what: "position" | "angle", .. } => "transform",
+            _ => "body",
+        };
+        SceneError::from(error).under(key)
+    })
+}
+
+fn body_def(node: &Node, body: &Body) -> Result<BodyDef> {
+    let mut def = BodyDef::new(body_type(body.kind));
+    if let Some(drag) = tail_drag(node, body)? {
+        def = def.tail_drag(drag);
+    }
+    if let Some(substeps) = body.substeps {
+        def = def.substeps(substeps);
+    }
+    Ok(def
+        .continuous(body.continuous)
+        .velocity(vector("velocity", body.velocity)?)
+        .spin(radians("spin", body.spin)?)
+        .fixed_rotation(body.fixed_rotation)
+        .linear_damping(not_negative("linear_damping", body.linear_damping)?)
+        .angular_damping(not_negative("angular_damping", body.angular_damping)?)
+        .gravity_scale(finite("gravity_scale", body.gravity_scale)?)
+        .awake(body.awake)
+        .can_sleep(body.can_sleep))
+}
+
+/// One of the node's colliders, in the frame of its owner's body.
+pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
+    let (collider, mount) = (&node.def.colliders[index], node.layout.mount);
+    let shape = node.layout.forms[index].as_ref().map_err(Clone::clone)?.shape();
+    let shape = shape.and_then(|shape| shape.placed(mount.position.as_vec2(), mount.radians()));
+    let shape = shape.map_err(SceneError::new).within(collider.geometry.key())?;
+    let filter = fulcrum2d::Filter::default()
+        .category(collider.filter.category)
+        .mask(collider.filter.mask)
+        .group(collider.filter.group);
+    let mut def = ColliderDef::new(shape)
+        .density(not_negative("density", collider.density)?)
+        .friction(not_negative("friction", collider.friction)?)
+        .restitution(not_negative("restitution", collider.restitution)?)
+        .rolling_resistance(not_negative("rolling_resistance", collider.rolling_resistance)?)
+        .conveyor_speed(finite("conveyor_speed", collider.conveyor_speed)?)
+        .filter(filter)
+        .sensor(collider.sensor)
+        .user_data(node.entity.to_bits());
+    if let Some(threshold) = collider.restitution_threshold {
+        def = def.restitution_threshold(not_negative("restitution_threshold", threshold)?);
+    }
+    if let Some(sticky) = &collider.sticky {
+        def = def.sticky(sticky_def(sticky).within("sticky")?);
+    }
+    if let Some(up) = collider.one_way {
+        // It is a surface's normal, so it scales inversely.
+        let Some(up) = (mount.affine().matrix2.inverse().transpose() * vector("one_way", up)?).try_normalize() else {
+            return refuse("one_way", "must be a direction, such as [0, 1]");
+        };
+        def = def.one_way(up);
+    }
+    Ok(def)
+}
+
+fn sticky_def(sticky: &Sticky) -> Result<fulcrum2d::Sticky> {
+    let def = fulcrum2d::Sticky::default()
+        .impulse(not_negative("impulse", sticky.impulse)?)
+        .mask(sticky.mask)
+        .to_sticky(sticky.to_sticky);
+    Ok(match sticky.release_impulse {
+        Some(impulse) => def.release_impulse(not_negative("release_impulse", impulse)?),
+        None => def,
+    })
+}
+
+pub(super) fn overrides_mass(body: &Body) -> bool {
+    body.mass.is_some() || body.center_of_mass.is_some() || body.inertia.is_some()
+}
+
+/// Gives a body the mass that its `body` asks for, in place of what its colliders weigh now.
+pub(super) fn override_mass(world: &mut World, id: BodyId, node: &Node) -> Result<()> {
+    let body = body_of(&node.def);
+    let mut edit = world.body_mut(id)?;
+    let was_awake = edit.get().is_awake();
+    edit.set_mass(None)?;
+    let own = edit.get();
+    let mass = body.mass.map_or(Ok(own.mass()), |mass| positive("mass", mass))?;
+    let center = match body.center_of_mass {
+        Some(center) => node.layout.mount.stretch.matrix() * vector("center_of_mass", center)?,
+        None => own.local_center_of_mass(),
+    };
+    let inertia = match body.inertia {
+        Some(inertia) => not_negative("inertia", inertia)?,
+        None => own.inertia() * (mass / own.mass()),
+    };
+    if own.body_type() == BodyType::Dynamic && overrides_mass(&body) {
+        edit.set_mass(Some(MassProperties::new(mass, center, inertia)))?;
+    }
+    if !was_awake {
+        edit.sleep();
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Snapshots of a scene in play.
+
+use std::fmt;
+
+use fulcrum2d::Snapshot;
+
+use super::Scene;
+use super::play::Stage;
+use crate::WorldSettings;
+use crate::error::Result;
+use crate::physics::{Physics, Ties, new_world};
+use crate::tree::Tree;
+
+/// All that decides the future of a scene in play. See [`Scene::snapshot`].
+#[derive(Clone)]
+pub struct SceneSnapshot {
+    stage: Stage,
+    world: Snapshot,
+    ties: Ties,
+    /// What [`SceneSnapshot::memory_size`] counts beside the engine's part.
+    size: usize,
+}
+
+impl fmt::Debug for SceneSnapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SceneSnapshot").field("steps", &self.steps()).finish_non_exhaustive()
+    }
+}
+
+impl SceneSnapshot {
+    /// How many steps the scene had taken.
+    pub fn steps(&self) -> u64 {
+        self.ties.steps
+    }
+
+    /// About how many bytes it added to memory. Entities that had not changed since an earlier
+    /// snapshot, or since play began, are shared and do not count.
+    pub fn memory_size(&self) -> usize {
+        self.size + self.world.memory_size()
+    }
+}
+
+impl Scene {
+    /// Saves a scene that is playing.
+    pub fn snapshot(&self) -> Option<SceneSnapshot> {
+        self.snapshot_reusing(Snapshot::default())
+    }
+
+    /// [`Scene::snapshot`], in the memory of one that is no longer needed.
+    pub fn snapshot_over(&self, old: SceneSnapshot) -> Option<SceneSnapshot> {
+        self.snapshot_reusing(old.world)
+    }
+
+    fn snapshot_reusing(&self, mut world: Snapshot) -> Option<SceneSnapshot> {
+        /// A guess at what the components of one entity take.
+        const EXTRAS: usize = 256;
+        let Physics { world: live, ties } = self.physics()?;
+        live.snapshot_into(&mut world);
+        let size = self.tree.unshared_bytes() + ties.built.unshared_bytes() + size_of_val(&ties.motions[..]);
+        let stage = self.stage();
+        Some(SceneSnapshot { size: size + stage.extras.len() * EXTRAS, stage, world, ties: ties.clone() })
+    }
+
+    /// Goes back, or forward, to a snapshot: the same calls then give the same bits and events as
+    /// they did after it. A stopped scene starts to play there. Stop still goes back to the scene
+    /// as it was before it played.
+    pub fn restore(&mut self, snapshot: &SceneSnapshot) -> Result<()> {
+        if !self.is_playing() {
+            let world = new_world(&Tree::default(), &WorldSettings::default(), &self.settings)?;
+            self.begin(Physics { world, ties: Ties::default() });
+        }
+        self.set_stage(&snapshot.stage);
+        if let Some(run) = &mut self.run {
+            run.physics.world.restore(&snapshot.world);
+            run.physics.ties.clone_from(&snapshot.ties);
+            run.lead = 0.0;
+        }
+        Ok(())
+    }
+}
