@@ -29,6 +29,9 @@ pub enum Error {
     /// The handle is of a joint that was removed or has broken.
     #[error("the joint handle is stale: its joint was removed")]
     StaleJoint,
+    /// The body has not been made a character.
+    #[error("the body is not a character")]
+    NotACharacter,
     /// The points of a polygon enclose nothing.
     #[error("the shape has no area")]
     NoArea,

@@ -29,6 +29,7 @@
 mod arena;
 mod body;
 mod broad_phase;
+mod character;
 mod collider;
 mod continuous;
 mod debug_draw;
@@ -52,6 +53,7 @@ mod world;
 
 pub use arena::{BodyId, ColliderId, JointId};
 pub use body::{Body, BodyDef, BodyMut, BodyType, Explosion, TailDrag};
+pub use character::{Character, CharacterContact, CharacterDef, CharacterMut};
 pub use collider::{Collider, ColliderDef, Filter, Sticky};
 pub use debug_draw::{DebugDraw, DebugFlags, DebugRole};
 pub use error::{Error, Result};

@@ -83,10 +83,38 @@ impl World {
         self.resume_steady(body);
     }
 
-    pub(super) fn halt(&mut self, body: u32) {
+    pub(crate) fn halt(&mut self, body: u32) {
         if self.bodies.data[body].drive.is_some() {
             self.drive_freely(body, Twist::ZERO);
         }
+    }
+
+    /// Replaces whatever a character's body was told with a straight path for this step.
+    pub(crate) fn coast(&mut self, body: u32, velocity: Vec2) {
+        self.drive(body).once = None;
+        self.center_on(body, None);
+        self.drive_freely(body, Twist::new(velocity, 0.0));
+    }
+
+    /// Has a body that coasted in this step turn out to have gone straight from one place to another.
+    pub(crate) fn arrive(&mut self, body: u32, from: Vec2, to: Vec2) {
+        if self.bodies.nodes[body].state == State::Still {
+            if from == to {
+                return;
+            }
+            self.drive(body);
+            self.set_off(body);
+        }
+        let (travel, start) = (Twist::new(to - from, 0.0), Pose { position: from, ..self.bodies.poses[body] });
+        self.bodies.place(body, Pose { position: to, ..start }, Vec2::ZERO);
+        (self.bodies.moves[body], self.bodies.velocities[body]) = (travel, travel.scaled(1.0 / self.dt));
+        self.cover_path(body, start, travel);
+    }
+
+    fn set_off(&mut self, body: u32) {
+        self.bodies.nodes[body].state = State::Driven;
+        self.wake_around(body);
+        self.rouse_pairs_of(body);
     }
 
     pub(super) fn stop_driving(&mut self, body: u32) {
@@ -148,11 +176,7 @@ impl World {
             let moving = !self.bodies.velocities[body].is_zero();
             self.bodies.moves[body] = Twist::ZERO;
             match (self.bodies.nodes[body].state, moving) {
-                (State::Still, true) => {
-                    self.bodies.nodes[body].state = State::Driven;
-                    self.wake_around(body);
-                    self.rouse_pairs_of(body);
-                }
+                (State::Still, true) => self.set_off(body),
                 (State::Driven, false) => self.bodies.nodes[body].state = State::Still,
                 _ => {}
             }

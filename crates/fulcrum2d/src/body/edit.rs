@@ -33,6 +33,7 @@ impl BodyMut<'_> {
         let frame = Pose::new(bounded_vector("position", position.into())?, bounded("angle", angle)?);
         let (world, body) = (&mut *self.world, self.index);
         world.wake_around(body);
+        world.characters.lose_touch(body);
         world.bodies.place(body, frame, world.bodies.local_center(body));
         world.bodies.moves[body] = Twist::ZERO;
         if let Some(drive) = &mut world.bodies.data[body].drive {

@@ -29,6 +29,7 @@ impl World {
         self.disable(body);
         self.stop_driving(body);
         self.bodies.set_tail_drag(body, None);
+        self.characters.remove(body);
         for collider in std::mem::take(&mut self.bodies.data[body].colliders) {
             self.release_collider(collider);
         }
@@ -87,6 +88,7 @@ impl World {
             return;
         }
         self.wake_around(body);
+        self.characters.lose_touch(body);
         self.for_each_joint(body, Self::detach_joint);
         self.destroy_pairs_of(body, |_| true);
         self.for_each_collider(body, Self::withdraw_collider);

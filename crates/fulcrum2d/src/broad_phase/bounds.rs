@@ -158,7 +158,7 @@ impl World {
         if all {
             self.predict_layer(Layer::Awake);
         }
-        if !self.bodies.driven.is_empty() {
+        if !self.bodies.driven.is_empty() || !self.characters.list.is_empty() {
             self.predict_layer(Layer::Driven);
         }
         while let Some(body) = self.bodies.stale.pop() {

@@ -144,6 +144,19 @@ impl<'a> Meeting<'a> {
         }
     }
 
+    /// If a point with some normal is on a corner of the first hull, the spot on that corner whose
+    /// normal is nearest to `up`.
+    pub fn tread(&self, point: Vec2, normal: Vec2, up: Vec2) -> Option<Corner> {
+        let side = &self.sides[0];
+        let (hull, index) = (side.hull, side.hull.support(normal));
+        let rim = side.rims().map_or_else(|| Rim::bare(hull, index), |rims| rims[index]);
+        let ([first, last], corner) = (rim.wedge?, hull.corners[index].point);
+        let face = if first.perp().dot(up) < -last.perp().dot(up) { -first.perp() } else { last.perp() };
+        let level = if rim.corner_admits(up) { up } else { face };
+        (point.distance(corner + normal * hull.radius) < self.settings.slop)
+            .then_some(Corner { point: corner + level * hull.radius, normal: level })
+    }
+
     fn admits(&self, patch: &Patch) -> bool {
         self.sides.iter().all(|side| side.admits(patch, 0.02 * self.settings.slop))
     }
@@ -165,6 +178,11 @@ impl<'a> Meeting<'a> {
         let overlap =
             if other.len() == 1 { -(0.002 * radii[1] + 0.1 * self.settings.slop) } else { 0.02 * self.settings.slop };
         let mut patch = clip(face, opposing_face(other, face.normal), radii, overlap);
+        // So must the round end of a capsule that stands on one.
+        if patch.count == 0.0 && other.len() > 1 && radii[1] > 0.0 {
+            let tip = Hull { corners: other, radius: 0.0 }.support(-face.normal);
+            return self.patch_of(side, face, &other[tip..=tip]);
+        }
         patch.count = patch.count.min(other.len() as f32);
         if side == 0 { patch } else { patch.mirrored() }
     }

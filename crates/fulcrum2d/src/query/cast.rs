@@ -4,7 +4,7 @@ use super::ray::Ray;
 use crate::broad_phase::Layer;
 use crate::error::{bounded, bounded_vector};
 use crate::math::Pose;
-use crate::narrow_phase::Meeting;
+use crate::narrow_phase::{Meeting, Patch};
 use crate::wide::{Real, Vector};
 use crate::{Aabb, BodyId, ColliderId, QueryFilter, Result, Shape, Vec2, World};
 
@@ -25,6 +25,15 @@ pub struct CastHit {
     pub normal: Vec2,
     /// How much of the translation came before the hit, from 0 to 1.
     pub fraction: f32,
+}
+
+/// A moving shape as it reaches one part of a collider, in that collider's frame.
+pub(crate) struct Arrival<'a> {
+    pub fraction: f32,
+    pub meeting: Meeting<'a>,
+    pub patch: Patch,
+    /// The ends of the stretch of the collider's surface that is nearest.
+    pub span: [Vec2; 2],
 }
 
 impl World {
@@ -59,7 +68,7 @@ impl World {
         first
     }
 
-    fn ray_against(&self, collider: u32, origin: Vec2, translation: Vec2) -> Option<CastHit> {
+    pub(crate) fn ray_against(&self, collider: u32, origin: Vec2, translation: Vec2) -> Option<CastHit> {
         let frame = self.bodies.frame(self.colliders[collider].body);
         let ray = Ray { origin: frame.unapply(origin), translation: frame.rotation.unrotate(translation) };
         let (fraction, normal) = ray.enter(&self.colliders[collider].shape)?;
@@ -114,57 +123,60 @@ impl World {
         let pose = Pose::new(bounded_vector("position", position.into())?, bounded("angle", angle)?);
         let translation = bounded_vector("translation", translation.into())?;
         let from = shape.bounds().placed(pose);
-        Ok(self.first_hit(from, translation, filter, |collider| {
-            self.shape_against(collider, shape, pose, translation, 0.0)
-        }))
+        Ok(self.first_hit(from, translation, filter, |collider| self.shape_against(collider, shape, pose, translation)))
     }
 
-    /// Where a moving shape comes within `skin` of one collider.
-    pub(crate) fn shape_against(
+    /// Where a moving shape first runs into one collider.
+    fn shape_against(&self, collider: u32, shape: &Shape, pose: Pose, translation: Vec2) -> Option<CastHit> {
+        let frame = self.bodies.frame(self.colliders[collider].body);
+        let sweep = frame.rotation.unrotate(translation);
+        let mut first: Option<CastHit> = None;
+        self.each_arrival(collider, shape, pose, translation, 0.0, |Arrival { fraction, patch, span, .. }| {
+            if patch.normal.dot(sweep) < -1e-5 * sweep.length() && first.is_none_or(|first| fraction < first.fraction) {
+                let (point, normal) = (frame.apply(span[0].midpoint(span[1])), frame.rotation.rotate(patch.normal));
+                first = Some(self.cast_hit(collider, point, normal, fraction));
+            }
+            first.map_or(1.0, |first| first.fraction)
+        });
+        first
+    }
+
+    /// Visits each part of a collider as a moving shape comes within `skin` of its open side.
+    /// `visit` returns the fraction past which nothing more is wanted.
+    pub(crate) fn each_arrival(
         &self,
         collider: u32,
         shape: &Shape,
         pose: Pose,
         translation: Vec2,
         skin: f32,
-    ) -> Option<CastHit> {
+        mut visit: impl FnMut(Arrival<'_>) -> f32,
+    ) {
         let frame = self.bodies.frame(self.colliders[collider].body);
         let (start, sweep) = (frame.relative(pose), frame.rotation.unrotate(translation));
         let tolerance =
             0.02 * self.settings.slop + 4.0 * f32::EPSILON * (start.position.abs() + sweep.abs()).max_element();
-        let mut first: Option<CastHit> = None;
+        let mut limit = 1.0;
         self.colliders[collider].shape.near_parts(shape, start, sweep, skin + tolerance, |parts| {
             let mut fraction = 0.0;
             for _ in 0..MAX_SAMPLES {
                 let meeting = Meeting::with_shape(self, collider, shape, parts, start.moved_by(sweep * fraction));
                 let patch = meeting.collide();
                 if patch.gap < skin + tolerance {
-                    let Some(patch) =
-                        meeting.screen(patch, false).filter(|patch| patch.normal.dot(sweep) < -1e-5 * sweep.length())
-                    else {
-                        return;
-                    };
+                    let Some(patch) = meeting.screen(patch, false) else { return };
                     let i = usize::from(patch.gaps[1] < patch.gaps[0]);
                     let depth = if patch.flipped > 0.0 { patch.radius } else { -(patch.radius + patch.gaps[i]) };
                     let flat = (patch.gaps[0] - patch.gaps[1]).abs() < tolerance;
-                    let point = if flat { patch.points[0].midpoint(patch.points[1]) } else { patch.points[i] }
-                        + patch.normal * depth;
-                    if first.is_none_or(|first| fraction < first.fraction) {
-                        first = Some(self.cast_hit(
-                            collider,
-                            frame.apply(point),
-                            frame.rotation.rotate(patch.normal),
-                            fraction,
-                        ));
-                    }
+                    let span = if flat { patch.points } else { [patch.points[i]; 2] };
+                    let span = span.map(|point| point + patch.normal * depth);
+                    limit = visit(Arrival { fraction, meeting, patch, span });
                     return;
                 }
                 fraction += (patch.gap - skin) / (-patch.normal.dot(sweep)).floored(crate::math::TINY);
-                if fraction > first.map_or(1.0, |first| first.fraction) {
+                if fraction > limit {
                     return;
                 }
             }
         });
-        first
     }
 }

@@ -69,7 +69,7 @@ fn read_slots<T: Overlay>(arena: &mut Arena<T>, input: &mut &[u8]) -> Option<()>
 macro_rules! parts {
     ($($part:ident: $type:ty,)*) => {
         fn write_parts(world: &World, out: &mut Vec<u8>) {
-            let World { $($part,)* settings: _, colliders: _, joints: _, dt: _, team: _, timings: _ } = world;
+            let World { $($part,)* settings: _, colliders: _, joints: _, characters: _, dt: _, team: _, timings: _ } = world;
             $($part.write_cached(out);)*
         }
 

@@ -104,6 +104,7 @@ impl World {
             bodies,
             colliders,
             joints,
+            characters,
             pairs,
             islands,
             broad,
@@ -120,6 +121,7 @@ impl World {
         self.bodies.clone_from(bodies);
         self.colliders.clone_from(colliders);
         self.joints.clone_from(joints);
+        self.characters.list.clone_from(&characters.list);
         self.pairs.clone_from(pairs);
         self.islands.clone_from(islands);
         self.broad.clone_from(broad);

@@ -18,8 +18,8 @@ impl Mixer {
 }
 
 impl World {
-    /// A fingerprint of every body's pose, velocity, mass, pending force and sleep, and of which
-    /// colliders and joints exist.
+    /// A fingerprint of every body's pose, velocity, mass, pending force and sleep, of which
+    /// colliders and joints exist, and of every character's speeds.
     ///
     /// The same calls give the same hash on any machine, at any thread count and SIMD level, within
     /// one version of this crate. Compare hashes to catch two simulations drifting apart.
@@ -38,6 +38,10 @@ impl World {
         }
         for joint in self.joints.indices() {
             self.joints[joint].bodies.into_iter().for_each(|body| mixer.word(body));
+        }
+        for character in &self.characters.list {
+            mixer.word(character.body);
+            mixer.numbers(&[character.walk, character.rise, character.drift]);
         }
         mixer.0
     }

@@ -16,6 +16,7 @@ pub(crate) use step::check_step;
 use crate::arena::Arena;
 use crate::body::Bodies;
 use crate::broad_phase::BroadPhase;
+use crate::character::Characters;
 use crate::collider::ColliderData;
 use crate::continuous::Continuous;
 use crate::error::bounded_vector;
@@ -33,6 +34,7 @@ pub struct World {
     pub(crate) bodies: Bodies,
     pub(crate) colliders: Arena<ColliderData>,
     pub(crate) joints: Arena<JointData>,
+    pub(crate) characters: Characters,
     pub(crate) pairs: Pairs,
     pub(crate) islands: Islands,
     pub(crate) broad: BroadPhase,
@@ -74,6 +76,7 @@ impl World {
             bodies: Bodies::new(),
             colliders: Arena::default(),
             joints: Arena::default(),
+            characters: Characters::default(),
             pairs: Pairs::default(),
             islands: Islands::default(),
             broad: BroadPhase::default(),
@@ -145,6 +148,7 @@ impl World {
         for joint in self.joints.indices().collect::<Vec<_>>() {
             self.joints[joint].kind.shift(origin);
         }
+        self.characters.shift(origin);
         self.broad.shift(origin);
         Ok(())
     }

@@ -13,11 +13,12 @@ enum Stage {
     Contacts,
     Solve,
     Impacts,
+    Characters,
     Bounds,
     Islands,
 }
 
-const STAGE_NAMES: [&str; 6] = ["pairs", "contacts", "solve", "impacts", "bounds", "islands"];
+const STAGE_NAMES: [&str; 7] = ["pairs", "contacts", "solve", "impacts", "characters", "bounds", "islands"];
 
 /// How long the stages of a step took. All zero on WebAssembly, which has no clock of its own.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,9 +66,10 @@ impl World {
 
     fn advance(&mut self, dt: f32, hook: Hook<'_>) {
         let last_dt = std::mem::replace(&mut self.dt, dt);
+        self.timed(Stage::Contacts, Self::weld_seams);
+        self.timed(Stage::Characters, Self::coast_characters);
         self.timed(Stage::Solve, Self::start_drives);
         self.timed(Stage::Solve, Self::apply_tail_drag);
-        self.timed(Stage::Contacts, Self::weld_seams);
         self.timed(Stage::Bounds, |world| world.refresh_stale_bounds(dt != last_dt));
         self.timed(Stage::Pairs, Self::find_pairs);
         self.timed(Stage::Contacts, |world| world.update_contacts(hook));
@@ -75,6 +77,7 @@ impl World {
         self.timed(Stage::Solve, Self::move_driven_bodies);
         self.timed(Stage::Impacts, Self::digest_reports);
         self.timed(Stage::Impacts, |world| world.resolve_impacts(hook));
+        self.timed(Stage::Characters, |world| world.move_characters(hook));
         self.timed(Stage::Impacts, Self::update_sensors);
         self.timed(Stage::Islands, Self::announce);
         self.timed(Stage::Bounds, Self::predict_bounds);

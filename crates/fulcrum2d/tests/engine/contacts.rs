@@ -256,6 +256,6 @@ fn timings_name_each_stage() {
     let (mut world, ..) = grounded(dynamic([0.0, 0.5]), block(1.0, 1.0));
     run(&mut world, 1);
     let (names, times): (Vec<_>, Vec<_>) = world.timings().stages().unzip();
-    assert_eq!(names, ["pairs", "contacts", "solve", "impacts", "bounds", "islands"]);
+    assert_eq!(names, ["pairs", "contacts", "solve", "impacts", "characters", "bounds", "islands"]);
     assert_eq!(world.timings().total(), times.iter().sum());
 }

@@ -5,6 +5,7 @@ mod arrows;
 mod basics;
 mod bodies;
 mod carnival;
+mod characters;
 mod contacts;
 mod determinism;
 mod impacts;

@@ -5,6 +5,7 @@
 //! here. Loading goes through the checks that the same values pass in the API.
 
 mod bodies;
+mod characters;
 mod colliders;
 mod joints;
 mod records;
@@ -90,6 +91,7 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
         bodies: slots_of(&world.bodies.data, 1, |body| bodies::save(&world.bodies, body)),
         colliders: slots_of(&world.colliders, 0, |index| colliders::save(&world.colliders[index], &mut geometries)),
         joints: slots_of(&world.joints, 0, |joint| joints::save(world, joint)),
+        characters: world.characters.list.iter().map(characters::save).collect(),
         geometries: geometries.records,
         meeting: announced.map(|pair| pair.colliders).collect(),
     };
@@ -119,6 +121,9 @@ impl records::World {
             bodies::set_in_place(&mut world, body, record).map_err(at("body", body))?;
         }
         self.add_joints(&mut world)?;
+        for (record, index) in self.characters.iter().zip(0..) {
+            characters::add(&mut world, record).map_err(at("character", index))?;
+        }
         Ok(world)
     }
 

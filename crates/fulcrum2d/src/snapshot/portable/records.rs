@@ -20,6 +20,8 @@ pub(crate) struct World {
     pub(super) bodies: Vec<Slot<Body>>,
     pub(super) colliders: Vec<Slot<Collider>>,
     pub(super) joints: Vec<Slot<Joint>>,
+    /// In rising order of their bodies.
+    pub(super) characters: Vec<Character>,
     /// The colliders that events have said to meet.
     pub(super) meeting: Vec<[u32; 2]>,
 }
@@ -200,4 +202,31 @@ pub(super) enum JointKind {
         ratio: f32,
         constant: f32,
     },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Character {
+    pub body: u32,
+    pub up: Point,
+    pub max_slope: f32,
+    pub step_height: f32,
+    pub snap_distance: f32,
+    pub push_force: Option<f32>,
+    /// Asked for to its right, upward, and kept to its right from the ground that it left.
+    pub speeds: [f32; 3],
+    pub carried: Point,
+    pub flying: bool,
+    pub dropping: bool,
+    pub squeezed: bool,
+    pub ground: Option<CharacterContact>,
+    pub hits: Vec<CharacterContact>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct CharacterContact {
+    pub collider: u64,
+    pub body: u64,
+    pub point: Point,
+    pub normal: Point,
+    pub approach_speed: f32,
 }
