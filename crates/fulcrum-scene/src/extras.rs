@@ -19,10 +19,6 @@ pub(crate) struct Copies {
 }
 
 impl Copies {
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
     pub fn renamed(&self, rename: impl Fn(Entity) -> Entity) -> Self {
         let rows = self.rows.iter().map(|(entity, components)| (rename(*entity), components.clone()));
         Self { rows: rows.collect(), copiers: self.copiers.clone() }
@@ -79,11 +75,17 @@ impl Extras {
     }
 
     pub fn copy_all(&self) -> Copies {
-        self.copy(self.entities().map(|entity| (entity, entity)))
+        self.copy(self.rows.keys().map(|&entity| (entity, entity)))
     }
 
-    pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.rows.keys().copied()
+    /// What a copy takes, if the components are small and own nothing.
+    pub fn estimated_bytes(&self) -> usize {
+        self.rows.len() * 256
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(Entity) -> bool) {
+        let gone: Vec<Entity> = self.rows.keys().copied().filter(|&entity| !keep(entity)).collect();
+        gone.into_iter().for_each(|entity| self.forget(entity));
     }
 
     pub fn put(&mut self, copies: &Copies) {

@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 
 use fulcrum2d::{BodyId, ColliderId, World};
 
-use super::defs::{body_of, body_type, collider_def, create_body, override_mass, overrides_mass, tail_drag};
+use super::defs::{
+    body_of, body_type, collider_def, create_body, create_character, override_mass, overrides_mass, tail_drag,
+};
 use super::{Physics, Ties, Trial, check, start};
 use crate::error::{Result, Within, radians};
 use crate::tree::{Change, Layout, Node, Tree};
@@ -24,6 +26,14 @@ pub(super) struct Part<'a> {
 impl Part<'_> {
     pub fn differs<T: PartialEq>(&self, component: impl Fn(&EntityDef) -> &T) -> bool {
         self.edited && component(self.old_def) != component(&self.node.def)
+    }
+
+    fn changes_mass(&self) -> bool {
+        let asked = |def| {
+            let body = body_of(def);
+            (body.kind, body.mass, body.center_of_mass, body.inertia)
+        };
+        asked(self.old_def) != asked(&self.node.def)
     }
 
     pub fn is_refitted(&self) -> bool {
@@ -76,7 +86,7 @@ impl Physics {
             self.fit_blast(part, rate);
         }
         for owner in reweighed {
-            let asked = |part: &Part| part.node.entity == owner && part.differs(|def| &def.body);
+            let asked = |part: &Part| part.node.entity == owner && part.changes_mass();
             self.reweigh(tree, owner, parts.first().is_some_and(asked))?;
         }
         for part in parts.iter().filter(|part| part.node.is_body()) {
@@ -91,7 +101,7 @@ impl Physics {
         for node in nodes {
             self.schedule_blast(node.entity, None);
             self.drop_links(tree, node.entity);
-            if !node.is_body() {
+            if node.layout.owner.is_some_and(|owner| tree.get(owner).is_some()) {
                 self.remove_colliders(node.entity);
             }
         }
@@ -150,6 +160,7 @@ impl Physics {
                 let id = create_body(&mut self.world, node)?;
                 self.built_mut(node.entity).body = Some(id);
                 self.seat(node.entity, true);
+                create_character(&mut self.world, id, node)?;
             }
             Some(id) => {
                 if !layout.seat.is_at(part.old.seat) {
@@ -158,6 +169,9 @@ impl Physics {
                 }
                 if part.edited || part.is_refitted() {
                     update_body(&mut self.world, id, part).within("body")?;
+                }
+                if part.differs(|def| &def.character) {
+                    create_character(&mut self.world, id, node)?;
                 }
                 if layout.active != part.old.active || body.enabled != body_of(part.old_def).enabled {
                     self.world.body_mut(id)?.set_enabled(layout.active && body.enabled);
@@ -171,7 +185,7 @@ impl Physics {
 
     fn fit_colliders(&mut self, part: &Part, reweighed: &mut BTreeSet<Entity>) -> Result<()> {
         let (node, layout) = (part.node, &part.node.layout);
-        if node.is_body() && (part.is_refitted() || part.differs(|def| &def.body)) {
+        if node.is_body() && (part.is_refitted() || part.changes_mass()) {
             reweighed.insert(node.entity);
         }
         let has_none = node.def.colliders.is_empty() && part.old_def.colliders.is_empty();
@@ -229,6 +243,9 @@ impl Physics {
 /// Sets only what differs, which leaves alone whatever was set through the engine.
 fn update_body(world: &mut World, id: BodyId, part: &Part) -> Result<()> {
     let (new, old) = (body_of(&part.node.def), body_of(part.old_def));
+    if part.old_def.character.is_some() && part.node.def.character.is_none() {
+        world.remove_character(id).ok();
+    }
     let mut body = world.body_mut(id)?;
     macro_rules! on_change {
         ($($field:ident => $update:expr,)*) => { $(if new.$field != old.$field { $update; })* };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fulcrum2d::{BodyDef, BodyId, BodyType, Explosion, MassProperties, World, WorldDef};
 
 use super::apply::Part;
-use super::defs::{body_of, collider_def, create_body, override_mass, pixels_per_meter, world_def};
+use super::defs::{body_of, collider_def, create_body, create_character, override_mass, pixels_per_meter, world_def};
 use super::links::{Site, connect};
 use super::{Link, start};
 use crate::error::{Result, SceneError, Within, finite, not_negative, positive, refuse, size, vector};
@@ -86,7 +86,7 @@ impl<'a> Trial<'a> {
     pub fn problems(&mut self, node: &Node, old: Option<&EntityDef>) -> Vec<SceneError> {
         let (tree, def) = (self.tree, &node.def);
         let mut problems: Vec<SceneError> = plain_problems(tree, node, false).collect();
-        if node.is_body() || def.body.is_some() {
+        if node.is_body() || def.body.is_some() || def.character.is_some() {
             problems.extend(self.try_body(node).err());
         }
         if !def.colliders.is_empty() {
@@ -96,7 +96,7 @@ impl<'a> Trial<'a> {
         }
         let mut site = StandIns::default();
         for (i, joint) in def.joints.iter().enumerate() {
-            if node.layout.in_physics && !old.is_some_and(|old| old.joints.contains(joint)) {
+            if !old.is_some_and(|old| old.joints.contains(joint)) {
                 problems.extend(connect(self.world(), tree, node, i, &mut site).within_item("joints", i).err());
             }
         }
@@ -106,6 +106,7 @@ impl<'a> Trial<'a> {
     fn try_body(&mut self, node: &Node) -> Result<()> {
         // Only an aim depends on what is on the body.
         let id = self.assemble(node, body_of(&node.def).launch.is_some())?;
+        create_character(self.world(), id, node)?;
         override_mass(self.world(), id, node).and_then(|()| start::start(self.world(), id, node)).within("body")
     }
 

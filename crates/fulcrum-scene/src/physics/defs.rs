@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use fulcrum2d::{BodyDef, BodyId, BodyType, ColliderDef, MassProperties, TailDrag, World, WorldDef};
+use fulcrum2d::{BodyDef, BodyId, BodyType, CharacterDef, ColliderDef, MassProperties, TailDrag, World, WorldDef};
+use glam::Vec2;
 
 use crate::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, vector};
 use crate::tree::{Node, Tree};
-use crate::{Body, BodyKind, EntityDef, Sticky, WorldSettings};
+use crate::{Body, BodyKind, Character, EntityDef, Sticky, WorldSettings};
 
 pub(super) fn world_def(world: &WorldSettings) -> Result<WorldDef> {
     if !(0.1..=1e6).contains(&positive("rate", world.rate)?) {
@@ -88,6 +89,37 @@ fn body_def(node: &Node, body: &Body) -> Result<BodyDef> {
         .gravity_scale(finite("gravity_scale", body.gravity_scale)?)
         .awake(body.awake)
         .can_sleep(body.can_sleep))
+}
+
+/// Gives the node's body its character, if it has one, or changes that character's settings.
+pub(super) fn create_character(world: &mut World, id: BodyId, node: &Node) -> Result<()> {
+    let Some(character) = &node.def.character else { return Ok(()) };
+    let body = body_of(&node.def);
+    if body.kind != BodyKind::Kinematic || body.pivot.is_some() || body.launch.is_some() {
+        return refuse("character", "needs no `body`, or a kinematic one without `pivot` or `launch`");
+    }
+    character_def(character).and_then(|def| Ok(world.create_character(id, def)?)).within("character")
+}
+
+fn character_def(character: &Character) -> Result<CharacterDef> {
+    if not_negative("max_slope", character.max_slope)? >= 90.0 {
+        return refuse("max_slope", format_args!("must be less than 90, not {}", character.max_slope));
+    }
+    let mut def = CharacterDef::default().max_slope(radians("max_slope", character.max_slope)?);
+    if let Some(height) = character.step_height {
+        def = def.step_height(not_negative("step_height", height)?);
+    }
+    if let Some(distance) = character.snap_distance {
+        def = def.snap_distance(not_negative("snap_distance", distance)?);
+    }
+    if let Some(force) = character.push_force {
+        def = def.push_force(not_negative("push_force", force)?);
+    }
+    match character.up.map(|up| vector("up", up)).transpose()?.map(Vec2::try_normalize) {
+        Some(None) => refuse("up", "must be a direction, such as [0, 1]"),
+        Some(Some(up)) => Ok(def.up(up)),
+        None => Ok(def),
+    }
 }
 
 /// One of the node's colliders, in the frame of its owner's body.

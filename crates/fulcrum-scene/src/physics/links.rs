@@ -15,7 +15,8 @@ use crate::{Entity, Joint, JointKind};
 /// What was made for one listed joint.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Link {
-    /// `None` while one of its ends is a disabled part of a body. Stale once it has broken.
+    /// `None` while one of its ends is a disabled part of a body, or outside the physics root.
+    /// Stale once it has broken.
     pub joint: Option<JointId>,
     /// The static body that stands for the world, or for an entity that is on no body.
     pub post: Option<BodyId>,
@@ -69,6 +70,9 @@ pub(super) fn connect(
     site: &mut impl Site,
 ) -> Result<Link> {
     let joint = &holder.def.joints[index];
+    if !holder.layout.in_physics {
+        return Ok(Link::default());
+    }
     if let JointKind::Gear(gear) = &joint.kind {
         return connect_gear(world, tree, holder, joint, &gear.joints, site);
     }

@@ -60,6 +60,13 @@ pub(crate) struct Ties {
     pub departed: [Departed; 2],
 }
 
+impl Ties {
+    /// About how much a clone adds to memory.
+    pub fn unshared_bytes(&self) -> usize {
+        self.built.unshared_bytes() + size_of_val(&self.motions[..])
+    }
+}
+
 pub(crate) struct Physics {
     pub world: World,
     pub ties: Ties,

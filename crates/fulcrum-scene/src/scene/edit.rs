@@ -133,7 +133,11 @@ impl Scene {
     /// The frame that a new transform gives. A body in play is rigid: turning it under a parent of
     /// unequal scale does not change its shape.
     fn local_frame(&self, entity: Entity, transform: &Transform) -> Frame {
-        let (node, local) = (&self.tree[entity], Frame::of_transform(transform));
+        let (node, mut local) = (&self.tree[entity], Frame::of_transform(transform));
+        if (transform.position, transform.angle) == (node.def.transform.position, node.def.transform.angle) {
+            // Rounding them would nudge a body that is only being scaled or mirrored.
+            local = node.local.stretched(local.stretch);
+        }
         let is_rigid = self.is_playing() && node.is_body() && transform.scale == node.def.transform.scale;
         match node.parent.filter(|_| is_rigid && self.is_simulated(entity)) {
             Some(parent) => {

@@ -1,5 +1,6 @@
 //! The live scene: what is edited, played and drawn.
 
+mod bytes;
 mod components;
 mod edit;
 mod play;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fulcrum2d::{BodyId, BodyMut, ColliderId, JointId, World};
+use fulcrum2d::{BodyId, BodyMut, CharacterMut, ColliderId, JointId, World};
 
 use super::Scene;
 use crate::entity::FIRST_IN_PLAY;
@@ -32,7 +32,8 @@ pub(super) struct Run {
 pub(super) struct Stage {
     pub tree: Tree,
     pub world_settings: Arc<WorldSettings>,
-    pub extras: Copies,
+    /// `None` if it was read from bytes, which cannot hold them.
+    pub extras: Option<Copies>,
 }
 
 fn not_playing() -> SceneError {
@@ -56,12 +57,19 @@ impl Scene {
     }
 
     pub(super) fn stage(&self) -> Stage {
-        Stage { tree: self.tree.clone(), world_settings: self.world_settings.clone(), extras: self.extras.copy_all() }
+        Stage {
+            tree: self.tree.clone(),
+            world_settings: self.world_settings.clone(),
+            extras: Some(self.extras.copy_all()),
+        }
     }
 
     pub(super) fn set_stage(&mut self, stage: &Stage) {
         (self.tree, self.world_settings) = (stage.tree.clone(), stage.world_settings.clone());
-        self.extras.reset(&stage.extras);
+        match &stage.extras {
+            Some(copies) => self.extras.reset(copies),
+            None => self.extras.retain(|entity| self.tree.get(entity).is_some()),
+        }
     }
 
     /// Ends play, and puts everything back exactly as it was before.
@@ -200,6 +208,12 @@ impl Scene {
     pub fn body_mut(&mut self, entity: Entity) -> Option<BodyMut<'_>> {
         let id = self.physics()?.body(self.tree.get(entity)?.layout.owner?)?.id();
         self.world_mut()?.body_mut(id).ok()
+    }
+
+    /// During play, an entity's character, for telling it to walk, jump, fly or drop through.
+    pub fn character_mut(&mut self, entity: Entity) -> Option<CharacterMut<'_>> {
+        let id = self.entity(entity)?.body_id()?;
+        self.world_mut()?.character_mut(id).ok()
     }
 
     /// The entity that a body was made for.

@@ -14,11 +14,11 @@ use crate::tree::Tree;
 /// All that decides the future of a scene in play. See [`Scene::snapshot`].
 #[derive(Clone)]
 pub struct SceneSnapshot {
-    stage: Stage,
-    world: Snapshot,
-    ties: Ties,
+    pub(super) stage: Stage,
+    pub(super) world: Snapshot,
+    pub(super) ties: Ties,
     /// What [`SceneSnapshot::memory_size`] counts beside the engine's part.
-    size: usize,
+    pub(super) size: usize,
 }
 
 impl fmt::Debug for SceneSnapshot {
@@ -52,13 +52,15 @@ impl Scene {
     }
 
     fn snapshot_reusing(&self, mut world: Snapshot) -> Option<SceneSnapshot> {
-        /// A guess at what the components of one entity take.
-        const EXTRAS: usize = 256;
         let Physics { world: live, ties } = self.physics()?;
         live.snapshot_into(&mut world);
-        let size = self.tree.unshared_bytes() + ties.built.unshared_bytes() + size_of_val(&ties.motions[..]);
-        let stage = self.stage();
-        Some(SceneSnapshot { size: size + stage.extras.len() * EXTRAS, stage, world, ties: ties.clone() })
+        let size = self.tree.unshared_bytes() + ties.unshared_bytes();
+        Some(SceneSnapshot {
+            size: size + self.extras.estimated_bytes(),
+            stage: self.stage(),
+            world,
+            ties: ties.clone(),
+        })
     }
 
     /// Goes back, or forward, to a snapshot: the same calls then give the same bits and events as

@@ -46,7 +46,8 @@ impl<'a> EntityRef<'a> {
             || {
                 let (tree, serial) = (&self.scene.tree, self.node.entity.serial);
                 let spawned = serial.checked_sub(FIRST_IN_PLAY);
-                let mut label = format!("#{}", spawned.map_or(serial - 1, |count| tree.made_before_play + count));
+                let mut label =
+                    format!("#{}", spawned.map_or(serial - 1, |count| tree.made_before_play.saturating_add(count)));
                 while tree.ids.find(&label).is_some() {
                     label.insert(0, '#');
                 }
@@ -237,6 +238,16 @@ impl<'a> EntityRef<'a> {
     /// During play, the handle of its own body.
     pub fn body_id(self) -> Option<BodyId> {
         self.body().map(|body| body.id())
+    }
+
+    /// During play, its character: what it stands on and what it hit in the last step.
+    pub fn character(self) -> Option<fulcrum2d::Character<'a>> {
+        self.scene.world()?.character(self.body_id()?).ok()
+    }
+
+    /// During play, the entity whose collider its character stands on.
+    pub fn ground(self) -> Option<Entity> {
+        self.scene.entity_of_collider(self.character()?.ground()?.collider)
     }
 
     /// During play, the handles of its colliders, in order. Empty while they are on no body.

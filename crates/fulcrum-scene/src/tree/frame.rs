@@ -108,6 +108,14 @@ impl Frame {
         Self::new(pose.position.as_dvec2(), degrees_of(pose.rotation.as_dvec2()), Stretch::NONE)
     }
 
+    pub fn to_array(self) -> [f64; 6] {
+        [self.position.x, self.position.y, self.degrees, self.stretch.x, self.stretch.y, self.stretch.shear]
+    }
+
+    pub fn from_array([at_x, at_y, degrees, x, y, shear]: [f64; 6]) -> Self {
+        Self::new(DVec2::new(at_x, at_y), degrees, Stretch { x, y, shear })
+    }
+
     /// Any shear is lost.
     pub fn to_transform(self) -> Transform {
         // Adding zero turns a negative zero, which reads badly in a file, into zero.
@@ -191,6 +199,14 @@ pub(crate) struct Pose {
 impl Pose {
     pub fn of_body(body: fulcrum2d::Body) -> Self {
         Self { position: body.position(), rotation: body.rotation() }
+    }
+
+    pub fn to_array(self) -> [f32; 4] {
+        [self.position.x, self.position.y, self.rotation.x, self.rotation.y]
+    }
+
+    pub fn from_array([x, y, cos, sin]: [f32; 4]) -> Self {
+        Self { position: Vec2::new(x, y), rotation: Vec2::new(cos, sin) }
     }
 
     pub fn affine(self) -> Affine2 {

@@ -227,7 +227,11 @@ impl Tree {
 
     /// Whether a removed entity's handle can be used again.
     pub fn can_revive(&self, entity: Entity) -> bool {
-        entity.serial < self.next_serial && self.nodes.get(entity.index()).is_none()
+        entity.serial < self.next_serial && self.is_vacant(entity)
+    }
+
+    pub fn is_vacant(&self, entity: Entity) -> bool {
+        self.nodes.get(entity.index()).is_none()
     }
 
     /// Adds a node in a vacant slot. It must then be [linked](Tree::link) and laid out.

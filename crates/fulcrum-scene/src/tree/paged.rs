@@ -23,8 +23,8 @@ impl<T: Clone> Paged<T> {
     }
 
     pub fn slot(&mut self, index: usize) -> &mut Option<T> {
-        while self.pages.len() <= index / PAGE {
-            self.pages.push(Arc::default());
+        if self.pages.len() <= index / PAGE {
+            self.pages.resize(index / PAGE + 1, Arc::default());
         }
         &mut Arc::make_mut(&mut self.pages[index / PAGE])[index % PAGE]
     }

@@ -1,10 +1,14 @@
 //! The scene file, from bytes to a running world.
 
+mod editing;
 mod encodings;
 mod errors;
+mod hierarchy;
 mod keys;
+mod playing;
 mod saving;
 mod schema;
+mod support;
 
 use fulcrum_scene::{Diagnostic, Scene, SceneFile, Settings, Source};
 
