@@ -46,6 +46,21 @@ impl<'w> Joint<'w> {
         [if let JointKind::Drag(drag) = data.kind { drag.target } else { a }, b]
     }
 
+    /// Where the first and the second body's anchors are in those bodies' own frames.
+    pub fn local_anchors(self) -> [Vec2; 2] {
+        self.data().mounting.anchors
+    }
+
+    /// The direction along which it slides, if it does, in the first body's frame.
+    pub fn local_axis(self) -> Vec2 {
+        self.data().mounting.axis
+    }
+
+    /// The second body's angle less the first's at which its angle is zero, in radians.
+    pub fn reference_angle(self) -> f32 {
+        self.data().mounting.reference_angle
+    }
+
     /// The world direction along which it slides, if it does.
     pub fn axis(self) -> Vec2 {
         self.world.bodies.poses[self.data().bodies[0]].rotation.rotate(self.data().mounting.axis)
