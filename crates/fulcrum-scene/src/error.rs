@@ -121,7 +121,8 @@ fn require(key: &str, value: f32, holds: bool, what: &str) -> Result<f32> {
     } else if !holds {
         refuse(key, format_args!("must be {what}, not {value}"))
     } else {
-        Ok(value)
+        // Adding zero makes -0 plain zero, so that it runs as it does once it has been saved.
+        Ok(value + 0.0)
     }
 }
 

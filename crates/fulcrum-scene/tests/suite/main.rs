@@ -4,6 +4,8 @@ mod editing;
 mod encodings;
 mod errors;
 mod hierarchy;
+mod joint_examples;
+mod joints;
 mod keys;
 mod playing;
 mod saving;
