@@ -25,7 +25,7 @@ pub enum Command {
     Run(RunArgs),
     /// Measure an outline and divide it into convex pieces
     Shape(ShapeArgs),
-    /// Convert a file to a scene file
+    /// Convert a file to a scene file, or to R.U.B.E.'s JSON for Box2D
     Import(ImportArgs),
     /// Validate files without running them
     Check(CheckArgs),
@@ -106,6 +106,9 @@ pub enum OutputFormat {
     Yaml,
     /// A scene file in JSON; the default for *.scene.json
     Json,
+    /// R.U.B.E.'s JSON, for Box2D; the default for other *.json
+    #[value(alias = "b2djson")]
+    Rube,
 }
 
 #[derive(Args)]

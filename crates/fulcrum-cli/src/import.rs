@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use fulcrum_import::Input;
-use fulcrum_scene::Diagnostic;
+use fulcrum_import::{Input, write_rube};
+use fulcrum_scene::{Diagnostic, Folder};
 
 use crate::args::{ImportArgs, OutputFormat};
 use crate::check::{contents, load};
@@ -23,6 +23,11 @@ pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
         OutputFormat::Json => {
             (serde_json::to_string_pretty(&scene).map(|text| text + "\n").map_err(|error| error.to_string()), "a scene")
         }
+        OutputFormat::Rube => {
+            let exported = write_rube(&scene, &Folder::of_file(&args.output)).map_err(|error| input.locate(&error))?;
+            exported.warnings.iter().for_each(|warning| warn(&Diagnostic::new(&name, warning)));
+            (Ok(exported.text), "a R.U.B.E. export")
+        }
     };
     let text = text.map_err(|cause| Diagnostic::new(&name, cause))?;
     let write = |out: &mut dyn io::Write| out.write_all(text.as_bytes());
@@ -36,5 +41,9 @@ pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
 }
 
 fn format_of(name: &str) -> OutputFormat {
-    if name.to_lowercase().ends_with(".json") { OutputFormat::Json } else { OutputFormat::Yaml }
+    match name.to_lowercase().strip_suffix(".json") {
+        Some(stem) if stem.ends_with(".scene") => OutputFormat::Json,
+        Some(_) => OutputFormat::Rube,
+        None => OutputFormat::Yaml,
+    }
 }

@@ -1,6 +1,7 @@
 //! Tells formats apart by content.
 
 use fulcrum_scene::Source;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 /// A kind of file that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,13 +72,39 @@ fn is_rube(text: &str) -> bool {
         "activescript",
         "collisionbitplanes",
     ];
-    let blanked = || Source::from_bytes("", crate::rube::without_comments(text).as_bytes()).ok();
-    let source = text.starts_with(['{', '/']).then(blanked).flatten();
-    let verdict = |key: &str| match key.to_lowercase().as_str() {
-        "fulcrum" | "entities" | "type" | "features" | "layers" => Some(false),
-        key => KEYS.contains(&key).then_some(true),
-    };
-    source.and_then(|source| source.find_top_level_key(verdict)).unwrap_or(false)
+    if !text.starts_with(['{', '/']) {
+        return false;
+    }
+    let mut verdict = None;
+    // A fault further on is for the file's reader to report.
+    let _ = serde_json::Deserializer::from_str(&crate::rube::without_comments(text)).deserialize_map(EachKey(
+        |key: &str| {
+            verdict = match key.to_lowercase().as_str() {
+                "fulcrum" | "entities" | "type" | "features" | "layers" => Some(false),
+                key => KEYS.contains(&key).then_some(true),
+            };
+            verdict.is_none()
+        },
+    ));
+    verdict.unwrap_or(false)
+}
+
+/// Offers the keys of a map to a function, until that returns false.
+struct EachKey<F>(F);
+
+impl<'de, F: FnMut(&str) -> bool> Visitor<'de> for EachKey<F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("keys with values")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        while map.next_key::<String>()?.is_some_and(|key| self.0(&key)) {
+            map.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
 }
 
 /// The name of an XML document's root element, without its prefix.

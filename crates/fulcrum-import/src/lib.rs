@@ -27,6 +27,7 @@ use fulcrum2d::FillRule;
 pub use format::Format;
 pub use input::Input;
 pub use outline::PlacedOutline;
+pub use rube::{Exported, write_rube};
 pub use sprite::trace_sprite;
 
 /// How to read an outline.

@@ -18,6 +18,14 @@ fn files(folder: &str, extension: &str) -> Vec<String> {
 
 #[test]
 #[ignore = "needs FULCRUM_CORPUS"]
+fn every_scene_runs_alike_once_it_is_imported_and_saved() {
+    for file in [files("rube", ".json"), files("hazel", ".hazel")].concat() {
+        crate::files::assert_import_runs_alike(&Folder::with(&[]), &file, "saved.scene.yaml");
+    }
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
 fn every_hazel_scene_runs_with_all_of_its_bodies() {
     for file in files("hazel", ".hazel") {
         let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).to_lowercase();

@@ -1,6 +1,7 @@
 //! The `fulcrum` binary, as a user runs it.
 
 mod corpus;
+mod files;
 mod run;
 mod shape;
 

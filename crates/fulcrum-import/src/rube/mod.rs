@@ -4,6 +4,7 @@ mod body;
 mod image;
 mod joint;
 mod json;
+mod write;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use fulcrum_scene::{Diagnostic, EntityDef, Folder, Properties, Property, SceneFi
 
 pub(crate) use json::without_comments;
 use json::{Document, Item, Object, Result};
+pub use write::{Exported, write_rube};
 
 /// Box2D 2.3 bounces no impact that is slower than this, in m/s.
 const BOUNCE_SPEED: f32 = 1.0;

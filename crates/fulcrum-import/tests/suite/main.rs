@@ -2,6 +2,7 @@
 
 mod hazel;
 mod outlines;
+mod rube;
 mod sprites;
 mod svg;
 
