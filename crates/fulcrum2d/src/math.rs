@@ -129,6 +129,12 @@ impl<R: Real> Twist<R> {
         Self::new(self.linear * factor, self.angular * factor)
     }
 
+    /// The work of a load along a motion.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
+        self.linear.dot(other.linear) + self.angular * other.angular
+    }
+
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Self { linear: self.linear + other.linear, angular: self.angular + other.angular, extra: self.extra }

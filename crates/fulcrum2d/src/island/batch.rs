@@ -54,10 +54,12 @@ pub(crate) struct Batch {
     /// Sorted by color, then by kernel.
     pub joints: Vec<JointSet>,
     pub linkages: Vec<Linkage>,
+    /// Whether it may hold an island that is small enough to be laden, in this step.
+    pub heeds_strain: bool,
     pub reports: Reports,
 }
 
-carry!(Batch { cached: [substeps, members, contacts, joints, linkages], scratch: [guests, reports] });
+carry!(Batch { cached: [substeps, members, contacts, joints, linkages], scratch: [heeds_strain, guests, reports] });
 
 impl Batch {
     pub fn first_guest_seat(&self) -> usize {

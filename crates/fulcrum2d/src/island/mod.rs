@@ -4,10 +4,12 @@
 //! joins them, but split only when something hangs on it, since splitting takes a full walk.
 
 mod batch;
+mod load;
 mod sleep;
 
 pub(crate) use batch::{Batch, ContactSet, is_anchored, is_overflow};
 pub(crate) use sleep::SPLIT_PATIENCE;
+pub(crate) use load::Burden;
 
 use crate::World;
 use crate::arena::Arena;
@@ -26,6 +28,7 @@ pub(crate) struct Island {
     pub cut: bool,
     /// The most substeps that any of its bodies asks for.
     pub wish: u32,
+    pub burden: Burden,
     /// Steps for which some, but not all, of its bodies have been ready to sleep.
     pub restless: u16,
     /// In this step: how many of its bodies are ready to sleep.
@@ -34,7 +37,7 @@ pub(crate) struct Island {
 
 impl Island {
     fn of(body: u32, wish: u32, batch: u32) -> Self {
-        Self { first: body, len: 1, batch, cut: false, wish, restless: 0, drowsy: 0 }
+        Self { first: body, len: 1, batch, cut: false, wish, burden: Burden::Light, restless: 0, drowsy: 0 }
     }
 }
 
@@ -44,13 +47,17 @@ pub(crate) struct Islands {
     pub batches: Vec<Batch>,
     /// The batch that last took an island, and is the first to be offered the next.
     open: u32,
+    /// Islands that have a burden. Some may be gone or asleep, or be listed twice.
+    burdened: Vec<u32>,
+    /// Heavy bodies, and the light ones that they were linked to since the last solve.
+    meetings: Vec<[u32; 2]>,
     /// Scratch lists of islands and of bodies.
     chosen: Vec<u32>,
     members: Vec<u32>,
     stack: Vec<u32>,
 }
 
-carry!(Islands { cached: [list, batches, open], scratch: [chosen, members, stack] });
+carry!(Islands { cached: [list, batches, open, burdened, meetings], scratch: [chosen, members, stack] });
 
 impl World {
     pub(crate) fn members_of(&self, island: u32) -> impl Iterator<Item = u32> + '_ {
@@ -114,7 +121,11 @@ impl World {
         if a.island != b.island && (a.is_moving() || b.is_moving()) {
             bodies.into_iter().for_each(|body| self.wake_island_of(body));
         }
-        if a.island == b.island || a.island == NONE || b.island == NONE {
+        if a.island == NONE || b.island == NONE {
+            return;
+        }
+        self.foresee_load(bodies);
+        if a.island == b.island {
             return;
         }
         let list = &mut self.islands.list;
@@ -124,6 +135,10 @@ impl World {
         let island = &mut list[large];
         island.cut |= absorbed.cut;
         island.wish = island.wish.max(absorbed.wish);
+        if absorbed.burden > island.burden {
+            island.burden = absorbed.burden;
+            self.watch_burden(large);
+        }
         self.reseat_for_substeps(large);
         self.move_island(small, self.islands.list[large].batch);
         self.for_each_member(small, |world, body| world.join_island(body, large));
@@ -139,7 +154,7 @@ impl World {
     }
 
     /// The bodies that a contact or a joint links to this one.
-    fn linked_to(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
+    pub(crate) fn linked_to(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
         let pairs = self.edges_of(body).map(|(pair, side)| (&self.pairs.list[pair], side));
         let touched = pairs.filter(|(pair, _)| pair.is_contact()).map(|(pair, side)| pair.bodies[1 - side]);
         touched.chain(self.bodies.data[body].joints.iter().map(move |&joint| self.joints[joint].other(body)))
@@ -158,7 +173,8 @@ impl World {
             if self.bodies.nodes[seed].island != index {
                 continue;
             }
-            let part = self.islands.list.insert(Island::of(seed, 0, whole.batch));
+            let part = self.islands.list.insert(Island { burden: whole.burden, ..Island::of(seed, 0, whole.batch) });
+            self.watch_burden(part);
             let node = &mut self.bodies.nodes[seed];
             (node.island, node.next, node.previous) = (part, NONE, NONE);
             let unclaimed = |world: &Self, body: u32| world.bodies.nodes[body].island == index;

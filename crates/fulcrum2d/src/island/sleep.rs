@@ -28,6 +28,7 @@ impl World {
         });
         let batch = self.batch_for(island);
         self.move_island(island, batch);
+        self.watch_burden(island);
     }
 
     /// Wakes the bodies that may be leaning on the chosen ones of a body's colliders.

@@ -9,9 +9,12 @@ use crate::{Motor, Spring};
 
 pub(super) const SOFTNESS: Softness = Softness { correction: 0.2, yielding: 0.05 };
 
-const SPRING: u32 = 1;
-const MOTOR: u32 = 2;
-const LIMITS: u32 = 4;
+/// A joint is strained if it gives by this many slops. That is less than for contacts, since a chain has many.
+pub(super) const STRAINED: f32 = 0.25;
+
+pub(super) const SPRING: u32 = 1;
+pub(super) const MOTOR: u32 = 2;
+pub(super) const LIMITS: u32 = 4;
 
 lane_record! {
     /// A lane that lacks a feature has values that make it do nothing.
@@ -132,16 +135,23 @@ impl Gains<f32> {
     }
 }
 
+/// A spring's impulse per unit of mass: for each unit of offset, and for each unit of speed.
+///
+/// Its force is taken at a point between the start of the substep, which keeps a slow spring ringing
+/// as it should, and the end, which keeps a stiff one stable.
+#[inline(always)]
+pub(super) fn spring_terms<R: Real>(hertz: R, damping_ratio: R, context: &Context<'_>) -> (R, R) {
+    let phase = hertz * (TAU * context.h);
+    let square = phase * phase;
+    (square * context.rate, square * square.capped(1.0) + damping_ratio * phase * 2.0)
+}
+
 impl FreedomBlock {
-    /// The spring's gains. Its force is taken at a point between the start of the substep, which
-    /// keeps a slow spring ringing as it should, and the end, which keeps a stiff one stable.
     #[inline(always)]
     pub(super) fn spring_gains<S: Simd>(&self, simd: S, context: &Context<'_>) -> Gains<Wide<S>> {
-        let phase = self.hertz.load(simd) * (TAU * context.h);
-        let square = phase * phase;
-        let drag = square * square.capped(1.0) + self.damping_ratio.load(simd) * phase * 2.0;
+        let (stiffness, drag) = spring_terms(self.hertz.load(simd), self.damping_ratio.load(simd), context);
         let scale = splat(simd, 1.0) / (drag + 1.0);
-        Gains { keep: drag * scale, damping: drag * scale, stiffness: square * scale * context.rate }
+        Gains { keep: drag * scale, damping: drag * scale, stiffness: stiffness * scale }
     }
 
     /// Solves the spring, the motor and then the limits, so that the limits win.

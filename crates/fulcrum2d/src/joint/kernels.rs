@@ -1,8 +1,8 @@
 //! The wide joint kernels. Each fetches its bodies once, solves all of its rows, and stores them once.
 
-use super::freedom::{Gains, Row};
+use super::freedom::{Gains, Row, SOFTNESS, STRAINED};
 use super::lane::{JointBlock, unwound};
-use crate::math::Twist;
+use crate::math::{Pose, Twist};
 use crate::solver::{Context, Ends, Pass, Seats};
 use crate::wide::{LANES, Mask, Real, Simd, Vector, Wide, WideVec, dispatch, gather, pick, splat};
 
@@ -23,43 +23,55 @@ pub(crate) enum Kernel {
     Servo,
 }
 
-/// Eight joints as their bodies stand now.
-struct Stance<S: Simd> {
-    arms: [WideVec<S>; 2],
+/// A joint, or eight, as their bodies stand now.
+pub(super) struct Stance<R: Real> {
+    arms: [R::Vec; 2],
     /// From the first anchor to the second.
-    apart: WideVec<S>,
-    angle: Wide<S>,
+    pub apart: R::Vec,
+    pub angle: R,
     /// The direction of sliding.
-    axis: WideVec<S>,
+    pub axis: R::Vec,
 }
 
-impl<S: Simd> Stance<S> {
+impl<R: Real> Stance<R> {
+    /// From how far the bodies have shifted, and the joint as it stood at the start of the step.
     #[inline(always)]
-    fn of(simd: S, seats: Seats<'_>, kernel: Kernel, block: &JointBlock, ends: &Ends<S>) -> Self {
-        let [a, b] = [gather(simd, seats.shifts, &block.seats[0]), gather(simd, seats.shifts, &block.seats[1])];
-        let arms = [a.rotation.rotate(block.arms[0].load(simd)), b.rotation.rotate(block.arms[1].load(simd))];
-        let apart = (block.between.load(simd) + (arms[1] - arms[0])) + (b.position - a.position);
+    pub fn new(
+        kernel: Kernel,
+        [a, b]: [Pose<R>; 2],
+        arms: [R::Vec; 2],
+        between: R::Vec,
+        axis: R::Vec,
+        angle: R,
+    ) -> Self {
+        let arms = [a.rotation.rotate(arms[0]), b.rotation.rotate(arms[1])];
+        let apart = (between + (arms[1] - arms[0])) + (b.position - a.position);
         let axis = match kernel {
-            Kernel::Slider | Kernel::Slot => a.rotation.rotate(block.axis.load(simd)),
-            Kernel::Tether => pick(apart.length().over(1e-9), apart * apart.length().inverse(), block.axis.load(simd)),
+            Kernel::Slider | Kernel::Slot => a.rotation.rotate(axis),
+            Kernel::Tether => pick(apart.length().over(1e-9), apart * apart.length().inverse(), axis),
             _ => apart,
         };
-        Self {
-            arms,
-            apart,
-            axis,
-            angle: block.memory.angle.load(simd) + (ends.velocities[1].extra - ends.velocities[0].extra),
-        }
+        Self { arms, apart, axis, angle }
     }
 
     /// The arms at whose ends the force acts. A slot pushes where the pin is.
     #[inline(always)]
-    fn force_arms(&self, kernel: Kernel) -> [WideVec<S>; 2] {
+    pub fn force_arms(&self, kernel: Kernel) -> [R::Vec; 2] {
         if matches!(kernel, Kernel::Slider | Kernel::Slot) {
             [self.arms[0] + self.apart, self.arms[1]]
         } else {
             self.arms
         }
+    }
+}
+
+impl<S: Simd> Stance<Wide<S>> {
+    #[inline(always)]
+    fn of(simd: S, seats: Seats<'_>, kernel: Kernel, block: &JointBlock, ends: &Ends<S>) -> Self {
+        let shifts = [gather(simd, seats.shifts, &block.seats[0]), gather(simd, seats.shifts, &block.seats[1])];
+        let arms = [block.arms[0].load(simd), block.arms[1].load(simd)];
+        let angle = block.memory.angle.load(simd) + (ends.velocities[1].extra - ends.velocities[0].extra);
+        Self::new(kernel, shifts, arms, block.between.load(simd), block.axis.load(simd), angle)
     }
 
     /// The joint's whole impulse on the second body, with the moment about its anchor.
@@ -124,7 +136,13 @@ fn point_impulse<S: Simd>(ends: &Ends<S>, [a, b]: [WideVec<S>; 2], change: WideV
 }
 
 #[inline(always)]
-fn solve_weld<S: Simd>(simd: S, gains: Gains<f32>, block: &mut JointBlock, stance: &Stance<S>, ends: &mut Ends<S>) {
+fn solve_weld<S: Simd>(
+    simd: S,
+    gains: Gains<f32>,
+    block: &mut JointBlock,
+    stance: &Stance<Wide<S>>,
+    ends: &mut Ends<S>,
+) {
     // About the point that divides the bodies' arms by their inertias, turning and sliding do not
     // affect each other. So the three rows part into one and two.
     let ([a, b], turning) = (stance.arms, Row::turning(simd));
@@ -148,7 +166,7 @@ fn solve_servo<S: Simd>(
     context: &Context<'_>,
     relax: bool,
     block: &mut JointBlock,
-    stance: &Stance<S>,
+    stance: &Stance<Wide<S>>,
     ends: &mut Ends<S>,
 ) {
     let (pull, one, old) = (&block.sliding, splat(simd, 1.0), block.memory.impulse.load(simd));
@@ -174,7 +192,7 @@ fn solve_rows<S: Simd>(
     kernel: Kernel,
     relax: bool,
     block: &mut JointBlock,
-    stance: &Stance<S>,
+    stance: &Stance<Wide<S>>,
     ends: &mut Ends<S>,
 ) {
     let (turns, slides, arms) = (block.features[0][0], block.features[1][0], stance.force_arms(kernel));
@@ -321,7 +339,7 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ke
 
 #[inline(always)]
 fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut JointBlock) {
-    let [a, b] = fetch(simd, seats, block).velocities;
+    let Ends { velocities: [a, b], yields } = fetch(simd, seats, block);
     let angle = block.memory.angle.load(simd) + (b.extra - a.extra);
     let load = block.memory.load.load(simd).scaled(splat(simd, 1.0 / context.dt));
     // A joint whose bodies have overflowed forgets its impulses, or it would never recover.
@@ -340,7 +358,12 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut
 
     let strength = block.strength.load(simd);
     let broken = (force.above(strength.x) | load.angular.abs().above(strength.y)) & sound;
-    block.broken[0] = broken.bits().into();
+    block.alerts[0] = broken.bits().into();
+
+    // A torque counts by what it does at the radius of gyration.
+    let yields = yields[0] + yields[1];
+    let strain = force * yields.x + load.angular.abs() * (yields.x.sqrt() * yields.y.sqrt());
+    block.alerts[1] = strain.over(SOFTNESS.strain_at(STRAINED * context.settings.slop, context)).bits().into();
 }
 
 pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pass: Pass, blocks: &mut [JointBlock]) {

@@ -50,8 +50,8 @@ lane_record! {
         reference: Vec2,
         /// The force and the torque that break it.
         strength: Vec2,
-        /// After a step, the first lane has a bit for each that was overloaded.
-        broken: u32,
+        /// After a step, the first lane has a bit for each that was overloaded, and the second for each that is strained.
+        alerts: u32,
         local_axis: Vec2,
         axis: Vec2,
         turning: Freedom,

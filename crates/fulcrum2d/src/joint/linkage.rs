@@ -1,11 +1,11 @@
 //! Pulleys and gears: one row over up to four bodies.
 
-use super::freedom::Gains;
+use super::freedom::{Gains, SOFTNESS, STRAINED};
 use super::lane::Memory;
 use crate::body::State;
 use crate::math::{NONE, Twist};
 use crate::snapshot::stored;
-use crate::solver::{Context, Pass, Seats};
+use crate::solver::{CORRECTION, Context, Law, Pass, Reports, Response, Seats, Strain, Visitor};
 use crate::wide::Real;
 use crate::{Error, Gear, Joint, JointKind, Result, Vec2, World};
 
@@ -19,15 +19,12 @@ struct Term {
     answer: Twist,
 }
 
-fn dot(a: Twist, b: Twist) -> f32 {
-    a.linear.dot(b.linear) + a.angular * b.angular
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Linkage {
     pub joint: u32,
     /// The impulse is `impulse.x`.
     pub(super) memory: Memory,
+    bodies: [u32; 2],
     terms: [Term; 4],
     mass: f32,
     /// At the start of the step.
@@ -53,13 +50,33 @@ impl Linkage {
         }
     }
 
-    fn solve(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool) {
+    fn speed_and_error(&self, seats: Seats<'_>) -> (f32, f32) {
         let (mut speed, mut error) = (0.0, self.error);
         for term in &self.terms {
             let velocity = seats.velocities.get(term.seat);
-            speed += dot(term.row, velocity);
-            error += dot(term.row, Twist::new(seats.shifts[term.seat as usize].position, velocity.extra));
+            speed += term.row.dot(velocity);
+            error += term.row.dot(Twist::new(seats.shifts[term.seat as usize].position, velocity.extra));
         }
+        (speed, error)
+    }
+
+    /// Shows its row to a visitor, and keeps the impulse that it sets.
+    pub fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool, visitor: Visitor<'_>) {
+        let (terms, (_, error)) = (self.terms.map(|term| (term.seat, term.row)), self.speed_and_error(seats));
+        let share = match relax {
+            _ if self.rope && error < 0.0 => 1.0,
+            true => 0.0,
+            false => CORRECTION,
+        };
+        let limits = self.rope.then_some([-f32::MAX, 0.0]);
+        let change =
+            visitor(Law::new(&terms, share * context.rate * error, Response::Rigid, limits), self.memory.impulse.x);
+        self.memory.impulse.x += change;
+        self.total += if relax { change } else { 0.0 };
+    }
+
+    fn solve(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool) {
+        let (speed, error) = self.speed_and_error(seats);
         let slack = self.rope && error < 0.0;
         let gains = if slack {
             Gains { keep: 1.0, damping: 1.0, stiffness: context.rate }
@@ -95,10 +112,18 @@ impl Linkage {
         }
     }
 
-    /// Its joint, if the last step overloaded it.
-    pub fn broken(&self) -> Option<u32> {
+    /// Reports it if the last step broke it or strained it.
+    pub fn report(&self, context: &Context<'_>, reports: &mut Reports) {
         let load = self.memory.load;
-        (load.linear.length() > self.strength.x || load.angular.abs() > self.strength.y).then_some(self.joint)
+        if load.linear.length() > self.strength.x || load.angular.abs() > self.strength.y {
+            reports.broken.push(self.joint);
+        }
+        // A radian of error in a gear counts as a meter.
+        let length = if self.leverage.linear == Vec2::ZERO { context.settings.unit } else { 1.0 };
+        let strain = self.total.abs() * self.mass.inverse() * length / context.dt;
+        if strain > SOFTNESS.strain_at(STRAINED * context.settings.slop, context) {
+            reports.strains.push(Strain::new(self.bodies, true));
+        }
     }
 }
 
@@ -122,6 +147,12 @@ impl World {
 
     fn row_at(&self, body: u32, point: Vec2, direction: Vec2) -> Twist {
         Twist::new(direction, (point - self.bodies.poses[body].position).perp_dot(direction))
+    }
+
+    /// The bodies of the joints that a gear couples; none for another kind.
+    pub(crate) fn geared_bodies(&self, joint: u32) -> impl Iterator<Item = u32> + '_ {
+        let coupled = if let JointKind::Gear(gear) = self.joints[joint].kind { Some(gear.joints) } else { None };
+        coupled.into_iter().flatten().flat_map(|joint| self.joints[joint.0.index].bodies)
     }
 
     /// Checks what a gear couples, and returns the sum that it is to keep.
@@ -178,6 +209,7 @@ impl World {
         let joint = &self.joints[linkage.joint];
         (linkage.rope, linkage.strength) =
             (matches!(joint.kind, JointKind::Pulley(_)), Vec2::new(joint.break_force, joint.break_torque));
+        linkage.bodies = joint.bodies;
         linkage.terms = rows.map(|(body, row)| match self.bodies.nodes.0.get(body as usize).map(|node| node.state) {
             Some(State::Awake) if self.batch_of(body) as usize == batch => {
                 let yields = self.bodies.inertias[body].yields();
@@ -192,7 +224,7 @@ impl World {
             }
             _ => Term::default(),
         });
-        linkage.mass = linkage.terms.iter().map(|term| dot(term.row, term.answer)).sum::<f32>().inverse();
+        linkage.mass = linkage.terms.iter().map(|term| term.row.dot(term.answer)).sum::<f32>().inverse();
         self.islands.batches[batch].linkages[index] = Linkage { error, leverage, ..linkage };
     }
 }

@@ -10,6 +10,7 @@ mod freedom;
 mod kernels;
 mod kinds;
 mod lane;
+mod laws;
 mod linkage;
 mod seating;
 mod view;

@@ -5,7 +5,7 @@ use super::{Kernel, Linkage};
 use crate::body::State;
 use crate::math::NONE;
 use crate::snapshot::carry;
-use crate::solver::Reports;
+use crate::solver::{Link, Reports, Strain};
 use crate::wide::{Block, Lanes, lanes_in};
 use crate::{Joint, JointKind, World};
 
@@ -38,9 +38,12 @@ pub(crate) struct JointSet {
 carry!(JointSet { cached: [color, kernel, lanes] });
 
 impl JointSet {
-    pub fn report(&self, reports: &mut Reports) {
+    /// Reports the joints that broke, and the strained ones among the lanes that are `heeded`.
+    pub fn report(&self, heeded: u8, reports: &mut Reports) {
         for block in &self.lanes.blocks {
-            reports.broken.extend(lanes_in(block.broken[0] as u8).map(|lane| block.joint[lane]));
+            reports.broken.extend(lanes_in(block.alerts[0] as u8).map(|lane| block.joint[lane]));
+            let strained = lanes_in(block.alerts[1] as u8 & heeded);
+            reports.strains.extend(strained.map(|lane| Strain::new(block.bodies.get(lane), true)));
         }
     }
 }
@@ -67,6 +70,22 @@ impl World {
             }
             Seat::Linkage { batch, index } => self.islands.batches[batch as usize].linkages[index as usize].memory,
             Seat::Detached | Seat::Parked => self.joints[joint].memory,
+        }
+    }
+
+    /// Where a joint is in its batch, if `body` is the first of its dynamic bodies.
+    pub(crate) fn link_of(&self, joint: u32, body: u32) -> Option<Link> {
+        let data = &self.joints[joint];
+        if data.bodies[0] != body && self.bodies.nodes[data.bodies[0]].is_dynamic() {
+            return None;
+        }
+        match data.seat {
+            Seat::Lane { batch, color, kernel, index } => {
+                let set = find_set(&self.islands.batches[batch as usize].joints, color, kernel).ok()?;
+                Some(Link::Joint { set, index })
+            }
+            Seat::Linkage { index, .. } => Some(Link::Linkage(index)),
+            Seat::Detached | Seat::Parked => None,
         }
     }
 

@@ -179,6 +179,13 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, rows: &mut Rows, contact: &mu
     let floor =
         (contact.surface.allowance.load(simd) * -2.0).at_most(rows.gaps[0].load(simd).at_most(rows.gaps[1].load(simd)));
     rows.sunk = gap.below(floor).bits() & rows.live;
+
+    // Only where light meets heavy: a tall pile of like bodies is too large to be solved directly.
+    let [a, b] = [rows.yields[0].x.load(simd), rows.yields[1].x.load(simd)];
+    let unlike = a.over(0.0) & a.at_least(b).above(a.at_most(b) * 2.0);
+    let strain = (totals[0] + totals[1]) * (a + b) * (1.0 / context.dt);
+    let strained = strain.over(SOFTNESS.strain_at(settings.slop, context)) & gap.under(-0.5 * settings.slop);
+    rows.strained = (unlike & strained).bits() & rows.live;
 }
 
 pub(super) fn visit(

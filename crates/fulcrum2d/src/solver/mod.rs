@@ -8,12 +8,14 @@
 
 mod bodies;
 mod contacts;
+mod direct;
 mod report;
 mod rows;
 #[allow(unsafe_code)]
 mod schedule;
 
-pub(crate) use report::{Reports, Stray};
+pub(crate) use direct::{CORRECTION, Law, Link, Response, Visitor};
+pub(crate) use report::{Reports, Strain, Stray};
 
 use crate::body::{Extent, Inertia};
 use crate::math::{Pose, Twist};
@@ -27,9 +29,10 @@ pub(crate) struct Solver {
     workers: PerWorker<schedule::Scratch>,
     /// All batches' reports, for the stages that follow.
     pub reports: Reports,
+    pub systems: direct::Systems,
 }
 
-carry!(Solver { scratch: [workers, reports] });
+carry!(Solver { scratch: [systems, workers, reports] });
 
 /// The world's tables of bodies. Each batch writes only its own members.
 #[derive(Clone, Copy)]
@@ -87,6 +90,13 @@ pub(crate) struct Softness {
     pub correction: f32,
     /// The share of its impulse that it lets go of in a substep.
     pub yielding: f32,
+}
+
+impl Softness {
+    /// The force times inverse mass at which it gives by some distance.
+    pub fn strain_at(self, distance: f32, context: &Context<'_>) -> f32 {
+        distance * self.correction / self.yielding * context.rate * context.rate
+    }
 }
 
 /// The two bodies of eight constraints.

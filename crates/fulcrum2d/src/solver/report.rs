@@ -1,5 +1,6 @@
 //! What the solver tells the stages after it.
 
+use super::Context;
 use super::bodies::BodyRows;
 use super::rows::Rows;
 use crate::Vec2;
@@ -16,6 +17,21 @@ pub(crate) struct Stray {
     pub body: u32,
     /// It strayed far enough to pass through another dynamic body.
     pub far: bool,
+}
+
+/// A constraint that carries a load which is heavy for its bodies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strain {
+    pub bodies: [u32; 2],
+    pub jointed: bool,
+    /// Their island, once that has been looked up.
+    pub island: u32,
+}
+
+impl Strain {
+    pub fn new(bodies: [u32; 2], jointed: bool) -> Self {
+        Self { bodies, jointed, island: crate::math::NONE }
+    }
 }
 
 /// A contact that stopped a fast approach.
@@ -45,6 +61,7 @@ pub(crate) struct Reports {
     strikes: Vec<Strike>,
     pub broken: Vec<u32>,
     pub strays: Vec<Stray>,
+    pub strains: Vec<Strain>,
     pub drowsy: Vec<u32>,
 }
 
@@ -54,13 +71,14 @@ impl Reports {
         self.strikes.append(&mut other.strikes);
         self.broken.append(&mut other.broken);
         self.strays.append(&mut other.strays);
+        self.strains.append(&mut other.strains);
         self.drowsy.append(&mut other.drowsy);
     }
 }
 
 /// Turns the masks that the kernels left into lists.
-pub(super) fn collect(batch: &mut Batch, bodies: &[BodyRows], rows: &[Rows]) {
-    let reports = &mut batch.reports;
+pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRows], rows: &[Rows]) {
+    let (reports, heeded) = (&mut batch.reports, if batch.heeds_strain { u8::MAX } else { 0 });
     for rows in &bodies[1..] {
         reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.bodies[lane]));
         let stray = |lane: usize| Stray { body: rows.bodies[lane], far: rows.strayed_far >> lane & 1 != 0 };
@@ -68,7 +86,7 @@ pub(super) fn collect(batch: &mut Batch, bodies: &[BodyRows], rows: &[Rows]) {
     }
     let blocks = batch.contacts.iter().flat_map(|set| set.watches.blocks.iter().zip(&set.contacts.blocks));
     for (rows, (watch, contact)) in rows.iter().zip(blocks) {
-        if rows.toggled | rows.struck | rows.sunk == 0 {
+        if rows.toggled | rows.struck | rows.sunk | rows.strained & heeded == 0 {
             continue;
         }
         reports
@@ -78,9 +96,10 @@ pub(super) fn collect(batch: &mut Batch, bodies: &[BodyRows], rows: &[Rows]) {
             lanes_in(rows.sunk).map(|lane| Stray { body: watch.bodies[1][lane], far: rows.seats[0][lane] != 0 }),
         );
         reports.strikes.extend(lanes_in(rows.struck).map(|lane| Strike::of(watch.pair[lane], rows, lane)));
+        reports.strains.extend(lanes_in(rows.strained & heeded).map(|lane| Strain::new(watch.bodies.get(lane), false)));
     }
-    batch.joints.iter().for_each(|set| set.report(reports));
-    reports.broken.extend(batch.linkages.iter().filter_map(|linkage| linkage.broken()));
+    batch.joints.iter().for_each(|set| set.report(heeded, reports));
+    batch.linkages.iter().for_each(|linkage| linkage.report(context, reports));
 }
 
 impl World {
@@ -135,7 +154,7 @@ impl World {
         let (yields, restitution) = (lane.surface.yields, lane.surface.restitution);
         let levers = arms.map(|arm| arm.perp_dot(normal));
         let answers: [Twist; 2] = [0, 1].map(|i| Twist::new(normal * yields[i].x, levers[i] * yields[i].y));
-        let along = |i: usize, twist: Twist| normal.dot(twist.linear) + levers[i] * twist.angular;
+        let along = |i: usize, twist: Twist| Twist::new(normal, levers[i]).dot(twist);
         let velocities = &mut self.bodies.velocities;
         let opening = along(1, velocities[pair.bodies[1]]) - along(0, velocities[pair.bodies[0]]);
         let wanted = (restitution * speed - opening) * (along(0, answers[0]) + along(1, answers[1])).inverse();

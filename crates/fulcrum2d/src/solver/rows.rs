@@ -1,9 +1,9 @@
 //! Eight contacts as the solver holds them during a step, and the algebra on them.
 
-use super::{Context, Ends, Seats, Softness};
+use super::{CORRECTION, Context, Ends, Law, Response, Seats, Softness, Visitor};
 use crate::Vec2;
 use crate::math::Twist;
-use crate::wide::{Column, Field, LANES, Real, Simd, Vector, Wide, gather, lanes_in, splat, store_records};
+use crate::wide::{Block, Column, Field, LANES, Real, Simd, Vector, Wide, gather, lanes_in, splat, store_records};
 
 /// Stiffer contacts outrun what two passes can settle, and a tall pile then sways and never sleeps.
 pub(super) const SOFTNESS: Softness = Softness { correction: 0.035, yielding: 0.05 };
@@ -26,10 +26,11 @@ pub(super) struct Rows {
     /// The lanes that hold a contact, and whether any of them resists rolling.
     pub live: u8,
     pub rolls: bool,
-    /// Lanes that began or ceased to touch, that were hit, and that sank too deep.
+    /// Lanes that began or ceased to touch, that were hit, that sank too deep, and that are strained.
     pub toggled: u8,
     pub struck: u8,
     pub sunk: u8,
+    pub strained: u8,
 
     pub seats: [Column<u32>; 2],
     /// Each body's inverse mass and inverse inertia.
@@ -184,14 +185,54 @@ impl Rows {
     ) {
         for i in 0..2 {
             let closing = gaps[i] * context.rate;
-            let bias = closing.at_least(closing * SOFTNESS.correction).floored(-context.settings.push_speed);
-            let mut allowed = bias + self.give[i].load(simd) * impulses[i];
+            let bias = closing.at_least(closing * SOFTNESS.correction);
+            let mut allowed = (bias + self.give[i].load(simd) * impulses[i]).floored(-context.settings.push_speed);
             if kind.anchored {
                 // However hard a body is pressed, a wall stops giving way at the allowance.
                 allowed = allowed.at_most((closing + self.allowance.load(simd) * context.rate).floored(0.0));
             }
             self.allowed[i].store(allowed);
         }
+    }
+
+    /// Shows one contact's rows to a visitor, `elapsed` seconds into the step, and keeps the impulses that it sets.
+    #[expect(clippy::too_many_arguments, reason = "they say which contact, and when")]
+    pub fn laws(
+        &mut self,
+        context: &Context<'_>,
+        seats: Seats<'_>,
+        anchored: bool,
+        relax: bool,
+        elapsed: f32,
+        lane: usize,
+        visitor: Visitor<'_>,
+    ) {
+        let (own, normal) = (self.seats.get(lane), self.normal.get(lane));
+        let anchor = if anchored { self.anchor.get(lane) } else { Twist::ZERO };
+        let shifts = own.map(|seat| Twist::new(seats.shifts[seat as usize].position, seats.velocities.get(seat).extra));
+        let shifts = [if anchored { anchor.scaled(elapsed) } else { shifts[0] }, shifts[1]];
+        let terms = |axis: Vec2, levers: [f32; 2]| {
+            [(own[0], Twist::new(-axis, -levers[0])), (own[1], Twist::new(axis, levers[1]))]
+        };
+        let (counted, first) = (if relax { 1.0 } else { 0.0 }, usize::from(anchored));
+
+        let points = if self.masses[1][lane] > 0.0 { 2 } else { 1 };
+        for i in 0..points {
+            let terms = terms(normal, [self.levers[0][i][lane], self.levers[1][i][lane]]);
+            let closing = (self.gaps[i][lane] + terms[0].1.dot(shifts[0]) + terms[1].1.dot(shifts[1])) * context.rate;
+            let pushing = if relax { 0.0 } else { (closing * CORRECTION).floored(-context.settings.push_speed) };
+            let bias = closing.at_least(pushing) + terms[0].1.dot(anchor);
+            let response = if anchored { Response::Anchored } else { Response::Rigid };
+            let change =
+                visitor(Law::new(&terms[first..], bias, response, Some([0.0, f32::MAX])), self.impulses[i][lane]);
+            self.impulses[i][lane] = (self.impulses[i][lane] + change).floored(0.0);
+            self.totals[i][lane] = (self.totals[i][lane] + counted * change).floored(0.0);
+        }
+        let terms = terms(normal.perp(), self.tangent_levers.get(lane));
+        let law = Law::new(&terms[first..], self.conveyor_speed[lane] + terms[0].1.dot(anchor), Response::Rigid, None);
+        let change = visitor(Law { friction: Some((self.friction[lane], points)), ..law }, self.friction_impulse[lane]);
+        self.friction_impulse[lane] += change;
+        self.friction_total[lane] += counted * change;
     }
 
     /// The gaps `elapsed` seconds into the step.

@@ -5,6 +5,7 @@
 //! constraints of one color share a dynamic body.
 
 use super::bodies::{self, BodyRows, Phase};
+use super::direct::System;
 use super::rows::{Kind, Rows};
 use super::{Context, Pass, Seats, Tables, contacts};
 use crate::island::{Batch, ContactSet, is_anchored, is_overflow};
@@ -36,6 +37,8 @@ fn grow<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
 struct Run<'a> {
     context: Context<'a>,
     batch: &'a mut Batch,
+    /// Its laden islands.
+    systems: &'a mut [System],
     scratch: &'a mut Scratch,
     team: &'a mut Team,
     /// Blocks of seats.
@@ -96,6 +99,17 @@ impl Run<'_> {
         }
     }
 
+    /// A pass that solves or relaxes, `elapsed` seconds into the step.
+    fn solve_constraints(&mut self, pass: Pass, elapsed: f32) {
+        self.visit_constraints(pass);
+        let Scratch { velocities, shifts, rows, .. } = &mut *self.scratch;
+        // SAFETY: only this thread uses it.
+        let seats = Seats { velocities: unsafe { Shared::new(velocities) }, shifts };
+        self.systems
+            .iter_mut()
+            .for_each(|system| system.correct(&self.context, seats, pass, elapsed, self.batch, rows));
+    }
+
     fn solve(mut self) {
         let (substeps, turn) = (self.batch.substeps, self.batch.joints.iter().any(|set| set.lanes.len() > 0));
         self.move_bodies(Phase::Load);
@@ -104,20 +118,26 @@ impl Run<'_> {
             if turn && substep > 1 {
                 self.visit_constraints(Pass::Realign);
             }
-            self.visit_constraints(Pass::Solve);
+            let elapsed = substep as f32 * self.context.h;
+            self.solve_constraints(Pass::Solve, elapsed - self.context.h);
             self.move_bodies(Phase::Move { turn });
-            self.visit_constraints(Pass::Relax(substep as f32 * self.context.h));
+            self.solve_constraints(Pass::Relax(elapsed), elapsed);
             if substep < substeps {
                 self.move_bodies(Phase::Accelerate);
             }
         }
         self.visit_constraints(Pass::Finish);
         self.move_bodies(Phase::Store);
-        super::report::collect(self.batch, &self.scratch.bodies[..self.blocks], &self.scratch.rows);
+        super::report::collect(&self.context, self.batch, &self.scratch.bodies[..self.blocks], &self.scratch.rows);
     }
 }
 
-fn solve_batch(context: Context<'_>, batch: &mut Batch, scratch: &mut Scratch, team: &mut Team) {
+fn solve_batch(
+    context: Context<'_>,
+    (batch, systems): (&mut Batch, &mut Vec<System>),
+    scratch: &mut Scratch,
+    team: &mut Team,
+) {
     let blocks = (batch.first_guest_seat() + batch.guests.len()).div_ceil(LANES);
     grow(&mut scratch.velocities, blocks * LANES, Twist::ZERO);
     grow(&mut scratch.shifts, blocks * LANES, Pose::IDENTITY);
@@ -132,12 +152,13 @@ fn solve_batch(context: Context<'_>, batch: &mut Batch, scratch: &mut Scratch, t
 
     let h = context.dt / batch.substeps as f32;
     let context = Context { h, rate: 1.0 / h, ..context };
-    Run { context, batch, scratch, team, blocks }.solve();
+    Run { context, batch, systems, scratch, team, blocks }.solve();
 }
 
 impl World {
     pub(crate) fn solve(&mut self) {
         self.prepare_joints();
+        self.plan_direct_solves();
         self.solver.workers.fit(&self.team);
         let bodies = &mut self.bodies;
         // SAFETY: a batch writes only its own members, and reads only those and bodies that are in
@@ -158,16 +179,22 @@ impl World {
         let context = Context { tables, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt };
         let (batches, workers) = (&mut self.islands.batches, &self.solver.workers);
 
+        let systems = &mut self.solver.systems.by_batch;
         let is_small = |batch: &Batch| (1..=LARGE_BATCH).contains(&batch.members.len());
         let share = batches.iter().filter(|batch| is_small(batch)).count() > 1;
-        self.team.for_each(share, batches.iter_mut().filter(|batch| is_small(batch)), |batch, worker| {
-            solve_batch(context, batch, &mut workers.of(worker), &mut Team::default());
-        });
-        for batch in batches.iter_mut().filter(|batch| batch.members.len() > LARGE_BATCH) {
+        self.team.for_each(
+            share,
+            batches.iter_mut().zip(&mut *systems).filter(|(batch, _)| is_small(batch)),
+            |batch, worker| {
+                solve_batch(context, batch, &mut workers.of(worker), &mut Team::default());
+            },
+        );
+        for batch in batches.iter_mut().zip(systems).filter(|(batch, _)| batch.members.len() > LARGE_BATCH) {
             solve_batch(context, batch, &mut workers.of(0), &mut self.team);
         }
         for batch in batches {
             self.solver.reports.append(&mut batch.reports);
         }
+        self.review_burdens();
     }
 }

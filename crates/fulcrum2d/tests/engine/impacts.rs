@@ -172,8 +172,7 @@ fn a_trapped_box_is_not_forced_through_a_wall() {
             assert!(a.x < 0.0 && b.x < 0.0, "pusher at {a} and box at {b} in step {step}: {mass} kg, seed {seed}");
         }
         let depth = overlap(&placed(&world, pusher, &corners(1.0, 1.0)), &placed(&world, trapped, &corners(0.3, 0.3)));
-        // A box that weighs a thousandth of the pusher cannot shove it off again.
-        assert!(mass > 1.0 || depth <= 0.005, "still overlapping by {depth}: {mass} kg, seed {seed}");
+        assert!(depth <= 0.005, "still overlapping by {depth}: {mass} kg, seed {seed}");
     }
 }
 

@@ -10,6 +10,7 @@ mod contacts;
 mod determinism;
 mod impacts;
 mod joints;
+mod loads;
 mod outlines;
 mod platforms;
 mod queries;

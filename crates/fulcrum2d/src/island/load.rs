@@ -1,0 +1,180 @@
+//! Choosing the islands that are solved directly.
+//!
+//! A constraint gives way by its *strain*: how far its impulse would move its own two bodies in a
+//! substep. That is large where a light body bears a heavy one. An island becomes *laden* when it
+//! gives too far, or is about to, and stays so while the load lasts. Going by the error alone, curing
+//! it would switch the cure off.
+
+use super::Islands;
+use crate::World;
+use crate::math::NONE;
+use crate::solver::Strain;
+
+/// The most bodies in a laden island.
+const LARGEST_LADEN: usize = 256;
+/// A body is heavy beside one that it outweighs this many times.
+const HEAVY: f32 = 10.0;
+/// Steps for which joints with nothing heavy on them must stay strained. A blow is over sooner.
+const PATIENCE: u8 = 8;
+/// Steps for which an island stays laden after a load was last borne, and after one was foreseen.
+const HOLD: u8 = 45;
+const TRIAL: u8 = 3;
+/// Steps for which an island is left to the usual passes after it proved too much work.
+const REST: u8 = 120;
+
+/// The multiplications that a Newton step of one island may take, and one of each together.
+const LARGEST_COST: usize = 1 << 18;
+const BUDGET: usize = 1 << 19;
+/// The Newton steps that an island may take for each substep, and the multiplications that they may come to.
+const MAX_NEWTON_STEPS: usize = 48;
+const MAX_WORK: usize = 1 << 21;
+
+/// What an island remembers of its load. Each is a count of steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Burden {
+    #[default]
+    Light,
+    /// Its joints have been strained for so long.
+    Strained(u8),
+    /// It is laden for so much longer.
+    Laden(u8),
+    /// It is not to be laden for so much longer.
+    Resting(u8),
+}
+
+impl World {
+    /// Has an island's burden looked at in the next step, if it has one.
+    pub(super) fn watch_burden(&mut self, island: u32) {
+        if self.islands.list[island].burden != Burden::Light {
+            self.islands.burdened.push(island);
+        }
+    }
+
+    fn raise_burden(&mut self, island: u32, burden: Burden) {
+        if self.islands.list[island].burden < burden {
+            self.islands.list[island].burden = burden;
+            self.islands.burdened.push(island);
+        }
+    }
+
+    /// The awake island of some dynamic one of two bodies, if it is small enough to be laden.
+    fn small_island_of(&self, bodies: [u32; 2]) -> Option<u32> {
+        let index = self.bodies.nodes[bodies[0]].island.min(self.bodies.nodes[bodies[1]].island);
+        let island = (index != NONE).then(|| &self.islands.list[index])?;
+        (island.len as usize <= LARGEST_LADEN && island.batch != NONE).then_some(index)
+    }
+
+    /// Notes a new link between two dynamic bodies, if one is heavy beside the other.
+    pub(super) fn foresee_load(&mut self, [a, b]: [u32; 2]) {
+        let (heavy, light) = if self.inverse_mass(a) < self.inverse_mass(b) { (a, b) } else { (b, a) };
+        if self.inverse_mass(light) >= HEAVY * self.inverse_mass(heavy) && self.small_island_of([a, b]).is_some() {
+            self.islands.meetings.push([heavy, light]);
+        }
+    }
+
+    fn inverse_mass(&self, body: u32) -> f32 {
+        self.bodies.inertias[body].inverse_mass
+    }
+
+    /// Whether a heavy body is about to load a light one: it is moving or above it, and the light one is backed.
+    fn will_load(&self, [heavy, light]: [u32; 2]) -> bool {
+        let (bodies, slow) = (&self.bodies, self.settings.slop / self.dt);
+        let toward = bodies.poses[light].position - bodies.poses[heavy].position;
+        let speed = bodies.velocities[heavy].linear.length()
+            + bodies.velocities[heavy].angular.abs() * bodies.extents[heavy].swing;
+        let jointed = !bodies.data[light].joints.is_empty();
+        (jointed || speed > slow || toward.dot(self.settings.gravity) > 0.0)
+            && self.linked_to(light).any(|other| other != heavy)
+    }
+
+    /// Gives the solver the laden islands, as far as the budget goes.
+    pub(crate) fn plan_direct_solves(&mut self) {
+        for batch in &mut self.islands.batches {
+            let first = batch.members.first().map_or(0, |&body| self.islands.list[self.bodies.nodes[body].island].len);
+            batch.heeds_strain = batch.members.len() <= LARGEST_LADEN || batch.members.len() > first as usize;
+        }
+        while let Some(meeting) = self.islands.meetings.pop() {
+            let is_dynamic = |body: u32| self.bodies.nodes[body].island != NONE;
+            if let Some(island) = self.small_island_of(meeting)
+                && meeting.into_iter().all(is_dynamic)
+                && self.will_load(meeting)
+            {
+                self.raise_burden(island, Burden::Laden(TRIAL));
+            }
+        }
+        let (mut burdened, list) = (std::mem::take(&mut self.islands.burdened), &self.islands.list);
+        burdened.retain(|&index| list.is_live(index) && list[index].batch != NONE);
+        // Small islands are served first, since the budget goes furthest on them.
+        burdened.sort_unstable_by_key(|&index| (list[index].len, index));
+        burdened.dedup();
+
+        let (mut systems, mut budget) = (std::mem::take(&mut self.solver.systems), BUDGET);
+        systems.clear(self.islands.batches.len());
+        for &index in &burdened {
+            let island = self.islands.list[index];
+            if !matches!(island.burden, Burden::Laden(_)) {
+                continue;
+            }
+            let mut system = systems.spare();
+            let small = island.len as usize <= LARGEST_LADEN && budget > 0;
+            let cost = if small { system.plan(self, index) } else { usize::MAX };
+            let granted = cost <= LARGEST_COST.min(budget);
+            if granted {
+                budget -= cost;
+                system.allow(MAX_NEWTON_STEPS.min(MAX_WORK / cost.max(1)) * self.substeps_of(island.first) as usize);
+            } else {
+                self.islands.list[index].burden = Burden::Resting(REST);
+            }
+            systems.add(granted.then_some(island.batch), system);
+        }
+        (self.islands.burdened, self.solver.systems) = (burdened, systems);
+    }
+
+    /// Acts on the strained constraints of one island.
+    fn review_strains(&mut self, strains: &[Strain]) {
+        let island = strains[0].island;
+        let waited = match self.islands.list[island].burden {
+            Burden::Light => 0,
+            Burden::Strained(steps) => steps,
+            Burden::Laden(_) | Burden::Resting(_) => return,
+        };
+        let lightest = strains.iter().flat_map(|it| it.bodies).map(|body| self.inverse_mass(body)).fold(0.0, f32::max);
+        let jointed = strains.iter().any(|strain| strain.jointed);
+        if jointed && waited >= PATIENCE
+            || self.members_of(island).any(|body| lightest >= HEAVY * self.inverse_mass(body))
+        {
+            self.raise_burden(island, Burden::Laden(HOLD));
+        } else if jointed {
+            // One of the two is taken off again at the end of the step.
+            self.raise_burden(island, Burden::Strained(waited + 2));
+        }
+    }
+
+    /// Brings the burdens up to date with what the solver found.
+    pub(crate) fn review_burdens(&mut self) {
+        for system in self.solver.systems.all().filter(|system| system.loaded || system.spent) {
+            self.islands.list[system.island].burden =
+                if system.spent { Burden::Resting(REST) } else { Burden::Laden(HOLD) };
+        }
+        let mut strains = std::mem::take(&mut self.solver.reports.strains);
+        strains.retain_mut(|strain| self.small_island_of(strain.bodies).map(|island| strain.island = island).is_some());
+        strains.sort_unstable_by_key(|strain| strain.island);
+        strains.chunk_by(|a, b| a.island == b.island).for_each(|group| self.review_strains(group));
+        strains.clear();
+        self.solver.reports.strains = strains;
+
+        let Islands { burdened, list, .. } = &mut self.islands;
+        burdened.sort_unstable();
+        burdened.dedup();
+        burdened.retain(|&index| {
+            let burden = &mut list[index].burden;
+            *burden = match *burden {
+                Burden::Strained(steps @ 2..) => Burden::Strained(steps - 1),
+                Burden::Laden(steps @ 2..) => Burden::Laden(steps - 1),
+                Burden::Resting(steps @ 2..) => Burden::Resting(steps - 1),
+                _ => Burden::Light,
+            };
+            *burden != Burden::Light
+        });
+    }
+}
