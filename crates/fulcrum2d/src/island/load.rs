@@ -8,6 +8,7 @@
 use super::Islands;
 use crate::World;
 use crate::math::NONE;
+use crate::snapshot::stored;
 use crate::solver::Strain;
 
 /// The most bodies in a laden island.
@@ -41,6 +42,8 @@ pub(crate) enum Burden {
     /// It is not to be laden for so much longer.
     Resting(u8),
 }
+
+stored!(enum Burden { 0 => Light, 1 => Strained(steps), 2 => Laden(steps), 3 => Resting(steps) });
 
 impl World {
     /// Has an island's burden looked at in the next step, if it has one.

@@ -8,8 +8,8 @@ mod load;
 mod sleep;
 
 pub(crate) use batch::{Batch, ContactSet, is_anchored, is_overflow};
-pub(crate) use sleep::SPLIT_PATIENCE;
 pub(crate) use load::Burden;
+pub(crate) use sleep::SPLIT_PATIENCE;
 
 use crate::World;
 use crate::arena::Arena;
@@ -48,9 +48,9 @@ pub(crate) struct Islands {
     /// The batch that last took an island, and is the first to be offered the next.
     open: u32,
     /// Islands that have a burden. Some may be gone or asleep, or be listed twice.
-    burdened: Vec<u32>,
+    pub burdened: Vec<u32>,
     /// Heavy bodies, and the light ones that they were linked to since the last solve.
-    meetings: Vec<[u32; 2]>,
+    pub meetings: Vec<[u32; 2]>,
     /// Scratch lists of islands and of bodies.
     chosen: Vec<u32>,
     members: Vec<u32>,

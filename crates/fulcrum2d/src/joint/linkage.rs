@@ -37,7 +37,7 @@ pub(crate) struct Linkage {
     total: f32,
 }
 
-stored!(Linkage { joint, memory } scratch { terms, mass, error, rope, leverage, strength, total });
+stored!(Linkage { joint, memory } scratch { bodies, terms, mass, error, rope, leverage, strength, total });
 
 impl Linkage {
     pub(super) fn new(joint: u32, memory: Memory) -> Self {

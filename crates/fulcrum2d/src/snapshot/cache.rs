@@ -21,7 +21,7 @@ stored!(Node { state, stale, first_edge, island, next, previous, colors });
 stored!(Extent { reach, swing, thickness, sleep_speed });
 stored!(Rim { open, wedge });
 stored!(enum Layer { 0 => Static, 1 => Driven, 2 => Asleep, 3 => Awake });
-stored!(Island { first, len, batch, cut, wish, restless } scratch { drowsy });
+stored!(Island { first, len, batch, cut, wish, burden, restless } scratch { drowsy });
 
 stored!(Pair { colliders, bodies, parts, next, previous, place, root, family, touches, flags });
 stored!(Sensing { pair, slack });

@@ -11,9 +11,9 @@ use crate::support::*;
 const PINNED: [(&str, u64); 5] = [
     ("pyramid", 0x54e3_4ca8_32af_c028),
     ("islands", 0x789c_99ae_cbe7_099f),
-    ("drum", 0x9dff_8ec6_40c5_9953),
+    ("drum", 0xfbd3_5954_9ed3_129a),
     ("grid", 0x2ced_adc4_fbeb_764a),
-    ("bullets", 0x2b97_5685_06d4_a011),
+    ("bullets", 0x6ae6_157f_423f_52c1),
 ];
 
 struct Scene {
