@@ -31,17 +31,21 @@
 mod assets;
 mod entity;
 mod error;
+mod example;
 mod extras;
 mod file;
 mod form;
+mod input;
 mod physics;
 mod scene;
+mod script;
 mod text;
 mod tree;
 
 pub use assets::{Folder, Image};
 pub use entity::Entity;
 pub use error::SceneError;
+pub use example::Example;
 pub use extras::Component;
 pub use file::{
     AngularMotor, Body, BodyKind, BoxGeometry, Camera, CapsuleGeometry, Character, CircleGeometry, Collider, Color,
@@ -51,6 +55,8 @@ pub use file::{
     SpriteShape, Sticky, TailDrag, Text, TextAlign, Transform, WeldJoint, WheelJoint, WorldSettings,
 };
 pub use form::Form;
+pub use input::{Controls, InputQueue, Key, Recording};
 pub use physics::{Event, EventKind, Party};
 pub use scene::{EntityRef, Keep, Removed, Scene, SceneSnapshot, Settings};
+pub use script::{Behavior, HookResult, Impact, ScriptMessage};
 pub use text::{AtomicFile, Diagnostic, Source, write_atomically};

@@ -122,6 +122,8 @@ keys! {
         units_per_meter: f32 = 1.0,
         /// The least approach speed that is reported as a hit, in units/s. The default is 1 m/s.
         hit_speed: Option<f32> = None,
+        /// Picks the random numbers that scripts draw.
+        seed: u64 = 0,
         /// The color behind everything in pictures.
         background: Option<Color> as Given = None,
         /// What the debug overlay shows at the start.

@@ -15,6 +15,7 @@ use super::{SceneSnapshot, Settings};
 use crate::entity::FIRST_IN_PLAY;
 use crate::error::{Result, SceneError};
 use crate::physics::{Built, Departed, Link, Motion, Ties, Trial, new_world};
+use crate::script::Memory;
 use crate::tree::{Frame, MAX_ENTITIES, Node, Pose, Reach, Tree};
 use crate::{Entity, EntityDef, WorldSettings};
 
@@ -24,6 +25,7 @@ const VERSION: u32 = 1;
 type Tag = [u8; 4];
 const ENTITIES: Tag = *b"ENTS";
 const WORLD: Tag = *b"WRLD";
+const SCRIPTS: Tag = *b"SCRP";
 
 fn invalid(cause: impl std::fmt::Display) -> SceneError {
     SceneError::new(format_args!("the snapshot is not valid: {cause}"))
@@ -244,7 +246,7 @@ impl SceneSnapshot {
             serde_json::to_vec(&SavedScene::new(&self.stage, &self.ties)).and_then(readable).map_err(|_| {
                 SceneError::new("the snapshot cannot be written: a value is not a finite number, or nests too deep")
             })?;
-        Ok(frame(&[(ENTITIES, &entities), (WORLD, &self.world.to_bytes())]))
+        Ok(frame(&[(ENTITIES, &entities), (WORLD, &self.world.to_bytes()), (SCRIPTS, &self.memory.to_bytes())]))
     }
 
     /// Reads what [`SceneSnapshot::to_bytes`] wrote. Bytes that are damaged are refused.
@@ -252,6 +254,8 @@ impl SceneSnapshot {
         let sections = Sections::new(bytes)?;
         let world = Snapshot::from_bytes(sections.get(WORLD)?).map_err(SceneError::new)?;
         let (stage, ties) = serde_json::from_slice::<SavedScene>(sections.get(ENTITIES)?).map_err(invalid)?.revive()?;
-        Ok(Self { size: stage.tree.unshared_bytes() + ties.unshared_bytes(), stage, world, ties })
+        let memory = Memory::from_bytes(sections.get(SCRIPTS)?).map_err(invalid)?;
+        let size = stage.tree.unshared_bytes() + ties.unshared_bytes() + memory.unshared_bytes();
+        Ok(Self { size, stage, world, ties, memory })
     }
 }

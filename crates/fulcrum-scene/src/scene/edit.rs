@@ -74,10 +74,15 @@ impl Scene {
 
     /// Sets an entity's [pose](crate::EntityRef::pose), with the angle in degrees, and keeps its scale.
     pub fn set_pose(&mut self, entity: Entity, position: impl Into<Vec2>, angle: f32) -> Result<()> {
+        self.set_transform(entity, self.transform_for(entity, position.into(), angle)?)
+    }
+
+    /// The transform that would give an entity a pose.
+    pub(crate) fn transform_for(&self, entity: Entity, position: Vec2, angle: f32) -> Result<Transform> {
         let node = self.tree.find(entity)?;
-        let frame = Frame::new(position.into().as_dvec2(), angle.into(), node.layout.mount.stretch);
+        let frame = Frame::new(position.as_dvec2(), angle.into(), node.layout.mount.stretch);
         let local = self.within(node.parent, frame, self.is_simulated(entity));
-        self.set_transform(entity, Transform { scale: node.def.transform.scale, ..local.to_transform() })
+        Ok(Transform { scale: node.def.transform.scale, ..local.to_transform() })
     }
 
     /// Gives an entity the transform that comes nearest to placing it so in the scene's frame. A

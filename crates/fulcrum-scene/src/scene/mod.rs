@@ -4,6 +4,7 @@ mod bytes;
 mod components;
 mod edit;
 mod play;
+mod scripts;
 mod snapshot;
 mod structure;
 mod view;
@@ -21,6 +22,7 @@ pub use view::EntityRef;
 use crate::error::{Result, SceneError};
 use crate::extras::Extras;
 use crate::physics::{Physics, new_world, pixels_per_meter};
+use crate::script::Library;
 use crate::tree::{Frame, Node, Tree};
 use crate::{Entity, SceneFile, WorldSettings};
 
@@ -52,6 +54,7 @@ pub struct Scene {
     world_settings: Arc<WorldSettings>,
     extras: Extras,
     settings: Settings,
+    library: Library,
     run: Option<Box<play::Run>>,
 }
 

@@ -9,6 +9,7 @@ use crate::entity::FIRST_IN_PLAY;
 use crate::error::{Result, SceneError, not_negative};
 use crate::extras::Copies;
 use crate::physics::{Physics, new_world};
+use crate::script::{Memory, take_turns};
 use crate::tree::{Frame, Tree};
 use crate::{Entity, Event, Transform, WorldSettings};
 
@@ -18,6 +19,7 @@ const PUNCTUAL: f64 = 1e-3;
 /// What exists only during play.
 pub(super) struct Run {
     pub physics: Physics,
+    pub memory: Memory,
     /// What stop goes back to.
     edited: Stage,
     paused: bool,
@@ -52,7 +54,10 @@ impl Scene {
     }
 
     pub(super) fn begin(&mut self, physics: Physics) {
-        self.run = Some(Box::new(Run { physics, edited: self.stage(), paused: false, lead: 0.0, ticking: false }));
+        let memory = Memory::new(self.world_settings.seed);
+        self.library.forget();
+        self.run =
+            Some(Box::new(Run { physics, memory, edited: self.stage(), paused: false, lead: 0.0, ticking: false }));
         self.tree.made_before_play = std::mem::replace(&mut self.tree.next_serial, FIRST_IN_PLAY) - 1;
     }
 
@@ -136,7 +141,7 @@ impl Scene {
         self.advance_with(seconds, |_| {})
     }
 
-    /// [`Scene::advance`], calling `update` at the start of each step. It sees the events of the
+    /// [`Scene::advance`], calling `update` at the start of each step, before scripts. It sees the events of the
     /// step before, so none are missed in a frame of several steps.
     pub fn advance_with(&mut self, seconds: f32, mut update: impl FnMut(&mut Self)) -> Result<u32> {
         let seconds = f64::from(not_negative("seconds", seconds)?);
@@ -159,10 +164,12 @@ impl Scene {
     fn tick(&mut self, update: &mut dyn FnMut(&mut Self)) -> Result<()> {
         self.run.as_mut().ok_or_else(not_playing)?.ticking = true;
         update(self);
+        take_turns(self);
 
         let dt = self.step_duration();
         let Some(run) = &mut self.run else { return Ok(()) };
         run.ticking = false;
+        run.memory.controls = run.memory.controls.held();
         run.physics.step(&mut self.tree, dt)
     }
 

@@ -5,10 +5,11 @@ use std::fmt;
 use fulcrum2d::Snapshot;
 
 use super::Scene;
-use super::play::Stage;
+use super::play::{Run, Stage};
 use crate::WorldSettings;
 use crate::error::Result;
 use crate::physics::{Physics, Ties, new_world};
+use crate::script::Memory;
 use crate::tree::Tree;
 
 /// All that decides the future of a scene in play. See [`Scene::snapshot`].
@@ -17,6 +18,7 @@ pub struct SceneSnapshot {
     pub(super) stage: Stage,
     pub(super) world: Snapshot,
     pub(super) ties: Ties,
+    pub(super) memory: Memory,
     /// What [`SceneSnapshot::memory_size`] counts beside the engine's part.
     pub(super) size: usize,
 }
@@ -52,14 +54,15 @@ impl Scene {
     }
 
     fn snapshot_reusing(&self, mut world: Snapshot) -> Option<SceneSnapshot> {
-        let Physics { world: live, ties } = self.physics()?;
+        let Run { physics: Physics { world: live, ties }, memory, .. } = self.run.as_deref()?;
         live.snapshot_into(&mut world);
-        let size = self.tree.unshared_bytes() + ties.unshared_bytes();
+        let size = self.tree.unshared_bytes() + ties.unshared_bytes() + memory.unshared_bytes();
         Some(SceneSnapshot {
             size: size + self.extras.estimated_bytes(),
             stage: self.stage(),
             world,
             ties: ties.clone(),
+            memory: memory.clone(),
         })
     }
 
@@ -72,9 +75,11 @@ impl Scene {
             self.begin(Physics { world, ties: Ties::default() });
         }
         self.set_stage(&snapshot.stage);
+        self.library.recount();
         if let Some(run) = &mut self.run {
             run.physics.world.restore(&snapshot.world);
             run.physics.ties.clone_from(&snapshot.ties);
+            run.memory.clone_from(&snapshot.memory);
             run.lead = 0.0;
         }
         Ok(())

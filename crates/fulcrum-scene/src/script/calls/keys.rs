@@ -1,0 +1,97 @@
+//! Calls that take the keys of the scene file, and so reach every component.
+
+use rhai::Dynamic;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::args::{Args, CHANGE, Result, give};
+use crate::script::host;
+use crate::script::value::to_json;
+use crate::{Entity, EntityDef};
+
+/// What going through the file's form costs, in operations.
+const TRANSLATION: usize = 100;
+
+/// A map argument as a scene file would have it. An entity in it becomes its id, and is given one if need be.
+pub(super) fn keys(args: &mut Args, index: usize) -> Result<Value> {
+    let keys = Dynamic::from(args.map(index)?);
+    let scene = args.scene_mut()?;
+    let mut id_of = |entity: Entity| {
+        let label = scene.entity(entity).ok_or("the entity has been removed")?.label().into_owned();
+        scene.edit(entity, |def| def.id = Some(label.clone())).map_err(|error| error.to_string())?;
+        Ok(label)
+    };
+    let keys = to_json(&keys, 0, &mut id_of)?;
+    host::spend(TRANSLATION + size(&keys));
+    Ok(keys)
+}
+
+fn size(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Object(map) => map.values().map(size).sum(),
+        _ => 1,
+    }
+}
+
+/// `old` with some keys changed.
+pub(super) fn patched<T: Serialize + DeserializeOwned>(old: &T, keys: Value) -> Result<T> {
+    let mut value = serde_json::to_value(old)?;
+    host::spend(size(&value));
+    merge(&mut value, keys);
+    Ok(serde_json::from_value(value)?)
+}
+
+/// Maps merge, null takes a key out, and anything else replaces.
+fn merge(old: &mut Value, new: Value) {
+    let Value::Object(keys) = new else { return *old = new };
+    let mut merged = if let Value::Object(map) = old.take() { map } else { Default::default() };
+    for (key, value) in keys {
+        match value {
+            Value::Null => drop(merged.remove(&key)),
+            value => merge(merged.entry(key).or_insert(Value::Null), value),
+        }
+    }
+    *old = merged.into();
+}
+
+/// Naming a file would have it read.
+fn refuse_new_files(old: &EntityDef, new: &EntityDef) -> Result<()> {
+    let image = |def: &EntityDef| def.sprite.as_ref().and_then(|sprite| sprite.image.clone());
+    if (new.script.is_some() && new.script != old.script) || (image(new).is_some() && image(new) != image(old)) {
+        return Err("a script cannot give `script` or `image`; spawn from a template that has them".into());
+    }
+    Ok(())
+}
+
+pub(super) fn set(args: &mut Args) -> Result<Dynamic> {
+    let keys = keys(args, 1)?;
+    if keys.get("children").is_some() {
+        return Err("`children` cannot be set; use `create(keys, parent)`".into());
+    }
+    let (old, sets_properties) = (args.this()?.to_def(), keys.get("properties").is_some());
+    let mut new = patched(&old, keys)?;
+    refuse_new_files(&old, &new)?;
+    if !sets_properties {
+        // On the way here they lost their order.
+        new.properties = old.properties;
+    } else if serde_json::to_vec(&new.properties)?.len() > crate::script::limit::ENTITY_STATE_BYTES {
+        return Err("the properties would be larger than an entity's state may be".into());
+    }
+    args.edit(|def| *def = new)
+}
+
+pub(super) fn create(args: &mut Args) -> Result<Dynamic> {
+    let parent = args.optional(1, Args::handle)?.or(args.scene()?.physics_root());
+    let def: EntityDef = serde_json::from_value(keys(args, 0)?)?;
+    let (mut open, mut count) = (vec![&def], 0);
+    while let Some(def) = open.pop() {
+        refuse_new_files(&EntityDef::default(), def)?;
+        open.extend(&def.children);
+        count += 1;
+    }
+    args.host.make_room(count)?;
+    host::spend(count * CHANGE);
+    give(args.scene_mut()?.spawn(&def, parent)?)
+}
