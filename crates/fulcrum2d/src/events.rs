@@ -134,4 +134,7 @@ events! {
     stuck: Stuck,
     /// Joints that broke.
     joints_broken: JointBroken,
+    /// Bodies whose position, velocity or spin was about to pass ±1e9 or cease to be finite. Each has
+    /// been stopped short of that, and disabled.
+    runaways: BodyId,
 }

@@ -6,7 +6,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{BodyMut, State};
+use super::{BodyMut, State, is_in_range};
 use crate::error::{bounded, bounded_vector};
 use crate::math::{Pose, Twist, angle_of, rotation_of};
 use crate::{BodyType, Error, Result, Vec2, World};
@@ -172,6 +172,13 @@ impl World {
                     let change = Twist::new(position - self.bodies.poses[body].position, turn);
                     self.bodies.velocities[body] = change.scaled(1.0 / self.dt);
                 }
+            }
+            let velocity = self.bodies.velocities[body];
+            let end = self.bodies.poses[body].position + velocity.linear * self.dt;
+            if !velocity.is_zero() && !is_in_range(end, velocity) {
+                self.bodies.velocities[body] = Twist::ZERO;
+                let enabled = self.bodies.nodes[body].state != State::Disabled;
+                self.solver.reports.runaways.extend(enabled.then_some(body));
             }
             let moving = !self.bodies.velocities[body].is_zero();
             self.bodies.moves[body] = Twist::ZERO;

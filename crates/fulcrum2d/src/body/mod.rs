@@ -11,6 +11,7 @@ mod edit;
 mod lifecycle;
 mod mass;
 mod push;
+mod runaway;
 mod view;
 
 pub use def::{BodyDef, BodyType};
@@ -18,6 +19,7 @@ pub use drag::TailDrag;
 pub(crate) use drive::{Drive, Once, Steady};
 pub use edit::BodyMut;
 pub use push::Explosion;
+pub(crate) use runaway::is_in_range;
 pub use view::Body;
 
 use crate::arena::{Arena, Table};

@@ -9,28 +9,22 @@ use crate::snapshot::carry;
 use crate::wide::{Block, LANES, lane_record};
 use crate::{Aabb, Vec2};
 
-lane_record! {
-    /// A collider as the broad phase knows it.
-    struct Proxy / Leaf {
-        bounds: Aabb,
-        /// The bounds at the last search for pairs. Two proxies whose settled bounds overlap have
-        /// been offered already, so no table needs asking.
-        settled: Aabb,
-        collider: u32,
-        body: u32,
-        /// The middle and half size of the shape's core, in the body's frame.
-        middle: Vec2,
-        half: Vec2,
-        radius: f32,
-    }
+/// A collider as the broad phase knows it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Proxy {
+    pub bounds: Aabb,
+    /// The bounds at the last search for pairs. Two proxies whose settled bounds overlap have
+    /// been offered already, so no table needs asking.
+    pub settled: Aabb,
+    pub collider: u32,
+    pub body: u32,
+    /// The middle and half size of the shape's core, in the body's frame.
+    pub middle: Vec2,
+    pub half: Vec2,
+    pub radius: f32,
 }
 
-impl Default for Aabb {
-    /// The box that holds only the origin.
-    fn default() -> Self {
-        Self { min: Vec2::ZERO, max: Vec2::ZERO }
-    }
-}
+lane_record!(impl Proxy / Leaf { bounds: Aabb, settled: Aabb, collider: u32, body: u32, middle: Vec2, half: Vec2, radius: f32, });
 
 impl Leaf {
     pub(super) fn empty() -> Self {
@@ -215,7 +209,7 @@ impl Tree {
         let (proxy, last) = (leaf.get(spot.lane as usize), leaf.get(link.len.into()));
         leaf.set(spot.lane as usize, last);
         spots[last.collider] = spot;
-        leaf.set(link.len.into(), Proxy { bounds: Aabb::EMPTY, settled: Aabb::EMPTY, ..Proxy::default() });
+        leaf.set(link.len.into(), Leaf::empty().get(0));
         self.len -= 1;
         self.edits += 1;
         proxy

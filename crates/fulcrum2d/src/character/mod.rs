@@ -15,7 +15,7 @@ pub use def::CharacterDef;
 pub(crate) use def::Gait;
 pub use view::{Character, CharacterContact, CharacterMut};
 
-use crate::body::State;
+use crate::body::{State, is_in_range};
 use crate::math::Twist;
 use crate::narrow_phase::Hook;
 use crate::{BodyId, BodyType, Error, Result, Vec2, World};
@@ -214,7 +214,12 @@ impl World {
             let hits = std::mem::take(&mut self.characters.list[at].hits);
             let mut character = CharacterData { hits, ..self.characters.list[at] };
             let feeler = Feeler::new(self, character.body, character.gait, hook, &mut scratch);
-            let end = Stride::new(feeler, &mut character, &mut bumps, start).take();
+            let mut end = Stride::new(feeler, &mut character, &mut bumps, start).take();
+            if !is_in_range(end, Twist::new((end - start) / self.dt, 0.0)) {
+                self.solver.reports.runaways.push(character.body);
+                (end, character.rise) = (start, 0.0);
+                bumps.clear();
+            }
             self.arrive(character.body, start, end);
             bumps.drain(..).for_each(|bump| self.push_aside(&character, bump));
             self.weigh_down(&character);

@@ -195,12 +195,14 @@ impl<'a> Stride<'a> {
                 break;
             }
         }
-        // Going over a crest leaves it above the far side by up to twice the way that it went.
-        let snap = self.data.gait.snap_distance;
+        // Going over a crest leaves it above the far side, by as much as the two slopes explain.
+        let (snap, up) = (self.data.gait.snap_distance, self.feeler.up);
+        let fall_of = |spot: Spot| (distance * spot.normal.perp_dot(up) / spot.normal.dot(up)).abs();
         let depth = if snap > 0.0 { snap.max(2.0 * distance.abs()) } else { 0.0 };
         self.data.ground = None;
         if let Some((position, _)) = self.sound(self.position, depth)
             && let Some((collider, spot)) = self.footing(position, Some(ground))
+            && self.position.distance(position) <= snap + 2.0 * self.feeler.skin + fall_of(ground) + fall_of(spot)
         {
             self.position = position;
             self.stand_on(collider, spot);

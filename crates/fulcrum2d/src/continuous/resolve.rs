@@ -3,6 +3,7 @@
 use super::impulse::{Colliding, Row, to_vector};
 use super::sweep::Impact;
 use super::{Leg, MAX_IMPACTS, Scope};
+use crate::body::is_in_range;
 use crate::math::{Pose, Twist};
 use crate::narrow_phase::{Geometry, Hook, Manifold};
 use crate::wide::{Real, atan2};
@@ -186,12 +187,15 @@ impl World {
     /// Sends a body on from `pose` with a new velocity, for the rest of the step.
     fn redirect(&mut self, body: u32, time: f32, pose: Pose, velocity: Twist, falling: Vec2) {
         self.end_leg(body, time);
-        let velocity =
-            if to_vector(velocity).abs().element_sum() < 16.0 * crate::error::LARGEST { velocity } else { Twist::ZERO };
         let (left, lag) = (self.dt - time, self.velocity_time(body) - time);
         let mean = Twist::new(velocity.linear + falling * (0.5 * left), velocity.angular);
         let end = pose.advanced(mean, left);
         let bodies = &mut self.bodies;
+        if !is_in_range(end.position, velocity) {
+            (bodies.poses[body], bodies.moves[body], bodies.velocities[body]) = (pose, Twist::ZERO, Twist::ZERO);
+            bodies.previous[body] = Twist::ZERO;
+            return self.solver.reports.runaways.push(body);
+        }
         bodies.poses[body] = Pose { position: end.position, rotation: end.rotation.normalize() };
         bodies.moves[body] = mean.scaled(self.dt);
         bodies.velocities[body] = Twist::new(velocity.linear + falling * lag, velocity.angular);

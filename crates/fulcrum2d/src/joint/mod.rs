@@ -28,6 +28,7 @@ pub(crate) use seating::{JointSet, Seat};
 pub use view::Joint;
 
 use crate::body::State;
+use crate::error::bounded_vector;
 use crate::math::Twist;
 use crate::snapshot::carry;
 use crate::{Error, JointBroken, JointId, Result, Vec2, World};
@@ -163,6 +164,9 @@ impl World {
             JointKind::Gear(gear) => constant = self.checked_gear_sum(gear, bodies)?,
             _ => {}
         }
+        // What follows from values within the bounds may itself be past them.
+        kind.check()?;
+        mounting.anchors.into_iter().try_for_each(|anchor| bounded_vector("a local anchor", anchor).map(drop))?;
         Ok(JointData {
             bodies,
             kind,

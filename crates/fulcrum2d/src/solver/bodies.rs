@@ -5,8 +5,8 @@ use crate::Vec2;
 use crate::error::LARGEST;
 use crate::math::{Pose, Twist};
 use crate::wide::{
-    Column, Field, LANES, Mask, Real, Simd, Vector, Wide, gather, live_lanes, load_records, pick, sin_cos, splat,
-    splat_vec, store_records,
+    Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, gather, live_lanes, load_records, pick, sin_cos,
+    splat, splat_vec, store_records,
 };
 
 /// A body may sleep once it has rested for this many seconds.
@@ -41,6 +41,8 @@ pub(super) struct BodyRows {
     /// Lanes that ended off their predicted path by enough to sink into a wall, and to pass through a body.
     pub strayed: u8,
     pub strayed_far: u8,
+    /// Lanes that were stopped because they would have left the range.
+    pub runaway: u8,
 }
 
 impl BodyRows {
@@ -63,6 +65,13 @@ impl BodyRows {
     }
 }
 
+/// The lanes in which a twist is finite and within the bounds on input.
+#[inline(always)]
+fn in_range<S: Simd>(twist: Twist<Wide<S>>) -> WideMask<S> {
+    let limit = LARGEST.next_up();
+    twist.linear.x.abs().under(limit) & twist.linear.y.abs().under(limit) & twist.angular.abs().under(limit)
+}
+
 #[inline(always)]
 fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities: &mut [Twist; LANES]) {
     let (tables, zero) = (&context.tables, splat(simd, 0.0));
@@ -70,10 +79,19 @@ fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities
     // Guests keep their velocity.
     let h = pick(inertia.inverse_mass.over(0.0), zero + context.h, zero);
     let acceleration = load.linear * inertia.inverse_mass + splat_vec(simd, context.settings.gravity) * load.extra;
-    rows.gain.store(Twist::new(acceleration * h, load.angular * inertia.inverse_inertia * h));
+    let mut gain = Twist::new(acceleration * h, load.angular * inertia.inverse_inertia * h);
     rows.linear_keep.store((zero + 1.0) / (inertia.linear_damping * h + 1.0));
     rows.angular_keep.store((zero + 1.0) / (inertia.angular_damping * h + 1.0));
-    let velocity = Twist { extra: zero, ..tables.velocities.gather(simd, &rows.bodies) };
+    let mut velocity = Twist { extra: zero, ..tables.velocities.gather(simd, &rows.bodies) };
+    // A body that its loads would take out of range is stopped before it can pass that on.
+    let sound = in_range(velocity.plus(gain.scaled(zero + context.dt * context.rate)));
+    rows.runaway = !sound.bits() & rows.members;
+    if rows.runaway != 0 {
+        let nowhere = splat_vec(simd, Vec2::ZERO);
+        gain = Twist::new(pick(sound, gain.linear, nowhere), pick(sound, gain.angular, zero));
+        velocity = Twist::new(pick(sound, velocity.linear, nowhere), pick(sound, velocity.angular, zero));
+    }
+    rows.gain.store(gain);
     store_records(simd, velocities, rows.accelerate(simd, velocity));
 }
 
@@ -88,18 +106,12 @@ fn store<S: Simd>(
     let (tables, settings, bodies, lanes) = (&context.tables, context.settings, &rows.bodies, rows.members);
     let (velocity, shift) = (load_records(simd, velocities), load_records(simd, shifts).position);
     let (zero, nowhere, dt) = (splat(simd, 0.0), splat_vec(simd, Vec2::ZERO), context.dt);
-    // A body whose motion has overflowed is stopped where it was, so that its pose stays finite.
-    let size = velocity.linear.x.abs()
-        + velocity.linear.y.abs()
-        + velocity.angular.abs()
-        + shift.x.abs()
-        + shift.y.abs()
-        + velocity.extra.abs();
-    let sound = size.under(16.0 * LARGEST);
+    let pose = tables.poses.gather(simd, bodies);
+    let sound = in_range(velocity) & in_range(Twist::new(pose.position + shift, velocity.extra));
+    rows.runaway |= !sound.bits() & lanes;
     let moved = Twist::<Wide<S>>::new(pick(sound, shift, nowhere), pick(sound, velocity.extra, zero));
     let velocity = Twist::<Wide<S>>::new(pick(sound, velocity.linear, nowhere), pick(sound, velocity.angular, zero));
 
-    let pose = tables.poses.gather(simd, bodies);
     let rotation = pose.rotation.rotate(sin_cos(moved.angular));
     // One Newton step toward unit length is plenty for rounding error.
     let rotation = rotation * (rotation.dot(rotation) * -0.5 + 1.5);

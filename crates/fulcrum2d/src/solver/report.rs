@@ -60,6 +60,8 @@ pub(crate) struct Reports {
     toggled: Vec<(u32, bool)>,
     strikes: Vec<Strike>,
     pub broken: Vec<u32>,
+    /// Bodies that left the range. Later stages add to these.
+    pub runaways: Vec<u32>,
     pub strays: Vec<Stray>,
     pub strains: Vec<Strain>,
     pub drowsy: Vec<u32>,
@@ -70,6 +72,7 @@ impl Reports {
         self.toggled.append(&mut other.toggled);
         self.strikes.append(&mut other.strikes);
         self.broken.append(&mut other.broken);
+        self.runaways.append(&mut other.runaways);
         self.strays.append(&mut other.strays);
         self.strains.append(&mut other.strains);
         self.drowsy.append(&mut other.drowsy);
@@ -81,6 +84,7 @@ pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRo
     let (reports, heeded) = (&mut batch.reports, if batch.heeds_strain { u8::MAX } else { 0 });
     for rows in &bodies[1..] {
         reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.bodies[lane]));
+        reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.bodies[lane]));
         let stray = |lane: usize| Stray { body: rows.bodies[lane], far: rows.strayed_far >> lane & 1 != 0 };
         reports.strays.extend(lanes_in(rows.strayed | rows.strayed_far).map(stray));
     }

@@ -142,6 +142,10 @@ impl World {
         for &body in &bodies {
             bounded_vector("a shifted position", self.bodies.poses[body].position - origin)?;
         }
+        for mut kind in self.joints.indices().map(|joint| self.joints[joint].kind) {
+            kind.shift(origin);
+            kind.check()?;
+        }
         for body in bodies {
             self.bodies.shift(body, origin);
         }

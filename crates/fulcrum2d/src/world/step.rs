@@ -83,6 +83,7 @@ impl World {
         self.timed(Stage::Bounds, Self::predict_bounds);
         self.timed(Stage::Islands, Self::update_islands);
         self.timed(Stage::Solve, Self::finish_drives);
+        self.timed(Stage::Islands, Self::retire_runaways);
     }
 
     fn timed(&mut self, stage: Stage, run: impl FnOnce(&mut Self)) {

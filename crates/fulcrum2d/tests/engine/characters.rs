@@ -266,6 +266,15 @@ fn falls_off_a_cliff_and_reports_the_landing() {
 }
 
 #[test]
+fn speed_does_not_pull_it_down_a_deeper_drop() {
+    on_terrain(&ledge(-0.8), |level, speed| {
+        level.walk(30.0 * speed.signum());
+        level.run(0.15);
+        assert!(!level.hero().is_grounded() && level.feet().y > -0.3, "it is at {}", level.feet());
+    });
+}
+
+#[test]
 fn a_ceiling_ends_a_jump() {
     let (mut level, _) = Level::new(0, [0.0, 0.0]);
     level.floor();

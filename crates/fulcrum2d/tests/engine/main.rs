@@ -14,6 +14,7 @@ mod loads;
 mod outlines;
 mod platforms;
 mod queries;
+mod runaways;
 mod seams;
 mod snapshot_bytes;
 mod snapshots;

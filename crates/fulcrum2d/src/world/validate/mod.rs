@@ -1,0 +1,161 @@
+//! The model test: long random runs of the whole API, with the self-check after each step.
+//!
+//! To run other seeds, set `FULCRUM_SEEDS` to a range such as `100..200`.
+
+mod calls;
+
+use std::collections::BTreeSet;
+
+use crate::body::State;
+use crate::broad_phase::Layer;
+use crate::{BodyDef, BodyId, BodyType, ColliderDef, Distance, Filter, JointDef, Result, Shape, Snapshot, World};
+use calls::{CATEGORY, Monkey};
+
+impl World {
+    /// Panics if the world's structures disagree. It leaves the world changed, so call it on a copy.
+    fn validate(&mut self) {
+        // A step ends by moving the proxies, and leaves the search for pairs to the next.
+        self.find_pairs();
+        assert_eq!(self.check(), Ok(()));
+        self.check_broad_phase();
+        self.check_links_are_within_islands();
+        for body in self.bodies() {
+            let finite = body.position().is_finite() && body.velocity().is_finite() && body.spin().is_finite();
+            assert!(finite && body.rotation().is_normalized(), "{:?} is not finite", body.id());
+        }
+    }
+
+    /// Compares the trees and the pairs with a search of every two colliders.
+    fn check_broad_phase(&self) {
+        let colliders: Vec<_> = self.colliders.indices().filter(|&collider| self.is_in_play(collider)).collect();
+        for &a in &colliders {
+            let (body, proxy) = (self.colliders[a].body, self.broad.bounds(a));
+            let layer = match self.bodies.nodes[body].state {
+                State::Awake => Layer::Awake,
+                State::Asleep => Layer::Asleep,
+                _ if self.bodies.data[body].drive.is_some() => Layer::Driven,
+                _ => Layer::Static,
+            };
+            assert_eq!(self.broad.layer(a), layer, "collider {a}");
+            let bounds = crate::Collider { world: self, index: a }.bounds();
+            let size = bounds.reach_from(crate::Vec2::ZERO) + self.bodies.origins[body].position.length();
+            let holds = proxy.grown(1e-5 * size + self.settings.slop).contains(bounds);
+            assert!(holds, "collider {a} of {layer:?} is at {bounds:?}, outside {proxy:?}");
+
+            let mut found = Vec::new();
+            self.broad.overlap(self.settings.level, Layer::ALL, proxy, &mut |b| found.push(b));
+            found.sort_unstable();
+            let near: Vec<_> = colliders.iter().copied().filter(|&b| proxy.overlaps(self.broad.bounds(b))).collect();
+            assert_eq!(found, near, "the neighbors of collider {a}");
+            for b in near.into_iter().filter(|&b| self.may_meet([a, b])) {
+                assert!(self.pairs.between([a, b]).is_some(), "colliders {a} and {b} have no pair");
+            }
+        }
+    }
+
+    /// Islands split late, so each must hold the whole of every set that contacts and joints connect.
+    fn check_links_are_within_islands(&self) {
+        let pairs = self.pairs.list.indices().map(|pair| &self.pairs.list[pair]).filter(|pair| pair.is_contact());
+        let joints = self.joints.indices().map(|joint| self.joints[joint].bodies);
+        for bodies in pairs.map(|pair| pair.bodies).chain(joints) {
+            let [a, b] = bodies.map(|body| self.bodies.nodes[body]);
+            let together = (a.island, a.state) == (b.island, b.state);
+            assert!(together || !a.is_dynamic() || !b.is_dynamic(), "the linked bodies {bodies:?} are apart");
+        }
+    }
+}
+
+/// Adds a sliding box and a pendulum that meet nothing that random calls make, but share lanes with it.
+fn add_bystanders(world: &mut World) -> Result<[BodyId; 2]> {
+    let mut add = |def: BodyDef, width: f32| {
+        let (body, filter) = (world.create_body(def.can_sleep(false))?, Filter::default().category(1 << 63));
+        world.create_collider(body, ColliderDef::new(Shape::rectangle(width, 1.0)?).filter(filter.mask(1 << 63)))?;
+        Ok::<_, crate::Error>(body)
+    };
+    let floor = add(BodyDef::default().position([0.0, -0.5]), 100.0)?;
+    let slider = add(BodyDef::new(BodyType::Dynamic).position([0.0, 0.5]).velocity([5.0, 0.0]), 1.0)?;
+    let bob = add(BodyDef::new(BodyType::Dynamic).position([-9.0, -5.0]), 1.0)?;
+    world.create_joint(JointDef::new(floor, bob, Distance::default()))?;
+    Ok([slider, bob])
+}
+
+/// What the runs did, so that a test of nothing cannot pass.
+#[derive(Debug, Default)]
+struct Tally {
+    contacts: usize,
+    refusals: usize,
+    runaways: usize,
+}
+
+/// One run. `wildness` is the share of values that are extreme or invalid.
+fn run(seed: u64, wildness: f32, tally: &mut Tally) -> Result<()> {
+    println!("seed {seed}");
+    let [mut world, mut quiet, mut twin] = [(); 3].map(|()| World::default());
+    let bystanders = add_bystanders(&mut world)?;
+    add_bystanders(&mut quiet)?;
+    let ground = world.create_body(BodyDef::default().position([0.0, -1.0]))?;
+    world.create_collider(
+        ground,
+        ColliderDef::new(Shape::rectangle(100.0, 2.0)?).filter(Filter::default().category(CATEGORY)),
+    )?;
+    let mut monkey = Monkey::new(seed, wildness);
+    for step in 0..400 {
+        for _ in 0..monkey.rng.u32(..5) {
+            let before = world.state_hash();
+            if let Err(error) = monkey.call(&mut world) {
+                assert_eq!(world.state_hash(), before, "step {step}: a call failed with `{error}`, yet changed things");
+                tally.refusals += 1;
+            }
+        }
+        if monkey.rng.u32(..100) == 0 {
+            let origin = monkey.vector(2.0);
+            world.shift_origin(origin).map_or(Ok(()), |()| quiet.shift_origin(origin))?;
+        }
+        let snapshot = match monkey.rng.u32(..8) {
+            0 => Snapshot::from_bytes(&world.snapshot().to_bytes())
+                .unwrap_or_else(|error| panic!("step {step}: {error}")),
+            _ => world.snapshot(),
+        };
+        assert!(snapshot.is_exact(), "step {step}: {snapshot:?}");
+        let (replayed, dt) = (monkey.rng.u32(..4) == 0, monkey.step_length());
+        let enabled: BTreeSet<_> = world.bodies().filter(|body| body.is_enabled()).map(|body| body.id()).collect();
+        world.step(dt)?;
+        quiet.step(dt)?;
+        if replayed {
+            twin.restore(&snapshot);
+            twin.step(dt)?;
+            assert_eq!(twin.state_hash(), world.state_hash(), "step {step} went otherwise from a snapshot");
+        }
+        twin.restore(&world.snapshot());
+        twin.validate();
+
+        let disabled = enabled.into_iter().filter(|&body| !world.body(body).is_ok_and(|body| body.is_enabled()));
+        assert_eq!(disabled.collect::<Vec<_>>(), world.events().runaways(), "step {step}");
+        for body in bystanders {
+            assert_eq!(world.body(body)?.position(), quiet.body(body)?.position(), "step {step} harmed a bystander");
+        }
+        tally.contacts += world.events().contacts_begun().len();
+        tally.runaways += world.events().runaways().len();
+    }
+    Ok(())
+}
+
+fn run_all(wildness: f32) -> Result<Tally> {
+    let seeds = std::env::var("FULCRUM_SEEDS").unwrap_or_else(|_| "0..6".into());
+    let bounds = seeds.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
+    let mut tally = Tally::default();
+    bounds.expect("FULCRUM_SEEDS is not a range").try_for_each(|seed| run(seed, wildness, &mut tally))?;
+    assert!(tally.contacts > 30 && tally.refusals > 10, "{tally:?}");
+    Ok(tally)
+}
+
+#[test]
+fn random_calls_leave_the_world_consistent() -> Result<()> {
+    run_all(0.0).map(drop)
+}
+
+#[test]
+fn random_calls_with_extreme_values_leave_the_world_consistent() -> Result<()> {
+    assert_ne!(run_all(0.06)?.runaways, 0);
+    Ok(())
+}
