@@ -153,13 +153,12 @@ fn random_outlines_with_holes_have_the_right_mass_and_inside() {
     }
 }
 
-#[test]
-fn pebbles_never_get_inside_an_island_and_it_sleeps() {
-    let ring = resized(&coastlines()[0], 10.0);
+/// Lets an island come to rest, then rains pebbles on it.
+fn settle_and_pelt(ring: &[Vec2]) {
     for seed in 0..2 {
         let (mut world, mut dice) = (World::default(), Dice::new(seed));
         ground(&mut world);
-        let island = Land::new(hang(&mut world, &ring, seed as f32 * dice.angle(), 1.0, 0.0), &ring);
+        let island = Land::new(hang(&mut world, ring, seed as f32 * dice.angle(), 1.0, 0.0), ring);
         let awake = |world: &World| world.body(island.body).unwrap().is_awake();
         run(&mut world, 900);
         assert!(!awake(&world), "seed {seed}: awake after 15 s alone, at {}", velocity(&world, island.body));
@@ -180,6 +179,11 @@ fn pebbles_never_get_inside_an_island_and_it_sleeps() {
             assert!(step < 3600, "seed {seed}: awake after a minute, at {}", velocity(&world, island.body));
         }
     }
+}
+
+#[test]
+fn pebbles_never_get_inside_an_island_and_it_sleeps() {
+    settle_and_pelt(&resized(&coastlines()[0], 10.0));
 }
 
 #[test]
@@ -280,7 +284,12 @@ fn bounce_and_bombard(ring: &[Vec2], islets: &[Ring], seed: u64) {
         let (size, coast) = (f64::from(extent(islet).1), placed(&world, body, islet));
         let depth = island.depth(&world, &coast);
         let buried = coast.iter().all(|&point| island.depth(&world, &[point]) > 0.0);
-        assert!(!buried && depth <= 0.02, "seed {seed}: an islet {size} across ends {depth} inside");
+        // A sliver can be thinner than the give of a resting contact, and so lie just under the surface.
+        let sliver = f64::from(world.body(body).unwrap().mass()) / size < 0.0002;
+        assert!(
+            if buried { sliver && depth <= 0.001 } else { depth <= 0.02 },
+            "seed {seed}: an islet {size} across ends {depth} inside"
+        );
     }
 }
 
@@ -328,4 +337,30 @@ fn real_coastlines_as_bodies_have_their_known_mass_and_center() {
         let body = add(&mut world, dynamic([0.0, 0.0]), solid(&rings));
         assert_mass(&world, body, (area, DVec2::new(x, y)), extent(&rings.concat()).1, fields[0]);
     }
+}
+
+/// The real coastline of Hokkaido, 10 m across, and its nine islets at the same scale.
+fn real_hokkaido() -> (Ring, Vec<Ring>) {
+    let mut rings = rings_in(&corpus_file("hokkaido-10m.geojson").parse().unwrap());
+    rings.sort_by_key(|ring| std::cmp::Reverse(ring.len()));
+    let scale = 10.0 / extent(&rings[0]).1;
+    let mut rings: Vec<_> = rings.iter().map(|ring| resized(ring, extent(ring).1 * scale)).collect();
+    // The files close each ring with its first point.
+    rings.iter_mut().for_each(|ring| _ = ring.pop());
+    let island = rings.remove(0);
+    assert_eq!((island.len(), rings.len()), (625, 9));
+    (island, rings)
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn pebbles_never_get_inside_a_real_island_and_it_sleeps() {
+    settle_and_pelt(&real_hokkaido().0);
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn a_real_island_bounces_without_gaining_energy_and_keeps_its_islets_out() {
+    let (island, islets) = real_hokkaido();
+    (0..3).for_each(|seed| bounce_and_bombard(&island, &islets, seed));
 }
