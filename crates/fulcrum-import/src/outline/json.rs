@@ -64,7 +64,7 @@ fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
         "MultiPoint",
     ];
     let word = String::deserialize(deserializer)?;
-    KINDS.iter().copied().find(|kind| kind.eq_ignore_ascii_case(&word)).ok_or_else(|| {
+    KINDS.iter().copied().find(|kind| kind.eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
         de::Error::custom(match word.as_str() {
             "Topology" => "this is TopoJSON; convert it to GeoJSON first".into(),
             _ => format!("unknown GeoJSON type `{word}`; the types are {}", KINDS.join(", ")),
@@ -82,7 +82,7 @@ impl Found {
     fn visit(&mut self, object: Object, name: Option<&str>) -> Result<(), String> {
         let own_name = ["name", "admin", "title"].into_iter().find_map(|wanted| {
             let mut properties = object.properties.as_object()?.iter();
-            properties.find(|(key, _)| key.eq_ignore_ascii_case(wanted))?.1.as_str()
+            properties.find(|(key, _)| key.eq_ignore_ascii_case(wanted))?.1.as_str().filter(|name| !name.is_empty())
         });
         let name = own_name.or(name);
         let kind = object.kind;

@@ -41,9 +41,9 @@ fn each_shape_is_filled_by_its_own_rule() {
 fn transforms_and_units_apply_and_y_is_flipped() {
     let text = r#"<svg width="25.4mm" height="1in" viewBox="0 0 48 48"><g transform="translate(10 20)">
         <rect width="4" height="2" transform="rotate(90)"/></g></svg>"#;
-    let outline = outline(text);
-    assert!((outline.area() - 32.0).abs() < 1e-3);
-    assert!(outline.centroid().abs_diff_eq(Vec2::new(18.0, -44.0), 1e-3), "{}", outline.centroid());
+    let placed = read_outline(&source(text), &Options::default()).unwrap().value;
+    assert!((placed.outline.area() - 32.0).abs() < 1e-3);
+    assert!((placed.origin.as_vec2() + placed.outline.centroid()).abs_diff_eq(Vec2::new(18.0, -44.0), 1e-3));
 }
 
 #[test]
