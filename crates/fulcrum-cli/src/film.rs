@@ -19,7 +19,7 @@ pub fn write(
     mut scene: Scene,
     steps: u64,
     resolution: Resolution,
-    shoot: impl Fn(&Scene) -> (DrawList, View),
+    mut shoot: impl FnMut(&Scene) -> (DrawList, View),
 ) -> io::Result<()> {
     let seconds_per_step = f64::from(scene.step_duration()).min(LONGEST / steps as f64);
     let steps_per_frame = (1.0 / (FRAMES_PER_SECOND * seconds_per_step)).round().max(1.0) as u64;

@@ -24,7 +24,7 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     let mut scene = start()?;
     let [mut trace, mut png, mut gif] = Output::open_all([&args.trace, &args.png, &args.gif], &args.file)?;
 
-    let mut framer = (png.is_some() || gif.is_some()).then(|| Framer::new(&scene));
+    let mut framer = (png.is_some() || gif.is_some()).then(|| Framer::new(&scene, input.folder().clone()));
     let spent = simulate(&mut scene, args.steps, input, |scene| {
         framer.iter_mut().for_each(|framer| framer.observe(scene));
         let line = |trace: &mut Output| trace.write(|out| json_line(out, &Report::with_events(scene)));
@@ -32,7 +32,8 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     })?;
 
     if let Some(framer) = &framer {
-        let painter = Painter::new(&scene).overlay(args.overlay());
+        let mut painter = Painter::new(input.folder().clone());
+        painter.set_overlay(args.overlay());
         let aspect = args.resolution.aspect();
         let camera = |scene: &Scene| View::of_camera(scene).filter(|_| !args.no_camera);
         if let Some(png) = &mut png {
@@ -50,6 +51,7 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
             };
             gif.write(|out| film::write(out, rerun, args.steps, args.resolution, shoot))?;
         }
+        painter.take_warnings().iter().filter(|warning| !imported.warnings.contains(warning)).for_each(warn);
     }
     [trace, png, gif].into_iter().flatten().try_for_each(Output::commit)?;
 

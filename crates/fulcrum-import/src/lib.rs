@@ -86,6 +86,7 @@ pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile
         Format::Svg => svg::read(input, options, &mut warnings)?,
         Format::Image => sprite::read(input, options)?,
     };
+    warnings.extend(sprite::missing_images(&value, input.folder()));
     Ok(Imported { value, warnings })
 }
 

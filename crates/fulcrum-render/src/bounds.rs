@@ -12,6 +12,9 @@ impl Bounds {
     /// Contains nothing, and changes nothing in a union.
     pub const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
 
+    /// Overlaps everything.
+    pub const ALL: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
+
     pub fn point(point: Vec2) -> Self {
         Self { min: point, max: point }
     }

@@ -1,8 +1,10 @@
 //! The few kinds of geometry that a back end must be able to paint.
 
 use std::f32::consts::TAU;
+use std::sync::{Arc, LazyLock};
 
 use fulcrum_scene::{Form, Sprite, SpriteShape};
+use fulcrum2d::Outline;
 use glam::{Affine2, Vec2};
 
 use crate::Quad;
@@ -50,24 +52,31 @@ impl Figure {
         Self::Line { points: vec![a, b], closed: false }
     }
 
+    pub(crate) fn of_outline(outline: &Outline) -> Self {
+        Self::Area(outline.rings().map(<[Vec2]>::to_vec).collect())
+    }
+
     pub(crate) fn of_form(form: &Form) -> Self {
         match form {
             Form::Convex { points, radius } => Self::rounded(points, *radius),
-            Form::Outline(outline) => Self::Area(outline.rings().map(<[Vec2]>::to_vec).collect()),
+            Form::Outline(outline) => Self::of_outline(outline),
             Form::Polyline { points, closed, .. } => Self::Line { points: points.clone(), closed: *closed },
         }
     }
 
-    /// `scale` is the entity's, and `meter` is the world's units per meter.
-    pub(crate) fn of_sprite(sprite: &Sprite, scale: Vec2, meter: f32) -> Self {
-        let center = Vec2::from(sprite.offset) * scale;
-        let half = sprite.size.map_or(Vec2::splat(meter), Vec2::from) * scale.abs() / 2.0;
-        let unit: Vec<Vec2> = match sprite.shape {
-            SpriteShape::Circle => (0..SEGMENTS).map(|i| Vec2::from_angle(TAU * i as f32 / SEGMENTS as f32)).collect(),
-            _ => [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(Vec2::from).into(),
+    /// The shape of a sprite that has no image, in the square from -0.5 to 0.5.
+    pub(crate) fn of_sprite(sprite: &Sprite) -> Arc<Self> {
+        static BOX: LazyLock<Arc<Figure>> = LazyLock::new(|| Arc::new(Figure::Area(vec![SQUARE.into()])));
+        static DISC: LazyLock<Arc<Figure>> = LazyLock::new(|| Arc::new(Figure::rounded(&[Vec2::ZERO], 0.5)));
+        let on_circle = |i: usize| 0.5 * Vec2::from_angle(TAU * i as f32 / SEGMENTS as f32);
+        let rim: Vec<Vec2> = match (sprite.shape, sprite.thickness < 1.0) {
+            (SpriteShape::Circle, false) => return DISC.clone(),
+            (_, false) => return BOX.clone(),
+            (SpriteShape::Circle, true) => (0..SEGMENTS).map(on_circle).collect(),
+            (_, true) => SQUARE.into(),
         };
-        let ring = |share: f32| unit.iter().map(|point| center + share * half * point).collect();
-        Self::Area([1.0, 1.0 - sprite.thickness].into_iter().filter(|&share| share > 0.0).map(ring).collect())
+        let hole = rim.iter().map(|point| (1.0 - sprite.thickness.max(0.0)) * point).collect();
+        Arc::new(Self::Area(vec![rim, hole]))
     }
 
     /// Everything within `radius` of a point, a segment or a ring with the solid on its left.

@@ -3,16 +3,19 @@
 //! The subject is the bodies that move. The box around everything would fail in two
 //! common ways: a body that falls forever, and ground much larger than what happens
 //! on it. So a body that ends far from the scenery counts only while it was near,
-//! and scenery counts in full only if the subject stays large enough to see.
+//! and scenery counts in full only if the subject stays large enough to see. A
+//! static body that is moved, such as a plank on a pivot, counts with all that it sweeps.
 
+use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
-use fulcrum_scene::{BodyKind, Entity, Scene};
+use fulcrum_scene::{BodyKind, Entity, EntityRef, Folder, Scene};
 use glam::{Affine2, Vec2};
 
 use crate::bounds::Bounds;
 use crate::figure::farthest;
-use crate::{Item, View, painter, theme};
+use crate::look::{Look, Looks};
+use crate::{Item, View, painter};
 
 /// Scenery is shown whole if it lies within this many body sizes of the action...
 const REACH_IN_BODIES: f32 = 25.0;
@@ -25,15 +28,22 @@ const GROUND_FLATNESS: f32 = 8.0;
 const GROUND_SHARE: f32 = 0.1;
 
 /// Watches a run and then frames it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Framer {
+    looks: Looks,
+    /// The entities that are among the movers or the scenery.
+    known: BTreeSet<Entity>,
     movers: Vec<Mover>,
+    /// What is on static bodies, with its first pose and its rim.
+    fixtures: Vec<(Entity, Affine2, Vec<Vec2>)>,
+    /// The box around everywhere that those of them that moved have been.
+    swept: Bounds,
     /// The box around each piece that does not move, and each joint's anchor.
     scenery: Vec<Bounds>,
     /// The box around the scenery and where the movers started.
     stage: Bounds,
-    /// A mover that ends outside this has left for good.
-    surroundings: Bounds,
+    /// The box around where the movers started, and the joints.
+    start: Bounds,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +53,8 @@ struct Mover {
     rim: Vec<Vec2>,
     size: f32,
     now: Bounds,
+    /// Whether it is still in the scene, and enabled.
+    is_present: bool,
     /// The box around everywhere that it has been.
     path: Bounds,
     /// The same, for the times that it was on the stage.
@@ -50,44 +62,66 @@ struct Mover {
 }
 
 impl Framer {
-    /// Starts watching, before the first step.
-    pub fn new(scene: &Scene) -> Self {
-        let mut movers = Vec::new();
-        let mut scenery = Vec::new();
-        for actor in scene.entities() {
-            let items = painter::items(actor, theme::STATIC, scene.world_settings().units_per_meter);
-            if actor.kind() == BodyKind::Static {
-                scenery.extend(items.iter().map(|item| item.figure.bounds(actor.drawn_pose())));
-            } else if !items.is_empty() {
-                let rim = rim(&items);
-                let now = around(&rim, actor.drawn_pose());
-                movers.push(Mover {
-                    entity: actor.handle(),
-                    rim,
-                    size: now.extent(),
-                    now,
-                    path: now,
-                    path_on_stage: now,
-                });
-            }
-        }
-        let anchors: Bounds = painter::joint_ends(scene).map(|(_, at)| Bounds::point(at)).collect();
-        scenery.extend(Some(anchors).filter(|anchors| !anchors.is_empty()));
-        let start = movers.iter().map(|mover| mover.now).collect::<Bounds>().union(anchors);
-        let stage = start.union(scenery.iter().copied().collect());
-        Self { movers, scenery, stage, surroundings: stage.grown(start.extent()) }
+    /// Starts watching, before the first step. `folder` has the scene's images, which size its sprites.
+    pub fn new(scene: &Scene, folder: Folder) -> Self {
+        let mut framer = Self {
+            looks: Looks::new(folder),
+            known: BTreeSet::new(),
+            movers: Vec::new(),
+            fixtures: Vec::new(),
+            swept: Bounds::EMPTY,
+            scenery: Vec::new(),
+            stage: Bounds::EMPTY,
+            start: Bounds::EMPTY,
+        };
+        let joints = scene.entities().flat_map(|entity| painter::joints(scene, entity));
+        framer.start = joints.flat_map(|joint| joint.anchors).map(Bounds::point).collect();
+        framer.scenery.extend(Some(framer.start).filter(|anchors| !anchors.is_empty()));
+        framer.observe(scene);
+        framer
     }
 
     /// Notes where everything is. Call it after each step, or every few.
     pub fn observe(&mut self, scene: &Scene) {
+        if self.looks.refresh(scene) {
+            self.add_newcomers(scene);
+        }
+        let active = |entity| scene.entity(entity).filter(|entity: &EntityRef| entity.is_active());
+        for (entity, first_pose, rim) in &self.fixtures {
+            if let Some(entity) = active(*entity).filter(|entity| entity.pose() != *first_pose) {
+                let first = around(rim, scene.drawn_physics_to_world() * *first_pose);
+                self.swept = self.swept.union(first).union(around(rim, entity.drawn_pose()));
+            }
+        }
+        self.stage = self.stage.union(self.swept);
         for mover in &mut self.movers {
-            let Some(actor) = scene.entity(mover.entity) else { continue };
-            mover.now = around(&mover.rim, actor.drawn_pose());
+            let entity = active(mover.entity);
+            mover.is_present = entity.is_some();
+            mover.now = entity.map_or(mover.now, |entity| around(&mover.rim, entity.drawn_pose()));
             mover.path = mover.path.union(mover.now);
             if self.stage.overlaps(mover.now) {
                 mover.path_on_stage = mover.path_on_stage.union(mover.now);
             }
         }
+    }
+
+    /// Takes in each entity when it first shows.
+    fn add_newcomers(&mut self, scene: &Scene) {
+        for look in self.looks.all().iter().filter(|look| !look.items.is_empty() && self.known.insert(look.entity)) {
+            let Some(entity) = scene.entity(look.entity) else { continue };
+            let pose = entity.drawn_pose();
+            if entity.kind() == BodyKind::Static {
+                self.scenery.extend(look.items.iter().map(|(_, item)| item.clone().placed(pose).bounds()));
+                self.fixtures.extend(entity.owner().map(|_| (look.entity, entity.pose(), rim(look))));
+            } else {
+                let rim = rim(look);
+                let now = around(&rim, pose);
+                let (entity, size) = (look.entity, now.extent());
+                self.movers.push(Mover { entity, rim, size, now, is_present: true, path: now, path_on_stage: now });
+                self.start = self.start.union(now);
+            }
+        }
+        self.stage = self.scenery.iter().copied().chain([self.stage, self.start]).collect();
     }
 
     /// The view for one frame of a film of all that was observed. `scene` is at
@@ -103,14 +137,15 @@ impl Framer {
 
     /// The view for a picture of the last moment observed, which `scene` is at.
     pub fn still(&self, scene: &Scene, aspect: f32) -> View {
-        let subject: Bounds = self.movers.iter().filter(|mover| !self.has_left(mover)).map(|mover| mover.now).collect();
+        let staying = self.movers.iter().filter(|mover| mover.is_present && !self.has_left(mover));
+        let subject: Bounds = staying.map(|mover| mover.now).collect();
         if subject.is_empty() { self.film(scene, aspect) } else { self.frame(subject, aspect) }
     }
 
     /// What is above the stage may be on its way down, so it has not left until it is
     /// as far off as the stage is large.
     fn has_left(&self, mover: &Mover) -> bool {
-        let mut home = self.surroundings;
+        let mut home = self.stage.grown(self.start.extent());
         home.max.y += self.stage.extent();
         !home.overlaps(mover.now)
     }
@@ -145,7 +180,7 @@ impl Framer {
         }
         // One small body at rest should not fill the picture.
         let least = Vec2::new(aspect, 1.0) * action.max(1.2 * self.largest_body()) / (2.0 * aspect);
-        let content = subject.union(scenery);
+        let content = subject.union(scenery).union(self.swept);
         let room = Bounds { min: content.center() - least, max: content.center() + least };
         let mut view = View::around(content.union(room), aspect);
         // Over a floor, spare height is better spent on sky than on soil.
@@ -157,10 +192,14 @@ impl Framer {
     }
 }
 
-fn rim(items: &[Item]) -> Vec<Vec2> {
+fn rim(look: &Look) -> Vec<Vec2> {
     const DIRECTIONS: u8 = 16;
     let directions = (0..DIRECTIONS).map(|i| Vec2::from_angle(TAU * f32::from(i) / f32::from(DIRECTIONS)));
-    let support = |direction| farthest(items.iter().filter_map(|item| item.figure.support(direction)), direction);
+    let tip = |item: &Item, direction: Vec2| {
+        let local = item.pose.matrix2.transpose() * direction;
+        Some(item.pose.transform_point2(item.figure.support(local.normalize_or_zero())?))
+    };
+    let support = |direction| farthest(look.items.iter().filter_map(|(_, item)| tip(item, direction)), direction);
     let mut rim: Vec<Vec2> = directions.filter_map(support).collect();
     rim.dedup();
     rim

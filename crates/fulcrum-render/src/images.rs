@@ -1,6 +1,6 @@
 //! The images that a scene names, each decoded once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use fulcrum_scene::{Diagnostic, Folder, Image};
@@ -16,6 +16,8 @@ pub struct ImageStore {
     images: BTreeMap<String, Option<Arc<Image>>>,
     pixels: usize,
     warnings: Vec<Diagnostic>,
+    /// The file and the cause of each warning so far.
+    warned: BTreeSet<(String, String)>,
 }
 
 impl ImageStore {
@@ -30,21 +32,16 @@ impl ImageStore {
             return image.clone();
         }
         let spelling = self.folder.find(name).unwrap_or_else(|| name.into());
-        let image = self.images.get(&spelling).cloned().unwrap_or_else(|| {
-            let warn = |mut warning: Diagnostic| {
-                warning.message += "; a placeholder is drawn";
-                warning
-            };
-            self.load(&spelling).map_err(|error| self.warnings.push(warn(error))).ok()
-        });
+        let known = self.images.get(&spelling).cloned();
+        let image = known.unwrap_or_else(|| self.load(&spelling).map_err(|error| self.warn(name, &error.message)).ok());
         self.images.extend([(spelling, image.clone()), (name.into(), image.clone())]);
         image
     }
 
-    /// The checkered image that stands in for one that cannot be loaded.
+    /// The checkered, translucent image that stands in for one that cannot be loaded.
     pub fn placeholder() -> Arc<Image> {
         static CHECKS: LazyLock<Arc<Image>> = LazyLock::new(|| {
-            let check = |x, y| if (x + y) % 2 == 0 { [214, 92, 200, 255] } else { [70, 48, 82, 255] };
+            let check = |x, y| if (x + y) % 2 == 0 { [214, 92, 200, 110] } else { [70, 48, 82, 110] };
             Arc::new(Image::from_fn(4, 4, check).expect("it is within the limits"))
         });
         CHECKS.clone()
@@ -53,6 +50,13 @@ impl ImageStore {
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.warnings)
+    }
+
+    /// Says, once, why a placeholder is drawn for the image `name`.
+    pub(crate) fn warn(&mut self, name: &str, cause: &str) {
+        if self.warned.insert((name.into(), cause.into())) {
+            self.warnings.push(Diagnostic::new(self.folder.label(name), format!("{cause}; a placeholder is drawn")));
+        }
     }
 
     fn load(&mut self, name: &str) -> Result<Arc<Image>, Diagnostic> {

@@ -1,20 +1,20 @@
 //! Pictures of Fulcrum scenes.
 //!
-//! A [`Painter`] turns a running scene into a [`DrawList`]: flat shapes in world
+//! A [`Painter`] turns a scene into a [`DrawList`]: flat shapes and images in world
 //! coordinates, which any back end can paint. A [`Framer`] watches the run and
 //! chooses a [`View`]. [`Picture`] is the back end for PNG and GIF files.
 //!
 //! ```
 //! use fulcrum_render::{Framer, Painter, Picture, Resolution};
-//! use fulcrum_scene::{SceneFile, Settings, Scene, Source};
+//! use fulcrum_scene::{Folder, SceneFile, Settings, Scene, Source};
 //!
 //! let text = b"{fulcrum: 1, entities: [colliders: [circle: {radius: 1}]]}";
 //! let file = SceneFile::parse(&Source::from_bytes("disc", text)?)?;
 //! let scene = Scene::start(&file, &Settings::default())?;
 //!
 //! let resolution = Resolution::new(320, 200).unwrap();
-//! let view = Framer::new(&scene).still(&scene, resolution.aspect());
-//! let list = Painter::new(&scene).draw(&scene);
+//! let view = Framer::new(&scene, Folder::default()).still(&scene, resolution.aspect());
+//! let list = Painter::new(Folder::default()).draw(&scene);
 //! let mut png = Vec::new();
 //! Picture::paint(&list, &view, resolution).write_png(&mut png)?;
 //! assert!(png.starts_with(b"\x89PNG"));
@@ -27,10 +27,13 @@ mod figure;
 mod framing;
 mod images;
 mod list;
+mod look;
 mod overlay;
 mod painter;
+mod pick;
 mod picture;
 mod quad;
+mod text;
 mod theme;
 mod view;
 

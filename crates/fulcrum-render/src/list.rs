@@ -1,8 +1,8 @@
 //! What to paint, apart from how.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use fulcrum_scene::Color;
+use fulcrum_scene::{Color, Entity};
 use fulcrum2d::Outline;
 use glam::{Affine2, Vec2};
 
@@ -31,6 +31,8 @@ pub struct Item {
     pub fill: Option<Color>,
     /// The line along the edge, painted over the fill.
     pub stroke: Option<Stroke>,
+    /// The entity that it shows. Joints and the debug overlay have none.
+    pub entity: Option<Entity>,
 }
 
 /// A line along a figure's edge.
@@ -46,7 +48,19 @@ pub struct Stroke {
 impl Item {
     /// A figure at the origin, with no fill and no stroke.
     pub fn new(figure: impl Into<Arc<Figure>>) -> Self {
-        Self { figure: figure.into(), pose: Affine2::IDENTITY, fill: None, stroke: None }
+        Self { figure: figure.into(), pose: Affine2::IDENTITY, fill: None, stroke: None, entity: None }
+    }
+
+    /// A line. All of them share one figure.
+    pub(crate) fn segment(a: Vec2, b: Vec2) -> Self {
+        static UNIT: LazyLock<Arc<Figure>> = LazyLock::new(|| Arc::new(Figure::segment(Vec2::ZERO, Vec2::X)));
+        Self { pose: Affine2::from_cols(b - a, (b - a).perp(), a), ..Self::new(UNIT.clone()) }
+    }
+
+    /// A mark on a point. All of them share one figure.
+    pub(crate) fn dot(at: Vec2) -> Self {
+        static DOT: LazyLock<Arc<Figure>> = LazyLock::new(|| Arc::new(Figure::Dot { center: Vec2::ZERO, radius: 3.0 }));
+        Self { pose: Affine2::from_translation(at), ..Self::new(DOT.clone()) }
     }
 
     /// Applies `pose` after the pose that it has.
@@ -91,8 +105,7 @@ impl DrawList {
             let item = Item::new(Figure::Area(vec![piece.clone()]));
             items.push(item.filled(color).stroked(theme::BACKGROUND, 0.6));
         }
-        let rings = outline.rings().map(<[Vec2]>::to_vec).collect();
-        items.push(Item::new(Figure::Area(rings)).stroked(theme::JOINT, 0.8));
+        items.push(Item::new(Figure::of_outline(outline)).stroked(theme::JOINT, 0.8));
         for (radius, color) in
             [(9.0, theme::BACKGROUND), (7.5, theme::WHITE), (5.0, theme::BACKGROUND), (2.5, theme::WHITE)]
         {

@@ -1,109 +1,143 @@
-//! A running scene into draw lists.
+//! A scene into draw lists.
 
-use fulcrum_scene::{BodyKind, Color, EntityRef, Scene};
+use std::ops::Range;
+
+use fulcrum_scene::{BodyKind, Diagnostic, Entity, EntityRef, Folder, JointKind, Scene};
 use fulcrum2d::DebugFlags;
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
-use crate::overlay::Overlay;
-use crate::{DrawList, Figure, Item, theme};
+use crate::bounds::Bounds;
+use crate::look::Looks;
+use crate::{DrawList, ImageStore, Item, View, overlay, theme};
 
-/// Draws one scene, frame after frame. It builds each figure once.
-#[derive(Clone, Debug)]
+/// Draws a scene frame after frame, stopped or playing, however it is changed in between.
+///
+/// Items are sorted by their `order`, and then follow the file: a parent lies behind its children.
+/// An entity's figures are built again only when its revision changes.
+#[derive(Debug, Default)]
 pub struct Painter {
-    /// From back to front, each with the index of its entity.
-    items: Vec<(usize, Item)>,
+    looks: Looks,
+    /// From back to front.
+    layers: Vec<Layer>,
+    /// The entities that have joints.
+    jointed: Vec<Entity>,
     overlay: DebugFlags,
 }
 
+/// The items of one look that share a draw order.
+#[derive(Debug)]
+struct Layer {
+    order: i32,
+    look: usize,
+    items: Range<usize>,
+}
+
 impl Painter {
-    /// Prepares to draw `scene`, or any other of the same scene.
-    pub fn new(scene: &Scene) -> Self {
-        let meter = scene.world_settings().units_per_meter;
-        let mut layered = Vec::new();
-        let mut dynamic_bodies = 0;
-        for (index, actor) in scene.entities().enumerate() {
-            let entity = actor.def();
-            let color = entity.color.unwrap_or_else(|| match actor.kind() {
-                BodyKind::Static => theme::STATIC,
-                BodyKind::Kinematic => theme::KINEMATIC,
-                BodyKind::Dynamic => {
-                    dynamic_bodies += 1;
-                    theme::series(dynamic_bodies - 1)
-                }
-            });
-            let order = entity.sprite.as_ref().map_or(0, |sprite| sprite.order);
-            layered.extend(items(actor, color, meter).into_iter().map(|item| (order, (index, item))));
+    /// A painter that finds images in `folder`. To load them anew, make another.
+    pub fn new(folder: Folder) -> Self {
+        Self { looks: Looks::new(folder), ..Self::default() }
+    }
+
+    /// Sets what the debug overlay shows, besides what the scene's own `debug` asks for.
+    pub fn set_overlay(&mut self, flags: DebugFlags) {
+        self.overlay = flags;
+    }
+
+    /// The images that it draws with.
+    pub fn images(&mut self) -> &mut ImageStore {
+        &mut self.looks.images
+    }
+
+    /// What could not be drawn since the last call, such as a missing image. Each is given once.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        self.looks.take_warnings()
+    }
+
+    /// The frame that shows all of the scene, with bodies between their last two steps.
+    pub fn draw(&mut self, scene: &Scene) -> DrawList {
+        self.draw_inside(scene, Bounds::ALL)
+    }
+
+    /// Like [`Painter::draw`], but it may leave out what `view` does not show in a picture whose
+    /// width over height is `aspect`.
+    pub fn draw_within(&mut self, scene: &Scene, view: &View, aspect: f32) -> DrawList {
+        self.draw_inside(scene, view.reach(aspect))
+    }
+
+    fn draw_inside(&mut self, scene: &Scene, seen: Bounds) -> DrawList {
+        if self.looks.refresh(scene) {
+            self.sort(scene);
         }
-        layered.sort_by_key(|&(order, _)| order);
-        Self { items: layered.into_iter().map(|(_, item)| item).collect(), overlay: DebugFlags::NONE }
-    }
-
-    /// Adds the engine's debug drawing on top of each frame.
-    #[must_use]
-    pub fn overlay(self, flags: DebugFlags) -> Self {
-        Self { overlay: flags, ..self }
-    }
-
-    /// The frame that shows the scene as it is now.
-    pub fn draw(&self, scene: &Scene) -> DrawList {
-        let poses: Vec<_> = scene.entities().map(EntityRef::drawn_pose).collect();
-        let place = |(index, item): &(usize, Item)| Some(Item { pose: *poses.get(*index)?, ..item.clone() });
-        let mut items: Vec<Item> = self.items.iter().filter_map(place).collect();
-        for (actor, anchor) in joint_ends(scene).filter(|(actor, _)| actor.is_active()) {
-            // A hinge that lies off its body would otherwise hang in the air.
-            if actor.kind() != BodyKind::Static {
-                let rod = Figure::segment(actor.drawn_pose().translation, anchor);
-                items.push(Item::new(rod).stroked(theme::fade(theme::JOINT, 0.4), 1.2));
+        let mut items = Vec::new();
+        for layer in &self.layers {
+            let look = &self.looks.all()[layer.look];
+            let Some(pose) = scene.entity(look.entity).map(EntityRef::drawn_pose) else { continue };
+            if seen.overlaps(look.bounds.placed(pose)) {
+                items.extend(look.items[layer.items.clone()].iter().map(|(_, item)| item.clone().placed(pose)));
             }
-            items.push(Item::new(Figure::Dot { center: anchor, radius: 2.5 }).filled(theme::JOINT));
         }
-        let drawn = items.len();
-        scene.world().inspect(|world| world.debug_draw(self.overlay, &mut Overlay(&mut items)));
-        items[drawn..].iter_mut().for_each(|item| item.pose = scene.drawn_physics_to_world());
-        let background = scene.world_settings().background.unwrap_or(theme::BACKGROUND);
-        DrawList { background, items }
+        let joints = || self.jointed.iter().filter_map(|&entity| scene.entity(entity)).flat_map(|e| joints(scene, e));
+        joints().for_each(|joint| joint.mark(scene, &mut items));
+        let flags = self.overlay | scene.world_settings().debug;
+        overlay::draw(scene, flags, self.looks.all(), seen, joints(), &mut items);
+        DrawList::new(theme::background(scene), items)
+    }
+
+    fn sort(&mut self, scene: &Scene) {
+        self.layers.clear();
+        for (index, look) in self.looks.all().iter().enumerate() {
+            let mut start = 0;
+            for run in look.items.chunk_by(|a, b| a.0 == b.0) {
+                self.layers.push(Layer { order: run[0].0, look: index, items: start..start + run.len() });
+                start += run.len();
+            }
+        }
+        self.layers.sort_by_key(|layer| layer.order);
+        self.jointed =
+            scene.entities().filter(|entity| !entity.def().joints.is_empty()).map(EntityRef::handle).collect();
     }
 }
 
-/// Both ends of each unbroken joint: the entity that is held, and where in the scene. An end on the
-/// world itself is left out.
-pub(crate) fn joint_ends(scene: &Scene) -> impl Iterator<Item = (EntityRef<'_>, Vec2)> {
-    let joints = scene.entities().flat_map(|entity| (0..entity.def().joints.len()).map(move |i| (entity, i)));
-    joints.flat_map(|(entity, i)| {
-        let other = entity.def().joints[i].to.as_ref().and_then(|id| scene.entity(scene.find(id)?));
-        let anchors =
-            entity.joint_anchors(i).into_iter().flatten().map(|at| scene.physics_to_world().transform_point2(at));
-        [Some(entity), other].into_iter().flatten().zip(anchors)
+/// A joint as it is drawn, in the scene's frame.
+pub(crate) struct Joint<'a> {
+    /// The entity that has it, and the other one unless that is the world.
+    ends: [Option<EntityRef<'a>>; 2],
+    pub anchors: [Vec2; 2],
+    is_rope: bool,
+}
+
+/// The joints of `entity` that hold.
+pub(crate) fn joints<'a>(scene: &'a Scene, entity: EntityRef<'a>) -> impl Iterator<Item = Joint<'a>> {
+    entity.def().joints.iter().enumerate().filter_map(move |(index, joint)| {
+        let ends = [Some(entity), joint.to.as_ref().and_then(|id| scene.entity(scene.find(id)?))];
+        let holds = ends.iter().flatten().all(|end| end.is_active() && end.is_in_physics());
+        let anchors = entity.joint_anchors(index).filter(|anchors| holds && anchors.iter().all(|at| at.is_finite()))?;
+        // An anchor is known at the last step, and is drawn where its body is.
+        let drawn = |end: EntityRef| end.drawn_pose() * end.pose().inverse();
+        let frames: [Affine2; 2] = ends.map(|end| end.map_or_else(|| scene.drawn_physics_to_world(), drawn));
+        let anchors = [0, 1].map(|side| frames[side].transform_point2(anchors[side]));
+        Some(Joint { ends, anchors, is_rope: matches!(joint.kind, JointKind::Distance(_)) })
     })
 }
 
-/// What an entity looks like, in its own frame.
-pub(crate) fn items(actor: EntityRef, color: Color, meter: f32) -> Vec<Item> {
-    let entity = actor.def();
-    if !actor.is_active() {
-        return Vec::new();
-    }
-    if let Some(sprite) = &entity.sprite {
-        let figure = Figure::of_sprite(sprite, Vec2::new(actor.stretch().x_axis.x, actor.stretch().y_axis.y), meter);
-        return vec![Item::new(figure).filled(sprite.color.unwrap_or(color))];
-    }
-    let edge = theme::mix(color, theme::WHITE, 0.35);
-    let mut items = Vec::new();
-    for (_, collider, form) in actor.forms() {
-        let item = Item::new(Figure::of_form(form));
-        match *item.figure {
-            _ if collider.sensor => {
-                let color = entity.color.unwrap_or(theme::SENSOR);
-                items.push(item.filled(theme::fade(color, 0.15)).stroked(theme::fade(color, 0.7), 1.0));
+impl Joint<'_> {
+    /// Marks the joint on the entities that are drawn as bare colliders. Art is left alone.
+    fn mark(&self, scene: &Scene, items: &mut Vec<Item>) {
+        let color = theme::mix(theme::ink(theme::background(scene)), theme::STATIC, 0.15);
+        if self.is_rope {
+            items.push(Item::segment(self.anchors[0], self.anchors[1]).stroked(theme::fade(color, 0.7), 1.2));
+        }
+        if self.ends.iter().flatten().any(|end| end.def().sprite.as_ref().is_some_and(|art| art.image.is_some())) {
+            return;
+        }
+        for (end, anchor) in self.ends.into_iter().zip(self.anchors) {
+            // A hinge that lies off its body would otherwise hang in the air.
+            if let Some(end) = end.filter(|end| end.kind() != BodyKind::Static) {
+                items.push(Item::segment(end.drawn_pose().translation, anchor).stroked(theme::fade(color, 0.4), 1.2));
             }
-            Figure::Line { .. } => items.push(item.stroked(edge, 2.5)),
-            Figure::Circle { center, radius } if actor.kind() != BodyKind::Static => {
-                // Without a spoke, rolling looks like sliding.
-                let spoke = Item::new(Figure::segment(center, center + radius * Vec2::X));
-                items.extend([item.filled(color).stroked(edge, 1.0), spoke.stroked(edge, 1.2)]);
+            if end.is_some() || self.is_rope {
+                items.push(Item::dot(anchor).filled(color));
             }
-            _ => items.push(item.filled(color).stroked(edge, 1.0)),
         }
     }
-    items
 }

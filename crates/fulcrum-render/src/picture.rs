@@ -59,7 +59,7 @@ impl Picture {
         let mut picture = Self { pixmap: pixmap.expect("a resolution is small and not zero"), resolution };
         let Color { r, g, b, .. } = list.background;
         picture.pixmap.fill(tiny_skia::Color::from_rgba8(r, g, b, u8::MAX));
-        let seen = view.bounds(resolution.aspect()).grown(0.02 * view.height);
+        let seen = view.reach(resolution.aspect());
         for item in grid(list.background, view, resolution).iter().chain(&list.items) {
             if seen.overlaps(item.bounds()) {
                 picture.paint_item(item, view);
@@ -163,8 +163,7 @@ fn grid(background: Color, view: &View, resolution: Resolution) -> Vec<Item> {
     let wanted = view.height * resolution.aspect().max(2.0) / 24.0;
     let decade = 10f32.powf(wanted.log10().floor());
     let spacing = [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= wanted).unwrap_or(10.0) * decade;
-    let is_light = background.g > 127;
-    let color = theme::mix(background, if is_light { Color::hex(0) } else { theme::WHITE }, 0.045);
+    let color = theme::mix(background, theme::ink(background), 0.045);
 
     let seen = view.bounds(resolution.aspect());
     let mut lines = Vec::new();

@@ -1,6 +1,6 @@
 //! The colors of whatever a scene does not color itself.
 
-use fulcrum_scene::Color;
+use fulcrum_scene::{Color, Scene};
 
 pub const BACKGROUND: Color = Color::hex(0x161b26);
 pub const STATIC: Color = Color::hex(0x46526a);
@@ -8,6 +8,15 @@ pub const KINEMATIC: Color = Color::hex(0x7f93c9);
 pub const SENSOR: Color = Color::hex(0xf2d16b);
 pub const JOINT: Color = Color::hex(0xe4e9f2);
 pub const WHITE: Color = Color::hex(0xffffff);
+
+pub fn background(scene: &Scene) -> Color {
+    scene.world_settings().background.unwrap_or(BACKGROUND)
+}
+
+/// Black or white, whichever stands out from `background`.
+pub fn ink(background: Color) -> Color {
+    if background.g > 127 { Color::hex(0) } else { WHITE }
+}
 
 /// The color of the `index`th dynamic body or convex piece.
 pub fn series(index: usize) -> Color {

@@ -27,12 +27,16 @@ impl View {
         Self { pose, height }
     }
 
-    /// The view of the scene's first enabled camera, if it has one.
+    /// The view of the scene's first enabled camera, if it has one. It moves, turns and grows with the
+    /// camera's entity, so whatever is below that entity keeps its place in the picture.
     pub fn of_camera(scene: &Scene) -> Option<Self> {
-        let meter = scene.world_settings().units_per_meter;
-        scene.entities().filter(|actor| actor.is_active()).find_map(|actor| {
-            let height = actor.def().camera.as_ref()?.height.unwrap_or(DEFAULT_HEIGHT * meter);
-            Some(Self { pose: actor.drawn_pose(), height })
+        scene.entities().find_map(|entity| {
+            let camera = entity.def().camera.as_ref().filter(|_| entity.is_active())?;
+            let frame = entity.drawn_transform();
+            let up = frame.y_axis.try_normalize()?;
+            let height = camera.height.unwrap_or(DEFAULT_HEIGHT * entity.units_per_meter()) * frame.y_axis.length();
+            let pose = Affine2::from_cols(-up.perp(), up, frame.translation);
+            (height > 0.0 && height.is_finite() && pose.is_finite()).then_some(Self { pose, height })
         })
     }
 
@@ -48,6 +52,11 @@ impl View {
         } else {
             Self { pose: Affine2::IDENTITY, height: DEFAULT_HEIGHT }
         }
+    }
+
+    /// [`View::bounds`], with room for the strokes of what lies just outside.
+    pub(crate) fn reach(&self, aspect: f32) -> Bounds {
+        self.bounds(aspect).grown(0.02 * self.height)
     }
 
     /// The box in the world around all that the view shows.

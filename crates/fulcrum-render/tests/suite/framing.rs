@@ -1,4 +1,5 @@
 use fulcrum_render::{Framer, View};
+use fulcrum_scene::Folder;
 use glam::Vec2;
 
 const ASPECT: f32 = 1.6;
@@ -16,7 +17,7 @@ fn ground(width: f32, depth: f32) -> String {
 /// The views of the film's last frame and of the still, and the first entity's path.
 fn frame(entities: &[&str]) -> (View, View, Vec<Vec2>) {
     let mut scene = crate::scene(entities);
-    let mut framer = Framer::new(&scene);
+    let mut framer = Framer::new(&scene, Folder::default());
     let mut path = Vec::new();
     for _ in 0..600 {
         scene.step().unwrap();
@@ -72,4 +73,16 @@ fn with_no_scenery_the_view_follows_the_fall() {
 fn a_scene_where_nothing_moves_is_shown_whole() {
     let (_, still, _) = frame(&[&ground(300.0, 2.0)]);
     assert!(shows(still, Vec2::new(-150.0, -2.0)) && shows(still, Vec2::new(150.0, 0.0)));
+}
+
+#[test]
+fn what_a_pivoting_static_body_sweeps_is_shown() {
+    let plank = "{body: {pivot: {point: [0, 9], rate: 90}}, colliders: [box: {size: [4, 0.5]}]}";
+    let resting = ball(12.0, -1.5, "");
+    let floor = "{transform: {position: [12, -2.5]}, colliders: [box: {size: [2, 1]}]}";
+    for entities in [&[plank][..], &[plank, &resting, floor]] {
+        let (film, still, path) = frame(entities);
+        assert!(path.iter().any(|point| point.y > 17.0));
+        assert!(path.iter().all(|&point| shows(film, point) && shows(still, point)), "{film:?} {still:?}");
+    }
 }

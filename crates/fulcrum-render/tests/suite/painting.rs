@@ -1,24 +1,9 @@
 use std::collections::BTreeSet;
 
-use fulcrum_render::{GifWriter, Painter, Picture, Resolution, View};
-use fulcrum_scene::Scene;
+use fulcrum_render::{GifWriter, Resolution};
 use fulcrum2d::DebugFlags;
 
-use crate::scene;
-
-/// Ten pixels to the meter, with the origin at pixel (50, 50).
-const CAMERA: &str = "{camera: {height: 10}}";
-const RED: [u8; 3] = [255, 0, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
-
-fn paint(scene: &Scene, overlay: DebugFlags) -> Picture {
-    let list = Painter::new(scene).overlay(overlay).draw(scene);
-    Picture::paint(&list, &View::of_camera(scene).unwrap(), Resolution::new(100, 100).unwrap())
-}
-
-fn pixels(entities: &[&str]) -> Vec<[u8; 3]> {
-    paint(&scene(entities), DebugFlags::NONE).pixels().collect()
-}
+use crate::{BLUE, CAMERA, RED, paint, pixels, scene};
 
 #[test]
 fn y_is_up_and_holes_are_empty() {
