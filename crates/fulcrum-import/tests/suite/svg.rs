@@ -162,7 +162,7 @@ fn bad_drawings_are_refused_with_the_cause() {
         ("<svg><rect wid".into(), "cut short"),
         (svg("<text>a</text>"), "no visible shapes"),
         (svg(r#"<rect width="1e12" height="1"/>"#), "from the origin"),
-        (svg(&("<g>".repeat(50_000) + &"</g>".repeat(50_000))), "nest deeper"),
+        (svg(&["<g>", "</g>"].map(|tag| tag.repeat(50_000)).concat()), "nest deeper"),
         (svg(&format!(r#"<g id="g0">{SQUARE}</g>{}"#, doubling.collect::<String>())), "over the limit"),
     ] {
         assert!(error(&text).contains(cause), "{}", error(&text));
