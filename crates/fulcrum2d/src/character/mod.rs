@@ -18,6 +18,7 @@ pub use view::{Character, CharacterContact, CharacterMut};
 use crate::body::{State, is_in_range};
 use crate::math::Twist;
 use crate::narrow_phase::Hook;
+use crate::snapshot::carry;
 use crate::{BodyId, BodyType, Error, Result, Vec2, World};
 use feel::{Feeler, Scratch};
 use stride::{Bump, Stride};
@@ -30,7 +31,7 @@ const STRENGTH: f32 = 30.0;
 const MAX_LOAD: f32 = 10.0;
 
 /// All that is kept of a character between steps. Speeds are relative to its ground, if it has any.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct CharacterData {
     pub body: u32,
     pub gait: Gait,
@@ -49,6 +50,8 @@ pub(crate) struct CharacterData {
     pub ground: Option<CharacterContact>,
     pub hits: Vec<CharacterContact>,
 }
+
+carry!(CharacterData { portable: [body, gait, walk, rise, drift, carried, flying, dropping, squeezed, ground, hits] });
 
 impl CharacterData {
     fn velocity(&self) -> Vec2 {
@@ -70,6 +73,8 @@ pub(crate) struct Characters {
     bumps: Vec<Bump>,
     scratch: Scratch,
 }
+
+carry!(Characters { portable: [list], scratch: [moving, bumps, scratch] });
 
 impl Characters {
     fn find(&self, body: u32) -> Result<usize, usize> {

@@ -318,8 +318,10 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ke
         .angle
         .store(unwound(memory.angle.load(simd), block.reference.load(simd).unrotate(a.rotation.unrotate(b.rotation))));
     let substep = memory.substep.load(simd);
-    if (substep - context.h).abs().over(0.0).any() {
-        let scale = substep.inverse() * context.h;
+    let changed = (substep - context.h).abs().over(0.0);
+    if changed.any() {
+        // The product may round to other than one, which would let a lane's neighbors change its bits.
+        let scale = pick(changed, substep.inverse() * context.h, zero + 1.0);
         memory.impulse.store(memory.impulse.load(simd) * scale);
         memory.weld_impulse.store(memory.weld_impulse.load(simd) * scale);
         memory.turning.scale(simd, scale);

@@ -6,6 +6,7 @@ use super::{Layout, Overlay, Stored, stored};
 use crate::arena::Arena;
 use crate::body::{Bodies, BodyData, Extent, Node, State};
 use crate::broad_phase::{BroadPhase, Layer, Proxy};
+use crate::character::{CharacterData, Characters};
 use crate::collider::{ColliderData, Rare, Traits};
 use crate::continuous::Continuous;
 use crate::island::{Island, Islands};
@@ -69,7 +70,7 @@ fn read_slots<T: Overlay>(arena: &mut Arena<T>, input: &mut &[u8]) -> Option<()>
 macro_rules! parts {
     ($($part:ident: $type:ty,)*) => {
         fn write_parts(world: &World, out: &mut Vec<u8>) {
-            let World { $($part,)* settings: _, colliders: _, joints: _, characters: _, dt: _, team: _, timings: _ } = world;
+            let World { $($part,)* settings: _, colliders: _, joints: _, dt: _, team: _, timings: _ } = world;
             $($part.write_cached(out);)*
         }
 
@@ -86,6 +87,7 @@ macro_rules! parts {
 
 parts! {
     bodies: Bodies,
+    characters: Characters,
     pairs: Pairs,
     islands: Islands,
     broad: BroadPhase,
@@ -104,6 +106,7 @@ pub(super) fn tag() -> u32 {
     BodyData::describe_cached(&mut layout);
     ColliderData::describe_cached(&mut layout);
     JointData::describe_cached(&mut layout);
+    CharacterData::describe_cached(&mut layout);
     Rare::describe_cached(&mut layout);
     <(Layer, Proxy)>::describe(&mut layout);
     layout.finish()
@@ -114,6 +117,7 @@ pub(super) fn write(world: &World, out: &mut Vec<u8>) {
     write_slots(&world.bodies.data, out);
     write_slots(&world.colliders, out);
     write_slots(&world.joints, out);
+    world.characters.list.iter().for_each(|character| character.write_cached(out));
     for index in world.colliders.indices() {
         let rare = &world.colliders[index].rare;
         rare.is_some().write(out);
@@ -141,6 +145,7 @@ fn overlay(world: &mut World, input: &mut &[u8]) -> Option<()> {
     read_slots(&mut world.bodies.data, input)?;
     read_slots(&mut world.colliders, input)?;
     read_slots(&mut world.joints, input)?;
+    world.characters.list.iter_mut().try_for_each(|character| character.read_cached(input))?;
     for index in world.colliders.indices().collect::<Vec<_>>() {
         let collider = &mut world.colliders[index];
         if bool::read(input)? {

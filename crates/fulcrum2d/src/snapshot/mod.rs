@@ -121,7 +121,7 @@ impl World {
         self.bodies.clone_from(bodies);
         self.colliders.clone_from(colliders);
         self.joints.clone_from(joints);
-        self.characters.list.clone_from(&characters.list);
+        self.characters.clone_from(characters);
         self.pairs.clone_from(pairs);
         self.islands.clone_from(islands);
         self.broad.clone_from(broad);

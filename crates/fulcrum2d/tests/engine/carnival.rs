@@ -1,9 +1,9 @@
 //! A seeded scene with every feature of the engine in it, and random calls to make between its steps.
 
 use fulcrum2d::{
-    BodyId, BodyType, ColliderDef, Distance, Drag, Explosion, Filter, Friction, Gear, JointDef, JointKind,
-    MassProperties, MotorJoint, Outline, PinSlot, PolylineDef, Prismatic, Pulley, Revolute, Shape, Sticky, TailDrag,
-    Vec2, Weld, Wheel, World, WorldDef,
+    BodyId, BodyType, CharacterDef, ColliderDef, Distance, Drag, Explosion, Filter, Friction, Gear, JointDef,
+    JointKind, MassProperties, MotorJoint, Outline, PinSlot, PolylineDef, Prismatic, Pulley, Revolute, Shape, Sticky,
+    TailDrag, Vec2, Weld, Wheel, World, WorldDef,
 };
 
 use crate::support::*;
@@ -67,6 +67,10 @@ fn add_stage(world: &mut World) -> BodyId {
     let lift = add(world, kinematic([-6.0, 6.0]).spin(0.5).user_data(STAGE), block(2.0, 0.2));
     let bob = add(world, dynamic([-5.0, 5.0]), ball(0.2));
     world.create_joint(JointDef::new(lift, bob, Distance::rope(1.5)).anchors([-5.0, 6.0], [-5.0, 5.0])).unwrap();
+
+    let walker = add(world, kinematic([5.0, 0.6]).user_data(STAGE), block(0.5, 1.0));
+    world.create_character(walker, CharacterDef::default()).unwrap();
+    world.character_mut(walker).unwrap().walk(-1.5).unwrap();
 
     // Apart from the rest, a stack falls asleep.
     add(world, stage([30.0, -0.5]), block(6.0, 1.0));
@@ -160,6 +164,10 @@ pub fn meddle(world: &mut World, dice: &mut Dice) {
             let tile = Vec2::new(2.0 * dice.below(3) as f32 - 11.0, 0.5);
             add(world, fixed(tile), block(2.0, 1.0));
             Ok(())
+        }
+        (23, ..) => {
+            let walker = world.characters().next().map(|walker| walker.body());
+            walker.map_or(Ok(()), |walker| world.character_mut(walker)?.jump(4.0))
         }
         _ => Ok(()),
     };

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use fulcrum2d::{Snapshot, SnapshotError, World};
+use fulcrum2d::{JointDef, Revolute, Shape, Snapshot, SnapshotError, World, WorldDef};
 
 use crate::carnival;
 use crate::snapshots::{in_full_swing, restored, survey};
@@ -33,7 +33,7 @@ fn without_cache(world: &World) -> World {
     restored(&snapshot)
 }
 
-/// All that the API shows of the settings, bodies, colliders and joints.
+/// All that the API shows of the settings, bodies, colliders, joints and characters.
 fn inventory(world: &World) -> String {
     let mut text = format!("{} {}\n", world.gravity(), world.units_per_meter());
     for body in world.bodies() {
@@ -50,6 +50,10 @@ fn inventory(world: &World) -> String {
         for joint in body.joints() {
             writeln!(text, "{:?}", (joint.id(), joint.def(), joint.angle())).unwrap();
         }
+    }
+    for walker in world.characters() {
+        let speeds = (walker.walk_speed(), walker.vertical_speed());
+        writeln!(text, "{:?}", (walker.body(), walker.def(), speeds, walker.ground(), walker.hits())).unwrap();
     }
     text
 }
@@ -80,7 +84,7 @@ fn without_the_cache_every_body_collider_and_joint_is_there() {
         // What is driven owes nothing to the cache, and so goes exactly the same way.
         run(&mut world, 60);
         run(&mut rebuilt, 60);
-        for body in world.bodies().filter(|body| body.mass() == 0.0) {
+        for body in world.bodies().filter(|body| body.mass() == 0.0 && world.character(body.id()).is_err()) {
             assert_eq!(position(&rebuilt, body.id()), body.position());
         }
         assert!(Snapshot::from_bytes(&rebuilt.snapshot().to_bytes()).unwrap().is_exact());
@@ -115,7 +119,7 @@ fn without_the_cache_stacks_stand_sleepers_sleep_and_nothing_is_announced_twice(
 #[test]
 fn a_shape_that_colliders_share_is_saved_once() {
     let coast = (0..2000).map(|i| [i as f32, (i % 7) as f32]);
-    let coast = fulcrum2d::Shape::polyline(coast, Default::default()).unwrap();
+    let coast = Shape::polyline(coast, Default::default()).unwrap();
     let [one, ten] = [1, 10].map(|count| {
         let mut world = World::default();
         (0..count).for_each(|i| _ = add(&mut world, fixed([0.0, 20.0 * i as f32]), coast.clone()));
@@ -211,4 +215,21 @@ fn no_bytes_with_a_right_checksum_cause_a_panic_or_a_large_allocation() {
         assert!(used.is_ok(), "round {round} panicked");
     }
     assert!([refused, rebuilt, exact].iter().all(|&count| count > rounds / 20), "{refused}, {rebuilt}, {exact}");
+}
+
+/// Bytes do not hold the unused lanes beside a joint, so those must not touch its impulses.
+#[test]
+fn a_joint_goes_on_the_same_at_any_substep_count() {
+    for substeps in 1..=16 {
+        let mut world = world_with(WorldDef::default().substeps(substeps));
+        let (post, bob) = (ground(&mut world), add(&mut world, dynamic([2.0, 5.0]), ball(0.3)));
+        world.create_joint(JointDef::new(post, bob, Revolute::default()).anchor([0.0, 5.0])).unwrap();
+        for step in 0..30 {
+            let mut read = World::default();
+            read.restore(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
+            run(&mut world, 1);
+            run(&mut read, 1);
+            assert_eq!(read.state_hash(), world.state_hash(), "{substeps} substeps, step {step}");
+        }
+    }
 }
