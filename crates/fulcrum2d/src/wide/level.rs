@@ -46,18 +46,17 @@ impl SimdLevel {
     }
 
     pub(crate) fn resolve(self) -> Result<Level> {
-        let best = Level::new();
         let level = match self {
             Self::Auto => NAMES[1..].iter().rev().find_map(|(level, _)| level.resolve().ok()),
             Self::Scalar if EVERY_LEVEL => Some(Level::fallback()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse2 if EVERY_LEVEL => best.as_sse2().map(Level::Sse2),
+            Self::Sse2 if EVERY_LEVEL => Level::new().as_sse2().map(Level::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx2 => best.as_avx2().map(Level::Avx2),
+            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon => best.as_neon().map(Level::Neon),
+            Self::Neon => Level::new().as_neon().map(Level::Neon),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Self::Wasm => best.as_wasm_simd128().map(Level::WasmSimd128),
+            Self::Wasm => Level::new().as_wasm_simd128().map(Level::WasmSimd128),
             _ => None,
         };
         level.ok_or(Error::UnavailableSimdLevel(self))

@@ -8,7 +8,7 @@ use fulcrum2d::{ColliderDef, Events, JointDef, Outline, Revolute, Shape, SimdLev
 use crate::support::*;
 
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
-const PINNED: [(&str, u64); 5] = [
+pub const PINNED: [(&str, u64); 5] = [
     ("pyramid", 0x54e3_4ca8_32af_c028),
     ("islands", 0x789c_99ae_cbe7_099f),
     ("drum", 0xfbd3_5954_9ed3_129a),
@@ -16,13 +16,13 @@ const PINNED: [(&str, u64); 5] = [
     ("bullets", 0x6ae6_157f_423f_52c1),
 ];
 
-struct Scene {
+pub struct Scene {
     name: &'static str,
-    build: fn(&mut World),
-    steps: usize,
+    pub build: fn(&mut World),
+    pub steps: usize,
 }
 
-const SCENES: [Scene; 5] = [
+pub const SCENES: [Scene; 5] = [
     Scene { name: "pyramid", build: pyramid, steps: 40 },
     Scene { name: "islands", build: islands, steps: 90 },
     Scene { name: "drum", build: drum, steps: 80 },
@@ -143,6 +143,6 @@ fn scenes_end_with_their_pinned_hashes() {
         let [a, b, c, d] = [48, 32, 16, 0].map(|shift| (hash >> shift) as u16);
         format!("    ({name:?}, 0x{a:04x}_{b:04x}_{c:04x}_{d:04x}),\n")
     });
-    let table = format!("const PINNED: [(&str, u64); {}] = [\n{}];", rows.len(), rows.concat());
+    let table = format!("pub const PINNED: [(&str, u64); {}] = [\n{}];", rows.len(), rows.concat());
     assert!(actual == PINNED, "the hashes have changed. If that was meant, pin these:\n\n{table}\n");
 }
