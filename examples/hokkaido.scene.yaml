@@ -1,10 +1,12 @@
 # Hokkaido and four of its small islands fall to the ground. Each coastline is
-# one concave collider, exactly as mapped.
+# one concave collider, exactly as mapped. The overlay marks each center of mass,
+# and a click strikes the main island.
 #
 # Made with Natural Earth (public domain): 1:10m countries, version 4.1.0, from the
 # npm package world-atlas 2.0.2. Lambert azimuthal equal-area projection about
 # 142.6 E, 43.45 N, with 50 km to the meter.
 fulcrum: 1
+world: {debug: [centers]}
 entities:
   - id: ground
     transform: {position: [0, -5]}
@@ -72,6 +74,7 @@ entities:
 
   - id: hokkaido
     name: Hokkaido
+    script: hokkaido.rhai
     color: "#4fb99f"
     transform: {position: [0.28, 6.56]}
     body: {type: dynamic}

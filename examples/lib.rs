@@ -11,9 +11,15 @@ macro_rules! examples {
 
 /// Every example, in the order in which to show them.
 pub const ALL: &[Entry] = examples! {
-    "hokkaido" [] "A concave coastline falls and rocks about its center of mass."
+    "pivot" ["pivot-plank.rhai", "pivot-dropper.rhai", "images/plank.png", "images/crate.png"]
+        "The left and right keys turn a plank about a point above it."
+    "arrows" ["arrows-bow.rhai", "arrows-target.rhai"]
+        "Click to shoot arrows that stick in fixed and swinging targets."
+    "hokkaido" ["hokkaido.rhai"] "A concave coastline falls, with its center of mass shown. Click to strike it."
+    "layers" ["layers-robot.rhai", "images/robot.png", "images/tiles.png", "images/plank.png", "images/crate.png"]
+        "The arrow keys walk a robot through a world that scrolls."
+    "components" [] "Bodies and box colliders, as a start to edit. The arrow keys push a box."
     "seesaw" [] "A heavy ball lands on a seesaw and throws a crate."
-    "archery" [] "Arrows turn into their flight and stick."
     "bridge" [] "A plank bridge carries a crate, and breaks under a boulder."
     "car" [] "A car with sprung wheels drives over hills."
     "pulley" [] "A weight lifts a rack by a rope, and the rack turns gears."

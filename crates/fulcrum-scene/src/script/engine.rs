@@ -7,7 +7,7 @@ use rhai::packages::{
     ArithmeticPackage, BasicArrayPackage, BasicFnPackage, BasicIteratorPackage, BasicMapPackage, BasicStringPackage,
     LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{Array, Dynamic, Engine, EvalAltResult, EvalContext, Map, Module, Position};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, EvalContext, Map, Module};
 
 use super::value::{JointRef, StateRef, too_deep};
 use super::{calls, host, limit};
@@ -50,13 +50,16 @@ fn build() -> Engine {
     }
     engine
         .set_fail_on_invalid_map_property(true)
-        .set_max_call_levels(limit::CALL_DEPTH)
+        .set_max_call_levels(limit::CALL_DEPTH + 2)
         .set_max_expr_depths(limit::EXPRESSION_DEPTH, limit::EXPRESSION_DEPTH)
         .set_max_variables(limit::VARIABLES)
         .set_max_string_size(limit::STRING_BYTES)
         .set_max_array_size(limit::ITEMS)
         .set_max_map_size(limit::ITEMS);
-    engine.on_progress(|_| (!host::spend(1)).then_some(Dynamic::UNIT));
+    engine.on_progress(|_| {
+        host::spend(1);
+        host::must_end().then_some(Dynamic::UNIT)
+    });
     #[expect(deprecated, reason = "Rhai marks it so only because it may change")]
     engine.on_var(read_variable);
 
@@ -64,17 +67,23 @@ fn build() -> Engine {
     engine
 }
 
-/// Lets functions see the script's constants, which in Rhai they do not.
+/// Called for each use of a variable. It holds the script to its limits, and lets functions see
+/// the script's constants, which in Rhai they do not.
 fn read_variable(name: &str, index: usize, context: EvalContext) -> Result<Option<Dynamic>, Box<EvalAltResult>> {
     /// How many reads pass between two weighings.
     const INTERVAL: u32 = 64;
+    host::check_budget()?;
+    // Just short of Rhai's own limit, whose error has no line.
+    if context.call_level() > limit::CALL_DEPTH {
+        return Err(too_many_calls().into());
+    }
     host::with(|host| {
         // To Rhai, copying a large array is one operation, and nesting has no limit short of the
         // stack's. So now and then the variables are weighed, and the script pays by their size.
         host.reads += 1;
         if host.reads % INTERVAL == 0 {
             let weight: Option<usize> = context.scope().iter_raw().map(|(_, _, value)| weigh(value, 0)).sum();
-            host::spend(weight.ok_or_else(|| EvalAltResult::ErrorTerminated(too_deep().into(), Position::NONE))? / 4);
+            host::spend(weight.ok_or_else(too_deep)? / 4);
         }
         let program = host.running.as_ref().filter(|_| index == 0 && !context.scope().contains(name));
         let constant = program.and_then(|(_, program)| program.constant(name));
@@ -83,6 +92,10 @@ fn read_variable(name: &str, index: usize, context: EvalContext) -> Result<Optio
             constant.to_dynamic()
         }))
     })
+}
+
+pub(super) fn too_many_calls() -> String {
+    format!("functions may call each other {} deep", limit::CALL_DEPTH)
 }
 
 /// How many values this one holds, or `None` if they nest too deep.

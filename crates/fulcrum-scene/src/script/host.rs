@@ -15,7 +15,7 @@ use crate::{Entity, Scene};
 thread_local! {
     static HOST: RefCell<Host> = RefCell::default();
     /// Apart from the rest, since every operation changes it.
-    static OPERATIONS: Cell<u64> = const { Cell::new(0) };
+    static OPERATIONS: Cell<i64> = const { Cell::new(0) };
 }
 
 #[derive(Default)]
@@ -31,7 +31,8 @@ pub(super) struct Host {
 /// What an entity's script has left for this step.
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
-    pub operations: u64,
+    /// Below zero once it has overrun.
+    pub operations: i64,
     pub spawns: usize,
 }
 
@@ -74,10 +75,26 @@ pub(super) fn metered<T>(budget: &mut Budget, code: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Counts work, and says whether any budget is left.
-pub(super) fn spend(operations: usize) -> bool {
-    OPERATIONS.set(OPERATIONS.get().saturating_sub(operations as u64));
-    OPERATIONS.get() > 0
+/// Counts work. One large piece leaves the script some grace, as any other overrun does.
+pub(super) fn spend(operations: usize) {
+    let left = OPERATIONS.get();
+    OPERATIONS.set(left.saturating_sub(operations.try_into().unwrap_or(i64::MAX)).max(left.min(0) - 1));
+}
+
+/// Fails once the budget is spent.
+///
+/// When Rhai ends a script, it forgets the line. So an overrun is first an ordinary error, from the
+/// next variable or call, and only a script that gets around those for a while [is ended](must_end).
+pub(super) fn check_budget() -> Result<(), String> {
+    if OPERATIONS.get() < 0 { Err(overrun()) } else { Ok(()) }
+}
+
+pub(super) fn must_end() -> bool {
+    OPERATIONS.get() < -200
+}
+
+pub(super) fn overrun() -> String {
+    format!("the script used up its {} operations for one step; is a loop endless?", limit::OPERATIONS)
 }
 
 impl Host {

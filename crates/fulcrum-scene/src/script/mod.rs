@@ -24,7 +24,7 @@ pub(crate) use turn::take_turns;
 /// What scripts may use. The guide to scripts lists these.
 mod limit {
     /// For one entity's script in one step.
-    pub const OPERATIONS: u64 = 2_000_000;
+    pub const OPERATIONS: i64 = 2_000_000;
     /// New entities and joints, for one entity's script in one step.
     pub const SPAWNS: usize = 10_000;
     /// Scripts add no entities to a scene that has so many.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rhai::{AST, CallFnOptions, Dynamic, EvalAltResult, Position, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, EvalAltResult, ParseErrorType, Position, Scope};
 
 use super::behavior::Hook;
 use super::host::{self, Budget};
@@ -30,48 +30,71 @@ impl Listing {
         ScriptMessage::new(is_error, diagnostic, self.is_inline.then(|| self.text.clone()))
     }
 
-    /// Where a name follows a keyword, as in `fn update`. Rhai keeps no position for a definition.
-    fn definition(&self, keyword: &str, name: &str) -> Position {
-        let defines = |line: &str| {
+    /// The lines on which a word, and the word after it, pass a test. Rhai keeps no such positions.
+    fn lines_with(&self, test: impl Fn(&str, &str) -> bool) -> Vec<Position> {
+        let passes = |line: &str| {
             let code = line.split("//").next().unwrap_or(line);
             let words = || code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-            words().zip(words().skip(1)).any(|pair| pair == (keyword, name))
+            words().zip(words().skip(1).chain([""])).any(|(word, next)| test(word, next))
         };
-        let line = self.text.lines().position(defines).and_then(|index| u16::try_from(index + 1).ok());
-        line.map_or(Position::NONE, |line| Position::new(line, 1))
+        let lines = (1..=u16::MAX).zip(self.text.lines()).filter(|(_, line)| passes(line));
+        lines.map(|(number, _)| Position::new(number, 1)).collect()
     }
 
-    /// An error at the line where it arose, or else at the last call on the way there.
-    fn failure(&self, mut error: EvalAltResult, mut position: Position) -> ScriptMessage {
-        loop {
+    /// Where a name follows a keyword, as in `fn update`.
+    fn definition(&self, keyword: &str, name: &str) -> Position {
+        self.lines_with(|word, next| (word, next) == (keyword, name)).first().copied().unwrap_or(Position::NONE)
+    }
+
+    /// An error at the line where it arose. Past some limits Rhai gives none, and `start` stands in.
+    fn failure(&self, mut error: EvalAltResult, start: Position) -> ScriptMessage {
+        let mut position = error.take_position();
+        while let EvalAltResult::ErrorInFunctionCall(_, _, inner, _) = error {
+            error = *inner;
             position = error.take_position().or_else(position);
-            match error {
-                EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = *inner,
-                _ => return self.message(true, &explain(&error), position),
-            }
         }
+        if let EvalAltResult::ErrorTerminated(..) = error
+            && let [only] = self.lines_with(|word, _| ["loop", "while", "until", "for"].contains(&word))[..]
+        {
+            position = position.or_else(only);
+        }
+        let doubt = if position.is_none() && !start.is_none() { " (in this hook, or what it calls)" } else { "" };
+        self.message(true, &format!("{}{doubt}", explain(&error)), position.or_else(start))
     }
 }
 
 fn explain(error: &EvalAltResult) -> String {
     match error {
-        EvalAltResult::ErrorTerminated(reason, _) if reason.is_unit() => {
-            format!("the script used up its {} operations for one step; is a loop endless?", limit::OPERATIONS)
-        }
-        EvalAltResult::ErrorTerminated(reason, _) | EvalAltResult::ErrorRuntime(reason, _) if !reason.is_unit() => {
-            reason.to_string()
-        }
-        EvalAltResult::ErrorStackOverflow(_) => format!("functions may call each other {} deep", limit::CALL_DEPTH),
+        EvalAltResult::ErrorTerminated(..) => host::overrun(),
+        EvalAltResult::ErrorRuntime(reason, _) if !reason.is_unit() => reason.to_string(),
+        EvalAltResult::ErrorStackOverflow(_) => engine::too_many_calls(),
         EvalAltResult::ErrorDataTooLarge(..) => {
             let (items, text) = (limit::ITEMS, limit::STRING_BYTES >> 10);
             format!("a value may hold {items} items and {text} KiB of text")
         }
         EvalAltResult::ErrorUnboundThis(_) => "there is no `this` here; call the function as `this.name()`".into(),
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
-            format!("there is no function `{call}`{}", calls::hint(call.split(' ').next().unwrap_or(call)))
+            let (name, parameters) = call.split_once(' ').unwrap_or((call, ""));
+            let hint = if parameters.contains("()") && parameters != "()" { NOTHING.into() } else { calls::hint(name) };
+            format!("there is no function `{call}`{hint}")
         }
+        EvalAltResult::ErrorDotExpr(text, _) => explain_property(text).unwrap_or_else(|| error.to_string()),
         _ => error.to_string(),
     }
+}
+
+const NOTHING: &str = "; a value here is (), as when `find` finds nothing or a state was never set";
+
+/// Rewords Rhai's message on a property, which quotes first that and last the type that lacks it.
+fn explain_property(text: &str) -> Option<String> {
+    let mut quoted = text.split('\'').skip(1).step_by(2);
+    let (name, kind, is_set) = (quoted.next()?, quoted.next()?, text.contains("setter"));
+    let hint = match (kind, calls::hint(name)) {
+        ("()", _) => NOTHING.into(),
+        ("entity", hint) if hint.is_empty() => format!("; values of your own go in `state.{name}`"),
+        (_, hint) => hint,
+    };
+    Some(format!("`{name}` cannot be {} on this {kind}{hint}", if is_set { "set" } else { "read" }))
 }
 
 pub(super) struct Program {
@@ -92,7 +115,11 @@ impl Program {
         }
         let engine = engine::shared();
         let ast = engine.compile(&*listing.text).map_err(|error| {
-            let hint = if error.0.to_string().contains("'**") { "; use `pow(x, y)`" } else { "" };
+            let hint = match *error.0 {
+                ParseErrorType::AssignmentToInvalidLHS(_) => "; if it starts with a call, give that a name with `let`",
+                _ if error.0.to_string().contains("'**") => "; use `pow(x, y)`",
+                _ => "",
+            };
             refuse(&format!("{}{hint}", error.0), error.1)
         })?;
 

@@ -130,7 +130,7 @@ impl Turn<'_> {
     fn call_script(&mut self, scene: &mut Scene, entity: Entity, hook: Hook) -> Result<(), ScriptMessage> {
         /// After so many entities have overrun with one script, the rest get this share of a budget,
         /// so that an endless loop in a thousand copies does not take a thousand times as long.
-        const PATIENCE: (u32, u64) = (3, Budget::FULL.operations / 1000);
+        const PATIENCE: (u32, i64) = (3, Budget::FULL.operations / 1000);
 
         let Ok(index) = self.scripts.binary_search_by_key(&entity, |&(entity, _)| entity) else { return Ok(()) };
         let (loaded, budget) = (&self.scripts[index].1, &mut self.budgets[index]);
@@ -148,7 +148,7 @@ impl Turn<'_> {
             Ok(program) => program.call(scene, entity, hook, budget),
             Err(error) => Err(ScriptMessage::clone(error)),
         };
-        if result.is_err() && budget.operations == 0 {
+        if result.is_err() && budget.operations < 0 {
             *self.overruns.entry(checksum).or_default() += 1;
         }
         if let Some(progress) = progress(scene, entity) {

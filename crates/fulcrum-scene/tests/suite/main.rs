@@ -3,13 +3,18 @@
 mod editing;
 mod encodings;
 mod errors;
+mod examples;
 mod hierarchy;
+mod input;
 mod joint_examples;
 mod joints;
 mod keys;
 mod playing;
 mod saving;
 mod schema;
+mod script_calls;
+mod script_faults;
+mod script_runs;
 mod support;
 
 use fulcrum_scene::{Diagnostic, Scene, SceneFile, Settings, Source};

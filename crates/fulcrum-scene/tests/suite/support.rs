@@ -98,3 +98,20 @@ pub fn busy(seed: u64) -> Scene {
     );
     stopped(&["{id: sky, sprite: {size: [40, 30]}}", &world, "{id: score, text: {string: '0'}}"])
 }
+
+/// Gives an entity a script.
+pub fn script(scene: &mut Scene, id: &str, text: &str) {
+    edit(scene, id, |def| def.script = Some(fulcrum_scene::Script::Source(text.into())));
+}
+
+/// What scripts have printed since the last call. None may have failed.
+#[track_caller]
+pub fn prints(scene: &mut Scene) -> Vec<String> {
+    let messages = scene.take_script_messages();
+    assert!(
+        messages.iter().all(|message| !message.is_error),
+        "{:#?}",
+        Vec::from_iter(messages.iter().map(ToString::to_string))
+    );
+    messages.into_iter().map(|message| message.diagnostic.message).collect()
+}

@@ -86,7 +86,7 @@ fn reparent(args: &mut Args) -> Result<Dynamic> {
 
 fn child(args: &mut Args) -> Result<Dynamic> {
     let name = args.text(1)?;
-    let mut below = args.this()?.subtree().skip(1).inspect(|_| _ = host::spend(1));
+    let mut below = args.this()?.subtree().skip(1).inspect(|_| host::spend(1));
     give(below.find(|entity| entity.name() == name.as_str()).map(|entity| entity.handle()))
 }
 

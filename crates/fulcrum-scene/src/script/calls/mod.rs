@@ -74,6 +74,7 @@ pub(super) fn module() -> Module {
         let (name, names) = parse(signature);
         let types: Vec<TypeId> = names.iter().copied().map(type_of).collect();
         let run = move |context: Option<NativeCallContext>, values: &mut [&mut Dynamic]| {
+            host::check_budget()?;
             host::with(|host| call(&mut Args { host, values, names: &names })).map_err(|Fault(cause)| {
                 let position = context.map(|context| context.call_position()).unwrap_or_default();
                 EvalAltResult::ErrorRuntime(format!("{signature}: {cause}").into(), position).into()
