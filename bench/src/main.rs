@@ -17,6 +17,9 @@ fn main() -> ExitCode {
     cargo.arg(bench.join("suite/Cargo.toml"));
     // This variable would take precedence over RUSTFLAGS.
     cargo.env_remove("CARGO_ENCODED_RUSTFLAGS");
+    if arguments.iter().any(|argument| argument == "--scene-costs") {
+        cargo.args(["--features", "scene-layer"]);
+    }
     if arguments.iter().any(|argument| argument == "--portable") {
         cargo.env("RUSTFLAGS", "").arg("--no-default-features");
         cargo.arg("--target-dir").arg(bench.join("target/portable"));

@@ -9,6 +9,8 @@ mod outline_growth;
 #[cfg(feature = "peers")]
 mod piece_check;
 mod quality;
+#[cfg(feature = "scene-layer")]
+mod scene_costs;
 mod scenes;
 mod script;
 
@@ -47,6 +49,9 @@ struct Options {
     /// Time outline colliders of 1,000 to 100,000 vertices instead
     #[arg(long, group = "mode")]
     outline_growth: bool,
+    /// Time what the scene layer adds instead: syncing, snapshots and loading
+    #[arg(long, group = "mode")]
+    scene_costs: bool,
     #[cfg(feature = "peers")]
     #[command(flatten)]
     pieces: PieceOptions,
@@ -90,6 +95,12 @@ fn run(options: Options) -> Result<()> {
     }
     if options.outline_growth {
         return outline_growth::print_table(options.repeats.get());
+    }
+    if options.scene_costs {
+        #[cfg(feature = "scene-layer")]
+        return scene_costs::print_tables(options.repeats.get());
+        #[cfg(not(feature = "scene-layer"))]
+        anyhow::bail!("built without the scene layer; use `cargo run --release --manifest-path bench/Cargo.toml`");
     }
 
     let comparison = Comparison {

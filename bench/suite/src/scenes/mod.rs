@@ -1,6 +1,6 @@
 //! The scenes, each described once for all engines.
 
-mod classic;
+pub mod classic;
 pub mod coastlines;
 mod level;
 mod ragdolls;
