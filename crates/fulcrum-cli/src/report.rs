@@ -118,6 +118,7 @@ impl<'a> Event<'a> {
             EventKind::ContactEnd => ("contact_end", None, None),
             EventKind::SensorEnter => ("sensor_enter", None, None),
             EventKind::SensorExit => ("sensor_exit", None, None),
+            EventKind::Runaway => ("runaway", None, None),
             _ => return None,
         };
         let (a, b) = (event.a, event.b);

@@ -125,7 +125,7 @@ impl Physics {
 
     pub(super) fn note_motions(&mut self, tree: &mut Tree) {
         let (world, ties) = (&self.world, &mut self.ties);
-        let mut runaways = Vec::new();
+        let mut movers = Vec::new();
         ties.carriers.clear();
         for body in world.events().moved().iter().filter_map(|&id| world.body(id).ok()) {
             let entity = Entity::from_bits(body.user_data());
@@ -133,13 +133,13 @@ impl Physics {
             motion.advance(Pose::of_body(body), ties.steps);
             let is_own = || tree.get(entity).is_some_and(Node::is_body);
             if motion.rides && !std::mem::take(&mut motion.towed) && is_own() {
-                runaways.push(entity);
+                movers.push(entity);
             }
             if motion.carries && is_own() {
                 ties.carriers.push(entity);
             }
         }
-        for entity in runaways {
+        for entity in movers {
             self.regrip(tree, entity);
         }
         for carrier in self.ties.carriers.clone() {

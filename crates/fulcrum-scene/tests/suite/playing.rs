@@ -1,7 +1,7 @@
 //! Play, stop, frames and snapshots.
 
 use fastrand::Rng;
-use fulcrum_scene::{Entity, EntityDef, Event, Scene, SceneSnapshot};
+use fulcrum_scene::{Entity, EntityDef, Event, EventKind, Scene, SceneSnapshot};
 use fulcrum2d::QueryFilter;
 
 use crate::support::*;
@@ -98,6 +98,15 @@ fn any_frame_rate_gives_the_same_steps_and_draws_the_frames_own_moment() {
         hashes.push(hash(&scene));
     }
     assert!(hashes.iter().all(|&hash| hash == hashes[0]));
+}
+
+#[test]
+fn a_body_that_leaves_the_range_is_reported() {
+    let mut scene =
+        playing(&["{id: rocket, transform: {position: [9.9e8, 0]}, body: {type: dynamic, velocity: [9e8, 0]}}"]);
+    scene.step().unwrap();
+    let events: Vec<_> = scene.events().map(|event| (event.kind, event.a.map(|party| party.body))).collect();
+    assert_eq!(events, [(EventKind::Runaway, scene.find("rocket"))]);
 }
 
 #[test]
