@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use fulcrum_import::{Input, write_rube};
-use fulcrum_scene::{Diagnostic, Folder};
+use fulcrum_scene::{Diagnostic, Folder, SceneFile, Source};
 
 use crate::args::{ImportArgs, OutputFormat};
 use crate::check::{contents, load};
@@ -20,9 +20,7 @@ pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
     let name = args.output.display().to_string();
     let (text, kind) = match args.format.unwrap_or_else(|| format_of(&name)) {
         OutputFormat::Yaml => (scene.to_yaml().map_err(|error| error.message), "a scene"),
-        OutputFormat::Json => {
-            (serde_json::to_string_pretty(&scene).map(|text| text + "\n").map_err(|error| error.to_string()), "a scene")
-        }
+        OutputFormat::Json => (json(&scene), "a scene"),
         OutputFormat::Rube => {
             let exported = write_rube(&scene, &Folder::of_file(&args.output)).map_err(|error| input.locate(&error))?;
             exported.warnings.iter().for_each(|warning| warn(&Diagnostic::new(&name, warning)));
@@ -38,6 +36,16 @@ pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
     output.write(write)?;
     output.commit()?;
     print(|out| writeln!(out, "{}: {kind} of {}", printable(&name), contents(&scene)))
+}
+
+fn json(scene: &SceneFile) -> Result<String, String> {
+    let text = serde_json::to_string_pretty(scene).map_err(|error| error.to_string())? + "\n";
+    // JSON has no infinity. A property that is one has just been written as null, and would not read back.
+    let read_back = || Source::from_bytes("", text.as_bytes()).and_then(|source| SceneFile::parse(&source));
+    if text.contains("null") && read_back().is_err() {
+        return Err("JSON cannot hold a property that is not a finite number; write YAML".into());
+    }
+    Ok(text)
 }
 
 fn format_of(name: &str) -> OutputFormat {

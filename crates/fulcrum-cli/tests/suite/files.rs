@@ -80,6 +80,13 @@ fn a_refused_import_changes_no_file() {
 }
 
 #[test]
+fn a_scene_that_json_cannot_hold_is_not_written() {
+    let folder = Folder::with(&[("a", "fulcrum: 1\nworld: {properties: {range: .inf}}")]);
+    let outcome = folder.fulcrum(&["import", "a", "-o", "a.scene.json"]);
+    assert!(outcome.stderr.contains("not a finite number") && !folder.path("a.scene.json").exists());
+}
+
+#[test]
 fn a_plain_json_name_writes_for_box2d_and_says_what_is_lost() {
     let folder =
         Folder::with(&[("ball", &BALL.replace("radius: 1}", "radius: 1}, {box: {size: [1, 1]}, one_way: [0, 1]}"))]);

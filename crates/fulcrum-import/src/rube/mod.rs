@@ -26,9 +26,9 @@ pub(crate) fn read(source: &Source, folder: &Folder, warnings: &mut Vec<Diagnost
 
 fn read_world(world: &mut Object, folder: &Folder) -> Result<SceneFile> {
     if world.take("metaworld").is_some() {
-        return Err(world.item.error(
-            "this is the R.U.B.E. editor's own save; open it there, export it with File > Export scene, and give the .json",
-        ));
+        return Err(world
+            .item
+            .error("this is the R.U.B.E. editor's own save; open it there, export it as JSON, and give that file"));
     }
     // These tune Box2D's solver, and mean nothing to this one.
     world.ignore(&["velocityIterations", "positionIterations", "warmStarting", "subStepping"]);

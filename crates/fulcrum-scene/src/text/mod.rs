@@ -3,6 +3,7 @@
 mod atomic;
 mod diagnostic;
 mod layout;
+mod mend;
 mod node;
 mod path;
 mod source;

@@ -49,9 +49,9 @@ impl KeyPath {
 
     /// The innermost key of each node that starts at a line and column, outermost
     /// node first. A mapping and its first key start at the same place.
-    pub fn keys_at(source: &Source, position: (usize, usize)) -> Vec<String> {
+    pub fn keys_at(text: &str, position: (usize, usize)) -> Vec<String> {
         let mut keys = Vec::new();
-        walk(source.text(), |path, here| {
+        walk(text, |path, here| {
             if here == position {
                 keys.extend(path.iter().rev().find_map(|step| match step {
                     Step::Key(key) => Some(key.clone()),

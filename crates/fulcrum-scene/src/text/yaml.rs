@@ -3,10 +3,11 @@
 use std::thread;
 
 use serde::de::DeserializeOwned;
+use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::{Parser, ScalarStyle};
 use serde_saphyr::{Budget, Error, MessageFormatter, NonFiniteFloatPolicy, Options, UserMessageFormatter};
 
-use super::path::{Step, walk_events};
+use super::mend::{json_without_comments, plain_integers, unquoted_numbers};
 use super::{Diagnostic, KeyPath, Source};
 
 /// Far above real use: 100,000 entities make about three million nodes.
@@ -17,7 +18,8 @@ pub(super) const MAX_DEPTH: usize = 256;
 const STACK_BYTES: usize = MAX_DEPTH * (128 << 10);
 
 impl Source {
-    /// Reads the text as one YAML or JSON document. Numbers may be in quotes.
+    /// Reads the text as one YAML or JSON document. Numbers may be in quotes, whole numbers may have
+    /// a point or an exponent, and JSON may have comments.
     pub fn parse<T: DeserializeOwned + Send>(&self) -> Result<T, Diagnostic> {
         // On a thread of its own, so that how deep a file may nest does not depend on the caller's stack.
         thread::scope(|scope| {
@@ -30,20 +32,29 @@ impl Source {
 
     fn parse_here<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         self.check_ending()?;
-        let parse = |text: &str, strict_booleans| serde_saphyr::from_str_with_options(text, options(strict_booleans));
-        let is_scalar = |error: &Error| {
-            matches!(error.original_error(), Error::InvalidScalar { .. } | Error::InvalidBooleanStrict { .. })
-        };
-        let mut parsed = parse(self.text(), true);
-        if parsed.as_ref().is_err_and(is_scalar) {
-            let unquoted = unquote_numbers(self.text());
-            parsed = parse(&unquoted, true);
-            // Only in a file that needs `yes` and `no` to be truth values are they so in properties too.
-            if parsed.as_ref().is_err_and(is_scalar) {
-                parsed = parse(&unquoted, false);
+        let mut text = json_without_comments(self.text());
+        let mut strict_booleans = true;
+        // Each fault that people make without meaning anything else is mended once, throughout the text.
+        loop {
+            let error = match serde_saphyr::from_str_with_options(&text, options(strict_booleans)) {
+                Ok(value) => return Ok(value),
+                Err(error) => error,
+            };
+            let (wants_integer, wants_boolean) = match error.original_error() {
+                Error::InvalidScalar { ty, .. } => (ty.starts_with(['u', 'i']), ty.starts_with("bool")),
+                Error::InvalidBooleanStrict { .. } => (false, true),
+                _ => return Err(self.explain(&error, &text)),
+            };
+            let whole = || plain_integers(&text, KeyPath::keys_at(&text, position(&error)).last()?);
+            if let Some(mended) = unquoted_numbers(&text).or_else(|| wants_integer.then(whole)?) {
+                text = mended.into();
+            } else if wants_boolean && strict_booleans {
+                // Only in a file that needs `yes` and `no` to be truth values are they so in properties too.
+                strict_booleans = false;
+            } else {
+                return Err(self.explain(&error, &text));
             }
         }
-        parsed.map_err(|error| self.explain(&error))
     }
 
     /// YAML reads a key with nothing after it as null, so a file that was cut off
@@ -59,10 +70,10 @@ impl Source {
         Ok(())
     }
 
-    fn explain(&self, error: &Error) -> Diagnostic {
+    fn explain(&self, error: &Error, text: &str) -> Diagnostic {
+        let position = position(error);
         let error = error.original_error();
-        let position = error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
-        let keys = KeyPath::keys_at(self, position);
+        let keys = KeyPath::keys_at(text, position);
         let within = |key: Option<&String>| key.map_or(String::new(), |key| format!(" in `{key}`"));
         let expected = |what: &str| format!("expected {what}{}", within(keys.first()));
         let mut message = match error {
@@ -98,6 +109,9 @@ impl Source {
             Error::ExpectedMappingEndAfterEnumVariantValue { .. } => {
                 "this key belongs inside the type before it; indent it further".into()
             }
+            Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+                format!("values nest more than {MAX_DEPTH} levels deep")
+            }
             Error::MultipleDocuments { .. } => "the file has more than one YAML document".into(),
             Error::ExternalMessage { msg, .. } => format!("invalid syntax: {msg}"),
             Error::Eof { .. } => "the file ends too early; is it cut short?".into(),
@@ -109,6 +123,10 @@ impl Source {
         }
         self.diagnostic(message).at(position.0, position.1)
     }
+}
+
+fn position(error: &Error) -> (usize, usize) {
+    error.original_error().location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize))
 }
 
 fn ends_in_block_of_text(text: &str) -> bool {
@@ -134,23 +152,6 @@ fn options(strict_booleans: bool) -> Options {
     options.non_finite_float_policy = NonFiniteFloatPolicy::PassThrough;
     options.with_snippet = false;
     options
-}
-
-/// Turns the quotes around numbers and truth values into spaces, which moves nothing.
-/// Text such as an id of `"007"` is read the same without them, but a property is not.
-fn unquote_numbers(text: &str) -> String {
-    let mut unquoted = text.to_owned();
-    walk_events(text, |path, event, span| {
-        if let Some((value, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. })) = event.scalar()
-            && (value.trim().parse().is_ok_and(f64::is_finite) || matches!(value, "true" | "false"))
-            && !path.iter().any(|step| matches!(step, Step::Key(key) if key == "properties"))
-            && let Some(range) = span.byte_range().filter(|range| range.len() == value.len() + 2)
-        {
-            unquoted.replace_range(range, &format!(" {value} "));
-        }
-        true
-    });
-    unquoted
 }
 
 /// The end of a message about an unknown `word`: the nearest known one, and all of

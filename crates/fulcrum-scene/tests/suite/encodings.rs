@@ -46,6 +46,21 @@ fn json_quoted_numbers_and_letter_case_read_alike() {
 }
 
 #[test]
+fn whole_numbers_with_points_json_comments_and_capital_types_read_alike() {
+    let clean = parse(
+        "{fulcrum: 1, world: {substeps: 10}, entities: [{name: '1.0', sprite: {order: -2, region: [0, 0, 8, 1000]},
+          colliders: [box: {size: [1, 1]}], joints: [pin_slot: {}]}]}",
+    );
+    let json = r#"// Уровень
+        {"fulcrum": 1.0, "world": {"substeps": 1e1}, /* one */ "entities": [
+          {"name": "1.0", "sprite": {"order": "-2.0", "region": [0.0, 0, 8.0, 1E3]},
+           "colliders": [{"Box": {"size": [1, 1]}}], "joints": [{"PinSlot": {}}]}]}"#;
+    assert_eq!(parse(json), clean);
+    let error = crate::load("fulcrum: 1\nworld: {substeps: 2.5}").unwrap_err();
+    assert!(error.message.contains("a whole number"), "{error}");
+}
+
+#[test]
 fn text_cut_inside_a_character_is_an_error() {
     let bytes = "fulcrum: 1\n# 北海道".as_bytes();
     let error = Source::from_bytes("file", &bytes[..bytes.len() - 1]).unwrap_err();

@@ -85,6 +85,11 @@ fn a_bad_value_behind_an_alias_points_at_the_alias() {
 fn empty_cut_and_foreign_files_say_so() {
     assert_refused(" \n", 1, "empty");
     assert_refused("fulcrum:\u{a0}1", 1, "no-break space");
+    assert_refused(
+        &format!("fulcrum: 1\nworld:\n properties:\n  a:\n   {}1", "- ".repeat(300)),
+        5,
+        "more than 256 levels",
+    );
     assert_refused("entities: []", 1, "`fulcrum` is missing");
     assert_refused("fulcrum: 2\nnew_key: 1", 1, "version 2");
     assert_refused(&format!("{START}        offset: [1, "), 6, "unclosed");
