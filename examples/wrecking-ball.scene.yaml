@@ -71,7 +71,7 @@ entities:
         joints: [revolute: {to: link-11, anchor: [-0.3, 0]}]
       - id: ball
         transform: {position: [8.2, 0]}
-        body: {type: dynamic, mass: 1000, substeps: 128}
+        body: {type: dynamic, mass: 1000}
         color: "#7f8aa3"
         colliders:
           - circle: {radius: 1}
