@@ -24,5 +24,5 @@ pub const ALL: &[Entry] = examples! {
     "car" [] "A car with sprung wheels drives over hills."
     "pulley" [] "A weight lifts a rack by a rope, and the rack turns gears."
     "ragdoll" [] "A ragdoll is pushed down the stairs."
-    "wrecking-ball" [] "Two tonnes swing on a light chain into a tower."
+    "wrecking-ball" [] "A tonne swings on a light chain into a tower."
 };

@@ -6,6 +6,10 @@ entities:
     colliders:
       - box: {size: [80, 4]}
 
+  - id: camera
+    transform: {position: [0.5, 6.5]}
+    camera: {height: 16}
+
   - id: crane
     color: "#e8c25a"
     transform: {position: [0, 10]}
@@ -86,13 +90,13 @@ entities:
             <<: &pillar
               body: {type: dynamic}
               color: "#e8906a"
-              colliders: [{box: {size: [0.4, 1.5]}, density: 60}]
+              colliders: [{box: {size: [0.4, 1.5]}, density: 150}]
           - {<<: *pillar, transform: {position: [0, 0.75]}}
           - {<<: *pillar, transform: {position: [1.3, 0.75]}}
           - transform: {position: [0, 1.65]}
             body: {type: dynamic}
             color: "#d9cbb0"
-            colliders: [{box: {size: [3.4, 0.3]}, density: 60}]
+            colliders: [{box: {size: [3.4, 0.3]}, density: 150}]
       - transform: {position: [0, 1.8]}
         children: *story
       - transform: {position: [0, 3.6]}

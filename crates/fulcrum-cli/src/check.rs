@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use fulcrum_import::{Input, read_scene};
 use fulcrum_render::ImageStore;
-use fulcrum_scene::{Diagnostic, Scene, SceneFile};
+use fulcrum_scene::{Diagnostic, Scene, SceneFile, ScriptMessage};
 
 use crate::args::CheckArgs;
 use crate::messages::{counted, printable, warn};
@@ -14,8 +14,11 @@ use crate::with_input;
 /// Checks every file, even after one has failed.
 pub fn check(args: &CheckArgs) -> ExitCode {
     let check = |input: &Input| {
-        let (scene, warnings) = load(input, &args.import.options())?;
+        let Loaded { scene, warnings, script_errors } = load(input, &args.import.options())?;
         warnings.iter().for_each(warn);
+        if let Some(error) = script_errors.into_iter().next() {
+            return Err(error);
+        }
         if args.strict && !warnings.is_empty() {
             return Err(input.diagnostic(format!("{}, and --strict allows none", counted(warnings.len(), "warning"))));
         }
@@ -25,17 +28,28 @@ pub fn check(args: &CheckArgs) -> ExitCode {
     if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Reads a scene, builds it and loads its images, without taking a step.
-pub fn load(input: &Input, options: &fulcrum_import::Options) -> Result<(SceneFile, Vec<Diagnostic>), Diagnostic> {
+/// A scene that can be played, and what is wrong with the files that it names.
+pub struct Loaded {
+    pub scene: SceneFile,
+    pub warnings: Vec<Diagnostic>,
+    pub script_errors: Vec<Diagnostic>,
+}
+
+/// Reads a scene, checks its values, loads its images and compiles its scripts, without taking a step.
+pub fn load(input: &Input, options: &fulcrum_import::Options) -> Result<Loaded, Diagnostic> {
     let imported = read_scene(input, options)?;
     let (scene, mut warnings) = (imported.value, imported.warnings);
-    Scene::from_file(&scene).and_then(|scene| scene.check()).map_err(|error| input.locate(&error))?;
+    let mut live = Scene::from_file(&scene).map_err(|error| input.locate(&error))?;
+    live.check().map_err(|error| input.locate(&error))?;
+    live.set_folder(input.folder().clone());
+    let locate = |error: ScriptMessage| input.source().map(|source| error.locate(source)).unwrap_or(error.diagnostic);
+    let script_errors = live.check_scripts().into_iter().map(locate).collect();
     let mut images = ImageStore::new(input.folder().clone());
     for image in scene.all_entities().filter_map(|entity| entity.sprite.as_ref()?.image.as_ref()) {
         images.get(image);
     }
     warnings.extend(images.take_warnings());
-    Ok((scene, warnings))
+    Ok(Loaded { scene, warnings, script_errors })
 }
 
 /// What a scene holds, in a few words.

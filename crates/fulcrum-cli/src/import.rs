@@ -7,13 +7,13 @@ use fulcrum_import::{Input, write_rube};
 use fulcrum_scene::{Diagnostic, Folder, SceneFile, Source};
 
 use crate::args::{ImportArgs, OutputFormat};
-use crate::check::{contents, load};
+use crate::check::{Loaded, contents, load};
 use crate::messages::{printable, warn};
 use crate::output::{Output, print};
 
 pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
-    let (mut scene, warnings) = load(input, &args.import.options())?;
-    warnings.iter().for_each(warn);
+    let Loaded { mut scene, warnings, script_errors } = load(input, &args.import.options())?;
+    warnings.iter().chain(&script_errors).for_each(warn);
     args.import.warn_if_unused(input);
     scene.rebase_paths(input.folder(), args.output.parent().unwrap_or(Path::new("")));
 

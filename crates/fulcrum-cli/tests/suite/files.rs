@@ -30,6 +30,16 @@ fn check_reports_every_file_and_fails_if_any_does() {
 }
 
 #[test]
+fn a_script_that_is_missing_or_does_not_compile_fails_the_check() {
+    let with = |script| format!("fulcrum: 1\nentities:\n  - script: {script}\n");
+    let folder = Folder::with(&[("a", &with("gone.rhai")), ("b", &with("bad.rhai")), ("bad.rhai", "\nfn update( {")]);
+    for (file, place) in [("a", "gone.rhai"), ("b", "bad.rhai:2:")] {
+        let outcome = folder.fulcrum(&["check", file]);
+        assert!(outcome.status == 1 && outcome.stderr.contains(place), "{}", outcome.stderr);
+    }
+}
+
+#[test]
 fn a_missing_image_is_a_warning_unless_the_check_is_strict() {
     let folder = Folder::with(&[("a", "fulcrum: 1\nentities: [sprite: {image: gone.png}]")]);
     let outcome = folder.fulcrum(&["check", "a"]);

@@ -64,7 +64,8 @@ fn the_wrecking_ball_fells_the_tower_without_stretching_its_chain() {
         assert!(reach < 8.2 * 1.01, "{reach} at step {}", scene.steps());
     });
     let tower = scene.entity(scene.find("tower").unwrap()).unwrap();
-    assert!(tower.subtree().filter_map(|part| part.body()).all(|part| part.position().y < 3.0));
+    // It stood 7.2 m high.
+    assert!(tower.subtree().filter_map(|part| part.body()).all(|part| part.position().y < 7.2 / 2.0));
 }
 
 #[test]
