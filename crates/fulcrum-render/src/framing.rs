@@ -75,7 +75,8 @@ impl Framer {
             start: Bounds::EMPTY,
         };
         let joints = scene.entities().flat_map(|entity| painter::joints(scene, entity));
-        framer.start = joints.flat_map(|joint| joint.anchors).map(Bounds::point).collect();
+        framer.start =
+            joints.flat_map(|joint| joint.rope.into_iter().chain(joint.anchors)).map(Bounds::point).collect();
         framer.scenery.extend(Some(framer.start).filter(|anchors| !anchors.is_empty()));
         framer.observe(scene);
         framer

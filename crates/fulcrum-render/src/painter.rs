@@ -103,7 +103,8 @@ pub(crate) struct Joint<'a> {
     /// The entity that has it, and the other one unless that is the world.
     ends: [Option<EntityRef<'a>>; 2],
     pub anchors: [Vec2; 2],
-    is_rope: bool,
+    /// The corners of its rod or rope, if it has one.
+    pub rope: Vec<Vec2>,
 }
 
 /// The joints of `entity` that hold.
@@ -116,17 +117,21 @@ pub(crate) fn joints<'a>(scene: &'a Scene, entity: EntityRef<'a>) -> impl Iterat
         let drawn = |end: EntityRef| end.drawn_pose() * end.pose().inverse();
         let frames: [Affine2; 2] = ends.map(|end| end.map_or_else(|| scene.drawn_physics_to_world(), drawn));
         let anchors = [0, 1].map(|side| frames[side].transform_point2(anchors[side]));
-        Some(Joint { ends, anchors, is_rope: matches!(joint.kind, JointKind::Distance(_)) })
+        let ground = |point: [f32; 2]| scene.drawn_physics_to_world().transform_point2(point.into());
+        let rope = match &joint.kind {
+            JointKind::Distance(_) => anchors.into(),
+            JointKind::Pulley(pulley) => vec![anchors[0], ground(pulley.ground), ground(pulley.to_ground), anchors[1]],
+            _ => Vec::new(),
+        };
+        Some(Joint { ends, anchors, rope })
     })
 }
 
 impl Joint<'_> {
-    /// Marks the joint on the entities that are drawn as bare colliders. Art is left alone.
+    /// Draws its rope, and marks its anchors unless they lie on an image.
     fn mark(&self, scene: &Scene, items: &mut Vec<Item>) {
         let color = theme::mix(theme::ink(theme::background(scene)), theme::STATIC, 0.15);
-        if self.is_rope {
-            items.push(Item::segment(self.anchors[0], self.anchors[1]).stroked(theme::fade(color, 0.7), 1.2));
-        }
+        items.extend(self.rope.windows(2).map(|ends| Item::segment(ends[0], ends[1]).stroked(color, 1.2)));
         if self.ends.iter().flatten().any(|end| end.def().sprite.as_ref().is_some_and(|art| art.image.is_some())) {
             return;
         }
@@ -135,7 +140,7 @@ impl Joint<'_> {
             if let Some(end) = end.filter(|end| end.kind() != BodyKind::Static) {
                 items.push(Item::segment(end.drawn_pose().translation, anchor).stroked(theme::fade(color, 0.4), 1.2));
             }
-            if end.is_some() || self.is_rope {
+            if end.is_some() || !self.rope.is_empty() {
                 items.push(Item::dot(anchor).filled(color));
             }
         }

@@ -1,4 +1,4 @@
-//! Other people's files. `FULCRUM_CORPUS` names a folder with `hazel/` and `outlines/`.
+//! Other people's files. `FULCRUM_CORPUS` names a folder with a folder for each format.
 
 use std::fs;
 use std::path::PathBuf;
@@ -64,5 +64,17 @@ fn every_outline_lands_and_stays_above_the_ground() {
                 assert!((-0.01..10.0).contains(&height), "{file}: {body}");
             }
         }
+    }
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn every_drawing_sprite_and_outline_runs_and_survives_saving() {
+    for file in [files("svg", ".svg"), files("sprites", ".png"), files("outlines", ".geojson")].concat() {
+        let folder = Folder::with(&[]);
+        let report = folder.json(&["run", &file, "--steps", "600", "--png", "a.png"]);
+        assert!(!list(&report["bodies"]).is_empty() && !report.to_string().contains("null"), "{file}: {report}");
+        assert!(!list(&folder.json(&["shape", &file])["pieces"]).is_empty(), "{file}");
+        crate::files::assert_import_runs_alike(&folder, &file, "saved.scene.yaml");
     }
 }

@@ -50,3 +50,23 @@ fn no_area_is_bad_input_and_two_vertices_bad_usage() {
     assert_eq!(folder.fulcrum(&["shape", "flat"]).status, 1);
     assert_eq!(folder.fulcrum(&["shape", "l", "--max-vertices", "2"]).status, 2);
 }
+
+#[test]
+fn a_sprite_is_measured_in_pixels_and_keeps_its_image_when_imported() {
+    let folder = Folder::with(&[]);
+    std::fs::create_dir(folder.path("絵")).unwrap();
+    let mut encoder = png::Encoder::new(std::fs::File::create(folder.path("絵/step.png")).unwrap(), 2, 2);
+    encoder.set_color(png::ColorType::GrayscaleAlpha);
+    encoder.write_header().unwrap().write_image_data(&[9, 255, 9, 0, 9, 255, 9, 255]).unwrap();
+
+    let report = folder.json(&["shape", "絵/step.png"]);
+    assert_near(&report["area"], 3.0, 1e-6);
+    assert_near(&report["centroid"][1], -7.0 / 6.0, 1e-6);
+    assert_eq!(folder.fulcrum(&["import", "絵/step.png", "--pixels-per-meter", "2", "-o", "a.scene.yaml"]).status, 0);
+    assert_near(&folder.json(&["run", "a.scene.yaml"])["bodies"][1]["mass"], 0.75, 1e-6);
+    assert_eq!(folder.fulcrum(&["run", "a.scene.yaml", "--png", "a.png"]).stderr, "");
+
+    std::fs::remove_dir_all(folder.path("絵")).unwrap();
+    let warnings = folder.fulcrum(&["run", "a.scene.yaml", "--png", "a.png"]).stderr;
+    assert_eq!(warnings.matches("step.png: no such file").count(), 1, "{warnings}");
+}

@@ -54,10 +54,10 @@ fn the_engines_overlay_is_drawn_in_the_roots_frame() {
             {transform: {position: [1, 1]}, body: {type: dynamic}, color: transparent,
              colliders: [circle: {radius: 0.3}], joints: [revolute: {}]}]}",
     ]);
-    let mut world = scene.world_settings().clone();
-    world.debug = DebugFlags::JOINTS;
-    scene.set_world_settings(world).unwrap();
     for _ in ["playing", "stopped"] {
+        let mut world = scene.world_settings().clone();
+        world.debug = DebugFlags::JOINTS;
+        scene.set_world_settings(world).unwrap();
         let [left, top, right, bottom] = extent(&paint(&scene, DebugFlags::NONE), |[r, g, _]| r < 100 && g > 200);
         assert_eq!([left + right + 1, top + bottom + 1], [80, 60]);
         scene.stop();

@@ -79,3 +79,15 @@ fn a_gif_plays_back_its_pictures_and_keeps_time() {
     assert!(decoder.read_next_frame().unwrap().is_none());
     assert_eq!(hundredths, 30);
 }
+
+#[test]
+fn a_pulley_is_drawn_as_its_rope() {
+    let weight = "body: {type: dynamic}, color: transparent, colliders: [circle: {radius: 0.5}]";
+    let pixels = pixels(&[
+        CAMERA,
+        &format!("{{id: a, transform: {{position: [-2.05, 0]}}, {weight}}}"),
+        &format!("{{{weight}, joints: [pulley: {{to: a, ground: [0, 3.05], to_ground: [-2.05, 3.05]}}]}}"),
+    ]);
+    assert!(pixels[35 * 100 + 29][0] > 100 && pixels[19 * 100 + 40][0] > 100);
+    assert!(pixels[45 * 100 + 40][0] < 30);
+}
