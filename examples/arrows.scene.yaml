@@ -25,7 +25,7 @@ entities:
     transform: {position: [-8.5, 2]}
     script: arrows-bow.rhai
     # Until the player clicks, it shoots toward these points by itself.
-    properties: {speed: 26, opening_shots: [[9, 4.9], [4, 7.6], [-6, 9]]}
+    properties: {speed: 26, opening_shots: [[9, 4.1], [4, 6.9], [-6, 9]]}
     children:
       - name: upper limb
         transform: {position: [0.3, 0], angle: 112}
@@ -71,7 +71,7 @@ entities:
 
   - id: swinging_target
     transform: {position: [4, 6.2]}
-    body: {type: dynamic, velocity: [1.5, 0]}
+    body: {type: dynamic, mass: 4, velocity: [1.5, 0]}
     colliders: *board
     # With no `to`, a joint holds to the world.
     joints:

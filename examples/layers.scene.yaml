@@ -32,10 +32,10 @@ entities:
         properties: {pace: 0.4}
         script: *parallax
         children:
-          - sprite: &near {shape: circle, size: [13, 9], offset: [-8, -5.5], color: "#6bb3a8", order: -6}
-          - sprite: {<<: *near, offset: [2, -6.2]}
-          - sprite: {<<: *near, offset: [12, -5.2]}
-          - sprite: {<<: *near, offset: [22, -6]}
+          - sprite: &near {shape: circle, size: [13, 9], offset: [-8, -4.6], color: "#6bb3a8", order: -6}
+          - sprite: {<<: *near, offset: [2, -5.4]}
+          - sprite: {<<: *near, offset: [12, -4.4]}
+          - sprite: {<<: *near, offset: [22, -5.2]}
 
   # Bodies live in this entity's frame, which is in pixels. Moving or scaling it changes the
   # picture, overlay included, and never the physics.

@@ -37,9 +37,12 @@ pub enum Command {
 pub struct RunArgs {
     /// A scene file, a Hazel scene, GeoJSON, or a JSON list of points or rings
     pub file: PathBuf,
-    /// How many steps to take
-    #[arg(long, value_name = "N", default_value_t = 300)]
-    pub steps: u64,
+    /// How many steps to take [default: 300, or as many as the input file has]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// Replay the keys and the pointer of an input file
+    #[arg(long, value_name = "KEYS")]
+    pub input: Option<PathBuf>,
     /// How many threads may work on a step [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
     pub threads: Option<u16>,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use fulcrum_render::{DrawList, GifWriter, Picture, Resolution, View};
-use fulcrum_scene::Scene;
+use fulcrum_scene::{Recording, Scene};
 
 use crate::messages::Progress;
 
@@ -18,6 +18,7 @@ pub fn write(
     out: &mut dyn Write,
     mut scene: Scene,
     steps: u64,
+    recording: &Recording,
     resolution: Resolution,
     mut shoot: impl FnMut(&Scene) -> (DrawList, View),
 ) -> io::Result<()> {
@@ -35,7 +36,7 @@ pub fn write(
             }
         }
         if step < steps {
-            scene.step().map_err(io::Error::other)?;
+            crate::scripts::step(&mut scene, recording).map_err(io::Error::other)?;
             gif.hold(seconds_per_step);
         }
         progress.reach(step);

@@ -8,6 +8,7 @@ mod messages;
 mod output;
 mod report;
 mod run;
+mod scripts;
 mod shape;
 
 use std::path::Path;

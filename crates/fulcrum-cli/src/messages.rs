@@ -21,7 +21,7 @@ pub fn warn(warning: &Diagnostic) {
     say(&format!("warning: {}", printable(&warning.to_string())));
 }
 
-fn say(text: &str) {
+pub fn say(text: &str) {
     // If standard error is closed, there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "{text}");
 }

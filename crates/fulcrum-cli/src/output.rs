@@ -19,11 +19,11 @@ impl Output {
     }
 
     /// Opens each path that is given, so that a bad one is found before the work starts.
-    pub fn open_all<const N: usize>(
+    pub fn open_all<'a, const N: usize>(
         paths: [&Option<PathBuf>; N],
-        input: &Path,
+        inputs: impl Iterator<Item = &'a PathBuf>,
     ) -> Result<[Option<Self>; N], Diagnostic> {
-        let mut taken = Vec::from_iter(input.canonicalize());
+        let mut taken = Vec::from_iter(inputs.flat_map(|input| input.canonicalize()));
         let mut outputs = [const { None }; N];
         for (output, path) in outputs.iter_mut().zip(paths) {
             if let Some(path) = path {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use fulcrum_import::{Input, read_scene};
 use fulcrum_render::{Framer, Painter, Picture, View};
-use fulcrum_scene::{Diagnostic, Scene, Settings};
+use fulcrum_scene::{Diagnostic, Recording, Scene, Settings};
 use fulcrum2d::DebugFlags;
 
 use crate::args::{MAX_THREADS, RunArgs};
@@ -12,6 +12,9 @@ use crate::film;
 use crate::messages::{Progress, warn};
 use crate::output::{Output, json_line, print};
 use crate::report::Report;
+use crate::scripts;
+
+const DEFAULT_STEPS: u64 = 300;
 
 pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     let imported = read_scene(input, &args.import.options())?;
@@ -20,12 +23,19 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     if args.overlay() != DebugFlags::NONE && args.png.is_none() && args.gif.is_none() {
         warn(&input.diagnostic("--debug does nothing without --png or --gif"));
     }
-    let start = || Scene::start(&imported.value, &settings(args)).map_err(|error| input.locate(&error));
+    let recording = args.input.as_deref().map(scripts::read_recording).transpose()?.unwrap_or_default();
+    let steps = args.steps.or(Some(recording.steps()).filter(|&steps| steps > 0)).unwrap_or(DEFAULT_STEPS);
+    let start = || -> Result<Scene, Diagnostic> {
+        let mut scene = Scene::start(&imported.value, &settings(args)).map_err(|error| input.locate(&error))?;
+        scene.set_folder(input.folder().clone());
+        Ok(scene)
+    };
     let mut scene = start()?;
-    let [mut trace, mut png, mut gif] = Output::open_all([&args.trace, &args.png, &args.gif], &args.file)?;
+    let [mut trace, mut png, mut gif] =
+        Output::open_all([&args.trace, &args.png, &args.gif], [&args.file].into_iter().chain(&args.input))?;
 
     let mut framer = (png.is_some() || gif.is_some()).then(|| Framer::new(&scene, input.folder().clone()));
-    let spent = simulate(&mut scene, args.steps, input, |scene| {
+    let spent = simulate(&mut scene, steps, &recording, input, |scene| {
         framer.iter_mut().for_each(|framer| framer.observe(scene));
         let line = |trace: &mut Output| trace.write(|out| json_line(out, &Report::with_events(scene)));
         trace.as_mut().map_or(Ok(()), line)
@@ -49,14 +59,14 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
                 let view = camera(scene).unwrap_or_else(|| framer.film(scene, aspect));
                 (painter.draw(scene), view)
             };
-            gif.write(|out| film::write(out, rerun, args.steps, args.resolution, shoot))?;
+            gif.write(|out| film::write(out, rerun, steps, &recording, args.resolution, shoot))?;
         }
         painter.take_warnings().iter().filter(|warning| !imported.warnings.contains(warning)).for_each(warn);
     }
     [trace, png, gif].into_iter().flatten().try_for_each(Output::commit)?;
 
     let report = Report::new(&scene);
-    let simulated = args.steps as f64 * f64::from(scene.step_duration());
+    let simulated = steps as f64 * f64::from(scene.step_duration());
     print(|out| if args.json { json_line(out, &report) } else { report.write_summary(out, simulated, spent) })
 }
 
@@ -72,6 +82,7 @@ fn settings(args: &RunArgs) -> Settings {
 fn simulate(
     scene: &mut Scene,
     steps: u64,
+    recording: &Recording,
     input: &Input,
     mut after_step: impl FnMut(&Scene) -> Result<(), Diagnostic>,
 ) -> Result<Duration, Diagnostic> {
@@ -79,8 +90,9 @@ fn simulate(
     let mut spent = Duration::ZERO;
     for step in 1..=steps {
         let started = Instant::now();
-        scene.step().map_err(|error| input.diagnostic(format!("step {step} failed: {error}")))?;
+        scripts::step(scene, recording).map_err(|error| input.diagnostic(format!("step {step} failed: {error}")))?;
         spent += started.elapsed();
+        scripts::report(scene, input);
         after_step(scene)?;
         progress.reach(step);
     }

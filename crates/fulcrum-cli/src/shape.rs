@@ -24,7 +24,7 @@ struct Report {
 pub fn shape(args: &ShapeArgs, input: &Input) -> Result<(), Diagnostic> {
     let imported = read_outline(input, &args.import_options())?;
     imported.warnings.iter().for_each(warn);
-    let [png] = Output::open_all([&args.png], &args.file)?;
+    let [png] = Output::open_all([&args.png], std::iter::once(&args.file))?;
     let outline = &imported.value.outline;
     let pieces =
         outline.convex_pieces(args.max_vertices as usize).map_err(|error| input.diagnostic(error.to_string()))?;

@@ -3,6 +3,7 @@
 mod corpus;
 mod files;
 mod run;
+mod scripts;
 mod shape;
 
 use std::fs;

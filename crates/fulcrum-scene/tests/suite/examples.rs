@@ -76,7 +76,7 @@ fn the_plank_turns_about_its_peg_and_tips_its_load_off() {
 #[test]
 fn arrows_turn_into_their_flight_and_stay_in_both_targets() {
     let mut stuck = Vec::new();
-    let mut swing = 0.0_f32;
+    let [mut swing, mut lag, mut dip] = [0.0_f32; 3];
     let scene = replay("arrows", |scene| {
         let within = |arrow, target| {
             let [arrow, target] = [arrow, target].map(|entity| scene.entity(entity).unwrap().pose());
@@ -89,10 +89,13 @@ fn arrows_turn_into_their_flight_and_stay_in_both_targets() {
         stuck.iter().for_each(|&(arrow, target, place)| assert_at(within(arrow, target), place, 0.02));
         for arrow in named(scene, "arrow").into_iter().filter(|arrow| arrow.body().unwrap().joints().count() == 0) {
             let off = arrow.pose().x_axis.angle_to(arrow.body().unwrap().velocity());
-            assert!(off.to_degrees().abs() < 5.0, "{off}");
+            lag = lag.max(off.to_degrees().abs());
+            dip = dip.min(arrow.angle());
         }
         swing = swing.max(view(scene, "swinging_target").angle().abs());
     });
+    // Each leaves pointing upward. Without drag it would stay so, and end some 14° off its path.
+    assert!(dip < 0.0 && lag < 8.0, "{dip} {lag}");
     let targets = Vec::from_iter(stuck.iter().map(|&(_, target, _)| scene.entity(target).unwrap().name()));
     assert_eq!(targets, ["fixed_target", "swinging_target", "fixed_target", "swinging_target"]);
     assert!(swing > 10.0 && named(&scene, "arrow").len() == 4);
