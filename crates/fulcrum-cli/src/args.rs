@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use fulcrum_import::{Input, Options};
+use fulcrum_import::{Format, Input, Options};
 use fulcrum_render::Resolution;
 use fulcrum2d::{DebugFlags, FillRule, SimdLevel};
 
@@ -35,7 +35,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// A scene file, a Hazel scene, GeoJSON, or a JSON list of points or rings
+    /// A scene file, a Tiled map, a Hazel scene or project, GeoJSON, or a JSON list of points or rings
     pub file: PathBuf,
     /// How many steps to take [default: 300, or as many as the input file has]
     #[arg(long, value_name = "N")]
@@ -138,9 +138,12 @@ pub struct SceneArgs {
     /// Keep every shape static, with no ground
     #[arg(long = "static", help_heading = "Outline files")]
     fixed: bool,
-    /// The scale of a drawing or an image [default: 100]
+    /// The scale of a drawing or an image [default: 100], or of a Tiled map [default: its tiles' height]
     #[arg(long, value_name = "N", value_parser = length, help_heading = "Outline files")]
     pixels_per_meter: Option<f32>,
+    /// Make this layer solid, and guess no others; give it once for each layer, or give `none`
+    #[arg(long, value_name = "LAYER", help_heading = "Tiled maps")]
+    solid: Vec<String>,
     #[command(flatten)]
     outline: OutlineArgs,
 }
@@ -152,11 +155,19 @@ impl SceneArgs {
         options.one_body = self.one_body;
         options.fixed = self.fixed;
         options.pixels_per_meter = self.pixels_per_meter;
+        options.solid_layers = self.solid.clone();
         options
     }
 
     pub fn warn_if_unused(&self, input: &Input) {
-        if self.options() != Options::default() && !input.format().is_outline() {
+        let mut options = self.options();
+        let solid = std::mem::take(&mut options.solid_layers);
+        if input.format() == Format::Tiled {
+            options.pixels_per_meter = None;
+        } else if !solid.is_empty() {
+            warn(&input.diagnostic("this is not a Tiled map, so --solid does nothing"));
+        }
+        if options != Options::default() && !input.format().is_outline() {
             warn(&input.diagnostic("this is a scene, so the options for outline files do nothing"));
         }
     }

@@ -9,7 +9,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 pub enum Format {
     /// Fulcrum's own scene file, in YAML or JSON.
     Scene,
-    /// A scene of the Hazel engine.
+    /// A scene or a project of the Hazel engine.
     Hazel,
     /// A Box2D world, as the R.U.B.E. editor exports it and b2dJson writes it.
     Rube,
@@ -21,6 +21,8 @@ pub enum Format {
     Svg,
     /// A PNG or JPEG image, taken for a sprite.
     Image,
+    /// A map of the Tiled editor, in XML or JSON.
+    Tiled,
 }
 
 impl Format {
@@ -31,11 +33,14 @@ impl Format {
         if text.starts_with('[') {
             return Self::Points;
         }
-        if xml_root(text).is_some_and(|root| root.eq_ignore_ascii_case("svg")) {
-            return Self::Svg;
+        match xml_root(text).map(str::to_lowercase).as_deref() {
+            Some("svg") => return Self::Svg,
+            // Tilesets and templates are among them, so that they can be refused by name.
+            Some("map" | "tileset" | "template") => return Self::Tiled,
+            _ => {}
         }
-        if is_rube(text) {
-            return Self::Rube;
+        if let Some(format) = json_of_an_editor(text) {
+            return format;
         }
         let is_json = text.starts_with('{');
         let mut likely = Self::Scene;
@@ -58,8 +63,8 @@ impl Format {
     }
 }
 
-/// Whether text is JSON, comments allowed, with a key of a Box2D world before any of another format.
-fn is_rube(text: &str) -> bool {
+/// The format of JSON, comments allowed, that has a key of a Box2D world or of Tiled before any of another format.
+fn json_of_an_editor(text: &str) -> Option<Format> {
     // The editor's own save is among them, so that it can be refused by name.
     const KEYS: [&str; 9] = [
         "allowsleep",
@@ -73,20 +78,23 @@ fn is_rube(text: &str) -> bool {
         "collisionbitplanes",
     ];
     if !text.starts_with(['{', '/']) {
-        return false;
+        return None;
     }
     let mut verdict = None;
     // A fault further on is for the file's reader to report.
     let _ = serde_json::Deserializer::from_str(&crate::rube::without_comments(text)).deserialize_map(EachKey(
         |key: &str| {
             verdict = match key.to_lowercase().as_str() {
-                "fulcrum" | "entities" | "type" | "features" | "layers" => Some(false),
-                key => KEYS.contains(&key).then_some(true),
+                "fulcrum" | "entities" | "features" | "geometry" | "geometries" | "coordinates" => Some(None),
+                "layers" | "tilesets" | "tilewidth" | "tileheight" | "tiledversion" | "object" | "maps" => {
+                    Some(Some(Format::Tiled))
+                }
+                key => KEYS.contains(&key).then_some(Some(Format::Rube)),
             };
             verdict.is_none()
         },
     ));
-    verdict.unwrap_or(false)
+    verdict.flatten()
 }
 
 /// Offers the keys of a map to a function, until that returns false.

@@ -20,9 +20,11 @@ mod outline;
 mod rube;
 mod sprite;
 mod svg;
+mod tiled;
 
 use fulcrum_scene::{Diagnostic, SceneFile, Source};
 use fulcrum2d::FillRule;
+use roxmltree::{Document, Error, ParsingOptions};
 
 pub use format::Format;
 pub use input::Input;
@@ -30,7 +32,7 @@ pub use outline::PlacedOutline;
 pub use rube::{Exported, write_rube};
 pub use sprite::trace_sprite;
 
-/// How to read an outline.
+/// How to read an outline or a map.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
@@ -47,11 +49,15 @@ pub struct Options {
     /// Makes [`read_scene`] keep all the islands in one body.
     pub one_body: bool,
     /// The scale at which [`read_scene`] takes a drawing or an image, unless it is resized. The default is 100.
+    /// For a Tiled map, the default makes a tile one meter high.
     pub pixels_per_meter: Option<f32>,
     /// How far an outline may stray from a drawing's curves or an image's edge, in pixels.
     pub tolerance: Option<f32>,
     /// Makes [`read_scene`] keep every shape static, with no ground.
     pub fixed: bool,
+    /// The names of a Tiled map's solid layers, in any letter case, or just `none`. If there are no
+    /// names, the solid layers are guessed.
+    pub solid_layers: Vec<String>,
 }
 
 impl Options {
@@ -80,7 +86,8 @@ pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile
     let mut warnings = input.warnings();
     let value = match input.format() {
         Format::Scene => SceneFile::parse(input.text()?)?,
-        Format::Hazel => hazel::read(input.text()?, &mut warnings)?,
+        Format::Hazel => hazel::read(input.text()?, input.folder(), &mut warnings)?,
+        Format::Tiled => tiled::read(input, options, &mut warnings)?,
         Format::Rube => rube::read(input.text()?, input.folder(), &mut warnings)?,
         Format::GeoJson | Format::Points => outline::drop_scene(input, options, &mut warnings)?,
         Format::Svg => svg::read(input, options, &mut warnings)?,
@@ -110,6 +117,20 @@ fn json_error(source: &Source, error: &serde_json::Error) -> Diagnostic {
     let line = source.text().split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     let column = line.char_indices().take_while(|&(byte, _)| byte < error.column()).count();
     source.diagnostic(message).at(error.line(), column)
+}
+
+/// Parses `text`, which is that of `source` with every position in place.
+fn xml<'a>(source: &Source, text: &'a str) -> Result<Document<'a>, Diagnostic> {
+    // Illustrator and Affinity write a DOCTYPE. What it names is never fetched.
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    Document::parse_with_options(text, options).map_err(|error| {
+        if let Error::UnexpectedEndOfStream | Error::UnclosedRootNode = error {
+            return source.diagnostic("the file ends too early; is it cut short?").at(text.lines().count(), 1);
+        }
+        let at = error.pos();
+        let cause = error.to_string().replace(&format!(" at {at}"), "");
+        source.diagnostic(format!("invalid XML: {cause}")).at(at.row as usize, at.col as usize)
+    })
 }
 
 /// The engine refuses shapes less than this many meters across.

@@ -16,10 +16,42 @@ fn files(folder: &str, extension: &str) -> Vec<String> {
     files
 }
 
+/// The Tiled maps at any depth in a folder, without their tilesets.
+fn maps(folder: PathBuf) -> Vec<String> {
+    let within = |path: PathBuf| match fs::read_to_string(&path) {
+        _ if path.is_dir() => maps(path),
+        Ok(text) if text.contains("<map ") || text.contains("\"layers\"") => vec![path.display().to_string()],
+        _ => Vec::new(),
+    };
+    fs::read_dir(folder).unwrap().flat_map(|entry| within(entry.unwrap().path())).collect()
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn every_map_runs_with_all_of_its_images() {
+    let maps = maps(corpus("tiled"));
+    assert!(!maps.is_empty());
+    for file in maps {
+        let outcome = Folder::with(&[]).fulcrum(&["run", &file, "--steps", "600", "--png", "a.png", "--json"]);
+        assert!(outcome.status == 0 && !outcome.stderr.contains("placeholder"), "{}", outcome.stderr);
+        assert!(outcome.stdout.contains("static") && !outcome.stdout.contains("null"), "{file}: {}", outcome.stdout);
+    }
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn a_hazel_project_runs_as_its_start_scene() {
+    let folder = Folder::with(&[]);
+    fs::create_dir_all(folder.path("Assets/Scenes")).unwrap();
+    fs::copy(corpus("hazel/upstream-Sandbox.hproj"), folder.path("a.hproj")).unwrap();
+    fs::copy(corpus("hazel/upstream-Physics2D.hazel"), folder.path("Assets/Scenes/Physics2D.hazel")).unwrap();
+    assert_eq!(folder.json(&["run", "a.hproj"]), folder.json(&["run", "Assets/Scenes/Physics2D.hazel"]));
+}
+
 #[test]
 #[ignore = "needs FULCRUM_CORPUS"]
 fn every_scene_runs_alike_once_it_is_imported_and_saved() {
-    for file in [files("rube", ".json"), files("hazel", ".hazel")].concat() {
+    for file in [files("rube", ".json"), files("hazel", ".hazel"), maps(corpus("tiled"))].concat() {
         crate::files::assert_import_runs_alike(&Folder::with(&[]), &file, "saved.scene.yaml");
     }
 }

@@ -111,3 +111,16 @@ fn a_plain_json_name_writes_for_box2d_and_says_what_is_lost() {
 fn schema_prints_the_librarys() {
     assert_eq!(Folder::with(&[]).fulcrum(&["schema"]).stdout, fulcrum_scene::SceneFile::json_schema());
 }
+
+#[test]
+fn a_map_takes_a_scale_and_a_choice_of_solid_layers() {
+    let layer =
+        |name| format!(r#"<objectgroup name="{name}"><object name="{name}" width="8" height="8"/></objectgroup>"#);
+    let map = format!(r#"<map tilewidth="8" tileheight="8">{}{}</map>"#, layer("a"), layer("b"));
+    let folder = Folder::with(&[("map", &map), ("ball", BALL)]);
+    let flags = ["--solid", "b", "--pixels-per-meter", "2"];
+    let bodies = &folder.json(&[&["run", "map"][..], &flags].concat())["bodies"];
+    assert_eq!((bodies[0]["name"].as_str(), bodies[0]["position"][0].as_f64()), (Some("b"), Some(2.0)));
+    assert_eq!(folder.fulcrum(&[&["run", "map"][..], &flags].concat()).stderr, "");
+    assert!(folder.fulcrum(&["run", "ball", "--solid", "b"]).stderr.contains("--solid does nothing"));
+}

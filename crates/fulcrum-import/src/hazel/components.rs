@@ -1,10 +1,18 @@
 //! One Hazel entity, component by component.
 
-use fulcrum_scene::{Body, BodyKind, Camera, Collider, Color, Diagnostic, EntityDef, Geometry, Sprite, SpriteShape};
+use fulcrum_scene::{
+    Body, BodyKind, Camera, Collider, Color, Diagnostic, EntityDef, Geometry, Sprite, SpriteShape, Text,
+};
 use glam::{Vec2, Vec3};
 
+use super::assets::Assets;
 use super::tree::{Fields, scalar};
 use crate::LEAST_SIZE;
+
+/// The size of Hazel's font, Open Sans, when a line of it is one unit high, as Hazel draws it.
+const FONT_SIZE: f32 = 0.734;
+/// The height of a line of text here, as a share of the font's size.
+const LINE_HEIGHT: f32 = 1.2;
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 type Component<'w> = fn(&mut EntityReader<'w>, &mut Fields) -> Result;
@@ -17,16 +25,22 @@ pub(super) struct EntityReader<'w> {
     tilted: bool,
     /// Whether an earlier entity has the primary camera.
     camera_taken: bool,
+    assets: &'w Assets<'w>,
     warnings: &'w mut Vec<Diagnostic>,
 }
 
 impl<'w> EntityReader<'w> {
     /// Returns the entity and its Z.
-    pub fn read(mut fields: Fields, camera_taken: bool, warnings: &'w mut Vec<Diagnostic>) -> Result<(EntityDef, f32)> {
+    pub fn read(
+        mut fields: Fields,
+        camera_taken: bool,
+        assets: &'w Assets<'w>,
+        warnings: &'w mut Vec<Diagnostic>,
+    ) -> Result<(EntityDef, f32)> {
         let mut entity = EntityDef::default();
         entity.id = fields.optional("Entity").and_then(scalar).map(String::from);
         entity.name = Some("Entity".into());
-        let mut reader = Self { entity, scale: Vec2::ONE, depth: 0.0, tilted: false, camera_taken, warnings };
+        let mut reader = Self { entity, scale: Vec2::ONE, depth: 0.0, tilted: false, camera_taken, assets, warnings };
         // Each may rely on those before it.
         let components: [(&str, Component<'w>); 10] = [
             ("TagComponent", Self::tag),
@@ -127,22 +141,29 @@ impl<'w> EntityReader<'w> {
     }
 
     fn sprite_renderer(&mut self, fields: &mut Fields) -> Result {
-        fields.ignore(&["TilingFactor"]);
-        let mut textured = false;
-        for key in ["TexturePath", "TextureHandle"] {
-            if let Some(texture) = fields.optional(key).and_then(scalar)
-                && !matches!(texture, "" | "0")
-            {
-                self.warn(fields, format_args!("dropped the texture `{texture}`, and drew a faint square for it"));
-                textured = true;
+        let mut sprite = Sprite::default();
+        let tiling = fields.optional_number("TilingFactor", 1.0)?;
+        let mut texture = |key| fields.optional(key).and_then(scalar).filter(|name| !matches!(*name, "" | "0"));
+        let (path, handle) = (texture("TexturePath"), texture("TextureHandle"));
+        if let Some(path) = path {
+            let path = path.replace('\\', "/");
+            let found = self.assets.find(&path, fields, self.warnings);
+            sprite.image = Some(found.unwrap_or_else(|| self.assets.expected(&path)));
+        } else if let Some(handle) = handle {
+            self.warn(fields, format_args!("the texture {handle} is given by a handle, and not by a path"));
+            sprite.image = Some(format!("texture-{handle}.png"));
+        }
+        if sprite.image.is_some() {
+            [sprite.flip_x, sprite.flip_y] = self.scale.cmplt(Vec2::ZERO).into();
+            // Hazel does not blend the pixels of a texture that it enlarges.
+            sprite.smooth = false;
+            if tiling > 0.0 {
+                sprite.tiling = [tiling; 2];
+            } else {
+                self.warn(fields, format_args!("dropped the tiling factor {tiling}"));
             }
         }
-        self.sprite(fields, SpriteShape::Box, 1.0)?;
-        // A texture's tint is mostly white, and a solid white backdrop would hide the scene.
-        if textured && let Some(color) = self.entity.sprite.as_mut().and_then(|sprite| sprite.color.as_mut()) {
-            color.a /= 3;
-        }
-        Ok(())
+        self.sprite(fields, sprite)
     }
 
     fn circle_renderer(&mut self, fields: &mut Fields) -> Result {
@@ -150,20 +171,21 @@ impl<'w> EntityReader<'w> {
         if fields.number("Fade", 0.005)? > 0.01 {
             self.warn(fields, "dropped the circle's fade");
         }
-        let thickness = fields.number("Thickness", 1.0)?.min(1.0);
-        self.sprite(fields, SpriteShape::Circle, thickness)
+        let mut sprite = Sprite::default();
+        sprite.shape = SpriteShape::Circle;
+        sprite.thickness = fields.number("Thickness", 1.0)?.min(1.0);
+        self.sprite(fields, sprite)
     }
 
-    fn sprite(&mut self, fields: &mut Fields, shape: SpriteShape, thickness: f32) -> Result {
-        let mut sprite = Sprite::default();
-        sprite.shape = shape;
-        sprite.thickness = thickness;
+    fn sprite(&mut self, fields: &mut Fields, mut sprite: Sprite) -> Result {
         sprite.size = Some(self.scale.abs().into());
         sprite.color = Some(Color::from_fractions(fields.numbers("Color", [1.0; 4])?));
-        if self.scale.abs().min_element() == 0.0 || thickness <= 0.0 {
+        if self.scale.abs().min_element() == 0.0 || sprite.thickness <= 0.0 {
             self.warn(fields, "dropped a sprite with no area");
-        } else if self.entity.sprite.replace(sprite).is_some() {
-            self.warn(fields, "dropped the square sprite behind the circle");
+        } else if self.entity.sprite.is_none() {
+            self.entity.sprite = Some(sprite);
+        } else {
+            self.child("Circle").sprite = Some(sprite);
         }
         Ok(())
     }
@@ -195,16 +217,48 @@ impl<'w> EntityReader<'w> {
     }
 
     fn script(&mut self, fields: &mut Fields) -> Result {
-        fields.ignore(&["ScriptFields"]);
-        let class = fields.optional("ClassName").and_then(scalar).unwrap_or_default();
-        self.warn(fields, format_args!("dropped the script `{class}`, whose code is not in the scene"));
+        let class = fields.text("ClassName", "")?;
+        if !class.is_empty() {
+            self.entity.properties.insert("ScriptClass", class);
+            self.warn(fields, format_args!("the C# script `{class}` is not run; its fields are kept as properties"));
+        }
+        for mut field in fields.list("ScriptFields")? {
+            let (name, kind) = (field.text("Name", "")?, field.text("Type", "")?);
+            match field.optional("Data").and_then(|data| super::script::value(kind, data)) {
+                Some(value) => _ = self.entity.properties.insert(name, value),
+                None => self.warn(&field, format_args!("dropped the script field `{name}`, which holds no {kind}")),
+            }
+            field.finish(self.warnings);
+        }
         Ok(())
     }
 
     fn text(&mut self, fields: &mut Fields) -> Result {
-        fields.ignore(&["Color", "Kerning", "LineSpacing"]);
-        let text = fields.optional("TextString").and_then(scalar).unwrap_or_default();
-        self.warn(fields, format_args!("dropped the text `{text}`"));
+        let mut text = Text::default();
+        text.string = fields.text("TextString", "")?.replace('\r', "");
+        text.color = Some(Color::from_fractions(fields.numbers("Color", [1.0; 4])?));
+        text.letter_spacing = fields.number("Kerning", 0.0)? / FONT_SIZE;
+        text.line_spacing = (1.0 + fields.number("LineSpacing", 0.0)?) / FONT_SIZE - LINE_HEIGHT;
+        let scale = self.scale;
+        if scale.abs().min_element() == 0.0 {
+            self.warn(fields, "dropped text with no area");
+        } else if scale.x == scale.y && scale.x > 0.0 {
+            text.size = Some(FONT_SIZE * scale.x);
+            self.entity.text = Some(text);
+        } else {
+            text.size = Some(FONT_SIZE);
+            let child = self.child("Text");
+            (child.text, child.transform.scale) = (Some(text), scale.into());
+        }
         Ok(())
+    }
+
+    /// A new child, for a look that the entity itself cannot have.
+    fn child(&mut self, name: &str) -> &mut EntityDef {
+        let index = self.entity.children.len();
+        self.entity.children.push(EntityDef::default());
+        let child = &mut self.entity.children[index];
+        child.name = Some(name.into());
+        child
     }
 }

@@ -63,7 +63,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
         let mut entries = Vec::new();
         while let Some(key) = map.next_key::<Spanned<String>>()? {
             // A name such as `007` or `No` is text, whatever YAML would make of it.
-            let node = if key.value.eq_ignore_ascii_case("Tag") {
+            let node = if TEXT_KEYS.iter().any(|text| text.eq_ignore_ascii_case(&key.value)) {
                 let text: Spanned<Option<String>> = map.next_value()?;
                 Spanned::new(Value::Scalar(text.value.unwrap_or_default()), text.referenced, text.defined)
             } else {
@@ -74,6 +74,8 @@ impl<'de> Visitor<'de> for ValueVisitor {
         Ok(Value::Map(entries))
     }
 }
+
+const TEXT_KEYS: [&str; 4] = ["Tag", "TextString", "Name", "ClassName"];
 
 /// Misspellings that forks write, with Hazel's own word.
 const RESPELLED: &[(&str, &str)] =
@@ -124,6 +126,17 @@ impl<'a> Fields<'a> {
         entry.map(|(key, node)| Fields::new(self.source, &key.value, key.referenced, node)).transpose()
     }
 
+    /// Takes a key that holds a list of mappings, if it is there.
+    pub fn list(&mut self, key: &'static str) -> Result<Vec<Fields<'a>>, Diagnostic> {
+        let Some(node) = self.optional(key) else { return Ok(Vec::new()) };
+        match &node.value {
+            Value::List(items) => {
+                items.iter().map(|item| Fields::new(self.source, key, item.referenced, item)).collect()
+            }
+            _ => Err(at(self.source, node.referenced, format!("expected a list in `{key}`"))),
+        }
+    }
+
     /// Takes keys that carry nothing for physics or pictures.
     pub fn ignore(&mut self, keys: &[&str]) {
         for key in keys {
@@ -156,6 +169,13 @@ impl<'a> Fields<'a> {
 
     pub fn number(&mut self, key: &'static str, default: f32) -> Result<f32, Diagnostic> {
         self.value(key, default, "a number", number)
+    }
+
+    /// A number that Hazel may leave out.
+    pub fn optional_number(&mut self, key: &'static str, default: f32) -> Result<f32, Diagnostic> {
+        let number = self.number(key, default);
+        self.missing.retain(|&missing| missing != key);
+        number
     }
 
     pub fn amount(&mut self, key: &'static str, default: f32) -> Result<f32, Diagnostic> {

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 
 use fulcrum_scene::{Diagnostic, Source};
-use usvg::roxmltree::{Document, Error, Node, NodeId, ParsingOptions};
+use usvg::roxmltree::{Document, Error, Node, NodeId};
 use usvg::{ImageHrefResolver, Resolvers, Tree};
+
+use crate::xml;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
@@ -65,19 +67,6 @@ pub(super) fn parse(
     })?;
     let label = |node: Node| Some((node.attribute("id")?.into(), node.attribute((INKSCAPE, "label"))?.into()));
     Ok((tree, elements().filter_map(label).collect()))
-}
-
-fn xml<'a>(source: &Source, text: &'a str) -> Result<Document<'a>, Diagnostic> {
-    // Illustrator and Affinity write a DOCTYPE. What it names is never fetched.
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    Document::parse_with_options(text, options).map_err(|error| {
-        if let Error::UnexpectedEndOfStream | Error::UnclosedRootNode = error {
-            return source.diagnostic("the file ends too early; is it cut short?").at(text.lines().count(), 1);
-        }
-        let at = error.pos();
-        let cause = error.to_string().replace(&format!(" at {at}"), "");
-        source.diagnostic(format!("invalid XML: {cause}")).at(at.row as usize, at.col as usize)
-    })
 }
 
 fn is_svg(node: &Node) -> bool {

@@ -1,5 +1,5 @@
-use fulcrum_import::{Imported, Options, read_scene};
-use fulcrum_scene::{BodyKind, Color, Diagnostic, Geometry, SceneFile};
+use fulcrum_import::{Imported, Input, Options, read_scene};
+use fulcrum_scene::{BodyKind, Color, Diagnostic, Folder, Geometry, Properties, Property, SceneFile, SpriteShape};
 
 use crate::{assert_warns, source};
 
@@ -86,8 +86,9 @@ fn whatever_is_dropped_or_guessed_is_named() {
         ("Rigidbody2DComponent: {BodyType: Static}", "lacks `FixedRotation`"),
         ("Rigidbody2DComponent: {}, CircleCollider2DComponent: {Radius: 0}", "less than 1 mm"),
         ("ScriptComponent: {ClassName: Game.Hero}", "script `Game.Hero`"),
-        ("TextComponent: {TextString: Hello}", "text `Hello`"),
-        (r"SpriteRendererComponent: {TexturePath: art\a.png}", r"texture `art\a.png`"),
+        (r"SpriteRendererComponent: {TexturePath: art\a.png}", "art/a.png: no such file; a placeholder"),
+        ("SpriteRendererComponent: {TextureHandle: 42}", "texture 42 is given by a handle"),
+        ("ScriptComponent: {ScriptFields: [{Name: A, Type: Int, Data: many}]}", "field `A`, which holds no Int"),
         ("TransformComponent: {Rotation: [1, 0, 0]}", "rotation about X and Y"),
         ("AudioComponent: {}", "unknown key `AudioComponent`"),
     ] {
@@ -131,9 +132,66 @@ fn faults_have_their_line() {
         (CRATE.replace("Scene:", "Scen:"), "file:1:1: the key `Scene`"),
         (CRATE[..CRATE.find("2, 0]").unwrap()].into(), "file:7:"),
         (CRATE[..CRATE.find(" Dynamic").unwrap()].into(), "file:13:"),
-        ("Project: {StartScene: A.hazel}".into(), "file:1:1: this is a Hazel project"),
+        ("Project: {StartScene: A.hazel}".into(), "file:1:1: cannot find the project's start scene `A.hazel`"),
     ] {
         let error = read(&text).unwrap_err().to_string();
         assert!(error.starts_with(start), "{error}");
     }
+}
+
+#[test]
+fn textures_are_found_from_a_scene_and_from_its_project() {
+    let scene = |path: &str| {
+        let transform = "TransformComponent: {Translation: [0, 0, 0], Rotation: [0, 0, 0], Scale: [-2, 1, 1]}";
+        let sprite =
+            format!("SpriteRendererComponent: {{Color: [1, 1, 1, 1], TexturePath: '{path}', TilingFactor: 3}}");
+        format!("Scene: Untitled\nEntities: [{{Entity: 1, {transform}, {sprite}}}]")
+    };
+    let project = r"Project: {Name: Game, StartScene: Scenes\A.hazel, AssetDirectory: Assets}";
+    for (path, is_guess) in
+        [(r"Textures\木.png", false), (r"assets\textures\木.PNG", false), (r"C:\Game\Textures\木.png", true)]
+    {
+        let text = scene(path);
+        let beside = Folder::in_memory([("../Textures/木.png", ""), ("../../Assets/Textures/木.png", "")]);
+        let above = Folder::in_memory([("Assets/Scenes/A.hazel", &*text), ("Assets/Textures/木.png", "")]);
+        for (file, folder) in [(&*text, beside), (project, above)] {
+            let input = Input::from_bytes("file", file.as_bytes(), folder).unwrap();
+            let imported = read_scene(&input, &Options::default()).unwrap();
+            assert_eq!(imported.warnings.len(), usize::from(is_guess), "{:?}", imported.warnings);
+            let sprite = imported.value.entities[0].sprite.as_ref().unwrap();
+            assert!(input.folder().find(sprite.image.as_ref().unwrap()).is_some(), "{sprite:?}");
+            assert_eq!((sprite.tiling, sprite.flip_x, sprite.flip_y), ([3.0; 2], true, false));
+        }
+    }
+}
+
+#[test]
+fn script_fields_are_kept_as_properties() {
+    let imported = entities(
+        "{ScriptComponent: {ClassName: Game.Hero, ScriptFields: [
+            {Name: Speed, Type: Float, Data: 5}, {Name: Y, Type: Bool, Data: true}, {Name: Lives, Type: Byte, Data: -3},
+            {Name: Aim, Type: Vector2, Data: [0.5, 1]}, {Name: Foe, Type: Entity, Data: 18446744073709551615}]}}",
+    );
+    let expected: [(&str, Property); 6] = [
+        ("ScriptClass", "Game.Hero".into()),
+        ("Speed", 5.0.into()),
+        ("Y", true.into()),
+        ("Lives", (-3).into()),
+        ("Aim", vec![0.5, 1.0].into()),
+        ("Foe", "18446744073709551615".into()),
+    ];
+    assert_eq!(imported.value.entities[0].properties, Properties::from_iter(expected));
+}
+
+#[test]
+fn text_and_a_circle_are_drawn_beside_a_sprite_and_scale_with_it() {
+    let looks =
+        "SpriteRendererComponent: {}, CircleRendererComponent: {Thickness: 0.25}, TextComponent: {TextString: 1.50}";
+    let at = |scale| entities(&format!("{{TransformComponent: {{Scale: {scale}}}, {looks}}}")).value.entities.remove(0);
+    let (even, stretched) = (at("[2, 2, 1]"), at("[3, -1, 1]"));
+    let (text, ring) = (even.text.unwrap(), even.children[0].sprite.as_ref().unwrap());
+    assert_eq!((even.sprite.unwrap().shape, ring.shape, ring.thickness), (SpriteShape::Box, SpriteShape::Circle, 0.25));
+    assert_eq!(text.string, "1.50");
+    let child = &stretched.children[1];
+    assert_eq!((child.transform.scale, child.text.as_ref().unwrap().size), ([3.0, -1.0], text.size.map(|s| s / 2.0)));
 }

@@ -5,6 +5,7 @@ mod outlines;
 mod rube;
 mod sprites;
 mod svg;
+mod tiled;
 
 use fulcrum_import::{Format, Imported, Input};
 use fulcrum_scene::Folder;
