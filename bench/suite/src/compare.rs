@@ -1,5 +1,6 @@
 //! Runs the engines in turn on each scene, and reports.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -15,6 +16,7 @@ pub struct Comparison {
     pub engines: Vec<Engine>,
     pub threads: usize,
     pub repeats: usize,
+    pub continuous: bool,
 }
 
 #[derive(Serialize)]
@@ -44,14 +46,15 @@ impl Comparison {
         Ok(())
     }
 
-    pub fn print_table(&self) -> Result<()> {
+    pub fn print_table(&self, chart: Option<&Path>) -> Result<()> {
         println!("Threads: {}. Runs: {}.", self.threads, self.repeats);
         let mut speedups = Vec::new();
-        let mut wins = 0;
+        let (mut wins, mut times) = (0, Vec::new());
         for &scene in &self.scenes {
             let rows = self.measure(scene)?;
             println!("\n{:<14} ms/step  worst ms  overlap mm  (usual)    gap mm  escaped   awake", name(scene));
             rows.iter().for_each(print_row);
+            times.push((name(scene), rows.iter().map(|row| row.timing.ms_per_step).collect()));
             if let Some((speedup, counts)) = print_verdict(&rows) {
                 speedups.push(speedup);
                 wins += usize::from(counts);
@@ -63,11 +66,15 @@ impl Comparison {
             println!("\nGeometric mean: {mean:.2} times the faster peer's speed.");
             println!("Wins that count: {wins} of {count}.");
         }
-        Ok(())
+        let Some(path) = chart else { return Ok(()) };
+        let engines: Vec<_> = self.engines.iter().map(|&engine| name(engine)).collect();
+        crate::chart::draw(path, &engines, &times, self.threads)
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn measure(&self, scene: Scene) -> Result<Vec<Row>> {
-        let script = scene.script()?;
+        let mut script = scene.script()?;
+        script.continuous = self.continuous;
         let mut runs: Vec<Vec<Run>> = self.engines.iter().map(|_| Vec::new()).collect();
         for _ in 0..self.repeats {
             for (&engine, runs) in self.engines.iter().zip(&mut runs) {
@@ -93,12 +100,12 @@ impl Comparison {
     }
 }
 
-fn name(value: impl ValueEnum) -> String {
+pub fn name(value: impl ValueEnum) -> String {
     let value = value.to_possible_value();
     value.map_or_else(String::new, |value| value.get_name().to_owned())
 }
 
-fn mean_step(run: &Run) -> Duration {
+pub fn mean_step(run: &Run) -> Duration {
     run.step_times.iter().sum::<Duration>() / run.step_times.len() as u32
 }
 

@@ -3,8 +3,11 @@
 // Only the peers read some of a script's data.
 #![cfg_attr(not(feature = "peers"), allow(dead_code))]
 
+mod chart;
 mod compare;
 mod engines;
+mod growth;
+mod memory;
 mod outline_growth;
 #[cfg(feature = "peers")]
 mod piece_check;
@@ -23,6 +26,7 @@ use clap::{Parser, ValueEnum};
 use compare::Comparison;
 use engines::Engine;
 use scenes::Scene;
+use scenes::growth::Case;
 
 /// Times Fulcrum beside Box2D and Rapier.
 #[derive(Parser)]
@@ -46,6 +50,15 @@ struct Options {
     /// Time Fulcrum alone, built with no compiler flags
     #[arg(long)]
     portable: bool,
+    /// Turn off Fulcrum's continuous collision, to see what it costs
+    #[arg(long)]
+    discrete: bool,
+    /// Also draw the times, as SVG
+    #[arg(long, value_name = "FILE", group = "mode")]
+    chart: Option<std::path::PathBuf>,
+    /// Time scenes of growing size instead: all of them, or those named
+    #[arg(long, value_name = "CASE", num_args = 0.., group = "mode")]
+    growth: Option<Vec<Case>>,
     /// Time outline colliders of 1,000 to 100,000 vertices instead
     #[arg(long, group = "mode")]
     outline_growth: bool,
@@ -103,13 +116,18 @@ fn run(options: Options) -> Result<()> {
         anyhow::bail!("built without the scene layer; use `cargo run --release --manifest-path bench/Cargo.toml`");
     }
 
+    if let Some(cases) = &options.growth {
+        return growth::print_table(&selection(cases), &selection(&options.engine), threads, options.repeats.get());
+    }
+
     let comparison = Comparison {
         scenes: selection(&options.scene),
         engines: selection(&options.engine),
         threads,
         repeats: options.repeats.get(),
+        continuous: !options.discrete,
     };
-    if options.json { comparison.print_json() } else { comparison.print_table() }
+    if options.json { comparison.print_json() } else { comparison.print_table(options.chart.as_deref()) }
 }
 
 fn main() -> ExitCode {

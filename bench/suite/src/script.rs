@@ -130,6 +130,8 @@ pub enum Region {
 pub struct Script {
     pub gravity: Vec2,
     pub sleep: bool,
+    /// Whether Fulcrum's bodies have continuous collision.
+    pub continuous: bool,
     pub region: Region,
     pub bodies: Vec<Body>,
     /// The actions before each step. Those of the first build the scene.
@@ -142,6 +144,7 @@ impl Script {
         Self {
             gravity: Vec2::new(0.0, -10.0),
             sleep: true,
+            continuous: true,
             region,
             bodies: Vec::new(),
             steps: Vec::new(),

@@ -13,6 +13,7 @@ use crate::script::{Body, FRICTION, Geometry, Hinge, Motion, Role, SUBSTEPS, Scr
 
 pub struct Fulcrum {
     world: World,
+    continuous: bool,
 }
 
 fn shape(geometry: &Geometry) -> Result<Shape> {
@@ -33,7 +34,7 @@ impl Adapter for Fulcrum {
         let def =
             WorldDef::default().gravity(script.gravity).substeps(SUBSTEPS.into()).sleep(script.sleep).threads(threads);
         let world = World::new(def)?;
-        Ok(Self { world })
+        Ok(Self { world, continuous: script.continuous })
     }
 
     fn create(&mut self, body: &Body) -> Result<BodyId> {
@@ -41,7 +42,8 @@ impl Adapter for Fulcrum {
             Motion::Static => BodyType::Static,
             Motion::Kinematic => BodyType::Kinematic,
             Motion::Dynamic => BodyType::Dynamic,
-        });
+        })
+        .continuous(self.continuous);
         let id = self.world.create_body(
             def.position(body.position).angle(body.angle).velocity(body.velocity).spin(body.spin).awake(body.awake),
         )?;

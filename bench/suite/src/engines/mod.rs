@@ -55,6 +55,8 @@ pub struct Run {
     /// The engine's own account of where that time went.
     pub stages: Vec<(&'static str, Duration)>,
     pub samples: Vec<Sample>,
+    /// The memory that it held at the end, from Rust's allocator.
+    pub bytes: usize,
     pub ray_hits: usize,
     pub sensor_entries: usize,
 }
@@ -119,5 +121,6 @@ fn run<A: Adapter>(script: &Script, threads: usize) -> Result<Run> {
             run.samples.push(sample);
         }
     }
+    run.bytes = crate::memory::weigh(engine);
     Ok(run)
 }

@@ -9,7 +9,7 @@ use crate::script::{Action, Body, Geometry, Hinge, Region, Role, Script};
 const DRUM_SPEED: f32 = 25f32.to_radians();
 
 /// Unit boxes, with the lower left corner at `corner`.
-fn pyramid(script: &mut Script, corner: Vec2, base: u16) {
+pub(super) fn pyramid(script: &mut Script, corner: Vec2, base: u16) {
     for row in 0..base {
         for column in 0..base - row {
             let (x, y) = (f32::from(column), f32::from(row));

@@ -2,6 +2,7 @@
 
 pub mod classic;
 pub mod coastlines;
+pub mod growth;
 mod level;
 mod ragdolls;
 
