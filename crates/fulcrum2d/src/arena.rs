@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::memory;
 use crate::snapshot::carry;
 
 /// A slot and the generation that it had when the handle was made. Live generations are odd.
@@ -78,8 +79,8 @@ impl<T> Arena<T> {
             self.generations[index as usize] += 1;
             return index;
         }
-        self.values.push(value);
-        self.generations.push(1);
+        memory::push(&mut self.values, value);
+        memory::push(&mut self.generations, 1);
         self.values.len() as u32 - 1
     }
 
@@ -199,7 +200,10 @@ impl<T: Clone> Table<T> {
     pub fn put(&mut self, index: u32, value: T) {
         match self.0.get_mut(index as usize) {
             Some(entry) => *entry = value,
-            None => self.0.resize(index as usize + 1, value),
+            None => {
+                memory::make_room(&mut self.0, index as usize + 1);
+                self.0.resize(index as usize + 1, value);
+            }
         }
     }
 }

@@ -111,6 +111,10 @@ macro_rules! events {
             )*
 
             pub(crate) fn clear(&mut self) {
+                // A list that was once long and has since been empty is not kept.
+                $(if self.$name.is_empty() {
+                    crate::memory::trim(&mut self.$name);
+                })*
                 $(self.$name.clear();)*
             }
         }

@@ -38,6 +38,7 @@ mod events;
 mod island;
 mod joint;
 mod math;
+mod memory;
 mod narrow_phase;
 mod outline;
 mod pair;

@@ -90,6 +90,11 @@ impl BroadPhase {
         self.trees[self.layers[collider] as usize].unsettle(self.spots[collider]);
     }
 
+    pub fn release_scratch(&mut self) {
+        (self.found, self.fresh, self.items, self.proxies) = Default::default();
+        self.trees.iter_mut().for_each(|tree| tree.leaves.shrink_to_fit());
+    }
+
     pub fn shift(&mut self, origin: Vec2) {
         self.trees.iter_mut().for_each(|tree| tree.shift(origin));
     }

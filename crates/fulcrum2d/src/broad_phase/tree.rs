@@ -93,7 +93,7 @@ fn order_for_split<T>(entries: &mut [T; LANES + 1], bounds: impl Fn(&T) -> Aabb)
 
 impl Tree {
     pub fn add_leaf(&mut self) -> u32 {
-        self.leaves.push(Leaf::empty());
+        crate::memory::push(&mut self.leaves, Leaf::empty());
         self.links.push(Link::LOOSE);
         self.leaves.len() as u32 - 1
     }

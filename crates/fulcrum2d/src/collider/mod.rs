@@ -147,6 +147,8 @@ impl World {
         }
         let collider = self.colliders.insert(data);
         let data = &mut self.bodies.data[body];
+        // Most bodies have one.
+        data.colliders.reserve_exact(data.colliders.is_empty().into());
         data.colliders.push(collider);
         data.tally = data.tally.with(&self.colliders[collider]);
         self.update_mass(body);

@@ -13,6 +13,8 @@ const MAX_SAMPLES: usize = 40;
 
 /// Closing by less than this share of [`Limit::near`] in the rest of a step is rounding, not an approach.
 const CREEP: f32 = 0.02;
+/// The same for two bodies in a pile, which is the solver's work as long as they only press.
+const SETTLING: f32 = 0.4;
 
 /// A body's center moving and turning steadily, to where it will end the step.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +40,8 @@ struct Limit {
     /// They touch when they are nearer than this.
     near: f32,
     depth: f32,
+    /// They are closing if they come nearer by this much in the rest of the step.
+    creep: f32,
     /// Whether the depth is measured from the surface, rather than from however deep they began.
     absolute: bool,
 }
@@ -110,8 +114,7 @@ impl Encounter<'_> {
             let floor = *floor.get_or_insert(limit.floor(patch.gap));
             let closing = solid
                 && (0..2).any(|i| {
-                    patch.gaps[i] < limit.near
-                        && relative.approach(&patch, i, origin) * (dt - from) > CREEP * limit.near
+                    patch.gaps[i] < limit.near && relative.approach(&patch, i, origin) * (dt - from) > limit.creep
                 });
             if patch.gap >= limit.near {
                 touched = None;
@@ -167,14 +170,18 @@ impl World {
         let [a, b] = encounter.bodies.map(|body| self.bodies.extents[body].thickness);
         if !self.bodies.nodes[encounter.bodies[0]].is_dynamic() {
             let near = self.settings.allowance(b);
-            return Limit { near, depth: 1.5 * near, absolute: true };
+            return Limit { near, depth: 1.5 * near, creep: CREEP * near, absolute: true };
         }
         let near = self.settings.allowance(a.at_most(b));
-        // An outline has notches and thin parts to get lost in, so it is guarded as a wall is.
-        if scope == Scope::Exact || encounter.traits().intersects(Traits::BOUNCY | Traits::STICKY | Traits::COMPOUND) {
-            return Limit { near, depth: 1.5 * near, absolute: true };
+        let exact = Limit { near, depth: 1.5 * near, creep: CREEP * near, absolute: true };
+        if scope == Scope::Exact || encounter.traits().intersects(Traits::BOUNCY | Traits::STICKY) {
+            exact
+        } else if encounter.traits().contains(Traits::COMPOUND) {
+            // An outline has notches and thin parts to get lost in, so it is guarded much as a wall is.
+            Limit { creep: SETTLING * near, ..exact }
+        } else {
+            Limit { depth: a.at_most(b), absolute: false, ..exact }
         }
-        Limit { near, depth: a.at_most(b), absolute: false }
     }
 
     /// A body's earliest impact from some time on.
@@ -221,7 +228,7 @@ impl World {
         // Most neighbors move along with the body, and cannot get deep enough to matter.
         let ([a, b], swings) = (encounter.paths.map(|path| path.velocity), encounter.swings());
         let speed = a.linear.distance(b.linear) + a.angular.abs() * swings[0] + b.angular.abs() * swings[1];
-        let harmless = if limit.absolute { CREEP * limit.near } else { limit.depth };
+        let harmless = if limit.absolute { limit.creep } else { limit.depth };
         if speed * (self.dt - from) < harmless
             || !self.may_meet(colliders)
             || self.continuous.vetoed.contains(&colliders)

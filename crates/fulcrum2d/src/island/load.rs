@@ -5,9 +5,10 @@
 //! gives too far, or is about to, and stays so while the load lasts. Going by the error alone, curing
 //! it would switch the cure off.
 
-use super::Islands;
+use super::{Island, Islands};
 use crate::World;
-use crate::math::NONE;
+use crate::body::State;
+use crate::math::{NONE, Twist};
 use crate::snapshot::stored;
 use crate::solver::Strain;
 
@@ -15,11 +16,18 @@ use crate::solver::Strain;
 const LARGEST_LADEN: usize = 256;
 /// A body is heavy beside one that it outweighs this many times.
 const HEAVY: f32 = 10.0;
+/// A structure has at least this many joints to a contact.
+const STRUCTURE: usize = 4;
 /// Steps for which joints with nothing heavy on them must stay strained. A blow is over sooner.
 const PATIENCE: u8 = 8;
-/// Steps for which an island stays laden after a load was last borne, and after one was foreseen.
-const HOLD: u8 = 45;
+/// Steps for which an island is laden when a load is foreseen. Each step that bears one adds as many.
 const TRIAL: u8 = 3;
+/// The most steps for which an island stays laden after it last bore a load.
+const HOLD: u8 = 45;
+/// A jointed body that meets something this fast, in slops a step, would open its joints visibly.
+const BLOW: f32 = 10.0;
+/// The most bodies that are solved directly for such blows, in one step.
+const BLOW_BUDGET: u32 = 16;
 /// Steps for which an island is left to the usual passes after it proved too much work.
 const REST: u8 = 120;
 
@@ -37,13 +45,15 @@ pub(crate) enum Burden {
     Light,
     /// Its joints have been strained for so long.
     Strained(u8),
+    /// It is laden for this step alone, for a blow.
+    Struck,
     /// It is laden for so much longer.
     Laden(u8),
     /// It is not to be laden for so much longer.
     Resting(u8),
 }
 
-stored!(enum Burden { 0 => Light, 1 => Strained(steps), 2 => Laden(steps), 3 => Resting(steps) });
+stored!(enum Burden { 0 => Light, 1 => Strained(steps), 2 => Laden(steps), 3 => Resting(steps), 4 => Struck });
 
 impl World {
     /// Has an island's burden looked at in the next step, if it has one.
@@ -67,12 +77,27 @@ impl World {
         (island.len as usize <= LARGEST_LADEN && island.batch != NONE).then_some(index)
     }
 
-    /// Notes a new link between two dynamic bodies, if one is heavy beside the other.
+    /// Notes a new link, if it may bring a load or a blow to a small island.
     pub(super) fn foresee_load(&mut self, [a, b]: [u32; 2]) {
-        let (heavy, light) = if self.inverse_mass(a) < self.inverse_mass(b) { (a, b) } else { (b, a) };
-        if self.inverse_mass(light) >= HEAVY * self.inverse_mass(heavy) && self.small_island_of([a, b]).is_some() {
-            self.islands.meetings.push([heavy, light]);
+        if self.small_island_of([a, b]).is_none() {
+            return;
         }
+        let meeting = if self.inverse_mass(a) < self.inverse_mass(b) { [a, b] } else { [b, a] };
+        if self.is_lopsided(meeting) || self.is_blow(meeting) {
+            self.islands.meetings.push(meeting);
+        }
+    }
+
+    fn is_lopsided(&self, [heavy, light]: [u32; 2]) -> bool {
+        self.inverse_mass(heavy) > 0.0 && self.inverse_mass(light) >= HEAVY * self.inverse_mass(heavy)
+    }
+
+    fn is_blow(&self, bodies: [u32; 2]) -> bool {
+        let [a, b] = bodies.map(|body| self.bodies.velocities[body]);
+        let swung = |i: usize, velocity: Twist| velocity.angular.abs() * self.bodies.extents[bodies[i]].swing;
+        let jointed = |body: u32| self.bodies.nodes[body].is_dynamic() && !self.bodies.data[body].joints.is_empty();
+        (a.linear.distance(b.linear) + swung(0, a) + swung(1, b)) * self.dt > BLOW * self.settings.slop
+            && bodies.into_iter().any(jointed)
     }
 
     fn inverse_mass(&self, body: u32) -> f32 {
@@ -90,21 +115,44 @@ impl World {
             && self.linked_to(light).any(|other| other != heavy)
     }
 
+    /// Makes islands laden on trial, for the loads and blows that new links are about to bring.
+    fn try_meetings(&mut self) {
+        let mut blown = 0;
+        while let Some(meeting) = self.islands.meetings.pop() {
+            // A body may have been removed or disabled since.
+            let in_play = meeting.iter().all(|&body| self.bodies.nodes[body].state != State::Disabled);
+            let Some(index) = self.small_island_of(meeting).filter(|_| in_play) else { continue };
+            let Island { len, burden, .. } = self.islands.list[index];
+            if self.is_lopsided(meeting) && self.will_load(meeting) {
+                self.raise_burden(index, Burden::Laden(TRIAL));
+            } else if burden < Burden::Struck && blown + len <= BLOW_BUDGET && self.is_blow(meeting) {
+                blown += len;
+                self.raise_burden(index, Burden::Struck);
+            }
+        }
+    }
+
+    /// Whether an island is held together by joints, rather than being a heap.
+    fn is_structure(&self, island: u32) -> bool {
+        let joints: usize = self.members_of(island).map(|body| self.bodies.data[body].joints.len()).sum();
+        let pairs = self.members_of(island).flat_map(|body| self.edges_of(body));
+        pairs.filter(|&(pair, _)| self.pairs.list[pair].is_contact()).nth(joints / STRUCTURE).is_none()
+    }
+
+    /// A heap of like bodies gives a little everywhere, and is much work for what it would gain.
+    fn is_worth_solving(&self, island: u32) -> bool {
+        let yields = self.members_of(island).map(|body| self.inverse_mass(body));
+        let (least, most) = yields.fold((f32::MAX, 0.0f32), |(least, most), it| (least.min(it), most.max(it)));
+        most >= HEAVY * least || self.is_structure(island)
+    }
+
     /// Gives the solver the laden islands, as far as the budget goes.
     pub(crate) fn plan_direct_solves(&mut self) {
         for batch in &mut self.islands.batches {
             let first = batch.members.first().map_or(0, |&body| self.islands.list[self.bodies.nodes[body].island].len);
             batch.heeds_strain = batch.members.len() <= LARGEST_LADEN || batch.members.len() > first as usize;
         }
-        while let Some(meeting) = self.islands.meetings.pop() {
-            let is_dynamic = |body: u32| self.bodies.nodes[body].island != NONE;
-            if let Some(island) = self.small_island_of(meeting)
-                && meeting.into_iter().all(is_dynamic)
-                && self.will_load(meeting)
-            {
-                self.raise_burden(island, Burden::Laden(TRIAL));
-            }
-        }
+        self.try_meetings();
         let (mut burdened, list) = (std::mem::take(&mut self.islands.burdened), &self.islands.list);
         burdened.retain(|&index| list.is_live(index) && list[index].batch != NONE);
         // Small islands are served first, since the budget goes furthest on them.
@@ -115,12 +163,16 @@ impl World {
         systems.clear(self.islands.batches.len());
         for &index in &burdened {
             let island = self.islands.list[index];
-            if !matches!(island.burden, Burden::Laden(_)) {
-                continue;
+            match island.burden {
+                Burden::Laden(_) if island.len as usize > LARGEST_LADEN || !self.is_worth_solving(index) => {
+                    self.islands.list[index].burden = Burden::Light;
+                    continue;
+                }
+                Burden::Laden(_) | Burden::Struck => {}
+                _ => continue,
             }
             let mut system = systems.spare();
-            let small = island.len as usize <= LARGEST_LADEN && budget > 0;
-            let cost = if small { system.plan(self, index) } else { usize::MAX };
+            let cost = system.plan(self, index);
             let granted = cost <= LARGEST_COST.min(budget);
             if granted {
                 budget -= cost;
@@ -137,16 +189,16 @@ impl World {
     fn review_strains(&mut self, strains: &[Strain]) {
         let island = strains[0].island;
         let waited = match self.islands.list[island].burden {
-            Burden::Light => 0,
+            Burden::Light | Burden::Struck => 0,
             Burden::Strained(steps) => steps,
             Burden::Laden(_) | Burden::Resting(_) => return,
         };
         let lightest = strains.iter().flat_map(|it| it.bodies).map(|body| self.inverse_mass(body)).fold(0.0, f32::max);
-        let jointed = strains.iter().any(|strain| strain.jointed);
+        let jointed = strains.iter().any(|strain| strain.jointed) && self.is_structure(island);
         if jointed && waited >= PATIENCE
             || self.members_of(island).any(|body| lightest >= HEAVY * self.inverse_mass(body))
         {
-            self.raise_burden(island, Burden::Laden(HOLD));
+            self.raise_burden(island, Burden::Laden(2 * TRIAL));
         } else if jointed {
             // One of the two is taken off again at the end of the step.
             self.raise_burden(island, Burden::Strained(waited + 2));
@@ -156,8 +208,12 @@ impl World {
     /// Brings the burdens up to date with what the solver found.
     pub(crate) fn review_burdens(&mut self) {
         for system in self.solver.systems.all().filter(|system| system.loaded || system.spent) {
-            self.islands.list[system.island].burden =
-                if system.spent { Burden::Resting(REST) } else { Burden::Laden(HOLD) };
+            let burden = &mut self.islands.list[system.island].burden;
+            *burden = match *burden {
+                Burden::Struck => Burden::Struck,
+                Burden::Laden(steps) if !system.spent => Burden::Laden(steps.saturating_add(TRIAL).min(HOLD)),
+                _ => Burden::Resting(REST),
+            };
         }
         let mut strains = std::mem::take(&mut self.solver.reports.strains);
         strains.retain_mut(|strain| self.small_island_of(strain.bodies).map(|island| strain.island = island).is_some());

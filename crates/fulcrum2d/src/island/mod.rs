@@ -49,7 +49,7 @@ pub(crate) struct Islands {
     open: u32,
     /// Islands that have a burden. Some may be gone or asleep, or be listed twice.
     pub burdened: Vec<u32>,
-    /// Heavy bodies, and the light ones that they were linked to since the last solve.
+    /// Links made since the last solve that may bring a load or a blow, with the heavier body first.
     pub meetings: Vec<[u32; 2]>,
     /// Scratch lists of islands and of bodies.
     chosen: Vec<u32>,
@@ -121,11 +121,8 @@ impl World {
         if a.island != b.island && (a.is_moving() || b.is_moving()) {
             bodies.into_iter().for_each(|body| self.wake_island_of(body));
         }
-        if a.island == NONE || b.island == NONE {
-            return;
-        }
         self.foresee_load(bodies);
-        if a.island == b.island {
+        if a.island == b.island || a.island == NONE || b.island == NONE {
             return;
         }
         let list = &mut self.islands.list;

@@ -46,6 +46,12 @@ pub(crate) struct NarrowPhase {
 
 carry!(NarrowPhase { cached: [arrived, unwelded], scratch: [workers, changes, order, families] });
 
+impl NarrowPhase {
+    pub fn release_scratch(&mut self) {
+        (self.workers, self.changes, self.order) = Default::default();
+    }
+}
+
 impl World {
     pub(crate) fn update_contacts(&mut self, hook: Hook<'_>) {
         self.update_families();
@@ -55,10 +61,12 @@ impl World {
         let mut batches = std::mem::take(&mut self.islands.batches);
         let mut apart = std::mem::take(&mut self.pairs.apart);
         self.narrow.workers.fit(&team);
-        let solving: usize = batches.iter().flat_map(|batch| &batch.contacts).map(|set| set.watches.blocks.len()).sum();
+        let sets = batches.iter().filter(|batch| !batch.members.is_empty()).flat_map(|batch| &batch.contacts);
+        let solving: usize = sets.map(|set| set.watches.blocks.len()).sum();
         let share = solving + apart.blocks.len() > 2 * CHUNK;
         let near = batches
             .iter_mut()
+            .filter(|batch| !batch.members.is_empty())
             .flat_map(|batch| &mut batch.contacts)
             .flat_map(|set| set.watches.blocks.chunks_mut(CHUNK).zip(set.contacts.blocks.chunks_mut(CHUNK).map(Some)));
         let chunks = near.chain(apart.blocks.chunks_mut(CHUNK).map(|watches| (watches, None)));

@@ -127,6 +127,11 @@ impl Pairs {
         self.roots = roots.map(|root| (key(self.list[root].colliders), root)).collect();
     }
 
+    pub fn trim(&mut self) {
+        self.apart.blocks.shrink_to_fit();
+        crate::memory::trim(&mut self.changed);
+    }
+
     pub fn between(&self, colliders: [u32; 2]) -> Option<u32> {
         self.roots.get(&key(colliders)).copied()
     }

@@ -176,8 +176,10 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, rows: &mut Rows, contact: &mu
         pick(pushed[0], rows.approach[0].load(simd), zero).at_least(pick(pushed[1], rows.approach[1].load(simd), zero));
     rows.struck = speed.above(contact.surface.bounce_speed.load(simd).capped(settings.hit_speed)).bits() & rows.live;
 
-    let floor =
-        (contact.surface.allowance.load(simd) * -2.0).at_most(rows.gaps[0].load(simd).at_most(rows.gaps[1].load(simd)));
+    // Between two dynamic bodies, settling a little further under load is not sinking.
+    let (allowance, start) =
+        (contact.surface.allowance.load(simd), rows.gaps[0].load(simd).at_most(rows.gaps[1].load(simd)));
+    let floor = (allowance * -2.0).at_most(start - pick(rows.yields[0].x.load(simd).over(0.0), allowance * 0.25, zero));
     rows.sunk = gap.below(floor).bits() & rows.live;
 
     // Only where light meets heavy: a tall pile of like bodies is too large to be solved directly.

@@ -30,6 +30,7 @@ pub(super) struct Scratch {
 
 fn grow<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
     if list.len() < len {
+        crate::memory::make_room(list, len);
         list.resize(len, value);
     }
 }

@@ -198,7 +198,7 @@ impl<B: Block> Lanes<B> {
     #[inline]
     pub fn push(&mut self, value: B::Lane) -> u32 {
         if self.len.is_multiple_of(LANES) {
-            self.blocks.push(B::default());
+            crate::memory::push(&mut self.blocks, B::default());
         }
         let index = self.len as u32;
         self.len += 1;

@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::World;
 use crate::error::require;
 use crate::narrow_phase::Hook;
-use crate::{ContactDraft, Result};
+use crate::solver::Reports;
+use crate::{ContactDraft, Result, memory};
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -57,7 +58,11 @@ impl World {
         check_step(dt)?;
         self.timings = Timings::default();
         if dt > 0.0 {
+            let pairs = self.pairs.list.len();
             self.advance(dt, &mut hook);
+            if self.pairs.list.len() > 2 * pairs + memory::BULK {
+                self.release_scratch();
+            }
         }
         std::mem::swap(&mut self.events, &mut self.upcoming);
         self.upcoming.clear();
@@ -84,6 +89,15 @@ impl World {
         self.timed(Stage::Islands, Self::update_islands);
         self.timed(Stage::Solve, Self::finish_drives);
         self.timed(Stage::Islands, Self::retire_runaways);
+    }
+
+    /// Frees what only the step that took in a whole scene had need of.
+    fn release_scratch(&mut self) {
+        self.broad.release_scratch();
+        self.narrow.release_scratch();
+        self.solver.reports = Reports::default();
+        self.islands.batches.iter_mut().for_each(|batch| batch.reports = Reports::default());
+        self.pairs.trim();
     }
 
     fn timed(&mut self, stage: Stage, run: impl FnOnce(&mut Self)) {

@@ -1,0 +1,26 @@
+//! Keeping a world's lists near the size that they need.
+
+/// Makes room in a list for `len` items. A full list grows by an eighth rather than doubling, since a
+/// world's large lists are most of its memory.
+#[inline]
+pub(crate) fn make_room<T>(list: &mut Vec<T>, len: usize) {
+    if len > list.capacity() {
+        list.reserve_exact(len + len / 8 + 256 / size_of::<T>().max(1) - list.len());
+    }
+}
+
+#[inline]
+pub(crate) fn push<T>(list: &mut Vec<T>, value: T) {
+    make_room(list, list.len() + 1);
+    list.push(value);
+}
+
+/// Gives back a list's memory if it has room for many items and holds few of them.
+pub(crate) fn trim<T>(list: &mut Vec<T>) {
+    if list.capacity() > BULK && list.len() < list.capacity() / 2 {
+        list.shrink_to(list.len() + list.len() / 8);
+    }
+}
+
+/// So many things at once mean that a scene is being loaded, and say nothing of the steps to come.
+pub(crate) const BULK: usize = 2048;
