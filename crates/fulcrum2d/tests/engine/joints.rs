@@ -1,4 +1,4 @@
-//! Joints and heavy loads, against their closed forms.
+//! Joints, against their closed forms.
 
 use std::f32::consts::{PI, TAU};
 
@@ -163,8 +163,7 @@ fn a_seesaw_that_is_hit_never_has_more_energy_than_it_began_with() {
             assert!(now <= 1.001 * start, "{now} J in step {step}, after {start} at first: {case}");
             tipped = tipped.max(world.joint(joint).unwrap().angle().abs());
         }
-        // A ball of over ten times the plank's mass bends the limit further than that, for a moment.
-        assert!(tipped >= 0.1 && (tipped <= 0.45 || mass > 12.0), "tipped as far as {tipped}: {case}");
+        assert!((0.1..=0.45).contains(&tipped), "tipped as far as {tipped}: {case}");
     }
 }
 

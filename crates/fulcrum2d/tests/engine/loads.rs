@@ -236,3 +236,19 @@ fn a_pulley_with_light_hooks_moves_heavy_weights_as_atwood_says() {
     assert_near(velocity(&world, a[1]).y, -2.0, 0.02);
     assert_near(velocity(&world, b[1]).y, 2.0, 0.02);
 }
+
+#[test]
+fn a_weld_holds_through_a_hard_landing() {
+    for seed in 0..10 {
+        let (mut world, mut dice) = (World::default(), Dice::new(seed));
+        ground(&mut world);
+        let (center, arm) = (Vec2::Y * dice.between(3.0, 30.0), Vec2::from_angle(dice.angle()));
+        let [a, b] = [-1.0, 1.0].map(|side| add(&mut world, dynamic(center + arm * side), ball(0.5)));
+        let weld = world.create_joint(JointDef::new(a, b, Weld::default()).anchor(center)).unwrap();
+        for step in 0..240 {
+            run(&mut world, 1);
+            let gap = sum_of_gaps(&world, &[weld]);
+            assert!(gap <= 0.005, "it opened by {gap} in step {step}: seed {seed}");
+        }
+    }
+}

@@ -11,6 +11,7 @@ mod determinism;
 mod impacts;
 mod joints;
 mod loads;
+mod memory;
 mod outlines;
 mod platforms;
 mod queries;
