@@ -5,7 +5,7 @@
 //! *strays*, which the solver knocked off the path that the narrow phase had cleared. Each is swept
 //! for its first impact. The earliest of all is resolved, its bodies get new paths from that moment,
 //! and those are swept in turn. A body that uses up its impacts waits where it is for the next step,
-//! so it loses time rather than pass through something.
+//! so it loses time rather than pass through something. So does whatever then runs into it.
 
 mod impulse;
 mod resolve;

@@ -80,7 +80,14 @@ impl World {
         let bodies = colliders.map(|collider| self.colliders[collider].body);
         let poses = bodies.map(|body| self.path_of(body).at(time));
         let Some(geometry) = self.geometry_of(&impact, poses) else {
-            return self.resume(impact.owner, time);
+            // A body that is waiting has no sweep to go on with, so the other takes it over.
+            let other = bodies[usize::from(impact.owner == bodies[0])];
+            if self.continuous.flight(impact.owner).impacts < MAX_IMPACTS {
+                return self.resume(impact.owner, time);
+            }
+            self.continuous.widen(other, Scope::Deep);
+            self.resume(other, time);
+            return self.queue_first_impact(impact.owner, time);
         };
 
         let falling = bodies.map(|body| self.falling(body));

@@ -15,6 +15,8 @@ const MAX_SAMPLES: usize = 40;
 const CREEP: f32 = 0.02;
 /// The same for two bodies in a pile, which is the solver's work as long as they only press.
 const SETTLING: f32 = 0.4;
+/// The share of its thickness by which a wedged body may sink further into an outline in a step.
+const WEDGED: f32 = 0.1;
 
 /// A body's center moving and turning steadily, to where it will end the step.
 #[derive(Clone, Copy, Debug)]
@@ -177,8 +179,12 @@ impl World {
         if scope == Scope::Exact || encounter.traits().intersects(Traits::BOUNCY | Traits::STICKY) {
             exact
         } else if encounter.traits().contains(Traits::COMPOUND) {
-            // An outline has notches and thin parts to get lost in, so it is guarded much as a wall is.
-            Limit { creep: SETTLING * near, ..exact }
+            // An outline has notches and thin parts to get lost in, so it is guarded much as a wall is. But
+            // bodies that had to wait out the last step are wedged, and only the solver can ease them.
+            match encounter.bodies.iter().any(|&body| self.continuous.was_spent(body)) {
+                true => Limit { depth: exact.depth.at_least(WEDGED * a.at_most(b)), absolute: false, ..exact },
+                false => Limit { creep: SETTLING * near, ..exact },
+            }
         } else {
             Limit { depth: a.at_most(b), absolute: false, ..exact }
         }
@@ -189,10 +195,13 @@ impl World {
         let flight = self.continuous.flight(body);
         let (path, from) = (self.path_of(body), from.at_least(flight.since));
         let (start, duration) = (path.at(from), self.dt - from);
-        if duration <= 0.0 || flight.impacts >= MAX_IMPACTS {
-            return None;
-        }
-        let layers = if flight.scope == Scope::Walls { Layer::UNYIELDING } else { Layer::ALL };
+        let layers = match flight.scope {
+            _ if duration <= 0.0 => return None,
+            // It stands still, in the way of bodies that counted on it to move on.
+            _ if flight.impacts >= MAX_IMPACTS => &[Layer::Awake],
+            Scope::Walls => Layer::UNYIELDING,
+            _ => Layer::ALL,
+        };
         let ignored = |collider: u32| {
             let collider = &self.colliders[collider];
             collider.traits.intersects(Traits::SENSOR | Traits::DISCRETE) || collider.filter.meets_nothing()
@@ -218,9 +227,8 @@ impl World {
         let flights = encounter.bodies.map(|body| self.continuous.flight(body));
         let from = from.at_least(flights[0].since).at_least(flights[1].since);
         // A speck that is waiting out the step, pinned perhaps, does not stop a boulder.
-        if (0..2)
-            .any(|i| flights[i].impacts >= MAX_IMPACTS && self.dwarfs(encounter.bodies[1 - i], encounter.bodies[i]))
-        {
+        let waiting = flights.map(|flight| flight.impacts >= MAX_IMPACTS);
+        if (0..2).any(|i| waiting[i] && (waiting[1 - i] || self.dwarfs(encounter.bodies[1 - i], encounter.bodies[i]))) {
             return;
         }
         let limit = self.limit_of(&encounter, self.continuous.flight(owner).scope);

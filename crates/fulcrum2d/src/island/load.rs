@@ -45,15 +45,15 @@ pub(crate) enum Burden {
     Light,
     /// Its joints have been strained for so long.
     Strained(u8),
-    /// It is laden for this step alone, for a blow.
-    Struck,
+    /// It is laden for so much longer, for a blow, whatever it bears.
+    Struck(u8),
     /// It is laden for so much longer.
     Laden(u8),
     /// It is not to be laden for so much longer.
     Resting(u8),
 }
 
-stored!(enum Burden { 0 => Light, 1 => Strained(steps), 2 => Laden(steps), 3 => Resting(steps), 4 => Struck });
+stored!(enum Burden { 0 => Light, 1 => Strained(steps), 2 => Laden(steps), 3 => Resting(steps), 4 => Struck(steps) });
 
 impl World {
     /// Has an island's burden looked at in the next step, if it has one.
@@ -77,8 +77,8 @@ impl World {
         (island.len as usize <= LARGEST_LADEN && island.batch != NONE).then_some(index)
     }
 
-    /// Notes a new link, if it may bring a load or a blow to a small island.
-    pub(super) fn foresee_load(&mut self, [a, b]: [u32; 2]) {
+    /// Notes a new link or a coming impact, if it may bring a load or a blow to a small island.
+    pub(crate) fn foresee_load(&mut self, [a, b]: [u32; 2]) {
         if self.small_island_of([a, b]).is_none() {
             return;
         }
@@ -117,7 +117,9 @@ impl World {
 
     /// Makes islands laden on trial, for the loads and blows that new links are about to bring.
     fn try_meetings(&mut self) {
-        let mut blown = 0;
+        let list = &self.islands.list;
+        let islands = self.islands.burdened.iter().filter_map(|&index| list.get(index));
+        let mut blown: u32 = islands.filter(|it| matches!(it.burden, Burden::Struck(_))).map(|it| it.len).sum();
         while let Some(meeting) = self.islands.meetings.pop() {
             // A body may have been removed or disabled since.
             let in_play = meeting.iter().all(|&body| self.bodies.nodes[body].state != State::Disabled);
@@ -125,9 +127,12 @@ impl World {
             let Island { len, burden, .. } = self.islands.list[index];
             if self.is_lopsided(meeting) && self.will_load(meeting) {
                 self.raise_burden(index, Burden::Laden(TRIAL));
-            } else if burden < Burden::Struck && blown + len <= BLOW_BUDGET && self.is_blow(meeting) {
-                blown += len;
-                self.raise_burden(index, Burden::Struck);
+            } else if self.is_blow(meeting) {
+                let added = if burden < Burden::Struck(0) { len } else { 0 };
+                if blown + added <= BLOW_BUDGET && len <= BLOW_BUDGET {
+                    blown += added;
+                    self.raise_burden(index, Burden::Struck(2));
+                }
             }
         }
     }
@@ -168,7 +173,7 @@ impl World {
                     self.islands.list[index].burden = Burden::Light;
                     continue;
                 }
-                Burden::Laden(_) | Burden::Struck => {}
+                Burden::Laden(_) | Burden::Struck(_) => {}
                 _ => continue,
             }
             let mut system = systems.spare();
@@ -189,7 +194,7 @@ impl World {
     fn review_strains(&mut self, strains: &[Strain]) {
         let island = strains[0].island;
         let waited = match self.islands.list[island].burden {
-            Burden::Light | Burden::Struck => 0,
+            Burden::Light | Burden::Struck(_) => 0,
             Burden::Strained(steps) => steps,
             Burden::Laden(_) | Burden::Resting(_) => return,
         };
@@ -210,7 +215,7 @@ impl World {
         for system in self.solver.systems.all().filter(|system| system.loaded || system.spent) {
             let burden = &mut self.islands.list[system.island].burden;
             *burden = match *burden {
-                Burden::Struck => Burden::Struck,
+                Burden::Struck(steps) => Burden::Struck(steps),
                 Burden::Laden(steps) if !system.spent => Burden::Laden(steps.saturating_add(TRIAL).min(HOLD)),
                 _ => Burden::Resting(REST),
             };
@@ -229,6 +234,7 @@ impl World {
             let burden = &mut list[index].burden;
             *burden = match *burden {
                 Burden::Strained(steps @ 2..) => Burden::Strained(steps - 1),
+                Burden::Struck(steps @ 2..) => Burden::Struck(steps - 1),
                 Burden::Laden(steps @ 2..) => Burden::Laden(steps - 1),
                 Burden::Resting(steps @ 2..) => Burden::Resting(steps - 1),
                 _ => Burden::Light,

@@ -132,6 +132,9 @@ impl World {
                 let block = self.islands.batches[batch as usize].contacts[usize::from(color)].contacts.block_mut(at);
                 block.renew(at as usize, near.manifold, near.gaps);
                 block.surface.set(at as usize, surface);
+                if near.manifold.time > 0.0 {
+                    self.foresee_load(pair.bodies);
+                }
             }
             Place::Apart(at) => {
                 let watch = self.pairs.apart.get(at);

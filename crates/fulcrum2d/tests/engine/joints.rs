@@ -142,13 +142,6 @@ fn a_hinge_stops_at_its_limits() {
 
 #[test]
 fn a_seesaw_that_is_hit_never_has_more_energy_than_it_began_with() {
-    let energy = |world: &World| -> f32 {
-        let of = |body: fulcrum2d::Body| {
-            body.mass() * (0.5 * body.velocity().length_squared() + 10.0 * body.center_of_mass().y)
-                + 0.5 * body.inertia() * body.spin().powi(2)
-        };
-        world.bodies().map(of).sum()
-    };
     for seed in 0..30 {
         let (mut world, mut dice) = (World::default(), Dice::new(seed));
         let (mass, height, e) = (dice.between(0.2, 30.0), dice.between(2.0, 20.0), [0.0, 0.5, 1.0][seed as usize % 3]);

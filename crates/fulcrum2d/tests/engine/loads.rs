@@ -7,14 +7,6 @@ use crate::support::*;
 /// Densities that span the masses of dust and of ships.
 const DENSITIES: [f32; 3] = [1.0, 1e-6, 1e4];
 
-fn energy(world: &World) -> f32 {
-    let of = |body: fulcrum2d::Body| {
-        body.mass() * (0.5 * body.velocity().length_squared() + 10.0 * body.center_of_mass().y)
-            + 0.5 * body.inertia() * body.spin().powi(2)
-    };
-    world.bodies().map(of).sum()
-}
-
 fn sum_of_gaps(world: &World, joints: &[JointId]) -> f32 {
     joints.iter().map(|&joint| world.joint(joint).unwrap().anchors()).map(|[a, b]| a.distance(b)).sum()
 }

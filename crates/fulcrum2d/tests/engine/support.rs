@@ -63,6 +63,15 @@ pub fn velocity(world: &World, body: BodyId) -> Vec2 {
     world.body(body).unwrap().velocity()
 }
 
+/// Kinetic and potential, under the default gravity.
+pub fn energy(world: &World) -> f32 {
+    let of = |body: fulcrum2d::Body| {
+        body.mass() * (0.5 * body.velocity().length_squared() + 10.0 * body.center_of_mass().y)
+            + 0.5 * body.inertia() * body.spin().powi(2)
+    };
+    world.bodies().map(of).sum()
+}
+
 pub fn all_asleep(world: &World) -> bool {
     world.bodies().all(|body| !body.is_awake())
 }
