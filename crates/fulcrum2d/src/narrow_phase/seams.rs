@@ -46,6 +46,14 @@ fn cover_corner(rim: &mut Rim, corner: Vec2, core: &[Corner], tolerance: f32) {
     }
 }
 
+/// Whether a neighbor meets an end of an edge and leans over it, so that the two make a sharp notch.
+fn leans_over(core: &[Corner], end: Vec2, along: Vec2, normal: Vec2, tolerance: f32) -> bool {
+    let is_over = |offset: Vec2| offset.dot(normal) > 2.0 * tolerance && offset.dot(along) > 2.0 * tolerance;
+    let meets = |i: usize| core[i].point.distance(end) <= tolerance;
+    let n = core.len();
+    (0..n).any(|i| meets(i) && [1, n - 1].iter().any(|step| is_over(core[(i + step) % n].point - end)))
+}
+
 /// Covers a hull's rims with its neighbors, which are given in its frame.
 fn cover(rims: &mut [Rim], hull: Hull<'_>, neighbors: &[Vec<Corner>], tolerance: f32) {
     for (i, (rim, corner)) in rims.iter_mut().zip(hull.corners).enumerate() {
@@ -57,6 +65,14 @@ fn cover(rims: &mut [Rim], hull: Hull<'_>, neighbors: &[Vec<Corner>], tolerance:
         let solids = neighbors.iter().filter(|core| core.len() > 2);
         let mut hidden: Vec<_> =
             solids.filter_map(|core| stretch_inside(core, start, corner.normal.perp(), length, tolerance)).collect();
+        // A sharp tip hides next to nothing, but what rests on it sinks by up to a slop, and must not meet the edge.
+        let (along, sunk) = (corner.normal.perp(), (tolerance / FLUSH).min(0.25 * length));
+        let ends = [(corner.point, along, [0.0, sunk]), (hull.edge_end(i), -along, [length - sunk, length])];
+        for (end, along, span) in ends {
+            if neighbors.iter().any(|core| core.len() > 2 && leans_over(core, end, along, corner.normal, tolerance)) {
+                hidden.push(span);
+            }
+        }
         hidden.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let from = hidden
             .iter()

@@ -11,9 +11,9 @@ use crate::support::*;
 pub const PINNED: [(&str, u64); 5] = [
     ("pyramid", 0x54e3_4ca8_32af_c028),
     ("islands", 0x789c_99ae_cbe7_099f),
-    ("drum", 0xfbd3_5954_9ed3_129a),
+    ("drum", 0xcc60_af54_0313_cc4d),
     ("grid", 0x2ced_adc4_fbeb_764a),
-    ("bullets", 0x6ae6_157f_423f_52c1),
+    ("bullets", 0xc055_d38d_afbb_70b8),
 ];
 
 pub struct Scene {

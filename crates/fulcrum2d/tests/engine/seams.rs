@@ -261,3 +261,21 @@ fn a_closed_polyline_holds_a_bouncing_ball() {
         }
     }
 }
+
+#[test]
+fn a_box_slides_over_tiles_that_meet_at_a_sharp_tip() {
+    for (depth, way) in [0.02, 0.2, 0.5, 1.0].into_iter().flat_map(|depth| [(depth, 1.0), (depth, -1.0)]) {
+        let mut world = World::default();
+        for i in -20..20i8 {
+            let wedge = Shape::convex([[-0.5, 0.5], [0.5, 0.5], [-0.5, 0.5 - depth]]).unwrap();
+            let tile = if i % 2 == 0 { wedge.into() } else { block(1.0, 1.0) };
+            add(&mut world, fixed([f32::from(i), -0.5]), tile.friction(0.0));
+        }
+        let body = add(&mut world, dynamic([-15.0 * way, 0.5]).velocity([9.7 * way, 0.0]), block(1.0, 1.0));
+        for step in 0..170 {
+            run(&mut world, 1);
+            let miss = velocity(&world, body) - Vec2::X * 9.7 * way;
+            assert!(miss.x.abs() <= 0.0097 && miss.y <= 0.01, "off by {miss} in step {step}: depth {depth}, way {way}");
+        }
+    }
+}
