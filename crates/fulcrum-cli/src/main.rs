@@ -2,7 +2,6 @@
 
 mod args;
 mod check;
-mod film;
 mod import;
 mod messages;
 mod output;

@@ -1,14 +1,14 @@
 //! `fulcrum run`.
 
+use std::io;
 use std::time::{Duration, Instant};
 
 use fulcrum_import::{Input, read_scene};
-use fulcrum_render::{Framer, Painter, Picture, View};
+use fulcrum_render::{Framer, Painter, Picture, View, write_film};
 use fulcrum_scene::{Diagnostic, Recording, Scene, Settings};
 use fulcrum2d::DebugFlags;
 
 use crate::args::{MAX_THREADS, RunArgs};
-use crate::film;
 use crate::messages::{Progress, warn};
 use crate::output::{Output, json_line, print};
 use crate::report::Report;
@@ -54,12 +54,17 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
         if let Some(gif) = &mut gif {
             // The view depends on the whole run. Runs repeat exactly, so the film is
             // shot on a second one, and no frames pile up in memory.
-            let rerun = start()?;
+            let mut rerun = start()?;
             let shoot = |scene: &Scene| {
                 let view = camera(scene).unwrap_or_else(|| framer.film(scene, aspect));
                 (painter.draw(scene), view)
             };
-            gif.write(|out| film::write(out, rerun, steps, &recording, args.resolution, shoot))?;
+            let mut progress = Progress::new("drawing", steps);
+            let advance = |scene: &mut Scene| {
+                progress.reach(scene.steps());
+                scripts::step(scene, &recording).map_err(io::Error::other)
+            };
+            gif.write(|out| write_film(out, &mut rerun, steps, args.resolution, shoot, advance))?;
         }
         painter.take_warnings().iter().filter(|warning| !imported.warnings.contains(warning)).for_each(warn);
     }

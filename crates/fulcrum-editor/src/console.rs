@@ -19,6 +19,16 @@ pub enum Level {
     Error,
 }
 
+impl Level {
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Info => "",
+            Self::Warning => "warning: ",
+            Self::Error => "error: ",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub level: Level,
@@ -32,9 +42,17 @@ pub struct Console {
     lines: VecDeque<Line>,
     /// The worst that has come since it was last shown.
     unseen: Option<Level>,
+    echo: Option<Echo>,
 }
 
+/// Is told of each line that does not repeat the one before.
+pub type Echo = fn(Level, &str);
+
 impl Console {
+    pub fn with_echo(echo: Echo) -> Self {
+        Self { echo: Some(echo), ..Self::default() }
+    }
+
     pub fn info(&mut self, text: impl Display) {
         self.add(Level::Info, text);
     }
@@ -55,7 +73,10 @@ impl Console {
         self.unseen = self.unseen.max(Some(level));
         match self.lines.back_mut() {
             Some(last) if last.level == level && last.text == text => last.count += 1,
-            _ => self.lines.push_back(Line { level, text, count: 1 }),
+            _ => {
+                self.echo.inspect(|echo| echo(level, &text));
+                self.lines.push_back(Line { level, text, count: 1 });
+            }
         }
         if self.lines.len() > MAX_LINES {
             self.lines.pop_front();
@@ -95,13 +116,13 @@ impl Console {
 
 impl Line {
     pub fn rich_text(&self) -> RichText {
-        let (prefix, color) = match self.level {
-            Level::Info => ("", theme::TEXT),
-            Level::Warning => ("warning: ", theme::WARNING),
-            Level::Error => ("error: ", theme::ERROR),
+        let color = match self.level {
+            Level::Info => theme::TEXT,
+            Level::Warning => theme::WARNING,
+            Level::Error => theme::ERROR,
         };
         let times = if self.count > 1 { format!("  ({} times)", self.count) } else { String::new() };
-        RichText::new(format!("{prefix}{}{times}", self.text)).monospace().color(color)
+        RichText::new(format!("{}{}{times}", self.level.prefix(), self.text)).monospace().color(color)
     }
 }
 

@@ -24,6 +24,7 @@
 mod animation;
 mod bounds;
 mod figure;
+mod film;
 mod framing;
 mod images;
 mod list;
@@ -39,6 +40,7 @@ mod view;
 
 pub use animation::GifWriter;
 pub use figure::Figure;
+pub use film::write_film;
 pub use framing::Framer;
 pub use images::ImageStore;
 pub use list::{DrawList, Item, Stroke};

@@ -6,6 +6,7 @@
 mod components;
 mod form;
 mod hints;
+mod panel;
 mod properties;
 mod schema;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use form::Form;
+pub use panel::{Changed, Inspector, trace};
 use schema::TABLES;
 use value::{Map, Value};
 use widgets::Fold;

@@ -12,6 +12,17 @@ impl SceneFile {
     pub fn rebase_paths(&mut self, from: &Folder, to: impl AsRef<Path>) {
         let Some(old) = from.path().map(resolved) else { return };
         let new = resolved(to.as_ref());
+        self.for_each_path(|path| {
+            let name = from.find(path).unwrap_or_else(|| path.replace('\\', "/"));
+            // A Windows drive is absolute wherever the scene is opened.
+            if !name.is_empty() && !name.starts_with('/') && name.get(1..3) != Some(":/") {
+                *path = rebased(&name, old.clone(), &new);
+            }
+        });
+    }
+
+    /// Lends `visit` the path of each image and script file that the scene names.
+    pub fn for_each_path(&mut self, mut visit: impl FnMut(&mut String)) {
         let mut entities: Vec<_> = self.entities.iter_mut().collect();
         while let Some(entity) = entities.pop() {
             let image = entity.sprite.as_mut().and_then(|sprite| sprite.image.as_mut());
@@ -19,13 +30,7 @@ impl SceneFile {
                 Some(Script::File(path)) => Some(path),
                 _ => None,
             };
-            for path in image.into_iter().chain(script) {
-                let name = from.find(path).unwrap_or_else(|| path.replace('\\', "/"));
-                // A Windows drive is absolute wherever the scene is opened.
-                if !name.is_empty() && !name.starts_with('/') && name.get(1..3) != Some(":/") {
-                    *path = rebased(&name, old.clone(), &new);
-                }
-            }
+            image.into_iter().chain(script).for_each(&mut visit);
             entities.extend(&mut entity.children);
         }
     }

@@ -1,0 +1,148 @@
+//! The questions on the way, and what follows from each answer.
+
+use std::path::PathBuf;
+
+use fulcrum_scene::Diagnostic;
+
+use super::chooser::{Answer, Chooser};
+use super::export::{Export, Job};
+use super::place::{Obstacle, Place, file_name, with_scene_suffix};
+use super::recovery::{Copy, Slot};
+use super::{Files, Outcome, Progress, Request, Turn, prompt};
+
+pub enum Dialog {
+    /// Before a request that would lose changes.
+    Unsaved(Request),
+    Choose(Box<Chooser>, Purpose),
+    /// Before a save.
+    Overwrite(PathBuf, Obstacle),
+    Recover(Box<(Slot, Copy)>),
+    ExportSettings(Export),
+    ExportOver(PathBuf, Export),
+    Exporting(Job),
+    Failed(Diagnostic),
+}
+
+/// What a path is being chosen for.
+pub enum Purpose {
+    Open,
+    Add,
+    Pick,
+    Save,
+    Export(Export),
+}
+
+impl Files {
+    /// Shows a dialog for one frame, and keeps it unless it is answered.
+    pub(super) fn show(&mut self, dialog: Dialog, turn: &mut Turn) -> Progress {
+        let ctx = turn.ctx;
+        match dialog {
+            Dialog::Unsaved(request) => {
+                let text = format!("The changes to {} will be lost unless you save them.", self.name());
+                match prompt::ask(ctx, "Save the changes?", &text, &["Save", "Don't save", "Cancel"]) {
+                    None => self.ask(Dialog::Unsaved(request)),
+                    Some(0) => {
+                        self.after_save = Some(request);
+                        self.carry_out(Request::Save, turn)
+                    }
+                    Some(1) => self.carry_out(request, turn),
+                    Some(_) => Ok(None),
+                }
+            }
+            Dialog::Choose(mut chooser, purpose) => match chooser.show(ctx) {
+                None => self.ask(Dialog::Choose(chooser, purpose)),
+                Some(Answer::Chosen { path, may_replace }) => self.use_path(path, may_replace, purpose, turn),
+                Some(Answer::Canceled) => Ok(None),
+            },
+            Dialog::Overwrite(path, obstacle) => {
+                let (title, text) = overwrite_question(&obstacle, &file_name(&path));
+                match prompt::ask(ctx, title, &text, &["Save as…", "Overwrite", "Cancel"]) {
+                    None => self.ask(Dialog::Overwrite(path, obstacle)),
+                    Some(0) => self.carry_out(Request::SaveAs, turn),
+                    Some(1) => self.save(&path, turn),
+                    Some(_) => Ok(None),
+                }
+            }
+            Dialog::Recover(mut orphan) => {
+                let text = format!("Fulcrum ended before the changes to {} were saved.", orphan.1.origin.name());
+                match prompt::ask(ctx, "Recover unsaved work?", &text, &["Recover", "Discard", "Later"]) {
+                    None => return self.ask(Dialog::Recover(orphan)),
+                    Some(0) => {
+                        let (slot, Copy { origin, scene }) = *orphan;
+                        self.autosave.adopt(slot);
+                        self.place = Place::restore(origin);
+                        return Ok(Some(Outcome::Opened { scene, modified: true }));
+                    }
+                    Some(1) => orphan.0.clear(),
+                    Some(_) => {}
+                }
+                Ok(None)
+            }
+            Dialog::ExportSettings(mut export) => match export.show(ctx) {
+                None => self.ask(Dialog::ExportSettings(export)),
+                Some(true) => {
+                    let name = format!("{}.{}", self.place.stem(), export.extension());
+                    self.choose(turn, "Export to", "Export", Some(name), Purpose::Export(export))
+                }
+                Some(false) => Ok(None),
+            },
+            Dialog::ExportOver(path, export) => {
+                let (title, text) = overwrite_question(&Obstacle::Exists, &file_name(&path));
+                match prompt::ask(ctx, title, &text, &["Go back", "Overwrite", "Cancel"]) {
+                    None => self.ask(Dialog::ExportOver(path, export)),
+                    Some(0) => self.ask(Dialog::ExportSettings(export)),
+                    Some(1) => self.ask(Dialog::Exporting(export.start(path))),
+                    Some(_) => Ok(None),
+                }
+            }
+            Dialog::Exporting(mut job) => match job.show(ctx) {
+                None => self.ask(Dialog::Exporting(job)),
+                Some(finished) => finished.map(|report| turn.console.info(report)).map(|()| None),
+            },
+            Dialog::Failed(error) => match prompt::ask(ctx, "That did not work", &error.to_string(), &["OK"]) {
+                None => self.ask(Dialog::Failed(error)),
+                Some(_) => Ok(None),
+            },
+        }
+    }
+
+    fn use_path(&mut self, path: PathBuf, may_replace: bool, purpose: Purpose, turn: &mut Turn) -> Progress {
+        match purpose {
+            Purpose::Open => self.start(Request::Open(Some(path)), turn),
+            Purpose::Add => self.start(Request::Add(Some(path)), turn),
+            Purpose::Pick => Ok(Some(Outcome::Picked(self.place.name_of(&path)))),
+            Purpose::Save => {
+                let full = with_scene_suffix(path.clone());
+                let may_replace = may_replace && full == path;
+                self.try_to_save(full, may_replace, turn)
+            }
+            Purpose::Export(export) => {
+                let is_named = path.extension().is_some_and(|given| given.eq_ignore_ascii_case(export.extension()));
+                let path = if is_named { path } else { path.with_added_extension(export.extension()) };
+                if self.place.is_source(&path) {
+                    Err(Diagnostic::new(
+                        path.display().to_string(),
+                        "the scene came from this file; choose another name",
+                    ))
+                } else if path.exists() && !(may_replace && is_named) {
+                    self.ask(Dialog::ExportOver(path, export))
+                } else {
+                    self.ask(Dialog::Exporting(export.start(path)))
+                }
+            }
+        }
+    }
+}
+
+fn overwrite_question(obstacle: &Obstacle, name: &str) -> (&'static str, String) {
+    match obstacle {
+        Obstacle::Changed => (
+            "The file changed on disk",
+            format!("Another program wrote {name} after it was opened here. Overwriting it loses those changes."),
+        ),
+        Obstacle::Comments => {
+            ("The file has comments", format!("Saving writes {name} anew, in the standard layout and without them."))
+        }
+        Obstacle::Exists | Obstacle::Foreign => ("Replace the file?", format!("There is already a file named {name}.")),
+    }
+}

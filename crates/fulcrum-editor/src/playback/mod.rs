@@ -1,0 +1,138 @@
+//! Playing a scene in a window: real time, slow motion, input, and the way back.
+
+mod grab;
+mod history;
+mod panels;
+mod plot;
+mod run;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use egui::{Context, Response};
+use fulcrum_scene::{Entity, Folder, Scene, SceneError, SceneFile, Settings};
+use glam::{Affine2, Vec2};
+
+use crate::console::Console;
+use run::{Controls, Run};
+
+/// The most bytes that the timeline's snapshots take.
+const MEMORY: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    /// Starts, or goes on from where the timeline is.
+    Play,
+    Pause,
+    TogglePause,
+    /// Pauses, and goes one step on.
+    Step,
+    StepBack,
+    /// Pauses at a step of the timeline.
+    Seek(u64),
+    Stop,
+}
+
+/// A scene that is playing, whose images and scripts are in `folder`.
+pub fn start(file: &SceneFile, folder: &Folder) -> Result<Scene, SceneError> {
+    Scene::start(file, &Settings::default())
+}
+
+/// Where the scene is shown.
+pub struct Viewport<'a> {
+    pub response: &'a Response,
+    /// From the scene's frame to the screen's points.
+    pub to_screen: Affine2,
+}
+
+pub struct Playback {
+    run: Option<Run>,
+    /// Simulated seconds in a real one.
+    speed: f32,
+    controls: Controls,
+    /// When time was last let pass, on egui's clock. `None` while it stands still.
+    clock: Option<f64>,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self { run: None, speed: 1.0, controls: Controls::default(), clock: None }
+    }
+}
+
+impl Playback {
+    /// Errors go to the console, and leave the scene stopped or paused.
+    pub fn command(&mut self, command: Command, scene: &mut Scene, console: &mut Console) {
+        if let Err(error) = self.carry_out(command, scene) {
+            console.error(error);
+        }
+    }
+
+    fn carry_out(&mut self, command: Command, scene: &mut Scene) -> Result<(), SceneError> {
+        self.clock = None;
+        if !scene.is_playing() {
+            self.run = None;
+            if !matches!(command, Command::Play | Command::TogglePause | Command::Step) {
+                return Ok(());
+            }
+            scene.play()?;
+            scene.set_paused(true);
+        }
+        self.run = self.run.take().or_else(|| Run::start(scene, MEMORY));
+        let Some(run) = &mut self.run else { return Ok(()) };
+        scene.set_paused(!(command == Command::Play || command == Command::TogglePause && scene.is_paused()));
+        match command {
+            Command::Play | Command::Pause | Command::TogglePause => Ok(()),
+            Command::Step if run.position() == *run.span().end() => run.step(scene, self.controls.clone()),
+            Command::Step => run.seek(scene, run.position() + 1),
+            Command::StepBack => run.seek(scene, run.position().saturating_sub(1)),
+            Command::Seek(step) => run.seek(scene, step),
+            Command::Stop => {
+                scene.stop();
+                self.run = None;
+                Ok(())
+            }
+        }
+    }
+
+    /// Changes the scene. During play every change must come this way, so that the timeline can
+    /// make it again. One that fails must have changed nothing.
+    pub fn edit(
+        &mut self,
+        scene: &mut Scene,
+        change: impl Fn(&mut Scene) -> Result<(), SceneError> + 'static,
+    ) -> Result<(), SceneError> {
+        match self.run.as_mut().filter(|_| scene.is_playing()) {
+            Some(run) => run.change(scene, Rc::new(change)),
+            None => change(scene),
+        }
+    }
+
+    /// Pulls an entity's body toward a point of the scene's frame, by the spot that was there at
+    /// the first call. `None` lets go.
+    pub fn drag(&mut self, scene: &Scene, pull: Option<(Entity, Vec2)>) {
+        let to_physics = scene.physics_to_world().inverse();
+        self.controls.pull = pull.map(|(entity, point)| (entity, to_physics.transform_point2(point)));
+    }
+
+    /// Sets whose speed is plotted.
+    pub fn follow(&mut self, entity: Option<Entity>) {
+        self.controls.followed = entity;
+    }
+
+    /// Lets the frame's time pass. Call it before drawing, so that input shows in the same frame.
+    pub fn update(&mut self, ctx: &Context, scene: &mut Scene, viewport: &Viewport, console: &mut Console) {
+        if !scene.is_playing() {
+            self.run = None;
+        }
+        let Some(run) = self.run.as_mut().filter(|_| !scene.is_paused()) else { return };
+        let now = ctx.input(|input| input.time);
+        let seconds = self.clock.replace(now).map_or(0.0, |before| (now - before).max(0.0) as f32);
+        if let Err(error) = run.advance(scene, seconds * self.speed, || self.controls.clone()) {
+            console.error(error);
+            scene.set_paused(true);
+        }
+        ctx.request_repaint();
+    }
+}

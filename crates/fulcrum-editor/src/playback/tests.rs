@@ -1,0 +1,143 @@
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use fulcrum_scene::{SceneFile, Source};
+
+use super::*;
+
+const PILE: &str = "
+fulcrum: 1
+entities:
+  - {colliders: [box: {size: [40, 1]}], transform: {position: [0, -0.5]}}
+  - {id: ball, body: {type: dynamic}, colliders: [circle: {radius: 0.5}], transform: {position: [0.2, 3]}}
+  - {id: crate, body: {type: dynamic}, colliders: [box: {size: [1, 1]}], transform: {position: [0, 1]}}
+";
+
+struct Window(Harness<'static, (Playback, Scene, Console)>);
+
+impl Window {
+    /// Each of its frames lasts two steps.
+    fn new(text: &str) -> Self {
+        let file = SceneFile::parse(&Source::from_bytes("test", text.as_bytes()).unwrap()).unwrap();
+        let show = |ui: &mut egui::Ui, (playback, scene, console): &mut (Playback, Scene, Console)| {
+            let commands = [ui.horizontal(|ui| playback.controls(ui, scene)).inner, playback.timeline(ui, scene)];
+            commands.into_iter().flatten().for_each(|command| playback.command(command, scene, console));
+            let response = &ui.allocate_response([400.0, 200.0].into(), egui::Sense::click_and_drag());
+            playback.update(ui.ctx(), scene, &Viewport { response, to_screen: Affine2::IDENTITY }, console);
+            playback.plots(ui, scene);
+        };
+        let state = (Playback::default(), Scene::from_file(&file).unwrap(), Console::default());
+        Self(Harness::builder().with_step_dt(1.0 / 30.0).build_ui_state(show, state))
+    }
+
+    fn command(&mut self, command: Command) {
+        let (playback, scene, console) = self.0.state_mut();
+        playback.command(command, scene, console);
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_by_label(label).click();
+        self.0.run_steps(2);
+    }
+
+    fn scene(&self) -> &Scene {
+        &self.0.state().1
+    }
+
+    fn state(&self) -> (u64, u64) {
+        (self.scene().steps(), self.scene().world().unwrap().state_hash())
+    }
+
+    fn position(&self, id: &str) -> Vec2 {
+        self.scene().entity(self.scene().find(id).unwrap()).unwrap().pose().translation
+    }
+
+    fn drag(&mut self, id: &str, point: Option<Vec2>) {
+        let (playback, scene, _) = self.0.state_mut();
+        playback.drag(scene, scene.find(id).zip(point));
+    }
+}
+
+#[test]
+fn the_buttons_play_pause_step_and_stop() {
+    let mut window = Window::new(PILE);
+    let start = window.scene().to_file();
+    window.click("Play");
+    window.0.run_steps(20);
+    window.click("Pause");
+    let (paused_at, _) = window.state();
+    assert!(paused_at >= 40 && window.position("ball").y < 2.0);
+    window.click("Step");
+    assert_eq!(window.state().0, paused_at + 1);
+    window.click("Step back");
+    assert_eq!(window.state().0, paused_at);
+
+    let rail = window.0.get_by_label("Timeline").rect();
+    window.0.drag_at(rail.center());
+    window.0.drop_at(rail.center());
+    window.0.run_steps(2);
+    assert!(window.state().0.abs_diff(paused_at / 2) <= 1);
+    window.click("Stop");
+    assert_eq!(window.scene().to_file(), start);
+}
+
+#[test]
+fn slow_motion_takes_fewer_steps() {
+    let mut window = Window::new(PILE);
+    window.click("Speed");
+    window.click("0.25×");
+    window.command(Command::Play);
+    window.0.run_steps(41);
+    assert!(window.state().0.abs_diff(20) <= 1);
+}
+
+#[test]
+fn scrubbing_gives_back_every_state_with_its_drags_and_edits() {
+    let mut window = Window::new(PILE);
+    let mut random = fastrand::Rng::with_seed(3);
+    window.command(Command::Play);
+    let mut seen = Vec::new();
+    for frame in 0..100 {
+        let pointer = window.position("crate") + Vec2::new(0.2, 0.3);
+        window.drag("crate", (frame / 20 % 2 == 1).then_some(pointer));
+        if frame % 7 == 3 {
+            let (playback, scene, _) = window.0.state_mut();
+            let (ball, spin) = (scene.find("ball").unwrap(), 300.0 * random.f32());
+            playback.edit(scene, move |scene| scene.edit(ball, |def| def.body.as_mut().unwrap().spin = spin)).unwrap();
+        }
+        window.0.step();
+        seen.push(window.state());
+    }
+    assert!(window.position("crate").x > 1.0);
+    random.shuffle(&mut seen);
+    for state in seen {
+        window.command(Command::Seek(state.0));
+        assert_eq!(window.state(), state);
+    }
+}
+
+#[test]
+fn resuming_in_the_middle_of_a_drag_lets_go_and_starts_a_new_future() {
+    let mut window = Window::new(PILE);
+    window.command(Command::Play);
+    for frame in 0..100 {
+        window.drag("ball", Some(Vec2::new(0.2, 3.0 + 0.1 * frame as f32)));
+        window.0.step();
+    }
+    window.drag("ball", None);
+    window.command(Command::Seek(40));
+    assert!(window.position("ball").y > 4.0);
+    window.command(Command::Play);
+    window.0.run_steps(60);
+    assert!(window.position("ball").y < 2.0);
+    let end = window.state();
+    window.command(Command::Seek(u64::MAX));
+    assert_eq!(window.state(), end);
+}
+
+#[test]
+fn a_scene_that_cannot_play_says_why() {
+    let mut window = Window::new("{fulcrum: 1, entities: [{name: Bad, colliders: [circle: {radius: -1}]}]}");
+    window.click("Play");
+    assert!(!window.scene().is_playing());
+    assert!(window.0.state().2.lines().any(|line| line.text.contains("radius") && line.text.contains("Bad")));
+}

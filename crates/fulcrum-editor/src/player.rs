@@ -1,0 +1,135 @@
+//! A scene in a plain window.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use egui::{Align2, CentralPanel, Key, Sense, Ui, ViewportCommand, vec2};
+use fulcrum_render::{Framer, Painter, View};
+use fulcrum_scene::{Entity, Folder, Scene, Script};
+use fulcrum2d::DebugFlags;
+
+use crate::canvas::{self, Canvas};
+use crate::console::{Console, Level};
+use crate::playback::{Command, Playback, Viewport};
+use crate::{WindowError, theme, window};
+
+/// A scene with no camera is run ahead for this long, to see where its action goes.
+const LOOK_AHEAD_STEPS: usize = 300;
+const LOOK_AHEAD_TIME: Duration = Duration::from_millis(400);
+/// How far from a body a click may be and still take hold of it, in points.
+const REACH: f32 = 3.0;
+
+/// Shows a scene that is playing in a window with this title, until the window is closed.
+///
+/// `folder` has the scene's images and scripts, and `overlay` adds to the scene's own debug overlay.
+/// Scripts' errors and output go to standard error.
+pub fn play(title: &str, scene: Scene, folder: Folder, overlay: DebugFlags) -> Result<(), WindowError> {
+    window::run(title, [960.0, 600.0], |_| {
+        let mut player = Player::new(scene, folder);
+        player.painter.set_overlay(overlay);
+        player
+    })
+}
+
+struct Player {
+    scene: Scene,
+    framer: Framer,
+    painter: Painter,
+    canvas: Canvas,
+    playback: Playback,
+    console: Console,
+    held: Option<Entity>,
+}
+
+impl Player {
+    fn new(mut scene: Scene, folder: Folder) -> Self {
+        let framer = look_ahead(&mut scene, &folder);
+        let (mut playback, mut console) = (Playback::default(), Console::with_echo(echo));
+        playback.command(Command::Play, &mut scene, &mut console);
+        Self { scene, framer, painter: Painter::new(folder), canvas: Canvas::default(), playback, console, held: None }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        self.obey_keys(ui);
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::drag());
+        let rect = response.rect;
+        let view = |player: &Self| {
+            View::of_camera(&player.scene).unwrap_or_else(|| player.framer.film(&player.scene, rect.aspect_ratio()))
+        };
+        let viewport = Viewport { response: &response, to_screen: canvas::to_screen(&view(self), rect) };
+        self.drag(&viewport);
+        self.playback.update(ui.ctx(), &mut self.scene, &viewport, &mut self.console);
+
+        let view = view(self);
+        let list = self.painter.draw_within(&self.scene, &view, rect.aspect_ratio());
+        self.painter.take_warnings().into_iter().for_each(|warning| self.console.warn(warning));
+        painter.rect_filled(rect, 0.0, theme::color(list.background).to_opaque());
+        self.canvas.paint(&painter, &list, canvas::to_screen(&view, rect));
+        self.show_notice(ui, &painter);
+    }
+
+    fn obey_keys(&mut self, ui: &Ui) {
+        let keys = [
+            (Key::F5, &[Command::Stop, Command::Play][..]),
+            (Key::F6, &[Command::TogglePause]),
+            (Key::F7, &[Command::Step]),
+        ];
+        for (_, commands) in keys.into_iter().filter(|&(key, _)| ui.input(|input| input.key_pressed(key))) {
+            commands.iter().for_each(|&command| self.playback.command(command, &mut self.scene, &mut self.console));
+        }
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            ui.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    /// In a scene with scripts, the pointer is theirs alone.
+    fn drag(&mut self, viewport: &Viewport) {
+        let to_scene = viewport.to_screen.inverse();
+        let pointer = viewport.response.interact_pointer_pos().filter(|_| viewport.response.dragged());
+        let pointer = pointer.map(|pointer| to_scene.transform_point2(canvas::vector(pointer)));
+        if viewport.response.drag_started() && self.scene.with::<Script>().is_empty() {
+            self.held =
+                pointer.and_then(|point| self.painter.draw(&self.scene).pick(point, REACH * to_scene.x_axis.length()));
+        }
+        self.playback.drag(&self.scene, self.held.zip(pointer));
+    }
+
+    /// Says in a corner that it is paused, or else the latest error.
+    fn show_notice(&self, ui: &Ui, painter: &egui::Painter) {
+        let error = self.console.lines().next_back().filter(|line| line.level == Level::Error);
+        let paused = self.scene.is_paused().then_some(("Paused. F6 goes on, F7 steps, F5 starts over.", theme::TEXT));
+        let Some((text, color)) = error.map(|line| (line.text.as_str(), theme::ERROR)).or(paused) else { return };
+        let room = painter.clip_rect().shrink(18.0);
+        let galley = painter.layout(text.into(), egui::TextStyle::Body.resolve(ui.style()), color, room.width());
+        let rect = Align2::LEFT_BOTTOM.anchor_size(room.left_bottom(), galley.size());
+        painter.rect_filled(rect.expand2(vec2(10.0, 6.0)), 6.0, theme::CARD);
+        painter.galley(rect.min, galley, color);
+    }
+}
+
+impl eframe::App for Player {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        CentralPanel::no_frame().show(ui, |ui| self.show(ui));
+    }
+}
+
+/// Writes to standard error, with control characters spelled out so that a script cannot steer the terminal.
+fn echo(level: Level, text: &str) {
+    let spelled = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    let _ = writeln!(io::stderr(), "{}{}", level.prefix(), text.chars().map(spelled).collect::<String>());
+}
+
+/// Watches the start of the run, and puts the scene back.
+fn look_ahead(scene: &mut Scene, folder: &Folder) -> Framer {
+    let mut framer = Framer::new(scene, folder.clone());
+    let Some(start) = scene.snapshot().filter(|_| View::of_camera(scene).is_none()) else { return framer };
+    let began = Instant::now();
+    for _ in 0..LOOK_AHEAD_STEPS {
+        if began.elapsed() > LOOK_AHEAD_TIME || scene.step().is_err() {
+            break;
+        }
+        framer.observe(scene);
+    }
+    scene.restore(&start).expect("a scene that is playing takes its own snapshot");
+    framer
+}
