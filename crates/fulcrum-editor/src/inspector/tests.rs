@@ -183,3 +183,26 @@ fn every_key_starts_with_a_value_that_reads_and_can_be_shown() {
     }
     assert_eq!(labels(&panel), [""; 0]);
 }
+
+#[test]
+fn a_scene_gives_the_mass_and_the_problems() {
+    let text = "{fulcrum: 1, world: {rate: 0}, entities: [
+        {body: {type: dynamic}, transform: {scale: [2, 1]}, colliders: [{box: {size: [1, 3]}, offset: [0.5, 0]}]},
+        {colliders: [{circle: {radius: 1}, friction: -1}]}]}";
+    let file = SceneFile::parse(&Source::from_bytes("test", text.as_bytes()).unwrap()).unwrap();
+    let scene = fulcrum_scene::Scene::from_file(&file).unwrap();
+    let entities: Vec<_> = scene.entities().map(|entity| entity.handle()).collect();
+    let mut inspector = Inspector::default();
+    let show = |ui: &mut Ui, shown: &mut _| drop(inspector.show(ui, &scene, *shown));
+    let mut panel = Harness::builder().with_size([340.0, 1200.0]).build_ui_state(show, Some(entities[0]));
+    panel.get_by_label("6 kg");
+    panel.get_by_label("0.5, 0 m");
+    for (shown, above, below) in
+        [(Some(entities[1]), "Collider 1 friction", "Collider 1 restitution"), (None, "World rate", "World substeps")]
+    {
+        *panel.state_mut() = shown;
+        panel.run();
+        let message = panel.get_by_label_contains("must be").rect().top();
+        assert!(panel.get_by_label(above).rect().top() < message && message < panel.get_by_label(below).rect().top());
+    }
+}
