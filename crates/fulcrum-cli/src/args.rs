@@ -23,6 +23,9 @@ pub struct Cli {
 pub enum Command {
     /// Simulate a scene without a window and print a summary
     Run(RunArgs),
+    /// Play a scene in a window
+    #[cfg(feature = "editor")]
+    Play(PlayArgs),
     /// Measure an outline and divide it into convex pieces
     Shape(ShapeArgs),
     /// Convert a file to a scene file, or to R.U.B.E.'s JSON for Box2D
@@ -31,11 +34,16 @@ pub enum Command {
     Check(CheckArgs),
     /// Print the JSON Schema of scene files, for completion in text editors
     Schema,
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// A scene file, a Tiled map, a Hazel scene or project, GeoJSON, or a JSON list of points or rings
+    #[arg(help = scene_help())]
     pub file: PathBuf,
     /// How many steps to take [default: 300, or as many as the input file has]
     #[arg(long, value_name = "N")]
@@ -43,12 +51,8 @@ pub struct RunArgs {
     /// Replay the keys and the pointer of an input file
     #[arg(long, value_name = "KEYS")]
     pub input: Option<PathBuf>,
-    /// How many threads may work on a step [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
-    pub threads: Option<u16>,
-    /// Vector instructions to use: auto, scalar, or a level by name
-    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_level)]
-    pub simd: SimdLevel,
+    #[command(flatten)]
+    pub engine: EngineArgs,
     /// Print only the final state, as JSON
     #[arg(long)]
     pub json: bool,
@@ -61,9 +65,8 @@ pub struct RunArgs {
     /// Draw the whole run
     #[arg(long, value_name = "OUT", help_heading = "Pictures")]
     pub gif: Option<PathBuf>,
-    /// Add the debug overlay; separate several with commas
-    #[arg(long, value_name = "FLAGS", value_delimiter = ',', ignore_case = true, help_heading = "Pictures")]
-    debug: Vec<DebugLayer>,
+    #[command(flatten)]
+    pub overlay: OverlayArgs,
     /// The size of pictures, in pixels
     #[arg(long, value_name = "WxH", default_value = "960x600", value_parser = resolution, help_heading = "Pictures")]
     pub resolution: Resolution,
@@ -74,8 +77,38 @@ pub struct RunArgs {
     pub import: SceneArgs,
 }
 
-impl RunArgs {
-    pub fn overlay(&self) -> DebugFlags {
+#[cfg(feature = "editor")]
+#[derive(Args)]
+pub struct PlayArgs {
+    #[arg(help = scene_help())]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+    #[command(flatten)]
+    pub overlay: OverlayArgs,
+    #[command(flatten)]
+    pub import: SceneArgs,
+}
+
+#[derive(Args)]
+pub struct EngineArgs {
+    /// How many threads may work on a step [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
+    pub threads: Option<u16>,
+    /// Vector instructions to use: auto, scalar, or a level by name
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_level)]
+    pub simd: SimdLevel,
+}
+
+#[derive(Args)]
+pub struct OverlayArgs {
+    /// Add the debug overlay; separate several with commas
+    #[arg(long, value_name = "FLAGS", value_delimiter = ',', ignore_case = true, help_heading = "Pictures")]
+    debug: Vec<DebugLayer>,
+}
+
+impl OverlayArgs {
+    pub fn flags(&self) -> DebugFlags {
         let flag = |layer: &DebugLayer| match layer {
             DebugLayer::Shapes => DebugFlags::SHAPES,
             DebugLayer::Joints => DebugFlags::JOINTS,
@@ -251,6 +284,10 @@ enum DebugLayer {
     Centers,
     Contacts,
     All,
+}
+
+fn scene_help() -> String {
+    format!("A scene, a file of any format that imports, or one of the examples: {}", crate::example::names())
 }
 
 fn simd_level(text: &str) -> Result<SimdLevel, String> {

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod example;
 mod import;
 mod messages;
 mod output;
@@ -9,11 +10,12 @@ mod report;
 mod run;
 mod scripts;
 mod shape;
+#[cfg(feature = "editor")]
+mod window;
 
-use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use fulcrum_import::Input;
 use fulcrum_scene::{Diagnostic, SceneFile};
 
@@ -22,18 +24,28 @@ use args::{Cli, Command};
 fn main() -> ExitCode {
     // On bad usage, this exits with status 2.
     match Cli::parse().command {
-        Command::Run(args) => with_input(&args.file, |input| run::run(&args, input)),
-        Command::Shape(args) => with_input(&args.file, |input| shape::shape(&args, input)),
-        Command::Import(args) => with_input(&args.file, |input| import::import(&args, input)),
+        Command::Run(args) => with_input(example::or_file(&args.file), |input| run::run(&args, input)),
+        #[cfg(feature = "editor")]
+        Command::Play(args) => with_input(example::or_file(&args.file), |input| window::play(&args, input)),
+        Command::Shape(args) => with_input(example::or_file(&args.file), |input| shape::shape(&args, input)),
+        Command::Import(args) => with_input(Input::read(&args.file), |input| import::import(&args, input)),
         Command::Check(args) => check::check(&args),
-        Command::Schema => output::print(|out| out.write_all(SceneFile::json_schema().as_bytes()))
-            .map_or_else(|error| messages::fail(&error, None), |()| ExitCode::SUCCESS),
+        Command::Schema => print(SceneFile::json_schema().as_bytes()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "fulcrum", &mut script);
+            print(&script)
+        }
     }
 }
 
-/// Reads a file for a command, and reports whichever of them fails.
-fn with_input(file: &Path, command: impl FnOnce(&Input) -> Result<(), Diagnostic>) -> ExitCode {
-    match Input::read(file) {
+fn print(text: &[u8]) -> ExitCode {
+    output::print(|out| out.write_all(text)).map_or_else(|error| messages::fail(&error, None), |()| ExitCode::SUCCESS)
+}
+
+/// Gives a command the file that was read for it, and reports whichever of them fails.
+fn with_input(read: Result<Input, Diagnostic>, command: impl FnOnce(&Input) -> Result<(), Diagnostic>) -> ExitCode {
+    match read {
         Ok(input) => {
             command(&input).map_or_else(|error| messages::fail(&error, input.source()), |()| ExitCode::SUCCESS)
         }

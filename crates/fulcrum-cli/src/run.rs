@@ -8,7 +8,7 @@ use fulcrum_render::{Framer, Painter, Picture, View, write_film};
 use fulcrum_scene::{Diagnostic, Recording, Scene, Settings};
 use fulcrum2d::DebugFlags;
 
-use crate::args::{MAX_THREADS, RunArgs};
+use crate::args::{EngineArgs, MAX_THREADS, RunArgs};
 use crate::messages::{Progress, warn};
 use crate::output::{Output, json_line, print};
 use crate::report::Report;
@@ -20,13 +20,13 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     let imported = read_scene(input, &args.import.options())?;
     imported.warnings.iter().for_each(warn);
     args.import.warn_if_unused(input);
-    if args.overlay() != DebugFlags::NONE && args.png.is_none() && args.gif.is_none() {
+    if args.overlay.flags() != DebugFlags::NONE && args.png.is_none() && args.gif.is_none() {
         warn(&input.diagnostic("--debug does nothing without --png or --gif"));
     }
     let recording = args.input.as_deref().map(scripts::read_recording).transpose()?.unwrap_or_default();
     let steps = args.steps.or(Some(recording.steps()).filter(|&steps| steps > 0)).unwrap_or(DEFAULT_STEPS);
     let start = || -> Result<Scene, Diagnostic> {
-        let mut scene = Scene::start(&imported.value, &settings(args)).map_err(|error| input.locate(&error))?;
+        let mut scene = Scene::start(&imported.value, &settings(&args.engine)).map_err(|error| input.locate(&error))?;
         scene.set_folder(input.folder().clone());
         Ok(scene)
     };
@@ -43,7 +43,7 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
 
     if let Some(framer) = &framer {
         let mut painter = Painter::new(input.folder().clone());
-        painter.set_overlay(args.overlay());
+        painter.set_overlay(args.overlay.flags());
         let aspect = args.resolution.aspect();
         let camera = |scene: &Scene| View::of_camera(scene).filter(|_| !args.no_camera);
         if let Some(png) = &mut png {
@@ -75,7 +75,7 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     print(|out| if args.json { json_line(out, &report) } else { report.write_summary(out, simulated, spent) })
 }
 
-fn settings(args: &RunArgs) -> Settings {
+pub fn settings(args: &EngineArgs) -> Settings {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS.into());
     let mut settings = Settings::default();
     settings.threads = args.threads.map_or_else(cores, usize::from);

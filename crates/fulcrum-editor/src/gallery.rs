@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 
-use crate::examples::Example;
 use egui::accesskit::Role;
 use egui::{Color32, ColorImage, Context, CornerRadius, Image, Label, Rect, RichText, ScrollArea, Sense, Stroke};
 use egui::{CursorIcon, StrokeKind, TextureHandle, TextureOptions, Ui, UiBuilder, WidgetInfo, vec2};
 use fulcrum_render::{Framer, Painter, Picture, Resolution, View};
+use fulcrum_scene::{Example, SceneFile, Source};
 
 use crate::files::Request;
 use crate::{playback, theme};
@@ -145,7 +145,8 @@ fn draw_thumbnails(ctx: &Context) -> Receiver<Option<ColorImage>> {
 }
 
 fn thumbnail(example: &Example) -> Option<ColorImage> {
-    let mut scene = playback::start(&example.file(), &example.folder()).ok()?;
+    let file = SceneFile::parse(&Source::from_bytes(example.name(), example.text().as_bytes()).ok()?).ok()?;
+    let mut scene = playback::start(&file, &example.folder()).ok()?;
     let mut framer = Framer::new(&scene, example.folder());
     for _ in 0..THUMBNAIL_STEPS {
         scene.step().ok()?;

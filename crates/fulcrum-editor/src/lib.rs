@@ -4,7 +4,6 @@
 
 mod canvas;
 mod console;
-mod examples;
 mod files;
 mod gallery;
 mod icons;

@@ -21,11 +21,11 @@ const REACH: f32 = 3.0;
 
 /// Shows a scene that is playing in a window with this title, until the window is closed.
 ///
-/// `folder` has the scene's images and scripts, and `overlay` adds to the scene's own debug overlay.
+/// Images are found in [`Scene::folder`], and `overlay` adds to the scene's own debug overlay.
 /// Scripts' errors and output go to standard error.
-pub fn play(title: &str, scene: Scene, folder: Folder, overlay: DebugFlags) -> Result<(), WindowError> {
+pub fn play(title: &str, scene: Scene, overlay: DebugFlags) -> Result<(), WindowError> {
     window::run(title, [960.0, 600.0], |_| {
-        let mut player = Player::new(scene, folder);
+        let mut player = Player::new(scene);
         player.painter.set_overlay(overlay);
         player
     })
@@ -42,7 +42,8 @@ struct Player {
 }
 
 impl Player {
-    fn new(mut scene: Scene, folder: Folder) -> Self {
+    fn new(mut scene: Scene) -> Self {
+        let folder = scene.folder().clone();
         let framer = look_ahead(&mut scene, &folder);
         let (mut playback, mut console) = (Playback::default(), Console::with_echo(echo));
         playback.command(Command::Play, &mut scene, &mut console);
@@ -70,8 +71,8 @@ impl Player {
 
     fn obey_keys(&mut self, ui: &Ui) {
         let keys = [
-            (Key::F5, &[Command::Stop, Command::Play][..]),
-            (Key::F6, &[Command::TogglePause]),
+            (Key::F8, &[Command::Stop, Command::Play][..]),
+            (Key::F5, &[Command::TogglePause]),
             (Key::F7, &[Command::Step]),
         ];
         for (_, commands) in keys.into_iter().filter(|&(key, _)| ui.input(|input| input.key_pressed(key))) {
@@ -97,7 +98,7 @@ impl Player {
     /// Says in a corner that it is paused, or else the latest error.
     fn show_notice(&self, ui: &Ui, painter: &egui::Painter) {
         let error = self.console.lines().next_back().filter(|line| line.level == Level::Error);
-        let paused = self.scene.is_paused().then_some(("Paused. F6 goes on, F7 steps, F5 starts over.", theme::TEXT));
+        let paused = self.scene.is_paused().then_some(("Paused. F5 goes on, F7 steps, F8 starts over.", theme::TEXT));
         let Some((text, color)) = error.map(|line| (line.text.as_str(), theme::ERROR)).or(paused) else { return };
         let room = painter.clip_rect().shrink(18.0);
         let galley = painter.layout(text.into(), egui::TextStyle::Body.resolve(ui.style()), color, room.width());
@@ -131,5 +132,7 @@ fn look_ahead(scene: &mut Scene, folder: &Folder) -> Framer {
         framer.observe(scene);
     }
     scene.restore(&start).expect("a scene that is playing takes its own snapshot");
+    // Scripts will say all this again.
+    scene.take_script_messages();
     framer
 }

@@ -5,6 +5,7 @@ mod files;
 mod run;
 mod scripts;
 mod shape;
+mod window;
 
 use std::fs;
 use std::path::PathBuf;
@@ -36,7 +37,9 @@ impl Folder {
     }
 
     fn fulcrum(&self, args: &[&str]) -> Outcome {
-        let output = Command::new(env!("CARGO_BIN_EXE_fulcrum")).args(args).current_dir(&self.0).output().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fulcrum"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        let output = command.args(args).current_dir(&self.0).output().unwrap();
         Outcome {
             status: output.status.code().unwrap(),
             stdout: String::from_utf8(output.stdout).unwrap(),

@@ -5,12 +5,11 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 
 use fulcrum_import::{Format, Input, Options, read_scene};
-use fulcrum_scene::{Diagnostic, EntityDef, Folder, SceneFile, Script, write_atomically};
+use fulcrum_scene::{Diagnostic, EntityDef, Example, Folder, SceneFile, Script, Source, write_atomically};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::watch::real;
-use crate::examples::Example;
 
 const SUFFIX: &str = ".scene.yaml";
 
@@ -86,14 +85,15 @@ impl Place {
     }
 
     pub fn open_example(name: &str) -> Result<Opened, Diagnostic> {
-        let example = Example::find(name).ok_or_else(|| Diagnostic::new(name, "no such example"))?;
+        let example = Example::named(name).ok_or_else(|| Diagnostic::new(name, "no such example"))?;
+        let scene = SceneFile::parse(&Source::from_bytes(example.file_name(), example.text().as_bytes())?)?;
         let cannot = |error| Diagnostic::new(name, format!("cannot unpack the example: {error}"));
         let unpacked = tempfile::Builder::new().prefix("fulcrum-").tempdir().map_err(cannot)?;
-        copy_files(&mut example.file(), &example.folder(), unpacked.path())?;
+        copy_files(&mut scene.clone(), &example.folder(), unpacked.path())?;
         let mut place = Self { folder: Folder::on_disk(unpacked.path()), unpacked: Some(unpacked), ..Self::untitled() };
         place.origin.name = name.into();
         place.origin.example = Some(name.into());
-        Ok(Opened { place, scene: example.file(), warnings: Vec::new() })
+        Ok(Opened { place, scene, warnings: Vec::new() })
     }
 
     /// The place that a recovery copy was made in.
@@ -247,7 +247,7 @@ fn copy_files(scene: &mut SceneFile, from: &Folder, target: &Path) -> Result<(),
 /// `None` unless it is a regular file.
 fn hash_of_file(path: &Path) -> Option<u64> {
     let mut hasher = DefaultHasher::new();
-    hasher.write(&fulcrum_scene::Source::read_bytes(path.is_file().then_some(path)?).ok()?);
+    hasher.write(&Source::read_bytes(path.is_file().then_some(path)?).ok()?);
     Some(hasher.finish())
 }
 

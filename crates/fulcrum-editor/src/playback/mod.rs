@@ -2,20 +2,23 @@
 
 mod grab;
 mod history;
+mod input;
 mod panels;
 mod plot;
 mod run;
+mod scripts;
 #[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
 
 use egui::{Context, Response};
-use fulcrum_scene::{Entity, Folder, Scene, SceneError, SceneFile, Settings};
+use fulcrum_scene::{Entity, Folder, InputQueue, Scene, SceneError, SceneFile, Settings};
 use glam::{Affine2, Vec2};
 
 use crate::console::Console;
-use run::{Controls, Run};
+use run::{Orders, Run};
+use scripts::Scripts;
 
 /// The most bytes that the timeline's snapshots take.
 const MEMORY: usize = 256 << 20;
@@ -36,7 +39,9 @@ pub enum Command {
 
 /// A scene that is playing, whose images and scripts are in `folder`.
 pub fn start(file: &SceneFile, folder: &Folder) -> Result<Scene, SceneError> {
-    Scene::start(file, &Settings::default())
+    let mut scene = Scene::start(file, &Settings::default())?;
+    scene.set_folder(folder.clone());
+    Ok(scene)
 }
 
 /// Where the scene is shown.
@@ -50,14 +55,24 @@ pub struct Playback {
     run: Option<Run>,
     /// Simulated seconds in a real one.
     speed: f32,
-    controls: Controls,
+    /// For the next step, but for its keys, which are still in the queue.
+    orders: Orders,
+    queue: InputQueue,
+    scripts: Scripts,
     /// When time was last let pass, on egui's clock. `None` while it stands still.
     clock: Option<f64>,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { run: None, speed: 1.0, controls: Controls::default(), clock: None }
+        Self {
+            run: None,
+            speed: 1.0,
+            orders: Orders::default(),
+            queue: InputQueue::new(),
+            scripts: Scripts::default(),
+            clock: None,
+        }
     }
 }
 
@@ -67,6 +82,7 @@ impl Playback {
         if let Err(error) = self.carry_out(command, scene) {
             console.error(error);
         }
+        report_scripts(scene, console);
     }
 
     fn carry_out(&mut self, command: Command, scene: &mut Scene) -> Result<(), SceneError> {
@@ -77,6 +93,7 @@ impl Playback {
                 return Ok(());
             }
             scene.play()?;
+            self.queue = InputQueue::new();
             scene.set_paused(true);
         }
         self.run = self.run.take().or_else(|| Run::start(scene, MEMORY));
@@ -84,7 +101,9 @@ impl Playback {
         scene.set_paused(!(command == Command::Play || command == Command::TogglePause && scene.is_paused()));
         match command {
             Command::Play | Command::Pause | Command::TogglePause => Ok(()),
-            Command::Step if run.position() == *run.span().end() => run.step(scene, self.controls.clone()),
+            Command::Step if run.position() == *run.span().end() => {
+                run.step(scene, Orders { controls: self.queue.take(), ..self.orders })
+            }
             Command::Step => run.seek(scene, run.position() + 1),
             Command::StepBack => run.seek(scene, run.position().saturating_sub(1)),
             Command::Seek(step) => run.seek(scene, step),
@@ -113,26 +132,41 @@ impl Playback {
     /// the first call. `None` lets go.
     pub fn drag(&mut self, scene: &Scene, pull: Option<(Entity, Vec2)>) {
         let to_physics = scene.physics_to_world().inverse();
-        self.controls.pull = pull.map(|(entity, point)| (entity, to_physics.transform_point2(point)));
+        self.orders.pull = pull.map(|(entity, point)| (entity, to_physics.transform_point2(point)));
     }
 
     /// Sets whose speed is plotted.
     pub fn follow(&mut self, entity: Option<Entity>) {
-        self.controls.followed = entity;
+        self.orders.followed = entity;
     }
 
     /// Lets the frame's time pass. Call it before drawing, so that input shows in the same frame.
     pub fn update(&mut self, ctx: &Context, scene: &mut Scene, viewport: &Viewport, console: &mut Console) {
+        self.scripts.reload_if_saved(ctx, scene, console);
+        report_scripts(scene, console);
         if !scene.is_playing() {
             self.run = None;
         }
-        let Some(run) = self.run.as_mut().filter(|_| !scene.is_paused()) else { return };
+        let Some(run) = &mut self.run else { return };
+        input::collect(ctx, viewport, &mut self.queue);
+        if scene.is_paused() {
+            // What is held stays held for single steps, but presses must not pile up.
+            self.queue.take();
+            return;
+        }
         let now = ctx.input(|input| input.time);
         let seconds = self.clock.replace(now).map_or(0.0, |before| (now - before).max(0.0) as f32);
-        if let Err(error) = run.advance(scene, seconds * self.speed, || self.controls.clone()) {
+        if let Err(error) =
+            run.advance(scene, seconds * self.speed, || Orders { controls: self.queue.take(), ..self.orders })
+        {
             console.error(error);
             scene.set_paused(true);
         }
+        report_scripts(scene, console);
         ctx.request_repaint();
     }
+}
+
+fn report_scripts(scene: &mut Scene, console: &mut Console) {
+    scene.take_script_messages().iter().for_each(|message| scripts::report(message, console));
 }

@@ -76,9 +76,8 @@ impl Playback {
             }
             stages[index].values.push(1e3 * time.as_secs_f32());
         }
-        let followed = self.controls.followed;
-        let of_followed =
-            ticks.iter().rev().take_while(|tick| followed.is_some() && tick.controls.followed == followed);
+        let followed = self.orders.followed;
+        let of_followed = ticks.iter().rev().take_while(|tick| followed.is_some() && tick.orders.followed == followed);
         let mut values: Vec<f32> = of_followed.map(|tick| tick.speed).collect();
         values.reverse();
         let title = match followed.and_then(|entity| scene.entity(entity)) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use fulcrum_scene::{Entity, Scene, SceneError, SceneSnapshot};
+use fulcrum_scene::{Controls, Entity, Scene, SceneError, SceneSnapshot};
 use fulcrum2d::Timings;
 
 use super::grab::{Grab, Pull};
@@ -12,17 +12,25 @@ use super::history::History;
 pub type Change = Rc<dyn Fn(&mut Scene) -> Result<(), SceneError>>;
 
 /// What the user does to a step.
-#[derive(Clone, Default)]
-pub struct Controls {
+#[derive(Clone, Copy, Default)]
+pub struct Orders {
+    pub controls: Controls,
     pub pull: Option<Pull>,
     /// The entity whose speed is noted.
     pub followed: Option<Entity>,
 }
 
+impl Orders {
+    fn give(&self, scene: &mut Scene, grab: &mut Grab) {
+        scene.set_controls(self.controls);
+        grab.apply(scene, self.pull);
+    }
+}
+
 /// What went into a step, and what was measured of it.
 pub struct Tick {
     changes: Vec<Change>,
-    pub controls: Controls,
+    pub orders: Orders,
     pub timings: Timings,
     /// Of the followed entity, in units/s.
     pub speed: f32,
@@ -72,27 +80,27 @@ impl Run {
         Ok(())
     }
 
-    /// Lets time pass. Steps that lay ahead are forgotten. `controls` is asked before each step.
+    /// Lets time pass. Steps that lay ahead are forgotten. `orders` is asked before each step.
     pub fn advance(
         &mut self,
         scene: &mut Scene,
         seconds: f32,
-        mut controls: impl FnMut() -> Controls,
+        mut orders: impl FnMut() -> Orders,
     ) -> Result<(), SceneError> {
         let mut under_way = None;
         scene.advance_with(seconds, |scene| {
-            under_way.take().into_iter().for_each(|controls| self.record(scene, controls));
-            self.prepare(scene, under_way.insert(controls()));
+            under_way.take().into_iter().for_each(|orders| self.record(scene, orders));
+            under_way.insert(orders()).give(scene, &mut self.grab);
         })?;
-        under_way.into_iter().for_each(|controls| self.record(scene, controls));
+        under_way.into_iter().for_each(|orders| self.record(scene, orders));
         Ok(())
     }
 
     /// Takes one new step.
-    pub fn step(&mut self, scene: &mut Scene, controls: Controls) -> Result<(), SceneError> {
-        self.prepare(scene, &controls);
+    pub fn step(&mut self, scene: &mut Scene, orders: Orders) -> Result<(), SceneError> {
+        orders.give(scene, &mut self.grab);
         scene.step()?;
-        self.record(scene, controls);
+        self.record(scene, orders);
         Ok(())
     }
 
@@ -107,22 +115,20 @@ impl Run {
         }
         for tick in self.history.ticks(self.position, step) {
             tick.changes.iter().try_for_each(|change| change(scene))?;
-            self.grab.apply(scene, tick.controls.pull);
+            tick.orders.give(scene, &mut self.grab);
             scene.step()?;
             self.position += 1;
         }
+        // Scripts have said all this once already.
+        scene.take_script_messages();
         Ok(())
     }
 
-    fn prepare(&mut self, scene: &mut Scene, controls: &Controls) {
-        self.grab.apply(scene, controls.pull);
-    }
-
-    fn record(&mut self, scene: &Scene, controls: Controls) {
+    fn record(&mut self, scene: &Scene, orders: Orders) {
         let Some(world) = scene.world() else { return };
-        let body = controls.followed.and_then(|entity| scene.entity(scene.entity(entity)?.owner()?)?.body());
+        let body = orders.followed.and_then(|entity| scene.entity(scene.entity(entity)?.owner()?)?.body());
         let speed = body.map_or(0.0, |body| body.velocity().length());
-        let tick = Tick { changes: std::mem::take(&mut self.changes), controls, timings: world.timings(), speed };
+        let tick = Tick { changes: std::mem::take(&mut self.changes), orders, timings: world.timings(), speed };
         self.history.truncate(self.position);
         self.history.push(tick, || state(scene, self.grab).expect("a scene with a world is playing"));
         self.position += 1;

@@ -141,3 +141,59 @@ fn a_scene_that_cannot_play_says_why() {
     assert!(!window.scene().is_playing());
     assert!(window.0.state().2.lines().any(|line| line.text.contains("radius") && line.text.contains("Bad")));
 }
+
+const PUPPET: &str = "{fulcrum: 1, entities: [{id: puppet, script: puppet.rhai}]}";
+
+/// A window that plays a script in a folder of its own.
+fn scripted(script: &str) -> (Window, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("puppet.rhai"), script).unwrap();
+    let mut window = Window::new(PUPPET);
+    window.0.state_mut().1.set_folder(Folder::on_disk(folder.path()));
+    window.command(Command::Play);
+    window.0.run_steps(2);
+    (window, folder)
+}
+
+#[test]
+fn keys_and_clicks_reach_scripts_in_the_same_frame_and_are_replayed() {
+    let (mut window, _folder) = scripted(
+        r#"fn update(dt) {
+            if key_down("right") { this.position += vec(1, 0); }
+            if key_pressed("mouse_left") { this.position = pointer(); }
+        }"#,
+    );
+    let (start, _) = window.state();
+    let frame = |window: &mut Window, event| {
+        window.0.input_mut().events.push(event);
+        window.0.step();
+        (window.state().0, window.position("puppet"))
+    };
+    let (key, modifiers) = (egui::Key::ArrowRight, egui::Modifiers::NONE);
+    let arrow = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+    let click =
+        |pos| egui::Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed: true, modifiers };
+    let events = [arrow(true), arrow(false), click(egui::pos2(100.0, 150.0))];
+    let seen = events.map(|event| frame(&mut window, event));
+    assert_eq!(seen.map(|(_, position)| position.to_array()), [[2.0, 0.0], [2.0, 0.0], [100.0, 150.0]]);
+    for (step, position) in [(start, Vec2::ZERO)].into_iter().chain(seen) {
+        window.command(Command::Seek(step));
+        assert_eq!(window.position("puppet"), position);
+    }
+}
+
+#[test]
+fn a_saved_script_is_reloaded_and_its_errors_reach_the_console() {
+    let (mut window, folder) = scripted("fn update(dt) {}");
+    for (script, expected) in
+        [("\nfn update(dt) { ( }", "puppet.rhai:2"), ("fn update(dt) { print(\"anew\"); }", "anew")]
+    {
+        fulcrum_scene::write_atomically(folder.path().join("puppet.rhai"), script).unwrap();
+        let has_come = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            window.0.step();
+            window.0.state().2.lines().any(|line| line.text.contains(expected))
+        };
+        assert!((0..3000).any(has_come), "{expected} never came");
+    }
+}

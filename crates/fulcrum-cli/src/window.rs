@@ -1,0 +1,27 @@
+//! `fulcrum play` and `fulcrum edit`.
+
+use std::path::Path;
+
+use fulcrum_editor::WindowError;
+use fulcrum_import::{Input, read_scene};
+use fulcrum_scene::{Diagnostic, Scene};
+
+use crate::args::PlayArgs;
+use crate::messages::warn;
+use crate::run::settings;
+
+pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
+    let imported = read_scene(input, &args.import.options())?;
+    imported.warnings.iter().for_each(warn);
+    args.import.warn_if_unused(input);
+    let mut scene = Scene::start(&imported.value, &settings(&args.engine)).map_err(|error| input.locate(&error))?;
+    scene.set_folder(input.folder().clone());
+    let name = args.file.file_name().unwrap_or_default().to_string_lossy();
+    fulcrum_editor::play(&format!("{name} - Fulcrum"), scene, args.overlay.flags())
+        .map_err(|error| no_window(&error, Some(&args.file)))
+}
+
+fn no_window(error: &WindowError, file: Option<&Path>) -> Diagnostic {
+    let file = file.unwrap_or(Path::new("FILE")).display();
+    Diagnostic::new("fulcrum", format!("{error}. To simulate without one, use `fulcrum run {file} --gif out.gif`"))
+}
