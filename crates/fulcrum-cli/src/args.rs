@@ -13,10 +13,11 @@ pub const MAX_THREADS: u16 = 256;
 
 /// A fast, deterministic 2D rigid-body physics engine.
 #[derive(Parser)]
-#[command(name = "fulcrum", version)]
+#[command(name = "fulcrum", version, arg_required_else_help = !cfg!(feature = "editor"))]
 pub struct Cli {
+    /// Without one, the editor opens.
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -26,6 +27,12 @@ pub enum Command {
     /// Play a scene in a window
     #[cfg(feature = "editor")]
     Play(PlayArgs),
+    /// Open the editor, as `fulcrum` alone does
+    #[cfg(feature = "editor")]
+    Edit {
+        #[arg(help = scene_help())]
+        file: Option<PathBuf>,
+    },
     /// Measure an outline and divide it into convex pieces
     Shape(ShapeArgs),
     /// Convert a file to a scene file, or to R.U.B.E.'s JSON for Box2D

@@ -23,10 +23,18 @@ use args::{Cli, Command};
 
 fn main() -> ExitCode {
     // On bad usage, this exits with status 2.
-    match Cli::parse().command {
+    let Some(command) = Cli::parse().command else {
+        #[cfg(feature = "editor")]
+        return window::edit(None);
+        #[cfg(not(feature = "editor"))]
+        unreachable!("without the editor, a command is required");
+    };
+    match command {
         Command::Run(args) => with_input(example::or_file(&args.file), |input| run::run(&args, input)),
         #[cfg(feature = "editor")]
         Command::Play(args) => with_input(example::or_file(&args.file), |input| window::play(&args, input)),
+        #[cfg(feature = "editor")]
+        Command::Edit { file } => window::edit(file.as_deref()),
         Command::Shape(args) => with_input(example::or_file(&args.file), |input| shape::shape(&args, input)),
         Command::Import(args) => with_input(Input::read(&args.file), |input| import::import(&args, input)),
         Command::Check(args) => check::check(&args),

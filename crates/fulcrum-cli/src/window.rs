@@ -1,13 +1,15 @@
 //! `fulcrum play` and `fulcrum edit`.
 
 use std::path::Path;
+use std::process::ExitCode;
 
-use fulcrum_editor::WindowError;
+use fulcrum_editor::{Start, WindowError};
 use fulcrum_import::{Input, read_scene};
 use fulcrum_scene::{Diagnostic, Scene};
 
 use crate::args::PlayArgs;
-use crate::messages::warn;
+use crate::example;
+use crate::messages::{fail, warn};
 use crate::run::settings;
 
 pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
@@ -19,6 +21,17 @@ pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
     let name = args.file.file_name().unwrap_or_default().to_string_lossy();
     fulcrum_editor::play(&format!("{name} - Fulcrum"), scene, args.overlay.flags())
         .map_err(|error| no_window(&error, Some(&args.file)))
+}
+
+pub fn edit(file: Option<&Path>) -> ExitCode {
+    let start = |file: &Path| match example::named(file) {
+        Some(example) => Start::Example(example.name().into()),
+        None => Start::File(file.into()),
+    };
+    // A file that is not there is better reported here than in a window.
+    let found = file.map_or(Ok(()), |file| example::or_file(file).map(drop));
+    let edited = found.and_then(|()| fulcrum_editor::edit(file.map(start)).map_err(|error| no_window(&error, file)));
+    edited.map_or_else(|error| fail(&error, None), |()| ExitCode::SUCCESS)
 }
 
 fn no_window(error: &WindowError, file: Option<&Path>) -> Diagnostic {

@@ -1,17 +1,23 @@
 //! The editor and the player window.
 
-#![allow(dead_code, unused_imports)]
-
 mod canvas;
 mod console;
+mod document;
 mod files;
 mod gallery;
+mod hierarchy;
 mod icons;
 mod inspector;
+mod pictograms;
 mod playback;
 mod player;
+mod shell;
+mod space;
 mod theme;
+mod tools;
+mod viewport;
 mod window;
 
 pub use player::play;
+pub use shell::{Start, edit};
 pub use window::WindowError;

@@ -11,7 +11,12 @@ impl DrawList {
     /// The frontmost entity that is drawn at `point`, or within `tolerance` of it, in the world's units.
     /// An image counts with all of its rectangle.
     pub fn pick(&self, point: Vec2, tolerance: f32) -> Option<Entity> {
-        self.items.iter().rev().find_map(|item| item.entity.filter(|_| item.touches(point, tolerance)))
+        self.pick_all(point, tolerance).next()
+    }
+
+    /// Like [`DrawList::pick`], but the entity of every item there, from front to back.
+    pub fn pick_all(&self, point: Vec2, tolerance: f32) -> impl Iterator<Item = Entity> {
+        self.items.iter().rev().filter_map(move |item| item.entity.filter(|_| item.touches(point, tolerance)))
     }
 }
 

@@ -20,23 +20,41 @@ pub struct Inspector {
     known: Option<(Entity, u64)>,
     mass: Option<Mass>,
     problem: Option<Problem>,
+    /// Data that the scene did not take. It is shown for as long as it is being typed or dragged,
+    /// since the way to a valid value may lead through invalid ones.
+    refused: Option<(Changed, Problem)>,
 }
 
 impl Inspector {
     /// Shows an entity, with its live values during play, or without one the world's settings.
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, entity: Option<Entity>) -> (Edit, Option<Changed>) {
+        let refused = self.refused.take();
         let area = ScrollArea::vertical().id_salt(entity).auto_shrink(false);
         let shown = area.show(ui, |ui| {
             let forms = ui.push_id(entity, |ui| match entity.and_then(|entity| scene.entity(entity)) {
-                Some(entity) => self.entity(ui, scene, entity),
-                None => world(ui, scene),
+                Some(entity) => self.entity(ui, scene, entity, refused.as_ref()),
+                None => world(ui, scene, refused.as_ref()),
             });
             forms.inner
         });
-        shown.inner
+        let (edit, changed) = shown.inner;
+        self.refused = refused.filter(|_| edit.is_ongoing && changed.is_none());
+        (edit, changed)
     }
 
-    fn entity(&mut self, ui: &mut Ui, scene: &Scene, entity: EntityRef) -> (Edit, Option<Changed>) {
+    /// Says that a change was not made, because of the value at `key`.
+    pub fn refuse(&mut self, changed: Changed, key: &str, cause: &str) {
+        let above = usize::from(matches!(changed, Changed::World(_)));
+        self.refused = Some((changed, problem_at(key, cause, above)));
+    }
+
+    fn entity(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        entity: EntityRef,
+        refused: Option<&(Changed, Problem)>,
+    ) -> (Edit, Option<Changed>) {
         let handle = entity.handle();
         if self.known.replace((handle, scene.revision())) != self.known {
             let mass = entity.mass_properties().filter(|_| entity.kind() == BodyKind::Dynamic);
@@ -45,24 +63,29 @@ impl Inspector {
                 mass.map(|mass| Mass { mass: mass.mass, center: to_local * mass.center, inertia: mass.inertia });
             self.problem = entity.problems().first().map(|error| problem(error, 0));
         }
+        let (mut def, problem) = match refused {
+            Some((Changed::Entity(of, def), problem)) if *of == handle => (EntityDef::clone(def), Some(problem)),
+            _ => (entity.to_def(), self.problem.as_ref()),
+        };
         let others = || scene.entities().filter(|other| other.handle() != handle);
         let facts = Facts {
             units_per_meter: entity.units_per_meter(),
             mass: self.mass,
-            problem: self.problem.as_ref(),
+            problem,
             ids: &|| others().filter_map(|other| Some(other.id()?.into())).collect(),
         };
-        let mut def = entity.to_def();
         let edit = super::entity(ui, &mut def, &facts);
         let changed = edit.change.is_some().then(|| Changed::Entity(handle, Box::new(def)));
         (edit, changed)
     }
 }
 
-fn world(ui: &mut Ui, scene: &Scene) -> (Edit, Option<Changed>) {
-    let problem = scene.world_problem().map(|error| problem(&error, 1));
+fn world(ui: &mut Ui, scene: &Scene, refused: Option<&(Changed, Problem)>) -> (Edit, Option<Changed>) {
+    let (mut settings, problem) = match refused {
+        Some((Changed::World(settings), problem)) => (settings.clone(), Some(problem.clone())),
+        _ => (scene.world_settings().clone(), scene.world_problem().map(|error| problem(&error, 1))),
+    };
     let facts = Facts { units_per_meter: scene.units_per_meter(), problem: problem.as_ref(), ..Facts::default() };
-    let mut settings = scene.world_settings().clone();
     let edit = super::world(ui, &mut settings, &facts);
     let changed = edit.change.is_some().then_some(Changed::World(settings));
     (edit, changed)
@@ -70,8 +93,12 @@ fn world(ui: &mut Ui, scene: &Scene) -> (Edit, Option<Changed>) {
 
 /// `above` is how many of the error's keys lie above the form.
 fn problem(error: &SceneError, above: usize) -> Problem {
-    let path = error.key().split_terminator('/').skip(above).map(String::from).collect();
-    Problem { path, cause: error.cause().into() }
+    problem_at(&error.key(), error.cause(), above)
+}
+
+fn problem_at(key: &str, cause: &str, above: usize) -> Problem {
+    let path = key.split_terminator('/').skip(above).map(String::from).collect();
+    Problem { path, cause: cause.into() }
 }
 
 /// A collider around the opaque pixels of an entity's sprite.

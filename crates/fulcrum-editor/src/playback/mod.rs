@@ -10,8 +10,6 @@ mod scripts;
 #[cfg(test)]
 mod tests;
 
-use std::rc::Rc;
-
 use egui::{Context, Response};
 use fulcrum_scene::{Entity, Folder, InputQueue, Scene, SceneError, SceneFile, Settings};
 use glam::{Affine2, Vec2};
@@ -115,16 +113,10 @@ impl Playback {
         }
     }
 
-    /// Changes the scene. During play every change must come this way, so that the timeline can
-    /// make it again. One that fails must have changed nothing.
-    pub fn edit(
-        &mut self,
-        scene: &mut Scene,
-        change: impl Fn(&mut Scene) -> Result<(), SceneError> + 'static,
-    ) -> Result<(), SceneError> {
-        match self.run.as_mut().filter(|_| scene.is_playing()) {
-            Some(run) => run.change(scene, Rc::new(change)),
-            None => change(scene),
+    /// Takes note of a change that was just made during play, so that the timeline can make it again.
+    pub fn note(&mut self, change: run::Change) {
+        if let Some(run) = &mut self.run {
+            run.note(change);
         }
     }
 

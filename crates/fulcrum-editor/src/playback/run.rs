@@ -72,12 +72,10 @@ impl Run {
         self.history.ticks(self.position.saturating_sub(count as u64).max(self.history.first()), self.position)
     }
 
-    /// Makes a change, and with it a new future.
-    pub fn change(&mut self, scene: &mut Scene, change: Change) -> Result<(), SceneError> {
-        change(scene)?;
+    /// Records a change that was just made, and with it begins a new future.
+    pub fn note(&mut self, change: Change) {
         self.history.truncate(self.position);
         self.changes.push(change);
-        Ok(())
     }
 
     /// Lets time pass. Steps that lay ahead are forgotten. `orders` is asked before each step.

@@ -102,7 +102,9 @@ fn scrubbing_gives_back_every_state_with_its_drags_and_edits() {
         if frame % 7 == 3 {
             let (playback, scene, _) = window.0.state_mut();
             let (ball, spin) = (scene.find("ball").unwrap(), 300.0 * random.f32());
-            playback.edit(scene, move |scene| scene.edit(ball, |def| def.body.as_mut().unwrap().spin = spin)).unwrap();
+            let change = move |scene: &mut Scene| scene.edit(ball, |def| def.body.as_mut().unwrap().spin = spin);
+            change(scene).unwrap();
+            playback.note(std::rc::Rc::new(change));
         }
         window.0.step();
         seen.push(window.state());

@@ -1,0 +1,224 @@
+//! The editor's window: it holds every part, and passes things between them.
+
+mod actions;
+mod bars;
+mod menus;
+mod panels;
+mod presets;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand};
+use fulcrum_scene::{Entity, Script};
+use glam::Vec2;
+
+use crate::console::Console;
+use crate::document::{Document, Result};
+use crate::files::{Desktop, Files, Outcome, Request, Work};
+use crate::gallery::Gallery;
+use crate::hierarchy::Hierarchy;
+use crate::inspector::{self, Inspector};
+use crate::playback::Playback;
+use crate::tools::Tools;
+use crate::viewport::{Framing, Viewport};
+use crate::{WindowError, theme, window};
+use panels::Drawer;
+
+/// What the editor opens first.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Start {
+    /// A scene, or a file of any format that imports.
+    File(PathBuf),
+    /// A built-in example, by its name.
+    Example(String),
+}
+
+impl From<Start> for Request {
+    fn from(start: Start) -> Self {
+        match start {
+            Start::File(path) => Self::Open(Some(path)),
+            Start::Example(name) => Self::OpenExample(name),
+        }
+    }
+}
+
+/// Runs the editor until its window is closed. With nothing to open, it starts at the gallery.
+pub fn edit(start: Option<Start>) -> std::result::Result<(), WindowError> {
+    window::run("Fulcrum", [1360.0, 840.0], |_| Editor::new(&Desktop::of_user(), start.map(Into::into)))
+}
+
+pub struct Editor {
+    document: Document,
+    tools: Tools,
+    viewport: Viewport,
+    hierarchy: Hierarchy,
+    inspector: Inspector,
+    playback: Playback,
+    console: Console,
+    files: Files,
+    gallery: Gallery,
+    shows_gallery: bool,
+    drawer: Option<Drawer>,
+    /// Why the last edit was refused, and since when that has been shown.
+    notice: Option<(String, Option<f64>)>,
+    /// The point of the scene at which a context menu is open.
+    menu_point: Option<Vec2>,
+    /// What the file that is being picked is for.
+    picking: Option<(Entity, inspector::Action)>,
+    /// Whether a field had the focus when the last frame ended.
+    was_typing: bool,
+    title: String,
+}
+
+impl Editor {
+    pub(crate) fn new(desktop: &Desktop, request: Option<Request>) -> Self {
+        let mut files = Files::new(desktop);
+        request.into_iter().for_each(|request| files.request(request));
+        Self {
+            document: Document::default(),
+            tools: Tools::default(),
+            viewport: Viewport::default(),
+            hierarchy: Hierarchy::default(),
+            inspector: Inspector::default(),
+            playback: Playback::default(),
+            console: Console::default(),
+            files,
+            gallery: Gallery::default(),
+            shows_gallery: true,
+            drawer: None,
+            notice: None,
+            menu_point: None,
+            picking: None,
+            was_typing: false,
+            title: String::new(),
+        }
+    }
+
+    /// One frame.
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        if !self.files.is_busy() {
+            self.obey_keys(ctx);
+        }
+        for file in ctx.input(|input| input.raw.dropped_files.clone()) {
+            let path = Some(file.path().to_owned());
+            self.files.request(if self.shows_gallery { Request::Open(path) } else { Request::Add(path) });
+        }
+        if let Some(outcome) = self.files.update(ctx, &self.document, &mut self.console) {
+            let result = self.take_outcome(outcome);
+            self.report(result);
+        }
+        if self.shows_gallery {
+            let request = CentralPanel::no_frame().show(ui, |ui| self.gallery.show(ui, self.files.recent())).inner;
+            request.into_iter().for_each(|request| self.files.request(request));
+        } else {
+            self.lay_out(ui);
+        }
+        self.was_typing = ctx.egui_wants_keyboard_input();
+        self.set_title(ctx);
+    }
+
+    fn lay_out(&mut self, ui: &mut Ui) {
+        let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
+        let widest = (0.4 * ui.available_width()).max(300.0);
+        Panel::top("top").frame(frame(6, 5)).show(ui, |ui| self.top_bar(ui));
+        Panel::bottom("status").frame(frame(10, 3)).show(ui, |ui| self.status_line(ui));
+        let left = Panel::left("hierarchy").frame(frame(6, 6)).default_size(210.0).size_range(120.0..=widest);
+        left.show(ui, |ui| self.hierarchy_panel(ui));
+        let right = Panel::right("inspector").frame(frame(8, 6)).default_size(320.0).size_range(260.0..=widest);
+        right.show(ui, |ui| self.inspector_panel(ui));
+        if let Some(drawer) = self.drawer {
+            let heights = 80.0..=(0.6 * ui.available_height()).max(80.0);
+            let panel =
+                Panel::bottom("drawer").frame(frame(8, 6)).resizable(true).default_size(150.0).size_range(heights);
+            panel.show(ui, |ui| self.drawer_panel(ui, drawer));
+        }
+        Panel::bottom("timeline").frame(frame(8, 5)).show(ui, |ui| self.timeline_panel(ui));
+        Panel::top("options").frame(frame(8, 6)).show(ui, |ui| self.tool_options(ui));
+        Panel::left("tools").frame(frame(4, 4)).resizable(false).exact_size(41.0).show(ui, |ui| self.palette(ui));
+        CentralPanel::no_frame().show(ui, |ui| self.viewport_panel(ui));
+    }
+
+    fn take_outcome(&mut self, outcome: Outcome) -> Result {
+        self.tools.cancel(&mut self.document);
+        match outcome {
+            Outcome::Opened { scene, modified } => {
+                self.close();
+                self.document = Document::open(&scene, modified).inspect_err(|refusal| self.console.error(refusal))?;
+                self.shows_gallery = false;
+                self.find_assets();
+            }
+            Outcome::Closed => self.close(),
+            Outcome::Saved => {
+                self.document.mark_saved();
+                self.find_assets();
+            }
+            Outcome::Added(scene) => {
+                self.document.add(scene)?;
+                self.viewport.frame(Framing::All);
+            }
+            Outcome::Picked(path) => match self.picking.take() {
+                Some((entity, inspector::Action::ChooseScript)) => {
+                    self.document.edit("Choose a script", |editing| {
+                        editing.change(entity, |def| def.script = Some(Script::File(path)))
+                    })?
+                }
+                Some((entity, _)) => self.document.edit("Choose an image", |editing| {
+                    editing.change(entity, |def| def.sprite.get_or_insert_default().image = Some(path))
+                })?,
+                None => {}
+            },
+        }
+        Ok(())
+    }
+
+    /// Goes back to the gallery, with nothing left of the scene.
+    fn close(&mut self) {
+        (self.document, self.tools, self.viewport) = Default::default();
+        (self.hierarchy, self.inspector, self.playback) = Default::default();
+        (self.shows_gallery, self.picking, self.notice) = (true, None, None);
+    }
+
+    fn is_running(&self) -> bool {
+        self.document.scene().is_playing() && !self.document.scene().is_paused()
+    }
+
+    /// Tells the timeline of the edits made during play. It must know of them before it steps or rewinds.
+    fn record_live_edits(&mut self) {
+        self.document.take_live_edits().into_iter().for_each(|edit| self.playback.note(edit));
+    }
+
+    /// Has images and scripts read anew, from where the scene now is.
+    fn find_assets(&mut self) {
+        self.viewport.set_folder(self.files.folder());
+        self.document.run(|scene| scene.set_folder(self.files.folder().clone()));
+    }
+
+    /// Says in the status line why an edit was refused.
+    fn report<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|refusal| self.notice = Some((format!("Not done: {refusal}."), None))).ok()
+    }
+
+    fn set_title(&mut self, ctx: &Context) {
+        let mark = if self.document.is_modified() { "*" } else { "" };
+        let title =
+            if self.shows_gallery { "Fulcrum".into() } else { format!("{}{mark} - Fulcrum", self.files.name()) };
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.files.guard_closing(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,259 @@
+//! The handles on one selected entity: its shapes' sizes, its joints' anchors and its pivot.
+
+use fulcrum_scene::{Collider, Entity, EntityDef, EntityRef, Geometry, Joint, JointKind, Scene};
+use glam::{Affine2, Vec2};
+
+use super::draw::{collider_frame, rim};
+use super::marks::reading;
+use super::{Gesture, Glyph, Hand, Mark, Pointer, REACH, Snap, Tone, landmarks};
+use crate::document::{Document, Result};
+use crate::space::{frame_of, local_point, tidy, tidy_point};
+
+/// An entity with more colliders than this has no handles for their sizes.
+const MAX_SHAPES: usize = 12;
+/// How far outside its shape a size handle stands, so that a thin shape can still be taken, in points.
+const STANDOFF: f32 = 6.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Part {
+    /// A side or a corner of a collider, as a direction whose parts are -1, 0 or 1.
+    Size(usize, Vec2),
+    /// Where a joint holds this entity.
+    Anchor(usize),
+    OtherAnchor(usize),
+    /// A pulley's wheel: this entity's, or the other's.
+    Ground(usize, bool),
+    Pivot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Grip {
+    part: Part,
+    /// The point that it stands for, and where it is shown.
+    at: Vec2,
+    shown: Vec2,
+}
+
+/// Half of a primitive's width and height.
+fn half_size(geometry: &Geometry) -> Option<Vec2> {
+    match geometry {
+        Geometry::Box(shape) => Some(Vec2::from(shape.size) / 2.0),
+        Geometry::Circle(shape) => Some(Vec2::splat(shape.radius)),
+        Geometry::Capsule(shape) => Some(Vec2::new(shape.radius, shape.radius + shape.length / 2.0)),
+        _ => None,
+    }
+}
+
+fn size_grips(entity: EntityRef, pixel: f32) -> Vec<Grip> {
+    let mut grips = Vec::new();
+    let colliders = &entity.def().colliders;
+    for (index, collider) in colliders.iter().enumerate().filter(|_| colliders.len() <= MAX_SHAPES) {
+        let Some(half) = half_size(&collider.geometry) else { continue };
+        let frame = entity.world_transform() * collider_frame(collider);
+        let axes = [frame.x_axis, frame.y_axis].map(Vec2::normalize_or_zero);
+        let is_long = |axis: usize| frame.matrix2.col(axis).length() * half[axis] > 1.5 * REACH * pixel;
+        let is_box = matches!(collider.geometry, Geometry::Box(_));
+        for side in [-1.0, 0.0, 1.0].into_iter().flat_map(|x| [-1.0, 0.0, 1.0].map(|y| Vec2::new(x, y))) {
+            let is_shown = match (side.x != 0.0, side.y != 0.0) {
+                (true, true) => is_box && is_long(0) && is_long(1),
+                (true, false) | (false, true) => is_long(0) || is_long(1),
+                (false, false) => false,
+            };
+            let at = frame.transform_point2(side * half);
+            let shown = at + STANDOFF * pixel * (side.x * axes[0] + side.y * axes[1]);
+            grips.extend(is_shown.then_some(Grip { part: Part::Size(index, side), at, shown }));
+        }
+    }
+    grips
+}
+
+/// A joint's two anchors, in the scene's frame.
+fn anchors(scene: &Scene, entity: EntityRef, index: usize) -> Option<[Vec2; 2]> {
+    Some(entity.joint_anchors(index)?.map(|anchor| scene.physics_to_world().transform_point2(anchor)))
+}
+
+fn point_grips(scene: &Scene, entity: EntityRef, pixel: f32) -> Vec<Grip> {
+    let mut points = Vec::from_iter(landmarks::pivot(scene, entity).map(|(at, _)| (Part::Pivot, at)));
+    for (index, joint) in entity.def().joints.iter().enumerate() {
+        let Some([this, other]) = anchors(scene, entity, index) else { continue };
+        points.push((Part::Anchor(index), this));
+        points.extend((this.distance(other) > pixel).then_some((Part::OtherAnchor(index), other)));
+        if let JointKind::Pulley(pulley) = &joint.kind {
+            let ground = |at: [f32; 2]| scene.physics_to_world().transform_point2(at.into());
+            points.push((Part::Ground(index, false), ground(pulley.ground)));
+            points.push((Part::Ground(index, true), ground(pulley.to_ground)));
+        }
+    }
+    points.into_iter().map(|(part, at)| Grip { part, at, shown: at }).collect()
+}
+
+/// Which grips a tool offers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Offer {
+    /// Sizes, and the points that are not on the origin, where a drag means to move the entity.
+    SizesAndPoints,
+    Points,
+}
+
+fn grips(document: &Document, offer: Offer, pixel: f32) -> Vec<Grip> {
+    let (scene, entity) = (document.scene(), document.single().filter(|entity| entity.is_active()));
+    let Some(entity) = entity.filter(|_| !scene.is_playing() || scene.is_paused()) else { return Vec::new() };
+    let mut grips = point_grips(scene, entity, pixel);
+    if offer == Offer::SizesAndPoints {
+        grips.retain(|grip| grip.at.distance(entity.world_transform().translation) > REACH * pixel);
+        grips.extend(size_grips(entity, pixel));
+    }
+    grips
+}
+
+pub(super) fn marks(document: &Document, offer: Offer, pointer: &Pointer, marks: &mut Vec<Mark>) {
+    joint_marks(document, pointer.pixel, marks);
+    // A sprite hides its entity's colliders.
+    if let Some(entity) = document.single().filter(|entity| entity.def().sprite.is_some()) {
+        for collider in entity.def().colliders.iter().take(MAX_SHAPES) {
+            let frame = entity.world_transform() * collider_frame(collider);
+            marks.push(Mark::ring(rim(&collider.geometry).into_iter().map(|at| frame.transform_point2(at)), Tone::Y));
+        }
+    }
+    let grips = grips(document, offer, pointer.pixel);
+    let hot = pointer.nearest(&grips, |grip| grip.shown);
+    marks.extend(grips.iter().map(|grip| match grip.part {
+        Part::Size(..) => Mark::Glyph(grip.shown, Glyph::Square, Tone::Selected.hot_if(hot == Some(grip))),
+        _ => Mark::Glyph(grip.shown, Glyph::Ring, Tone::Joint.hot_if(hot == Some(grip))),
+    }));
+}
+
+/// Shows what the selected entity's joints lead to, and their axes.
+pub(super) fn joint_marks(document: &Document, pixel: f32, marks: &mut Vec<Mark>) {
+    let (scene, Some(entity)) = (document.scene(), document.single()) else { return };
+    for (index, joint) in entity.def().joints.iter().enumerate() {
+        let Some([this, there]) = anchors(scene, entity, index) else { continue };
+        let frame = other_frame(scene, joint);
+        let axis = match &joint.kind {
+            JointKind::Prismatic(slider) | JointKind::PinSlot(slider) => Some(slider.axis),
+            JointKind::Wheel(wheel) => Some(wheel.axis),
+            _ => None,
+        };
+        if let Some(along) = axis.and_then(|axis| frame.transform_vector2(axis.into()).try_normalize()) {
+            marks.push(Mark::Arrow(there - 30.0 * pixel * along, there + 30.0 * pixel * along, Tone::Joint));
+        }
+        marks.extend(joint.to.is_some().then(|| Mark::Line(vec![there, frame.translation], Tone::Joint)));
+        marks.push(Mark::Glyph(this, Glyph::Ring, Tone::Joint));
+    }
+}
+
+/// The frame of what a joint leads to.
+fn other_frame(scene: &Scene, joint: &Joint) -> Affine2 {
+    frame_of(scene, joint.to.as_ref().map_or(scene.physics_root(), |id| scene.find(id)))
+}
+
+pub(super) fn press(hand: &Hand, offer: Offer) -> Option<Drag> {
+    let grip = hand.pointer.nearest(grips(hand.document, offer, hand.pointer.pixel), |grip| grip.shown)?;
+    let (scene, entity) = (hand.document.scene(), hand.document.single()?);
+    let (def, frame, pressed) = (entity.to_def(), entity.world_transform(), hand.pointer.at);
+    let other = match grip.part {
+        Part::Anchor(index) | Part::OtherAnchor(index) => other_frame(scene, &def.joints[index]),
+        _ => scene.physics_to_world(),
+    };
+    let is_plain = def.colliders.len() == 1 && def.joints.is_empty() && def.sprite.is_none() && def.text.is_none();
+    let recenters = is_plain && entity.children().is_empty() && def.colliders[0].offset == [0.0; 2];
+    Some(Drag { entity: entity.handle(), def, grip, frame, other, recenters, pressed, reading: None })
+}
+
+pub struct Drag {
+    entity: Entity,
+    /// As it was at the press.
+    def: EntityDef,
+    grip: Grip,
+    frame: Affine2,
+    /// The frame of the joint's other end, or of the physics.
+    other: Affine2,
+    /// Whether the entity is just this shape, so that its origin should stay in the middle.
+    recenters: bool,
+    pressed: Vec2,
+    /// Where the pointer is and what to say there, once it has moved.
+    reading: Option<(Vec2, String)>,
+}
+
+impl Drag {
+    /// The entity with the grip at a point of the scene.
+    fn changed(&self, to: Vec2, snap: Snap) -> EntityDef {
+        let mut def = self.def.clone();
+        let [own, other] = [self.frame, self.other].map(|frame| local_point(frame, snap.point(to)));
+        match self.grip.part {
+            Part::Size(index, side) => {
+                resize(&mut def.colliders[index], self.frame, side, to, snap);
+                if self.recenters {
+                    let (offset, transform) = (std::mem::take(&mut def.colliders[0].offset), &mut def.transform);
+                    let turn = Vec2::from_angle(transform.angle.to_radians());
+                    let shift = turn.rotate(Vec2::from(offset) * Vec2::from(transform.scale));
+                    transform.position = tidy_point(Vec2::from(transform.position) + shift);
+                }
+            }
+            Part::Anchor(index) => {
+                let joint = &mut def.joints[index];
+                let was = joint.to_anchor.map(|anchor| self.other.transform_point2(anchor.into()));
+                if was.is_some_and(|was| snap.point(was) == snap.point(self.grip.at)) {
+                    joint.to_anchor = Some(other);
+                }
+                joint.anchor = own;
+            }
+            Part::OtherAnchor(index) => def.joints[index].to_anchor = Some(other),
+            Part::Ground(index, is_others) => {
+                if let JointKind::Pulley(pulley) = &mut def.joints[index].kind {
+                    let ground = if is_others { &mut pulley.to_ground } else { &mut pulley.ground };
+                    *ground = other;
+                }
+            }
+            Part::Pivot => match def.body.as_mut().and_then(|body| body.pivot.as_mut()) {
+                Some(pivot) if pivot.point.is_some() => pivot.point = Some(other),
+                Some(pivot) => pivot.local_point = Some(own),
+                None => {}
+            },
+        }
+        def
+    }
+}
+
+/// Moves one side or corner of a primitive to a point of the scene. A box keeps its opposite side.
+fn resize(collider: &mut Collider, entity: Affine2, side: Vec2, to: Vec2, snap: Snap) {
+    let within = collider_frame(collider);
+    let frame = entity * within;
+    let scale = Vec2::new(frame.x_axis.length(), frame.y_axis.length());
+    let reach = side * Vec2::from(local_point(frame, to));
+    let snapped = |length: f32, axis: usize| tidy(snap.size(length * scale[axis]) / scale[axis]);
+    match &mut collider.geometry {
+        Geometry::Box(shape) => {
+            let old = Vec2::from(shape.size);
+            for axis in (0..2).filter(|&axis| side[axis] != 0.0) {
+                shape.size[axis] = snapped(reach[axis] + old[axis] / 2.0, axis).max(2.0 * shape.rounding);
+            }
+            collider.offset = tidy_point(within.transform_point2(side * (Vec2::from(shape.size) - old) / 2.0));
+        }
+        Geometry::Circle(shape) => shape.radius = snapped(reach.element_sum(), side.abs().max_position()),
+        Geometry::Capsule(shape) if side.x != 0.0 => shape.radius = snapped(reach.x, 0),
+        Geometry::Capsule(shape) => shape.length = snapped(2.0 * (reach.y - shape.radius), 1),
+        _ => {}
+    }
+}
+
+impl Gesture for Drag {
+    fn moved(&mut self, hand: &mut Hand) -> Result {
+        if self.reading.is_none() && !hand.pointer.has_left(self.pressed) {
+            return Ok(());
+        }
+        let def = self.changed(self.grip.at + hand.pointer.at - self.pressed, hand.snap);
+        let (label, size) = match self.grip.part {
+            Part::Size(index, _) => ("Resize", half_size(&def.colliders[index].geometry)),
+            Part::Pivot => ("Move the pivot", None),
+            _ => ("Move an anchor", None),
+        };
+        let text = size.map(|half| format!("{} × {}", reading(2.0 * half.x), reading(2.0 * half.y)));
+        self.reading = Some((hand.pointer.at, text.unwrap_or_default()));
+        hand.document.keep_editing(label, |editing| editing.set_def(self.entity, def))
+    }
+
+    fn marks(&self, marks: &mut Vec<Mark>) {
+        marks.extend(self.reading.clone().filter(|(_, text)| !text.is_empty()).map(|(at, text)| Mark::Label(at, text)));
+    }
+}
