@@ -19,5 +19,7 @@ mod viewport;
 mod window;
 
 pub use player::play;
+#[doc(hidden)]
+pub use shell::without_window;
 pub use shell::{Start, edit};
 pub use window::WindowError;

@@ -200,6 +200,11 @@ impl Document {
     pub fn take_live_edits(&mut self) -> Vec<LiveEdit> {
         std::mem::take(&mut self.live_edits)
     }
+
+    /// Whether the scene is playing, and not paused.
+    pub fn is_running(&self) -> bool {
+        self.scene.is_playing() && !self.scene.is_paused()
+    }
 }
 
 impl Work for Document {

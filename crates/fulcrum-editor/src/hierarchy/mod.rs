@@ -68,7 +68,7 @@ impl Hierarchy {
     /// Fills `ui` with the rows. Returns whether a context menu is asked for.
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document) -> Result<bool> {
         let primary = document.selection().primary();
-        let revealed = primary.filter(|_| std::mem::replace(&mut self.shown, primary) != primary);
+        let revealed = primary.filter(|_| self.shown != primary);
         self.shown = primary;
         revealed.into_iter().for_each(|entity| self.rows.reveal(document.scene(), entity));
         self.rows.refresh(document.scene());

@@ -149,7 +149,8 @@ impl Editor {
                     let is_it = |it: &KeyboardShortcut| it.logical_key == key && modifiers.matches_exact(it.modifiers);
                     let action = SHORTCUTS.iter().find(|(shortcut, _)| is_it(shortcut)).map(|&(_, action)| action);
                     // While the scene runs, plain keys are for its scripts.
-                    let is_free = |action: Action| modifiers.command || action.is_global() || !self.is_running();
+                    let is_free =
+                        |action: Action| modifiers.command || action.is_global() || !self.document.is_running();
                     action.filter(|&action| is_free(action) && (!repeat || action.repeats()) && action != Action::Paste)
                 }
                 Event::Cut => Some(Action::Cut),

@@ -50,6 +50,15 @@ pub fn edit(start: Option<Start>) -> std::result::Result<(), WindowError> {
     window::run("Fulcrum", [1360.0, 840.0], |_| Editor::new(&Desktop::of_user(), start.map(Into::into)))
 }
 
+/// The editor with no window and no files of its own, to be shown frame by frame. It is for the
+/// `frame_time` example, and is no part of the API.
+#[doc(hidden)]
+pub fn without_window(ctx: &Context, start: Start) -> impl FnMut(&mut Ui) + use<> {
+    theme::install(ctx);
+    let mut editor = Editor::new(&Desktop::default(), Some(start.into()));
+    move |ui| editor.show(ui)
+}
+
 pub struct Editor {
     document: Document,
     tools: Tools,
@@ -180,10 +189,6 @@ impl Editor {
         (self.document, self.tools, self.viewport) = Default::default();
         (self.hierarchy, self.inspector, self.playback) = Default::default();
         (self.shows_gallery, self.picking, self.notice) = (true, None, None);
-    }
-
-    fn is_running(&self) -> bool {
-        self.document.scene().is_playing() && !self.document.scene().is_paused()
     }
 
     /// Tells the timeline of the edits made during play. It must know of them before it steps or rewinds.

@@ -114,7 +114,7 @@ impl Editor {
         let before = state(self);
         let done = self.viewport.interact(ui, &response, &mut self.document, &mut self.tools);
         // While the scene runs, every button is for its scripts.
-        let wants_menu = self.report(done) == Some(true) && !self.is_running();
+        let wants_menu = self.report(done) == Some(true) && !self.document.is_running();
         if wants_menu {
             self.menu_point = self.viewport.hovered_point(self.document.scene());
         }

@@ -97,7 +97,7 @@ pub enum Offer {
 
 fn grips(document: &Document, offer: Offer, pixel: f32) -> Vec<Grip> {
     let (scene, entity) = (document.scene(), document.single().filter(|entity| entity.is_active()));
-    let Some(entity) = entity.filter(|_| !scene.is_playing() || scene.is_paused()) else { return Vec::new() };
+    let Some(entity) = entity.filter(|_| !document.is_running()) else { return Vec::new() };
     let mut grips = point_grips(scene, entity, pixel);
     if offer == Offer::SizesAndPoints {
         grips.retain(|grip| grip.at.distance(entity.world_transform().translation) > REACH * pixel);

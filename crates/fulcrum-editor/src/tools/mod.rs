@@ -241,7 +241,7 @@ impl Tools {
     /// What to show over the scene. `pointer.at` is not finite while it is elsewhere.
     pub fn marks(&mut self, document: &Document, pointer: &Pointer) -> Vec<Mark> {
         let (scene, mut marks) = (document.scene(), Vec::new());
-        let is_running = scene.is_playing() && !scene.is_paused();
+        let is_running = document.is_running();
         let idle = Pointer { at: if self.is_busy() { Vec2::NAN } else { pointer.at }, ..*pointer };
         if !is_running {
             self.landmarks.refresh(scene);
@@ -268,7 +268,7 @@ impl Tools {
     pub fn hint(&self, document: &Document) -> &'static str {
         let scene = document.scene();
         match self.tool {
-            Tool::Select if scene.is_playing() && !scene.is_paused() => {
+            Tool::Select if document.is_running() => {
                 "Drag a body to pull it. Stop discards whatever is changed during play."
             }
             Tool::Select if scene.is_empty() => "Pick a shape at the left and drag to draw it, or drop a file here.",

@@ -13,16 +13,17 @@ pub(super) fn press(hand: &mut Hand) -> Started {
     let (scene, selection) = (document.scene(), document.selection());
     let hits = landmarks.pick(scene, list, &pointer);
     let behind = hits.iter().position(|&hit| selection.contains(hit)).filter(|_| pointer.alt);
+    if document.is_running() {
+        document.select(hits.first().copied());
+        let held = hits.into_iter().find(|&hit| is_dynamic(document, hit));
+        return held.map_or(Ok(None), |entity| start(Pull { entity, to: pointer.at }));
+    }
     let Some(&hit) = behind.and_then(|index| hits.get(index + 1)).or(hits.first()) else {
         return start(Marquee { from: pointer.at, to: None });
     };
     if pointer.shift {
         document.set_selection(selection.toggled(hit));
         return Ok(None);
-    }
-    if scene.is_playing() && !scene.is_paused() {
-        document.select([hit]);
-        return if is_dynamic(document, hit) { start(Pull { entity: hit, to: pointer.at }) } else { Ok(None) };
     }
     if pointer.alt || !selection.covers(scene, hit) {
         document.select([hit]);

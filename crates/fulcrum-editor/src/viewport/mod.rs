@@ -164,10 +164,14 @@ impl Viewport {
     }
 
     /// Pans and zooms. Returns whether the primary button is for panning too.
-    fn navigate(&mut self, ui: &Ui, response: &Response, scene: &Scene) -> bool {
-        let has_keys = !ui.ctx().egui_wants_keyboard_input() && (!scene.is_playing() || scene.is_paused());
+    fn navigate(&mut self, ui: &Ui, response: &Response, document: &Document) -> bool {
+        // While the scene runs, Space and the secondary button are for its scripts.
+        let (scene, is_free) = (document.scene(), !document.is_running());
+        let has_keys = is_free && !ui.ctx().egui_wants_keyboard_input();
         let is_hand = has_keys && !self.is_pressed && ui.input(|input| input.key_down(Key::Space));
-        let is_panning = response.dragged() && (is_hand || !response.dragged_by(PointerButton::Primary));
+        let buttons =
+            [(PointerButton::Middle, true), (PointerButton::Secondary, is_free), (PointerButton::Primary, is_hand)];
+        let is_panning = buttons.into_iter().any(|(button, pans)| pans && response.dragged_by(button));
         let mut shift = if is_panning { response.drag_delta() } else { egui::Vec2::ZERO };
         if response.hovered() {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
@@ -197,7 +201,7 @@ impl Viewport {
         let (latest, modifiers, is_down) =
             ui.input(|i| (i.pointer.latest_pos(), i.modifiers, i.pointer.primary_down()));
         self.pointer = latest.filter(|_| response.contains_pointer() || self.is_pressed);
-        let is_hand = self.navigate(ui, response, document.scene());
+        let is_hand = self.navigate(ui, response, document);
         // A click that closes a menu is not for the tool.
         let is_open = !is_hand && !egui::Popup::is_any_open(ui.ctx());
         let is_mine = response.is_pointer_button_down_on() || response.hovered() && !is_down;
