@@ -24,7 +24,7 @@ pub fn check(args: &CheckArgs) -> ExitCode {
         }
         print(|out| writeln!(out, "{}: ok; {}", printable(input.name()), contents(&scene)))
     };
-    let failures = args.files.iter().filter(|file| with_input(file, check) != ExitCode::SUCCESS).count();
+    let failures = args.files.iter().filter(|file| with_input(Input::read(file), check) != ExitCode::SUCCESS).count();
     if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 

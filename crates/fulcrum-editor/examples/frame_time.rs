@@ -91,7 +91,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     file.save(&path)?;
     let ctx = Context::default();
     let mut window = Window { show: fulcrum_editor::without_window(&ctx, Start::File(path)), ctx, frames: 0 };
-    (0..5).for_each(|frame| drop(window.sweep(frame)));
+    for frame in 0..5 {
+        window.sweep(frame);
+    }
 
     println!("{:<22}{:>8}{:>8}{:>8}", "ms per frame", "least", "median", "95%");
     report("stopped", |frame| window.sweep(frame));

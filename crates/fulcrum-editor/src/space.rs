@@ -33,6 +33,11 @@ fn tidy_within(value: f32, slack: f32) -> f32 {
     rounded.into_iter().find(|short| (short - value).abs() <= slack + 2e-7 * value.abs()).unwrap_or(value)
 }
 
+/// The turn from one direction to another, in degrees. Unlike `Vec2::angle_to`, it is exact near zero.
+pub fn degrees_between(from: Vec2, to: Vec2) -> f32 {
+    Vec2::new(from.dot(to), from.perp_dot(to)).to_angle().to_degrees()
+}
+
 /// How far along the segment from `a` to `b` it comes nearest to `point`, from 0 to 1.
 pub fn share_along(a: Vec2, b: Vec2, point: Vec2) -> f32 {
     ((point - a).dot(b - a) / a.distance_squared(b).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)

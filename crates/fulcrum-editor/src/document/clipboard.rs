@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2};
 
 use super::references::geared;
 use super::{Document, Editing, Refusal, Result};
-use crate::space::{frame_of, tidy_point};
+use crate::space::{degrees_between, frame_of, tidy_angle, tidy_point};
 
 impl Document {
     /// The selected entities as a scene file, each placed as it is in the world.
@@ -93,11 +93,11 @@ fn place(def: &mut EntityDef, frame: Affine2) {
     let transform = &mut def.transform;
     let width = frame.x_axis.length().copysign(transform.scale[0]);
     let along = frame.x_axis / width;
-    let turn = Vec2::from_angle(transform.angle.to_radians()).angle_to(along).to_degrees();
+    let turn = degrees_between(Vec2::from_angle(transform.angle.to_radians()), along);
     transform.position = tidy_point(frame.translation);
     transform.scale = tidy_point(Vec2::new(width, along.perp_dot(frame.y_axis)));
     if turn.abs() > 1e-4 {
-        transform.angle = crate::space::tidy_angle(transform.angle + turn);
+        transform.angle = tidy_angle(transform.angle + turn);
     }
 }
 

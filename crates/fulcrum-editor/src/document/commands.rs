@@ -7,6 +7,7 @@ use fulcrum_scene::{BodyKind, Entity, EntityDef, EntityRef, Keep};
 use super::history::Change;
 use super::names::Names;
 use super::{Document, Editing, Result, fresh_name};
+use crate::space::{frame_of, local_point};
 
 impl Document {
     /// Adds an entity as the last child of `parent`, with a name like its own that is free, and selects it.
@@ -92,7 +93,7 @@ impl Document {
         let middle = origins.sum::<glam::Vec2>() / tops.len() as f32;
         let mut group = EntityDef::default();
         group.name = Some(fresh_name(&self.scene, "Group"));
-        group.transform.position = crate::space::local_point(crate::space::frame_of(&self.scene, parent), middle);
+        group.transform.position = local_point(frame_of(&self.scene, parent), middle);
         self.edit("Group", |editing| {
             let group = editing.spawn(&[group], parent, index)?[0];
             tops.into_iter().try_for_each(|top| editing.reparent(top, Some(group), None))?;

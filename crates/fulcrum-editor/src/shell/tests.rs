@@ -262,13 +262,9 @@ fn during_play_bodies_are_dragged_and_edited_and_the_timeline_remembers() {
     let (from, to) = (user.on_screen([2.0, 0.5]), user.on_screen([-2.0, 2.0]));
     user.key(Key::F5).button(from, PointerButton::Primary, true).0.hover_at(to);
     assert!(user.wait(60).position("crate").distance(Vec2::new(-2.0, 2.0)) < 0.1);
-    user.button(to, PointerButton::Primary, false)
-        .key(Key::Delete)
-        .fill("Body gravity scale", "-1")
-        .wait(60)
-        .key(Key::F5);
+    user.button(to, PointerButton::Primary, false).key(Key::Delete).fill("Body velocity y", "12").wait(60).key(Key::F5);
     let risen = user.position("crate");
-    assert!(risen.y > 2.0, "Delete is for scripts, and the crate falls up: {risen}");
+    assert!(risen.y > 2.0, "Delete is for scripts, and the crate is thrown up: {risen}");
 
     let timeline = user.0.get_by_label("Timeline").rect();
     user.drag_on_screen(PointerButton::Primary, timeline.center(), timeline.left_center() - vec2(9.0, 0.0));

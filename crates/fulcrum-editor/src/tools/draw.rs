@@ -9,7 +9,7 @@ use glam::{Affine2, Vec2};
 use super::marks::{arc, reading};
 use super::{Gesture, Glyph, Hand, Mark, Next, Tone};
 use crate::document::{Document, Refusal, Result};
-use crate::space::{frame_of, local_point, tidy, tidy_angle, tidy_point};
+use crate::space::{degrees_between, frame_of, local_point, tidy, tidy_angle, tidy_point};
 
 /// A shape that one drag draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl Primitive {
                 let mut collider = placed(Geometry::Capsule(capsule), from.midpoint(to));
                 // Both ends are alike, so the lesser of the two turns will do.
                 let up = if span.y < 0.0 { -span } else { span }.normalize_or(Vec2::Y);
-                collider.angle = tidy_angle(Vec2::Y.angle_to(up).to_degrees());
+                collider.angle = tidy_angle(degrees_between(Vec2::Y, up));
                 collider
             }
         }

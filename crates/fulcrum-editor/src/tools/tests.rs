@@ -224,8 +224,10 @@ const CART: &str = "
 
 #[test]
 fn every_kind_of_joint_is_placed_at_rest() {
+    // The wheel overlaps the chassis, which must not push it out.
+    let apart = CART.replace("[circle: {radius: 0.5}]", "[{circle: {radius: 0.5}, filter: {mask: 0}}]");
     for tool in JointTool::ALL.into_iter().filter(|&tool| tool != JointTool::Gear) {
-        let mut desk = Desk::new(CART);
+        let mut desk = Desk::new(&apart);
         desk.tools.joint = tool;
         let other = match desk.with(Tool::Joint).click([1.13, 0.04]).tools.is_busy() {
             true => desk.click([6.5, 0.0]).document.named("Far"),
@@ -244,7 +246,7 @@ fn every_kind_of_joint_is_placed_at_rest() {
         assert!((0..2).all(|end| before[end].distance(after[end]) < 0.01), "{tool:?} jumped");
         desk.document.run(Scene::stop);
         desk.document.undo();
-        assert_eq!(desk.document.scene().to_file(), open(CART).scene().to_file(), "{tool:?} is one step");
+        assert_eq!(desk.document.scene().to_file(), open(&apart).scene().to_file(), "{tool:?} is one step");
     }
 }
 

@@ -9,7 +9,7 @@ use glam::{Affine2, Mat2, Vec2};
 use super::marks::{arc, reading};
 use super::{Gesture, Glyph, Hand, Mark, Pointer, REACH, Tone, Tool};
 use crate::document::{Document, Result};
-use crate::space::{distance_to_segment, frame_of, tidy, tidy_angle, tidy_point};
+use crate::space::{degrees_between, distance_to_segment, frame_of, tidy, tidy_angle, tidy_point};
 
 /// The length of an arm and the radius of the ring, in points.
 const ARM: f32 = 72.0;
@@ -127,8 +127,8 @@ impl Start {
                 // The nearest guess keeps whole turns; a parent of unequal scale needs the rest.
                 let guess = transform.angle + degrees * self.parent.matrix2.determinant().signum();
                 let axis = self.parent.transform_vector2(Vec2::from_angle(transform.angle.to_radians()));
-                let rest = Vec2::from_angle(guess.to_radians()).angle_to(self.to_parent * turn.rotate(axis));
-                transform.angle = tidy_angle(guess + if rest.abs() > 1e-5 { rest.to_degrees() } else { 0.0 });
+                let rest = degrees_between(Vec2::from_angle(guess.to_radians()), self.to_parent * turn.rotate(axis));
+                transform.angle = tidy_angle(guess + if rest.abs() > 1e-3 { rest } else { 0.0 });
                 turn.rotate(arm()) - arm()
             }
             Amount::Factors(factors) => {
@@ -179,8 +179,7 @@ impl Transforming {
                 Amount::Shift(hand.snap.shift(self.origin, shift * axis.map_or(Vec2::ONE, |axis| Vec2::AXES[axis])))
             }
             Handle::Rotate => {
-                let step = (before - center).angle_to(at - center).to_degrees();
-                self.turned += if step.is_finite() { step } else { 0.0 };
+                self.turned += degrees_between(before - center, at - center);
                 Amount::Degrees(hand.snap.degrees(self.turned))
             }
             Handle::Scale(axis) => {
