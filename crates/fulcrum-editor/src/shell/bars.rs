@@ -34,6 +34,8 @@ const DRAWINGS: [(&str, &str, Drawing); 4] = [
     ("On the selection", "One more collider of the selected entity.", Drawing::Collider),
 ];
 
+/// In points.
+const TOOL_NAME_WIDTH: f32 = 100.0;
 /// How long a refusal stays in the status line, in seconds.
 const NOTICE_TIME: f64 = 6.0;
 
@@ -97,7 +99,9 @@ impl Editor {
         let tools = &mut self.tools;
         let name = TOOLS.into_iter().flatten().find(|(_, tool)| *tool == tools.tool()).map_or("", |(name, _)| name);
         if tools.tool() != Tool::Joint {
-            ui.label(RichText::new(name).color(theme::WEAK)).accessible_name("Tool");
+            let label = ui.weak(name).accessible_name("Tool");
+            // The options stay in one place from tool to tool.
+            ui.add_space((TOOL_NAME_WIDTH - label.rect.width()).max(0.0));
         }
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 6.0;
@@ -127,7 +131,8 @@ impl Editor {
                 (selected, count) => format!("{selected} of {count} selected"),
             });
             if let Some(at) = self.viewport.hovered_point(scene) {
-                ui.label(RichText::new(format!("{:8.2}, {:7.2} ", at.x, at.y)).monospace().color(theme::WEAK));
+                ui.separator();
+                ui.label(RichText::new(format!("{:8.2}, {:7.2}", at.x, at.y)).monospace().color(theme::WEAK));
             }
             let text = match &self.notice {
                 Some((notice, _)) => {

@@ -137,7 +137,7 @@ impl Editor {
         Panel::bottom("status").frame(frame(10, 3)).show(ui, |ui| self.status_line(ui));
         let left = Panel::left("hierarchy").frame(frame(6, 6)).default_size(210.0).size_range(120.0..=widest);
         left.show(ui, |ui| self.hierarchy_panel(ui));
-        let right = Panel::right("inspector").frame(frame(8, 6)).default_size(320.0).size_range(260.0..=widest);
+        let right = Panel::right("inspector").frame(frame(8, 6)).default_size(340.0).size_range(260.0..=widest);
         right.show(ui, |ui| self.inspector_panel(ui));
         if let Some(drawer) = self.drawer {
             let heights = 80.0..=(0.6 * ui.available_height()).max(80.0);
