@@ -56,6 +56,7 @@ pub static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     Tables { entity: table("EntityDef", "entity"), world: table("WorldSettings", "world") }
 });
 
+#[cfg(test)]
 impl Table {
     pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.key == key)

@@ -142,6 +142,14 @@ pub(super) fn joint_marks(document: &Document, pixel: f32, marks: &mut Vec<Mark>
     }
 }
 
+/// Says what the selected entity's newest joint leads to.
+pub(super) fn last_joint_label(document: &Document) -> Option<Mark> {
+    let (scene, entity) = (document.scene(), document.single()?);
+    let (index, joint) = entity.def().joints.iter().enumerate().next_back()?;
+    let other = joint.to.as_ref().map_or(Some("the world".into()), |id| Some(scene.entity(scene.find(id)?)?.name()))?;
+    Some(Mark::Label(anchors(scene, entity, index)?[0], format!("{} to {other}", entity.name())))
+}
+
 /// The frame of what a joint leads to.
 fn other_frame(scene: &Scene, joint: &Joint) -> Affine2 {
     frame_of(scene, joint.to.as_ref().map_or(scene.physics_root(), |id| scene.find(id)))

@@ -5,7 +5,7 @@ use fulcrum_scene::{DistanceJoint, FrictionJoint, GearJoint, MotorJoint, PulleyJ
 use glam::Vec2;
 
 use super::landmarks::drawn_at;
-use super::{Gesture, Glyph, Hand, Mark, Next, Started, Tone, start};
+use super::{Gesture, Glyph, Hand, Mark, Next, REACH, Started, Tone, is_dynamic, start};
 use crate::document::{Document, Editing, Refusal, Result, fresh_id};
 use crate::space::{frame_of, local_point, tidy, tidy_point};
 
@@ -63,7 +63,7 @@ impl JointTool {
             Self::Hinge | Self::Weld | Self::Motor | Self::Friction => {
                 "Click where two bodies overlap, or on one to join it to the world, or drag from one to another."
             }
-            Self::Wheel => "Click a wheel that overlaps its chassis, or drag from the wheel to the chassis.",
+            Self::Wheel => "Click a wheel that touches its chassis, or drag from the wheel to the chassis.",
             Self::Slider | Self::PinSlot => "Drag from a body along its way. It slides on what lies behind it there.",
             Self::Rod | Self::Spring | Self::Rope => "Click one end and then the other: a body, or a point in the air.",
             Self::Pulley => "Click one body and then the other. Drag the wheels afterward.",
@@ -116,15 +116,33 @@ fn disc(entity: EntityRef) -> Option<(Vec2, f32)> {
     }
 }
 
+/// The body that a click on `mover` alone most likely means too: the chassis that a wheel touches,
+/// or else one that the click just missed, such as the tip under a plank.
+fn neighbor(tool: JointTool, mover: Entity, hand: &Hand) -> Option<Entity> {
+    let scene = hand.document.scene();
+    let wheel = scene.entity(mover).and_then(|wheel| hub(scene, wheel)).filter(|_| tool == JointTool::Wheel);
+    let (center, reach) = wheel.unwrap_or((hand.pointer.at, REACH * hand.pointer.pixel));
+    let mut bodies = hand.list.pick_all(center, reach).filter_map(|hit| scene.entity(hit)?.owner());
+    bodies.find(|&body| body != mover && (wheel.is_none() || is_dynamic(hand.document, body)))
+}
+
+/// The center and the radius of a round entity, in the scene's frame.
+fn hub(scene: &Scene, entity: EntityRef) -> Option<(Vec2, f32)> {
+    let ((center, radius), frame) = (disc(entity)?, scene.physics_to_world() * entity.pose());
+    Some((frame.transform_point2(center), radius * frame.x_axis.length()))
+}
+
 pub(super) fn press(tool: JointTool, hand: &Hand) -> Started {
     let from = Site::under(hand);
-    start(Placing { tool, to: from.clone(), from, pressed: hand.pointer.at, has_moved: false })
+    let neighbor = from.mover(hand.document.scene()).and_then(|mover| neighbor(tool, mover, hand));
+    start(Placing { tool, neighbor, to: from.clone(), from, pressed: hand.pointer.at, has_moved: false })
 }
 
 struct Placing {
     tool: JointTool,
     from: Site,
     to: Site,
+    neighbor: Option<Entity>,
     pressed: Vec2,
     has_moved: bool,
 }
@@ -173,16 +191,15 @@ impl Placing {
         let other = match self.tool {
             JointTool::Slider | JointTool::PinSlot => from.besides(this),
             tool if tool.has_two_ends() => to.besides(this),
-            _ => to.besides(this).or(from.besides(this)),
+            _ => to.besides(this).or(from.besides(this)).or(self.neighbor),
         };
         let is_dynamic = |body| scene.entity(body).is_some_and(|body| body.kind() == BodyKind::Dynamic);
         if !is_dynamic(this) && !other.is_some_and(is_dynamic) {
             return Err(Refusal::new("a joint needs a dynamic body at one end"));
         }
         let wheel = scene.entity(this).filter(|_| self.tool == JointTool::Wheel);
-        let hub =
-            wheel.and_then(|wheel| Some((scene.physics_to_world() * wheel.pose()).transform_point2(disc(wheel)?.0)));
-        Ok(Ends { this, other, anchor: hub.unwrap_or(from.at), other_anchor: to.at })
+        let anchor = wheel.and_then(|wheel| hub(scene, wheel)).map_or(from.at, |(center, _)| center);
+        Ok(Ends { this, other, anchor, other_anchor: to.at })
     }
 
     fn place(&self, document: &mut Document) -> Result {
@@ -280,10 +297,16 @@ pub(super) fn place_pivot(hand: &mut Hand) -> Result {
     let selected = hand.document.single().and_then(EntityRef::owner);
     let entity = selected.filter(|body| site.bodies.contains(body)).or(site.bodies.first().copied()).or(selected);
     let entity = entity.ok_or_else(|| Refusal::new("a pivot needs a body; click on one, or select one first"))?;
-    if super::is_dynamic(hand.document, entity) {
+    if is_dynamic(hand.document, entity) {
         site.bodies = vec![entity];
-        let hinge =
-            Placing { tool: JointTool::Hinge, to: site.clone(), pressed: site.at, from: site, has_moved: false };
+        let hinge = Placing {
+            tool: JointTool::Hinge,
+            neighbor: None,
+            to: site.clone(),
+            pressed: site.at,
+            from: site,
+            has_moved: false,
+        };
         return hinge.place(hand.document);
     }
     let point = local_point(frame_of(hand.document.scene(), Some(entity)), site.at);

@@ -258,7 +258,10 @@ impl Tools {
             Tool::Draw(_) | Tool::Outline | Tool::Polyline => {
                 marks.push(Mark::Glyph(self.grid.snap(&idle).point(idle.at), Glyph::Cross, Tone::Hot));
             }
-            Tool::Joint | Tool::Pivot => grips::joint_marks(document, pointer.pixel, &mut marks),
+            Tool::Joint | Tool::Pivot => {
+                grips::joint_marks(document, pointer.pixel, &mut marks);
+                marks.extend(grips::last_joint_label(document));
+            }
         }
         self.gesture.iter().for_each(|gesture| gesture.marks(&mut marks));
         marks

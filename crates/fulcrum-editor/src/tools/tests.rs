@@ -251,6 +251,16 @@ fn every_kind_of_joint_is_placed_at_rest() {
 }
 
 #[test]
+fn a_joint_finds_the_body_that_its_click_missed() {
+    for (tool, at) in [(JointTool::Wheel, [1.1, -0.45]), (JointTool::Hinge, [1.1, -0.3])] {
+        let mut desk = Desk::new(CART);
+        desk.tools.joint = tool;
+        let wheel = desk.with(Tool::Joint).click(at).document.named("Wheel");
+        assert_eq!(wheel.def().joints[0].to.as_deref(), Some("body"), "{tool:?}");
+    }
+}
+
+#[test]
 fn a_rope_hangs_from_the_air_and_its_ends_can_be_dragged() {
     let mut desk = Desk::new(CART);
     desk.tools.joint = JointTool::Rope;
