@@ -185,6 +185,12 @@ fn unsaved_work_is_offered_after_a_crash_and_only_then() {
     let (mut window, path) = Window::editing(&home, "a.scene.yaml", SCENE);
     // A step of the harness is a quarter of a second.
     window.0.run_steps(4 * autosave::DELAY as usize + 2);
+    let copies = || fs::read_dir(home.path().join("state/recovery")).unwrap().map(|entry| entry.unwrap().path());
+    let is_written = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        copies().any(|path| path.extension().is_some_and(|extension| extension == "yaml"))
+    };
+    assert!((0..6000).any(is_written));
     assert!(!Window::new(&home).files().is_busy(), "a living window's copy was offered");
     let scene = window.document().scene();
     drop(window);

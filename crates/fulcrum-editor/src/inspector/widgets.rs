@@ -15,6 +15,8 @@ use crate::theme;
 /// The room at the end of each row, for a button that resets or removes.
 const TAIL: f32 = 22.0;
 const GAP: f32 = 4.0;
+/// A label of more characters than this is set smaller, so that it fits.
+const LONG_LABEL: usize = 18;
 
 /// A label, then widgets that fill the room given to them, then perhaps a button with this icon
 /// and name. Returns whether that was clicked.
@@ -27,7 +29,10 @@ pub fn row(ui: &mut Ui, label: &str, tip: &str, tail: Option<(Icon, &str)>, widg
     let mut part =
         |salt: &str, rect: Rect, layout| ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect).layout(layout));
 
-    let text = Label::new(RichText::new(label).color(theme::WEAK)).truncate().show_tooltip_when_elided(false);
+    let text = RichText::new(label).color(theme::WEAK);
+    let text = Label::new(if label.chars().count() > LONG_LABEL { text.size(11.5) } else { text })
+        .truncate()
+        .show_tooltip_when_elided(false);
     part("label", label_rect, Layout::left_to_right(Align::Center)).add(text).on_hover_ui(|ui| {
         ui.strong(label);
         tooltip(ui, tip);

@@ -23,7 +23,12 @@ pub fn stacked(ui: &mut Ui, title: &str, unit: &str, series: &[Series]) {
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 4.0, theme::WELL);
 
-    let top = round_up((0..steps).map(total).fold(0.0, f32::max));
+    let mut totals: Vec<f32> = (0..steps).map(total).collect();
+    totals.sort_by(|a, b| b.total_cmp(a));
+    // The few highest steps of a stack may leave the plot, or one stall would flatten all its layers.
+    let is_stack = series.len() > 1;
+    let top = round_up(totals.get(if is_stack { steps / 20 } else { 0 }).copied().unwrap_or(0.0));
+    let opacity = if is_stack { 0.85 } else { 0.3 };
     let x = |step: usize| rect.right() - rect.width() * (steps - 1 - step) as f32 / (SPAN - 1) as f32;
     let y = |value: f32| rect.bottom() - 1.0 - (rect.height() - 2.0) * value / top;
     let mut floor = vec![0.0; steps];
@@ -31,16 +36,18 @@ pub fn stacked(ui: &mut Ui, title: &str, unit: &str, series: &[Series]) {
         let mut band = Mesh::default();
         let mut edge = Vec::new();
         for (step, (floor, value)) in floor.iter_mut().zip(&series.values).enumerate() {
-            band.colored_vertex(pos2(x(step), y(*floor)), color.gamma_multiply(0.45));
+            band.colored_vertex(pos2(x(step), y(*floor)), color.gamma_multiply(opacity));
             *floor += value;
-            band.colored_vertex(pos2(x(step), y(*floor)), color.gamma_multiply(0.45));
+            band.colored_vertex(pos2(x(step), y(*floor)), color.gamma_multiply(opacity));
             edge.push(pos2(x(step), y(*floor)));
         }
         for corner in 2..2 * steps as u32 {
             band.add_triangle(corner - 2, corner - 1, corner);
         }
         painter.add(band);
-        painter.line(edge, Stroke::new(1.0, *color));
+        if !is_stack {
+            painter.line(edge, Stroke::new(1.5, *color));
+        }
     }
     let small = TextStyle::Small.resolve(ui.style());
     painter.text(rect.min + [5.0, 3.0].into(), Align2::LEFT_TOP, format!("{top} {unit}"), small, theme::WEAK);
@@ -54,14 +61,14 @@ pub fn stacked(ui: &mut Ui, title: &str, unit: &str, series: &[Series]) {
     let step = pointed.or(steps.checked_sub(1));
     let reading = step.map_or(title.into(), |step| format!("{title}: {:.2} {unit}", total(step)));
     ui.place(heading, |ui: &mut Ui| ui.horizontal(|ui| ui.label(reading)).response);
-    if let (Some(step), true) = (step, series.len() > 1) {
-        legend(ui, rect, series.iter().map(|series| format!("{} {:.2}", series.name, series.values[step])));
+    if let Some(step) = step.filter(|_| is_stack) {
+        legend(ui, rect, series.iter().map(|series| format!("{} {:.3}", series.name, series.values[step])));
     }
 }
 
 /// Lists the entries down the left of `rect`, in as many columns as it takes.
 fn legend(ui: &Ui, rect: Rect, entries: impl Iterator<Item = String>) {
-    let (width, height) = (96.0, 14.0);
+    let (width, height) = (104.0, 14.0);
     let rows = ((rect.height() - 22.0) / height).max(1.0) as usize;
     let painter = ui.painter_at(rect);
     for (index, (entry, color)) in entries.zip(theme::SERIES.iter().cycle()).enumerate() {

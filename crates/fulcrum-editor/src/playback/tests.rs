@@ -97,7 +97,7 @@ fn scrubbing_gives_back_every_state_with_its_drags_and_edits() {
     window.command(Command::Play);
     let mut seen = Vec::new();
     for frame in 0..100 {
-        let pointer = window.position("crate") + Vec2::new(0.2, 0.3);
+        let pointer = Vec2::new(0.1 * frame as f32 - 2.0, 0.5);
         window.drag("crate", (frame / 20 % 2 == 1).then_some(pointer));
         if frame % 7 == 3 {
             let (playback, scene, _) = window.0.state_mut();
