@@ -89,6 +89,9 @@ pub struct RunArgs {
 pub struct PlayArgs {
     #[arg(help = scene_help())]
     pub file: PathBuf,
+    /// Write the keys and the pointer to a file that `run --input` replays
+    #[arg(long, value_name = "KEYS")]
+    pub record: Option<PathBuf>,
     #[command(flatten)]
     pub engine: EngineArgs,
     #[command(flatten)]

@@ -10,6 +10,7 @@ use fulcrum_scene::{Diagnostic, Scene};
 use crate::args::PlayArgs;
 use crate::example;
 use crate::messages::{fail, warn};
+use crate::output::Output;
 use crate::run::settings;
 
 pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
@@ -19,8 +20,13 @@ pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
     let mut scene = Scene::start(&imported.value, &settings(&args.engine)).map_err(|error| input.locate(&error))?;
     scene.set_folder(input.folder().clone());
     let name = args.file.file_name().unwrap_or_default().to_string_lossy();
-    fulcrum_editor::play(&format!("{name} - Fulcrum"), scene, args.overlay.flags())
-        .map_err(|error| no_window(&error, Some(&args.file)))
+    let output = args.record.as_ref().map(|path| Output::create(path, &args.file)).transpose()?;
+    let recording = fulcrum_editor::play(&format!("{name} - Fulcrum"), scene, args.overlay.flags())
+        .map_err(|error| no_window(&error, Some(&args.file)))?;
+    let Some(mut output) = output else { return Ok(()) };
+    let text = recording.to_yaml()?;
+    output.write(|out| out.write_all(text.as_bytes()))?;
+    output.commit()
 }
 
 pub fn edit(file: Option<&Path>) -> ExitCode {

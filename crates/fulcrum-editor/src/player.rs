@@ -1,11 +1,13 @@
 //! A scene in a plain window.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use egui::{Align2, CentralPanel, Key, Sense, Ui, ViewportCommand, vec2};
 use fulcrum_render::{Framer, Painter, View};
-use fulcrum_scene::{Entity, Folder, Scene, Script};
+use fulcrum_scene::{Entity, Folder, Recording, Scene, Script};
 use fulcrum2d::DebugFlags;
 
 use crate::canvas::{self, Canvas};
@@ -22,13 +24,15 @@ const REACH: f32 = 3.0;
 /// Shows a scene that is playing in a window with this title, until the window is closed.
 ///
 /// Images are found in [`Scene::folder`], and `overlay` adds to the scene's own debug overlay.
-/// Scripts' errors and output go to standard error.
-pub fn play(title: &str, scene: Scene, overlay: DebugFlags) -> Result<(), WindowError> {
+/// Scripts' errors and output go to standard error. Returns the input since the run last started.
+pub fn play(title: &str, scene: Scene, overlay: DebugFlags) -> Result<Recording, WindowError> {
+    let recording = Rc::default();
     window::run(title, [960.0, 600.0], |_| {
-        let mut player = Player::new(scene);
+        let mut player = Player::new(scene, Rc::clone(&recording));
         player.painter.set_overlay(overlay);
         player
-    })
+    })?;
+    Ok(recording.take())
 }
 
 struct Player {
@@ -39,15 +43,26 @@ struct Player {
     playback: Playback,
     console: Console,
     held: Option<Entity>,
+    /// Shared, since the window never gives its app back.
+    recording: Rc<RefCell<Recording>>,
 }
 
 impl Player {
-    fn new(mut scene: Scene) -> Self {
+    fn new(mut scene: Scene, recording: Rc<RefCell<Recording>>) -> Self {
         let folder = scene.folder().clone();
         let framer = look_ahead(&mut scene, &folder);
         let (mut playback, mut console) = (Playback::default(), Console::with_echo(echo));
         playback.command(Command::Play, &mut scene, &mut console);
-        Self { scene, framer, painter: Painter::new(folder), canvas: Canvas::default(), playback, console, held: None }
+        Self {
+            scene,
+            framer,
+            painter: Painter::new(folder),
+            canvas: Canvas::default(),
+            playback,
+            console,
+            held: None,
+            recording,
+        }
     }
 
     fn show(&mut self, ui: &mut Ui) {
@@ -60,6 +75,7 @@ impl Player {
         let viewport = Viewport { response: &response, to_screen: canvas::to_screen(&view(self), rect) };
         self.drag(&viewport);
         self.playback.update(ui.ctx(), &mut self.scene, &viewport, &mut self.console);
+        self.playback.update_recording(&mut self.recording.borrow_mut());
 
         let view = view(self);
         let list = self.painter.draw_within(&self.scene, &view, rect.aspect_ratio());

@@ -11,7 +11,7 @@ mod scripts;
 mod tests;
 
 use egui::{Context, Response};
-use fulcrum_scene::{Entity, Folder, InputQueue, Scene, SceneError, SceneFile, Settings};
+use fulcrum_scene::{Entity, Folder, InputQueue, Recording, Scene, SceneError, SceneFile, Settings};
 use glam::{Affine2, Vec2};
 
 use crate::console::Console;
@@ -125,6 +125,17 @@ impl Playback {
     pub fn drag(&mut self, scene: &Scene, pull: Option<(Entity, Vec2)>) {
         let to_physics = scene.physics_to_world().inverse();
         self.orders.pull = pull.map(|(entity, point)| (entity, to_physics.transform_point2(point)));
+    }
+
+    /// Adds the steps that `recording` lacks. If the run has started over, so does the recording.
+    pub fn update_recording(&self, recording: &mut Recording) {
+        let Some(run) = &self.run else { return };
+        if run.position() < recording.steps() {
+            *recording = Recording::new();
+        }
+        for tick in run.latest((run.position() - recording.steps()) as usize) {
+            recording.record(recording.steps() + 1, tick.orders.controls);
+        }
     }
 
     /// Sets whose speed is plotted.

@@ -178,6 +178,21 @@ fn keys_and_clicks_reach_scripts_in_the_same_frame_and_are_replayed() {
     let events = [arrow(true), arrow(false), click(egui::pos2(100.0, 150.0))];
     let seen = events.map(|event| frame(&mut window, event));
     assert_eq!(seen.map(|(_, position)| position.to_array()), [[2.0, 0.0], [2.0, 0.0], [100.0, 150.0]]);
+    let mut recording = Recording::new();
+    window.0.state().0.update_recording(&mut recording);
+    let mut rerun = Scene::start(
+        &SceneFile::parse(&Source::from_bytes("test", PUPPET.as_bytes()).unwrap()).unwrap(),
+        &Settings::default(),
+    )
+    .unwrap();
+    rerun.set_folder(window.scene().folder().clone());
+    for (step, position) in seen {
+        while rerun.steps() < step {
+            rerun.set_controls(recording.at(rerun.steps() + 1));
+            rerun.step().unwrap();
+        }
+        assert_eq!(rerun.entity(rerun.find("puppet").unwrap()).unwrap().pose().translation, position);
+    }
     for (step, position) in [(start, Vec2::ZERO)].into_iter().chain(seen) {
         window.command(Command::Seek(step));
         assert_eq!(window.position("puppet"), position);
