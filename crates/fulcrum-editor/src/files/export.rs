@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 
-use egui::{Context, DragValue, Grid, ProgressBar};
+use egui::{Context, DragValue, Grid, ProgressBar, TextWrapMode};
 use fulcrum_render::{DrawList, Framer, Painter, Picture, Resolution, View, write_film};
 use fulcrum_scene::{AtomicFile, Diagnostic, Folder, Scene, SceneFile};
 use fulcrum2d::DebugFlags;
@@ -46,6 +46,7 @@ impl Export {
     pub fn show(&mut self, ctx: &Context) -> Option<bool> {
         let title = format!("Export a {}", self.extension().to_uppercase());
         let (answer, dismissed) = prompt::modal(ctx, &title, 320.0, |ui| {
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
             Grid::new("settings").spacing([16.0, 6.0]).show(ui, |ui| {
                 for (name, side) in ["Width", "Height"].into_iter().zip(&mut self.size) {
                     let label = ui.label(name);

@@ -186,11 +186,15 @@ fn sized(ui: &mut Ui, width: f32, kind: &Kind, value: &mut Value, look: Look) ->
 fn number(ui: &mut Ui, size: egui::Vec2, value: &mut Value, look: Look) -> Response {
     let mut number = value.number().unwrap_or(0.0);
     let space = if look.symbol.starts_with(['°', '/']) || look.symbol.is_empty() { "" } else { " " };
-    let drag = DragValue::new(&mut number).speed(look.speed).suffix(format!("{space}{}", look.symbol)).clip_text(true);
+    let (shown, unit) = (short(number), format!("{space}{}", look.symbol));
+    let font = ui.style().drag_value_text_style.resolve(ui.style());
+    let width = ui.painter().layout_no_wrap(format!("{shown}{unit}"), font, theme::TEXT).size().x;
+    // Where both do not fit, the digits matter more than the unit.
+    let unit = if width + 2.0 * GAP <= size.x { unit } else { String::new() };
+    let drag = DragValue::new(&mut number).speed(look.speed).suffix(unit).clip_text(true);
     let drag = drag.custom_formatter(|number, _| short(number)).custom_parser(|text| {
         text.trim().replace(',', ".").replace('−', "-").parse().ok().filter(|&number: &f64| (number as f32).is_finite())
     });
-    let shown = short(value.number().unwrap_or(0.0));
     let response = ui.add_sized(size, drag);
     // Leaving a field hands back the rounded text that it showed, which is no edit.
     if response.changed() && shown.parse() != Ok(number) {
