@@ -160,12 +160,8 @@ impl<'a> Form<'a> {
                 return self.other_entity(ui, value);
             }
             if field.is_any("sprite.image script.file") {
-                if ui
-                    .button("…")
-                    .accessible_name(format!("Choose {}", name.to_lowercase()))
-                    .on_hover_text("Choose a file")
-                    .clicked()
-                {
+                let button = ui.button("…").accessible_name(format!("Choose {}", name.to_lowercase()));
+                if button.on_hover_text("Choose a file").clicked() {
                     self.edit.action = Some(if field.is("image") { Action::ChooseImage } else { Action::ChooseScript });
                 }
             }
