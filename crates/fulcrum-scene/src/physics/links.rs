@@ -85,7 +85,8 @@ pub(super) fn connect(
         return refuse("to", "names the joint's own entity").within(kind);
     }
     let mut link = Link { targets: [target.map(|target| target.entity), None], ..Link::default() };
-    if !site.takes_all() && !(holder.layout.attached && target.is_none_or(|target| target.layout.attached)) {
+    let attached = holder.layout.attached && target.is_none_or(|target| target.layout.attached);
+    if !attached && !site.takes_all() {
         return Ok(link);
     }
 
