@@ -186,7 +186,9 @@ impl Rows {
         for i in 0..2 {
             let closing = gaps[i] * context.rate;
             let bias = closing.at_least(closing * SOFTNESS.correction);
-            let mut allowed = (bias + self.give[i].load(simd) * impulses[i]).floored(-context.settings.push_speed);
+            // The direct solve can leave a speck with an impulse that is vast for it, and a share of that would fling it.
+            let give = (self.give[i].load(simd) * impulses[i]).capped(context.settings.push_speed);
+            let mut allowed = (bias + give).floored(-context.settings.push_speed);
             if kind.anchored {
                 // However hard a body is pressed, a wall stops giving way at the allowance.
                 allowed = allowed.at_most((closing + self.allowance.load(simd) * context.rate).floored(0.0));

@@ -28,6 +28,9 @@ const ANCHORING: f64 = 100.0;
 /// An island stays laden while some row's impulse would move its own bodies this many slops in a substep.
 const LOADED: f32 = 0.6;
 
+/// The usual passes can be left with impulses that would give their own bodies this speed, in m/s.
+const BEARABLE: f32 = 60.0;
+
 /// An error in a speed that does not matter, in m/s or rad/s.
 const TOLERANCE: f64 = 1e-3;
 
@@ -163,11 +166,14 @@ impl System {
             self.take_row(context, seats, relax, count.next().unwrap_or(0), &law, given);
             0.0
         });
-        if self.newton.solve() {
+        let solved = self.newton.solve();
+        self.spent = self.newton.allowance == 0;
+        // The usual passes are to take over, and must not be left with more than they can keep in balance.
+        let eased = (!solved || self.spent) && self.newton.ease(f64::from(BEARABLE * context.settings.unit));
+        if solved || eased {
             let mut count = 0..;
             visit(&mut |_, _| self.apply_row(context, seats, count.next().unwrap_or(0)));
         }
-        self.spent = self.newton.allowance == 0;
         self.links = links;
     }
 

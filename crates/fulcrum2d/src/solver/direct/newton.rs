@@ -164,6 +164,15 @@ impl Newton {
         true
     }
 
+    /// Scales the settled impulses down until none would give its row more than some speed. Returns whether it had to.
+    pub fn ease(&mut self, speed: f64) -> bool {
+        let most = self.rows.iter().map(|row| row.settled.abs() * row.demand.response).fold(0.0, f64::max);
+        if most > speed {
+            self.rows.iter_mut().for_each(|row| row.settled *= speed / most);
+        }
+        most > speed
+    }
+
     /// A row's limits. Those of friction follow from the settled impulses.
     fn limits_of(&self, index: usize) -> Option<[f64; 2]> {
         let demand = &self.rows[index].demand;
