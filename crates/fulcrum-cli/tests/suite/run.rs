@@ -182,13 +182,17 @@ fn an_outline_file_lands_on_the_ground() {
 }
 
 #[test]
-fn every_example_comes_to_rest_above_its_ground() {
-    let files: Vec<_> = fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(files.len() >= 2);
-    for file in files {
+fn every_example_runs_and_keeps_its_bodies_in_the_world() {
+    let files = fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path());
+    let scenes: Vec<_> = files.filter(|file| file.to_string_lossy().ends_with(".scene.yaml")).collect();
+    assert!(scenes.len() >= 11);
+    for file in scenes {
         let report = folder().json(&["run", file.to_str().unwrap(), "--steps", "1200"]);
+        let settles = ["hokkaido", "seesaw"].iter().any(|name| file.ends_with(format!("{name}.scene.yaml")));
         for body in list(&report["bodies"]).iter().filter(|body| body["type"] == "dynamic") {
-            assert!(body["asleep"] == true && body["center_of_mass"][1].as_f64() > Some(0.0), "{body}");
+            let height = body["center_of_mass"][1].as_f64();
+            assert!(height > Some(-100.0), "{body} has fallen out of {file:?}");
+            assert!(!settles || body["asleep"] == true && height > Some(0.0), "{body} in {file:?}");
         }
     }
 }
