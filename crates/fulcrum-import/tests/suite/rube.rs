@@ -47,7 +47,10 @@ fn one_body(keys: &str) -> String {
 fn bodies_fixtures_and_properties_carry_over() {
     let imported = try_import(MACHINES).unwrap();
     let warnings: Vec<_> = imported.warnings.iter().map(ToString::to_string).collect();
-    assert!(warnings.len() == 2 && warnings.iter().all(|warning| warning.contains("image")), "{warnings:?}");
+    assert!(
+        warnings.len() == 2 && warnings.iter().all(|warning| warning.contains("a placeholder is drawn")),
+        "{warnings:?}"
+    );
     let file = imported.value;
     assert_eq!(file.world.gravity, Some([0.0, -10.0]));
     assert_eq!(file.world.properties.get("level"), Some(&3.into()));

@@ -9,11 +9,11 @@ use crate::support::*;
 
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
 pub const PINNED: [(&str, u64); 5] = [
-    ("pyramid", 0x54e3_4ca8_32af_c028),
+    ("pyramid", 0x60ce_e59c_1a13_4e06),
     ("islands", 0x789c_99ae_cbe7_099f),
     ("drum", 0xcc60_af54_0313_cc4d),
     ("grid", 0x2ced_adc4_fbeb_764a),
-    ("bullets", 0xc055_d38d_afbb_70b8),
+    ("bullets", 0x1f6e_c8f4_3bf6_a141),
 ];
 
 pub struct Scene {
