@@ -11,6 +11,10 @@ const CLEAR: Color32 = Color32::TRANSPARENT;
 /// How far the strip along an edge may reach at a sharp corner, in multiples of its width.
 const MITER_LIMIT: f32 = 2.0;
 
+/// The most vertices of a speck, and how far they may lie from its center, in points.
+const SPECK_VERTICES: usize = 8;
+const SPECK_RADIUS: f32 = 14.0;
+
 #[derive(Clone, Copy)]
 pub struct Ink {
     pub fill: Option<Color32>,
@@ -87,6 +91,36 @@ impl Batch {
             }
             None => {}
         }
+    }
+
+    /// Adds a small, filled ring as one fan that shades from the fill to the stroke, with a quarter of
+    /// the usual triangles and no smoothing. Returns whether the ring was such, and so is dealt with.
+    pub fn add_speck(&mut self, ring: &[Vec2], pose: Affine2, ink: Ink) -> bool {
+        let (count @ 3..=SPECK_VERTICES, Some(fill)) = (ring.len(), ink.fill) else { return false };
+        let middle = ring.iter().sum::<Vec2>() / count as f32;
+        let mut arms = [Vec2::ZERO; SPECK_VERTICES];
+        let mut last = ring[count - 1] - middle;
+        for (arm, &corner) in arms.iter_mut().zip(ring) {
+            *arm = pose.matrix2 * (corner - middle);
+            // A fan covers the ring only if the middle sees every edge from inside.
+            if !(last.perp_dot(corner - middle) > 0.0 && arm.length_squared() <= SPECK_RADIUS * SPECK_RADIUS) {
+                return false;
+            }
+            last = corner - middle;
+        }
+        let center = pose.transform_point2(middle);
+        if ((center - self.clip_center).abs() - self.clip_half_size).cmplt(Vec2::splat(SPECK_RADIUS)).all() {
+            self.use_texture(TextureId::default());
+            let rim = ink.stroke.map_or(fill, |(color, _)| fill.lerp_to_gamma(color, 0.7));
+            let Mesh { vertices, indices, .. } = &mut self.mesh;
+            let (hub, count) = (vertices.len() as u32, count as u32);
+            vertices.push(Vertex { pos: point(center), uv: WHITE_UV, color: fill });
+            for (index, &arm) in (1..=count).zip(&arms) {
+                vertices.push(Vertex { pos: point(center + arm), uv: WHITE_UV, color: rim });
+                indices.extend_from_slice(&[hub, hub + index, hub + if index == count { 1 } else { index + 1 }]);
+            }
+        }
+        true
     }
 
     /// Covers `square` with the part `uv` of a texture.

@@ -22,6 +22,9 @@ use batch::{Batch, Ink};
 use flat::{Detailed, Flat, Units};
 use textures::Textures;
 
+/// In a list of more items than this, shapes that are only a few points across are painted more plainly.
+const CROWD: usize = 3000;
+
 /// Takes the world to the screen's points, for a view that fills `rect`.
 pub fn to_screen(view: &View, rect: Rect) -> Affine2 {
     let zoom = rect.height() / view.height;
@@ -34,6 +37,11 @@ pub fn vector(point: Pos2) -> Vec2 {
 
 pub fn point(vector: Vec2) -> Pos2 {
     Pos2::new(vector.x, vector.y)
+}
+
+fn ink(item: &Item) -> Ink {
+    let stroke = item.stroke.map(|stroke| (theme::color(stroke.color), stroke.width));
+    Ink { fill: item.fill.map(theme::color), stroke }
 }
 
 /// Keep one from frame to frame: it holds the triangulations and the textures.
@@ -61,16 +69,26 @@ impl Canvas {
         self.textures.forget_unused();
         self.batch.start(1.0 / ctx.pixels_per_point(), clip);
         for item in &list.items {
-            self.add(ctx, item, to_screen * item.pose);
+            let (pose, ink) = (to_screen * item.pose, ink(item));
+            if !(list.items.len() > CROWD && self.add_speck(&item.figure, pose, ink)) {
+                self.add(ctx, item, pose, ink);
+            }
         }
         self.batch.finish()
     }
 
-    fn add(&mut self, ctx: &Context, item: &Item, pose: Affine2) {
-        let mut ink = Ink {
-            fill: item.fill.map(theme::color),
-            stroke: item.stroke.map(|stroke| (theme::color(stroke.color), stroke.width)),
-        };
+    fn add_speck(&mut self, figure: &Figure, pose: Affine2, ink: Ink) -> bool {
+        match figure {
+            Figure::Area(rings) if rings.len() == 1 => self.batch.add_speck(&rings[0], pose, ink),
+            Figure::Circle { center, radius } => {
+                let pose = pose * Affine2::from_mat2_translation(Mat2::IDENTITY * *radius, *center);
+                self.batch.add_speck(&self.units.disc(0.0).points, pose, ink)
+            }
+            _ => false,
+        }
+    }
+
+    fn add(&mut self, ctx: &Context, item: &Item, pose: Affine2, mut ink: Ink) {
         match &*item.figure {
             Figure::Circle { center, radius } => {
                 self.add_disc(pose * Affine2::from_mat2_translation(Mat2::IDENTITY * *radius, *center), ink);

@@ -108,3 +108,21 @@ fn a_figure_is_cached_only_while_someone_else_holds_it() {
     meshes(&mut canvas, Vec::new());
     assert_eq!(canvas.figures.keys().collect::<Vec<_>>(), [&Arc::as_ptr(&kept.figure).addr()]);
 }
+
+#[test]
+fn small_shapes_in_a_crowd_cover_the_same_ground_with_fewer_triangles() {
+    let hook = [[-2.0, -2.0], [2.0, -2.0], [2.0, -1.0], [-1.0, -1.0], [-1.0, 2.0], [-2.0, 2.0]];
+    let shapes = [(ring(4, 1, 0.5), true), (ring(4, 1, 2.0), false), (hook.map(|at| 0.2 * Vec2::from(at)).into(), false)];
+    for (shape, is_speck) in shapes {
+        let item = Item::new(Figure::Area(vec![shape])).filled(RED);
+        let alone = meshes(&mut Canvas::default(), vec![item.clone()]).remove(0);
+        let mut crowd = vec![item.clone().placed(Affine2::from_translation(Vec2::splat(99.0))); CROWD];
+        crowd.push(item);
+        let crowded = meshes(&mut Canvas::default(), crowd).remove(0);
+        assert_eq!(crowded.indices.len() < alone.indices.len(), is_speck);
+        for at in (0..SIDE * SIDE).map(|index| Vec2::new((index % SIDE).into(), (index / SIDE).into()) + 0.5) {
+            let smooth = red_at(&alone, at);
+            assert!((1.0..254.0).contains(&smooth) || (red_at(&crowded, at) - smooth).abs() < 2.0, "at {at}");
+        }
+    }
+}

@@ -51,6 +51,11 @@ impl Selection {
         scene.entities().filter(is_top).map(EntityRef::handle).collect()
     }
 
+    /// Whether the two are clones of each other, which is quicker to tell than equality.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn with(&self, entities: impl IntoIterator<Item = Entity>) -> Self {
         self.iter().chain(entities).collect()
     }

@@ -18,7 +18,7 @@ mod vertices;
 
 use fulcrum_render::DrawList;
 use fulcrum_scene::{BodyKind, Entity};
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 use crate::document::{Document, Result};
 pub use draw::{Drawing, Primitive, new_entity};
@@ -113,6 +113,11 @@ trait Gesture {
 
     fn marks(&self, _marks: &mut Vec<Mark>) {}
 
+    /// A change that it will make to the selection on release, and that is only drawn until then.
+    fn preview(&self) -> Option<Affine2> {
+        None
+    }
+
     /// The body that it pulls during play, and where to.
     fn pull(&self) -> Option<(Entity, Vec2)> {
         None
@@ -148,6 +153,11 @@ impl Tools {
     /// Whether a drag, or a shape of several clicks, is under way.
     pub fn is_busy(&self) -> bool {
         self.gesture.is_some()
+    }
+
+    /// How the selection is to be moved in the picture, in the scene's frame.
+    pub fn preview(&self) -> Option<Affine2> {
+        self.gesture.as_ref()?.preview()
     }
 
     pub fn pull(&self) -> Option<(Entity, Vec2)> {

@@ -1,7 +1,7 @@
 //! Selecting by a click or a box, and dragging what was clicked.
 
 use fulcrum_scene::Entity;
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use rustc_hash::FxHashSet;
 
 use super::transform::{Handle, Transforming};
@@ -47,10 +47,15 @@ impl Gesture for Carry {
     }
 
     fn released(&mut self, hand: &mut Hand) -> Result<Next> {
-        if self.moving.is_none() {
+        let Some(moving) = &mut self.moving else {
             hand.document.select([self.hit]);
-        }
-        Ok(Next::End)
+            return Ok(Next::End);
+        };
+        moving.released(hand)
+    }
+
+    fn preview(&self) -> Option<Affine2> {
+        self.moving.as_ref()?.preview()
     }
 
     fn marks(&self, marks: &mut Vec<Mark>) {

@@ -142,6 +142,21 @@ fn several_entities_turn_and_scale_about_their_middle() {
 }
 
 #[test]
+fn a_crowd_ends_up_where_its_preview_was() {
+    let crowd: Vec<_> = (0..1200).map(|i| format!("{{id: e{i}, transform: {{position: [{}, 0]}}}}", i - 600)).collect();
+    let mut desk = Desk::new(&crowd.join(","));
+    desk.document.set_selection(desk.document.scene().roots().iter().copied().collect());
+    let start = desk.frame("e7");
+    desk.with(Tool::Rotate).send(Tools::press, [ARM - 0.5, 0.0]).unwrap();
+    desk.send(Tools::moved, [-0.5, 3.0]).unwrap();
+    let shown = desk.tools.preview().unwrap() * start;
+    desk.send(Tools::release, [-0.5, 3.0]).unwrap();
+    assert!(desk.frame("e7").abs_diff_eq(shown, 1e-3) && desk.document.named("e7").angle() == 90.0);
+    desk.document.undo();
+    assert_eq!(desk.frame("e7"), start);
+}
+
+#[test]
 fn drawn_shapes_lie_on_the_grid_and_play() {
     let mut desk = Desk::new("");
     desk.with(Tool::Draw(Primitive::Box)).drag([2.02, 1.01], [-0.98, 0.03]).click([5.0, 5.0]);

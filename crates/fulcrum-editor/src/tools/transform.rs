@@ -7,12 +7,14 @@ use fulcrum_scene::{Entity, Transform};
 use glam::{Affine2, Mat2, Vec2};
 
 use super::marks::{arc, reading};
-use super::{Gesture, Glyph, Hand, Mark, Pointer, REACH, Tone, Tool};
+use super::{Gesture, Glyph, Hand, Mark, Next, Pointer, REACH, Tone, Tool};
 use crate::document::{Document, Result};
 use crate::space::{degrees_between, distance_to_segment, frame_of, tidy, tidy_angle, tidy_point};
 
 /// The length of an arm and the radius of the ring, in points.
 const ARM: f32 = 72.0;
+/// More entities than this change only when the drag ends. Until then, their picture moves alone.
+const CROWD: usize = 1000;
 
 /// With an axis, the change is along that alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -169,6 +171,22 @@ impl Transforming {
         Some(Self { handle, gizmo: Gizmo::of(document)?, starts, origin, from, at: from, turned: 0.0, amount: None })
     }
 
+    fn is_crowd(&self) -> bool {
+        self.starts.len() > CROWD
+    }
+
+    fn apply(&self, amount: Amount, document: &mut Document) -> Result {
+        let label = match self.handle {
+            Handle::Move(_) => "Move",
+            Handle::Rotate => "Rotate",
+            Handle::Scale(_) => "Scale",
+        };
+        document.keep_editing(label, |editing| {
+            let mut starts = self.starts.iter();
+            starts.try_for_each(|start| editing.set_transform(start.entity, start.changed(amount, self.gizmo)))
+        })
+    }
+
     fn measure(&mut self, hand: &Hand) -> Amount {
         let (center, at) = (self.gizmo.center, hand.pointer.at);
         let before = std::mem::replace(&mut self.at, at);
@@ -199,15 +217,21 @@ impl Gesture for Transforming {
         if !has_begun || self.amount.replace(amount) == Some(amount) {
             return Ok(());
         }
-        let label = match self.handle {
-            Handle::Move(_) => "Move",
-            Handle::Rotate => "Rotate",
-            Handle::Scale(_) => "Scale",
+        if self.is_crowd() { Ok(()) } else { self.apply(amount, hand.document) }
+    }
+
+    fn released(&mut self, hand: &mut Hand) -> Result<Next> {
+        let pending = self.amount.filter(|_| self.is_crowd());
+        pending.map_or(Ok(()), |amount| self.apply(amount, hand.document)).map(|()| Next::End)
+    }
+
+    fn preview(&self) -> Option<Affine2> {
+        let change = match self.amount.filter(|_| self.is_crowd())? {
+            Amount::Shift(shift) => Affine2::from_translation(shift),
+            Amount::Degrees(degrees) => Affine2::from_angle(degrees.to_radians()),
+            Amount::Factors(factors) => Affine2::from_scale(factors),
         };
-        hand.document.keep_editing(label, |editing| {
-            let mut starts = self.starts.iter();
-            starts.try_for_each(|start| editing.set_transform(start.entity, start.changed(amount, self.gizmo)))
-        })
+        Some(Affine2::from_translation(self.gizmo.center) * change * Affine2::from_translation(-self.gizmo.center))
     }
 
     fn marks(&self, marks: &mut Vec<Mark>) {

@@ -3,14 +3,15 @@
 mod paint;
 
 use egui::{CursorIcon, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response, Sense, Ui};
-use fulcrum_render::{DrawList, Item, Painter, View};
-use fulcrum_scene::{Color, Folder, Scene};
+use fulcrum_render::{DrawList, Painter, View};
+use fulcrum_scene::{Color, Entity, EntityRef, Folder, Scene};
 use fulcrum2d::DebugFlags;
 use glam::{Affine2, Vec2};
+use rustc_hash::FxHashSet;
 
 use crate::canvas::{self, Canvas, vector};
 use crate::console::Console;
-use crate::document::{Document, Result};
+use crate::document::{Document, Result, Selection};
 use crate::tools::{Pointer, Tool, Tools};
 
 /// The height of the first view of an empty scene, and how far above the origin its center is, in meters.
@@ -28,6 +29,26 @@ pub enum Framing {
     Selection,
 }
 
+/// The selected entities and all below them, kept until the selection or the hierarchy changes.
+#[derive(Default)]
+struct Covered {
+    entities: FxHashSet<Entity>,
+    selection: Selection,
+    revision: u64,
+}
+
+impl Covered {
+    fn of(&mut self, document: &Document) -> &FxHashSet<Entity> {
+        let (scene, selection) = (document.scene(), document.selection());
+        if !self.selection.is(selection) || self.revision != scene.revision() {
+            let subtrees = selection.iter().filter_map(|entity| scene.entity(entity)).flat_map(EntityRef::subtree);
+            let entities = subtrees.map(EntityRef::handle).collect();
+            *self = Self { entities, selection: selection.clone(), revision: scene.revision() };
+        }
+        &self.entities
+    }
+}
+
 pub struct Viewport {
     /// The editor's own view, which is never turned.
     view: View,
@@ -41,6 +62,7 @@ pub struct Viewport {
     canvas: Canvas,
     /// What was drawn last, which is what the user points at.
     list: DrawList,
+    covered: Covered,
     /// Whether the primary button went down for a tool, and is still down.
     is_pressed: bool,
     /// Where the pointer is, while it is over the picture or dragging from it.
@@ -59,6 +81,7 @@ impl Default for Viewport {
             painter: Painter::default(),
             canvas: Canvas::default(),
             list: DrawList::new(Color::hex(0), Vec::new()),
+            covered: Covered::default(),
             is_pressed: false,
             pointer: None,
         }
@@ -244,11 +267,17 @@ impl Viewport {
         let (scene, painter) = (document.scene(), ui.painter_at(self.rect));
         let (view, to_screen) = (self.view(scene), self.to_screen(scene));
         self.painter.set_overlay(self.overlay);
-        self.list = self.painter.draw_within(scene, &view, self.rect.aspect_ratio());
+        let preview = tools.preview();
+        self.list = match preview {
+            // It may bring into view what lies outside.
+            Some(_) => self.painter.draw(scene),
+            None => self.painter.draw_within(scene, &view, self.rect.aspect_ratio()),
+        };
         self.painter.take_warnings().into_iter().for_each(|warning| console.warn(warning));
-        if !document.selection().is_empty() {
-            let is_selected = |item: &&mut Item| item.entity.is_some_and(|e| document.selection().covers(scene, e));
-            self.list.items.iter_mut().filter(is_selected).for_each(paint::highlight);
+        let covered = self.covered.of(document);
+        for item in self.list.items.iter_mut().filter(|item| item.entity.is_some_and(|e| covered.contains(&e))) {
+            paint::highlight(item, covered.len());
+            item.pose = preview.map_or(item.pose, |preview| preview * item.pose);
         }
 
         let pointer = self.pointer(scene, self.pointer, ui.input(|input| input.modifiers));

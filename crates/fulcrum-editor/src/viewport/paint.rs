@@ -17,16 +17,19 @@ const Y_AXIS: Color32 = Color32::from_rgb(0x7d, 0xdc, 0x6e);
 const JOINT: Color32 = Color32::from_rgb(0x5e, 0xe6, 0xff);
 /// Under every mark, so that it shows on light colors too.
 const SHADE: Color32 = Color32::from_black_alpha(130);
+const CROWD: usize = 500;
 /// Grid lines closer than this are left out, in points.
 const LEAST_SPACING: f32 = 6.0;
 /// The room that a number on the grid's edge needs, in points.
 const LABEL_SPACING: f32 = 48.0;
 
-/// Marks an item as selected.
-pub fn highlight(item: &mut Item) {
+/// Marks an item as one of `count` selected entities. A crowd keeps its thin edges: wide ones would
+/// hide it, and take twice the triangles.
+pub fn highlight(item: &mut Item, count: usize) {
+    let width = if count > CROWD { 0.0 } else { 1.8 };
     let color = Color { r: SELECTED.r(), g: SELECTED.g(), b: SELECTED.b(), a: u8::MAX };
     match &mut item.stroke {
-        Some(stroke) => (stroke.color, stroke.width) = (color, stroke.width.max(1.8)),
+        Some(stroke) => (stroke.color, stroke.width) = (color, stroke.width.max(width)),
         None => item.stroke = item.clone().stroked(color, 1.0).stroke,
     }
 }
