@@ -82,7 +82,8 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 fn report(what: &str, frame: impl FnMut(usize) -> f64) {
     let mut times: Vec<f64> = (0..FRAMES).map(frame).collect();
     times.sort_by(f64::total_cmp);
-    println!("{what:<22}{:>8.2}{:>8.2}{:>8.2}", times[0], times[FRAMES / 2], times[FRAMES * 95 / 100]);
+    let mean = times.iter().sum::<f64>() / FRAMES as f64;
+    println!("{what:<22}{:>8.2}{mean:>8.2}{:>8.2}", times[FRAMES / 2], times[FRAMES * 95 / 100]);
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -95,7 +96,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         window.sweep(frame);
     }
 
-    println!("{:<22}{:>8}{:>8}{:>8}", "ms per frame", "least", "median", "95%");
+    println!("{:<22}{:>8}{:>8}{:>8}", "ms per frame", "median", "mean", "95%");
     report("stopped", |frame| window.sweep(frame));
     window.report_drag("dragging one");
     window.key(Modifiers::COMMAND, Key::A);

@@ -112,7 +112,8 @@ fn a_figure_is_cached_only_while_someone_else_holds_it() {
 #[test]
 fn small_shapes_in_a_crowd_cover_the_same_ground_with_fewer_triangles() {
     let hook = [[-2.0, -2.0], [2.0, -2.0], [2.0, -1.0], [-1.0, -1.0], [-1.0, 2.0], [-2.0, 2.0]];
-    let shapes = [(ring(4, 1, 0.5), true), (ring(4, 1, 2.0), false), (hook.map(|at| 0.2 * Vec2::from(at)).into(), false)];
+    let shapes =
+        [(ring(4, 1, 0.5), true), (ring(4, 1, 2.0), false), (hook.map(|at| 0.2 * Vec2::from(at)).into(), false)];
     for (shape, is_speck) in shapes {
         let item = Item::new(Figure::Area(vec![shape])).filled(RED);
         let alone = meshes(&mut Canvas::default(), vec![item.clone()]).remove(0);

@@ -169,7 +169,7 @@ impl Editor {
             let mut is_on = shown.contains(flag);
             ui.checkbox(&mut is_on, label);
             if is_on {
-                self.viewport.overlay = self.viewport.overlay | flag;
+                self.viewport.overlay |= flag;
             }
         }
     }

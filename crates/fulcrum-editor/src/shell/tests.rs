@@ -276,6 +276,15 @@ fn during_play_bodies_are_dragged_and_edited_and_the_timeline_remembers() {
 }
 
 #[test]
+fn play_is_seen_through_the_camera_and_stop_brings_the_view_back() {
+    let (mut user, _folder) = User::with_scene("{id: eye, camera: {}, body: {type: kinematic, velocity: [6, 0]}}");
+    let (before, center) = (user.on_screen([0.0; 2]), user.0.get_by_label("Viewport").rect().center());
+    let eye = user.key(Key::F5).wait(30).key(Key::F5).position("eye");
+    assert!(eye.x > 2.0 && user.on_screen(eye.into()).distance(center) < 0.01);
+    assert_eq!(user.key(Key::F8).on_screen([0.0; 2]), before);
+}
+
+#[test]
 fn a_scene_that_cannot_play_shows_the_entity_at_fault() {
     let (mut user, _folder) = User::with_scene(
         &PAIR.replace("[1, 1]}", "[1, 1]}, density: -1}").replace("[box: {size: [1, 1]", "[{box: {size: [1, 1]"),

@@ -56,6 +56,9 @@ pub struct Viewport {
     framing: Option<Framing>,
     /// Whether a scene that has a camera is seen through it during play.
     pub follows_camera: bool,
+    camera: Option<View>,
+    /// The scene's revision when it was found to have no camera.
+    cameraless: Option<u64>,
     pub shows_grid: bool,
     pub overlay: DebugFlags,
     painter: Painter,
@@ -76,6 +79,8 @@ impl Default for Viewport {
             rect: Rect::from_min_size(Pos2::ZERO, egui::Vec2::ONE),
             framing: Some(Framing::All),
             follows_camera: true,
+            camera: None,
+            cameraless: None,
             shows_grid: true,
             overlay: DebugFlags::NONE,
             painter: Painter::default(),
@@ -104,7 +109,15 @@ impl Viewport {
     }
 
     fn camera(&self, scene: &Scene) -> Option<View> {
-        (self.follows_camera && scene.is_playing()).then(|| View::of_camera(scene))?
+        self.camera.filter(|_| self.follows_camera && scene.is_playing())
+    }
+
+    /// Looking for the camera visits every entity, so a scene that has none is searched only when it changes.
+    fn find_camera(&mut self, scene: &Scene) {
+        if scene.is_playing() && self.cameraless != Some(scene.revision()) {
+            self.camera = View::of_camera(scene);
+            self.cameraless = self.camera.is_none().then(|| scene.revision());
+        }
     }
 
     /// From the scene's frame to the screen's points.
@@ -138,6 +151,7 @@ impl Viewport {
     pub fn allocate(&mut self, ui: &mut Ui, document: &Document) -> Response {
         let response = ui.allocate_response(ui.available_size().max(egui::Vec2::ONE), Sense::click_and_drag());
         self.rect = response.rect;
+        self.find_camera(document.scene());
         if let Some(framing) = self.framing.take() {
             self.fit(framing, document);
         }
@@ -265,6 +279,7 @@ impl Viewport {
 
     pub fn paint(&mut self, ui: &Ui, document: &Document, tools: &mut Tools, console: &mut Console) {
         let (scene, painter) = (document.scene(), ui.painter_at(self.rect));
+        self.find_camera(scene);
         let (view, to_screen) = (self.view(scene), self.to_screen(scene));
         self.painter.set_overlay(self.overlay);
         let preview = tools.preview();
