@@ -58,7 +58,7 @@ fn mistakes_are_named() {
 fn endless_work_is_stopped() {
     fails("loop {}", "operations");
     fails("loop { try { loop {} } catch {} }", "operations");
-    fails("let a = []; a.pad(9000, 0); loop { let b = a; }", "operations");
+    fails("let a = []; a.pad(300, 0); loop { let b = a; }", "operations");
     fails_at(4, "for i in 0..3 {}\nlet n = 0; while n < 1 { n *= 2; }", "operations");
     fails_at(4, "this.deeper(0) }\nfn deeper(n) { this.deeper(n + 1)", "32 deep");
     fails_at(1, "this.act();", "32 deep (in this hook, or what it calls)");

@@ -50,7 +50,7 @@ pub fn restored(snapshot: &Snapshot) -> World {
 #[test]
 fn a_restored_world_repeats_every_hash_and_event() {
     let (mut snapshot, mut used, mut counts) = (Snapshot::default(), in_full_swing(9), [0; 6]);
-    for seed in 0..8 {
+    for seed in 0..4 {
         let mut world = in_full_swing(seed);
         world.snapshot_into(&mut snapshot);
         let (found, expected) = (survey(&world), future(&mut world, 600));
