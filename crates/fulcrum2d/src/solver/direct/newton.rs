@@ -77,8 +77,14 @@ impl Row {
         Self { settled: impulse, clamped: true, ..Self::default() }
     }
 
+    /// Friction that has no pressure keeps its direction in the sign of a zero, on which `min` and `max`
+    /// differ from target to target.
     fn within_limits(&self, impulse: f64) -> f64 {
-        impulse.max(self.limits[0]).min(self.limits[1])
+        match self.limits {
+            [low, _] if impulse < low => low,
+            [_, high] if impulse > high => high,
+            _ => impulse,
+        }
     }
 
     fn begin_round(&mut self, limits: Option<[f64; 2]>, first: bool) {
