@@ -1,4 +1,4 @@
-//! What was written against a release must go on working. Nothing in `v1` is ever edited: if one of
+//! What was written against a release must go on working. Nothing in `v1` or `v2` is ever edited: if one of
 //! these tests fails, it is the change that is wrong.
 
 use std::path::{Path, PathBuf};
@@ -35,13 +35,18 @@ fn vector(value: &Value) -> Vec2 {
     Vec2::from_array([0, 1].map(|i| value[i].as_f64().unwrap() as f32))
 }
 
+/// A snapshot in each format.
+fn snapshots(name: &str) -> Vec<Vec<u8>> {
+    [v1(name), v1("../v2").join(name)].iter().flat_map(|path| with_and_without_cache(path)).collect()
+}
+
 /// A snapshot's bytes as they are, and as a release with another cache will see them.
-fn snapshots(name: &str) -> [Vec<u8>; 2] {
+fn with_and_without_cache(path: &Path) -> [Vec<u8>; 2] {
     let seal = |bytes: &mut [u8]| {
         let (content, checksum) = bytes.split_last_chunk_mut().unwrap();
         *checksum = crc32fast::hash(content).to_le_bytes();
     };
-    let bytes = std::fs::read(v1(name)).unwrap();
+    let bytes = std::fs::read(path).unwrap();
     let (mut later, start) = (bytes.clone(), bytes.windows(8).position(|magic| magic == b"FULCSNAP").unwrap());
     let length = |at: usize| u64::from_le_bytes(*bytes[start + at..].first_chunk().unwrap()) as usize;
     later[start + 12] ^= 1;

@@ -14,7 +14,11 @@ pub const MAX_THREADS: u16 = 256;
 /// A fast, deterministic 2D rigid-body physics engine.
 #[derive(Parser)]
 #[command(name = "fulcrum", version, arg_required_else_help = !cfg!(feature = "editor"))]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Cli {
+    /// Open this in the editor, as `fulcrum edit` does
+    #[arg(hide = !cfg!(feature = "editor"))]
+    pub file: Option<PathBuf>,
     /// Without one, the editor opens.
     #[command(subcommand)]
     pub command: Option<Command>,

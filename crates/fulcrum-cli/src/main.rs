@@ -13,9 +13,10 @@ mod shape;
 #[cfg(feature = "editor")]
 mod window;
 
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 use fulcrum_import::Input;
 use fulcrum_scene::{Diagnostic, SceneFile};
 
@@ -23,12 +24,9 @@ use args::{Cli, Command};
 
 fn main() -> ExitCode {
     // On bad usage, this exits with status 2.
-    let Some(command) = Cli::parse().command else {
-        #[cfg(feature = "editor")]
-        return window::edit(None);
-        #[cfg(not(feature = "editor"))]
-        unreachable!("without the editor, a command is required");
-    };
+    refuse_mistyped_command();
+    let Cli { file, command } = Cli::parse();
+    let Some(command) = command else { return open(file.as_deref()) };
     match command {
         Command::Run(args) => with_input(example::or_file(&args.file), |input| run::run(&args, input)),
         #[cfg(feature = "editor")]
@@ -44,6 +42,31 @@ fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "fulcrum", &mut script);
             print(&script)
         }
+    }
+}
+
+/// A bare word that names no command, file or example is a mistyped command, for which clap has suggestions.
+fn refuse_mistyped_command() {
+    let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else { return };
+    let mut commands = Command::augment_subcommands(clap::Command::new("fulcrum"));
+    commands.build();
+    let names_something = commands.find_subcommand(&word).is_some()
+        || Path::new(&word).exists()
+        || example::named(word.as_ref()).is_some();
+    if word.chars().all(char::is_alphanumeric) && !names_something {
+        commands.get_matches();
+    }
+}
+
+/// `fulcrum` with no command.
+fn open(file: Option<&Path>) -> ExitCode {
+    #[cfg(feature = "editor")]
+    return window::edit(file);
+    #[cfg(not(feature = "editor"))]
+    {
+        let file = file.unwrap_or(Path::new("FILE")).display();
+        let advice = format!("this build has no editor. To simulate, use `fulcrum run {file} --gif out.gif`");
+        messages::fail(&Diagnostic::new("fulcrum", advice), None)
     }
 }
 

@@ -7,6 +7,9 @@
 #[path = "../../fulcrum2d/tests/engine/basics.rs"]
 mod basics;
 #[allow(unused)]
+#[path = "../../fulcrum2d/tests/engine/carnival.rs"]
+mod carnival;
+#[allow(unused)]
 #[path = "../../fulcrum2d/tests/engine/determinism.rs"]
 mod determinism;
 #[path = "../../fulcrum2d/tests/engine/support.rs"]

@@ -132,8 +132,10 @@ impl<T> Arena<T> {
 
     /// Puts the free slots in another order. Returns false if these are not the free slots.
     pub fn reorder_free_slots(&mut self, order: Vec<u32>) -> bool {
-        let [given, own] = [&order, &self.free].map(|slots| slots.iter().collect::<std::collections::BTreeSet<_>>());
-        let same = order.len() == self.free.len() && given == own;
+        let (mut given, mut own) = (order.clone(), self.free.clone());
+        given.sort_unstable();
+        own.sort_unstable();
+        let same = given == own;
         if same {
             self.free = order;
         }

@@ -47,6 +47,7 @@ mod setters;
 mod shape;
 mod snapshot;
 mod solver;
+mod sort;
 #[allow(unsafe_code)]
 mod team;
 mod wide;

@@ -3,6 +3,7 @@
 mod compat;
 mod corpus;
 mod files;
+mod manual;
 mod run;
 mod scripts;
 mod shape;

@@ -33,3 +33,18 @@ fn without_a_display_the_message_points_to_run() {
         assert!(outcome.status == 1 && outcome.stderr.contains(expected), "{args:?}: {}", outcome.stderr);
     }
 }
+
+#[test]
+fn a_file_alone_is_for_the_editor_and_a_stray_word_is_a_mistyped_command() {
+    let folder = Folder::with(&[("level.scene.yaml", "fulcrum: 1"), ("level", "fulcrum: 1")]);
+    for file in ["level.scene.yaml", "level", "seesaw"] {
+        let outcome = folder.fulcrum(&[file]);
+        assert!(outcome.status == 1 && outcome.stderr.contains(&format!("`fulcrum run {file} ")), "{}", outcome.stderr);
+    }
+    for args in [&["chek"][..], &["chek", "level"]] {
+        let outcome = folder.fulcrum(args);
+        assert!(outcome.status == 2 && outcome.stderr.contains("'check'"), "{args:?}: {}", outcome.stderr);
+    }
+    let outcome = folder.fulcrum(&["lost.scene.yaml"]);
+    assert!(outcome.status == 1 && outcome.stderr.contains("lost.scene.yaml"), "{}", outcome.stderr);
+}

@@ -45,7 +45,7 @@ fn build() -> Engine {
         .register_type_with_name::<StateRef>("state");
 
     // `**` is the system's `pow`, and `curry` would hide values from the limits.
-    for symbol in ["eval", "curry", "**", "**="] {
+    for symbol in ["eval", "import", "export", "curry", "**", "**="] {
         engine.disable_symbol(symbol);
     }
     engine

@@ -4,6 +4,7 @@ use super::BodyMut;
 use crate::error::{bounded, bounded_vector, finite, finite_vector, non_negative, positive};
 use crate::math::{Twist, angle_of};
 use crate::setters::setters;
+use crate::sort::sort_by_key;
 use crate::{Aabb, BodyType, Error, QueryFilter, Result, Vec2, World};
 
 fn checked_velocity(velocity: Twist) -> Result<Twist> {
@@ -171,7 +172,7 @@ impl World {
                 nearest.push((body, point.distance(center), collider, point));
             }
         });
-        nearest.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+        sort_by_key(&mut nearest, |&(body, distance, collider, _)| (body, distance, collider));
         nearest.dedup_by_key(|found| found.0);
 
         let strike = |&(body, distance, _, point): &(u32, f32, u32, Vec2)| {

@@ -6,6 +6,7 @@ use super::tree::{Leaf, Link, Proxy};
 use crate::body::{Bodies, State};
 use crate::math::{Pose, Twist, turned_extents};
 use crate::wide::{Block, Mask, Real, Simd, Vector, dispatch, gather, live_lanes, pick, splat};
+use crate::world::Settings;
 use crate::{Aabb, World};
 
 /// Leaves in one piece of work.
@@ -79,6 +80,11 @@ fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], links: &mut [Link], bodies: &B
     }
 }
 
+#[inline(never)]
+fn predict_all(settings: &Settings, leaves: &mut [Leaf], links: &mut [Link], bodies: &Bodies, dt: f32) {
+    dispatch!(settings.level, simd => predict(simd, leaves, links, bodies, dt, settings.margin));
+}
+
 impl World {
     fn needed_by(&self, proxy: &Proxy, pose: Pose, travel: Twist) -> (Aabb, f32) {
         let core = Core {
@@ -140,9 +146,7 @@ impl World {
         self.team.for_each(
             share,
             tree.leaves.chunks_mut(CHUNK).zip(tree.links.chunks_mut(CHUNK)),
-            |(leaves, links), _| {
-                dispatch!(settings.level, simd => predict(simd, leaves, links, bodies, dt, settings.margin));
-            },
+            |(leaves, links), _| predict_all(settings, leaves, links, bodies, dt),
         );
         tree.refit();
     }

@@ -43,8 +43,9 @@ pub(crate) struct BroadPhase {
     /// For each collider.
     layers: Table<Layer>,
     spots: Table<Spot>,
-    found: PerWorker<Vec<[u32; 2]>>,
-    fresh: Vec<[u32; 2]>,
+    /// Pairs of colliders, as [keys](crate::sort::key_of).
+    found: PerWorker<Vec<u64>>,
+    fresh: Vec<u64>,
     items: Vec<build::Item>,
     proxies: Vec<Proxy>,
 }

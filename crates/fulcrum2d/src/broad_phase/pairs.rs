@@ -5,6 +5,7 @@ use super::boxes::Boxes;
 use super::search::LeafWalk;
 use super::tree::Tree;
 use crate::World;
+use crate::sort::{indices_of, key_of};
 use crate::wide::{Block, Simd, dispatch, lanes_in};
 
 /// Dirty leaves in one piece of work.
@@ -12,7 +13,7 @@ const CHUNK: usize = crate::team::sized(32);
 
 /// Meets each of some dirty leaves with every leaf that it overlaps, eight proxies against one.
 #[inline(always)]
-fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], found: &mut Vec<[u32; 2]>) {
+fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], found: &mut Vec<u64>) {
     let mut walk = LeafWalk::new();
     for &index in dirty {
         let leaf = &trees[layer].leaves[index as usize];
@@ -39,7 +40,7 @@ fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], foun
                         for theirs in lanes_in(overlapping & !known & eligible) {
                             if leaf.body[mine] != other.body[theirs] && leaf.holds(mine) && other.holds(theirs) {
                                 let (a, b) = (leaf.collider[mine], other.collider[theirs]);
-                                found.push([a.min(b), a.max(b)]);
+                                found.push(key_of([a.min(b), a.max(b)]));
                             }
                         }
                     }
@@ -50,6 +51,19 @@ fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], foun
 }
 
 impl World {
+    #[inline(never)]
+    fn find_fresh_pairs(&self, layer: usize, dirty: &[u32], found: &mut Vec<u64>) {
+        let start = found.len();
+        dispatch!(self.settings.level, simd => search(simd, &self.broad.trees, layer, dirty, found));
+        let mut kept = start;
+        for i in start..found.len() {
+            let colliders = indices_of(found[i]);
+            found[kept] = found[i];
+            kept += usize::from(self.may_meet(colliders) && self.pairs.between(colliders).is_none());
+        }
+        found.truncate(kept);
+    }
+
     /// Makes a pair of every two colliders that may meet and whose proxies overlap.
     pub(crate) fn find_pairs(&mut self) {
         self.broad.rebuild_worn_trees();
@@ -57,15 +71,7 @@ impl World {
         let mut team = std::mem::take(&mut self.team);
         for (layer, tree) in self.broad.trees.iter().enumerate() {
             team.for_each(tree.dirty.len() > 2 * CHUNK, tree.dirty.chunks(CHUNK), |dirty, worker| {
-                let mut found = self.broad.found.of(worker);
-                let start = found.len();
-                dispatch!(self.settings.level, simd => search(simd, &self.broad.trees, layer, dirty, &mut found));
-                let mut kept = start;
-                for i in start..found.len() {
-                    found[kept] = found[i];
-                    kept += usize::from(self.may_meet(found[i]) && self.pairs.between(found[i]).is_none());
-                }
-                found.truncate(kept);
+                self.find_fresh_pairs(layer, dirty, &mut self.broad.found.of(worker));
             });
         }
         self.team = team;
@@ -73,15 +79,15 @@ impl World {
         let mut fresh = std::mem::take(&mut self.broad.fresh);
         self.broad.found.all().for_each(|mut found| fresh.append(&mut found));
         // Sorting makes the order independent of the threads and of the trees' shape.
-        fresh.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+        fresh.sort_unstable();
         for tree in &mut self.broad.trees {
             for leaf in tree.dirty.drain(..) {
                 tree.links[leaf as usize].dirty = false;
                 tree.leaves[leaf as usize].settled = tree.leaves[leaf as usize].bounds;
             }
         }
-        for colliders in fresh.drain(..) {
-            self.create_pair(colliders);
+        for key in fresh.drain(..) {
+            self.create_pair(indices_of(key));
         }
         self.broad.fresh = fresh;
     }

@@ -1,12 +1,11 @@
 //! A tree of boxes with eight children to a node and all leaves at one depth, like Guttman's R-tree.
 
-use std::cmp::Ordering;
-
 use super::BoxBlock;
 use crate::arena::Table;
 use crate::body::NOBODY;
 use crate::math::NONE;
 use crate::snapshot::carry;
+use crate::sort::sort_by_key;
 use crate::wide::{Block, LANES, lane_record};
 use crate::{Aabb, Vec2};
 
@@ -96,7 +95,7 @@ carry!(Tree { rebuilt: [leaves, links, nodes, root, len, dirty, edits, built_gir
 fn order_for_split<T>(entries: &mut [T; LANES + 1], bounds: impl Fn(&T) -> Aabb) {
     let spread = Aabb::around(entries.iter().map(|entry| bounds(entry).center())).size();
     let key = |entry: &T| bounds(entry).center()[usize::from(spread.y > spread.x)];
-    entries.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
+    sort_by_key(entries, key);
 }
 
 impl Tree {

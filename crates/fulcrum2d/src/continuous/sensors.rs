@@ -3,6 +3,7 @@
 use super::sweep::{Encounter, Path};
 use crate::collider::Traits;
 use crate::shape::Depth;
+use crate::sort::sort_by_key;
 use crate::wide::Real;
 use crate::{Vec2, World};
 
@@ -83,7 +84,7 @@ impl World {
         }
         // Bodies that left their predicted paths may have reached sensors that they had no pair with.
         self.find_pairs();
-        self.continuous.legs.sort_unstable_by_key(|leg| (leg.body, leg.until.to_bits(), leg.from.to_bits()));
+        sort_by_key(&mut self.continuous.legs, |leg| (leg.body, leg.until.to_bits(), leg.from.to_bits()));
 
         // Going backward, a pair that leaves the list is replaced by one that is done.
         for at in (0..self.pairs.sensing.len()).rev() {

@@ -4,6 +4,7 @@ use super::Burden;
 use super::load::{HEAVY, LARGEST_LADEN, REST};
 use crate::World;
 use crate::math::NONE;
+use crate::sort::sort_by_key;
 
 /// A structure has at least this many joints to a contact.
 const STRUCTURE: usize = 4;
@@ -56,7 +57,7 @@ impl World {
         let (mut burdened, list) = (std::mem::take(&mut self.islands.burdened), &self.islands.list);
         burdened.retain(|&index| list.is_live(index) && list[index].batch != NONE);
         // Small islands are served first, since the budget goes furthest on them.
-        burdened.sort_unstable_by_key(|&index| (list[index].len, index));
+        sort_by_key(&mut burdened, |&index| (list[index].len, index));
         burdened.dedup();
 
         let (mut systems, mut budget) = (std::mem::take(&mut self.solver.systems), BUDGET);

@@ -11,6 +11,7 @@ use crate::body::State;
 use crate::math::{NONE, Twist};
 use crate::snapshot::stored;
 use crate::solver::Strain;
+use crate::sort::sort_by_key;
 
 /// The most bodies in a laden island.
 pub(super) const LARGEST_LADEN: usize = 256;
@@ -160,7 +161,7 @@ impl World {
         }
         let mut strains = std::mem::take(&mut self.solver.reports.strains);
         strains.retain_mut(|strain| self.small_island_of(strain.bodies).map(|island| strain.island = island).is_some());
-        strains.sort_unstable_by_key(|strain| strain.island);
+        sort_by_key(&mut strains, |strain| strain.island);
         strains.chunk_by(|a, b| a.island == b.island).for_each(|group| self.review_strains(group));
         strains.clear();
         self.solver.reports.strains = strains;

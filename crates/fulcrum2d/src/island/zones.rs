@@ -8,6 +8,7 @@
 use super::batch::{FIRST_SEAT, Zone};
 use crate::math::Pose;
 use crate::snapshot::carry;
+use crate::sort::sort_by_key;
 use crate::{Vec2, World};
 
 /// The most zones in a batch, besides the common one.
@@ -100,7 +101,7 @@ impl World {
         sample.clear();
         let work = |body: u32| 1 + bodies.nodes[body].colors.count_ones() as usize;
         sample.extend(chosen().map(|&body| (bodies.poses[body].position[usize::from(level)], work(body))));
-        sample.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        sort_by_key(sample, |&entry| entry);
         let (total, mut passed, ends) = (sample.iter().map(|it| it.1).sum::<usize>(), 0, &mut batch.cuts.ends);
         for &(place, work) in &*sample {
             passed += work;

@@ -31,6 +31,7 @@ use crate::body::State;
 use crate::error::bounded_vector;
 use crate::math::Twist;
 use crate::snapshot::carry;
+use crate::sort::sort_by_key;
 use crate::{Error, JointBroken, JointId, Result, Vec2, World};
 
 #[derive(Debug)]
@@ -231,7 +232,9 @@ impl World {
     fn review_contacts_across(&mut self, joint: u32) {
         let mut bodies = self.joints[joint].bodies;
         // The ground may have thousands of pairs and colliders, so work from the other end.
-        bodies.sort_by_key(|&body| (!self.bodies.nodes[body].is_dynamic(), self.bodies.data[body].colliders.len()));
+        sort_by_key(&mut bodies, |&body| {
+            (!self.bodies.nodes[body].is_dynamic(), self.bodies.data[body].colliders.len())
+        });
         let [body, other] = bodies;
         if self.joints_forbid_contact(body, other) {
             self.destroy_pairs_of(body, |pair| !pair.is_sensor() && pair.bodies.contains(&other));

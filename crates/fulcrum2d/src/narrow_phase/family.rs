@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::Relative;
 use super::watch::stale_lanes;
 use crate::math::Pose;
-use crate::pair::{Child, Place, Watch};
+use crate::pair::{Child, Place, Watch, WatchBlock};
 use crate::shape::{Depth, Hull};
+use crate::sort::{key_of, sort_by_key};
 use crate::team::PerWorker;
 use crate::wide::{dispatch, lanes_in};
 use crate::{Aabb, Shape, Vec2, World};
@@ -80,8 +81,7 @@ impl World {
         team.for_each(blocks.len() > 2 * CHUNK, blocks.chunks(CHUNK), |blocks, worker| {
             let Found { surveys, near } = &mut *scratch.workers.of(worker);
             for watch in blocks {
-                let stale =
-                    dispatch!(self.settings.level, simd => stale_lanes(simd, &self.bodies, watch, Some(self.dt)));
+                let stale = self.stale_families(watch);
                 surveys.extend(lanes_in(stale).map(|lane| self.survey(crate::wide::Block::get(watch, lane), near)));
             }
         });
@@ -96,7 +96,7 @@ impl World {
             near.append(&mut found.near);
         }
         // Going by pair makes the order independent of the threads.
-        surveys.sort_unstable_by_key(|survey| survey.root);
+        sort_by_key(surveys, |survey| survey.root);
         for Survey { root, renewal } in surveys.drain(..) {
             match renewal {
                 Some((watch, range)) => self.renew_family(watch, &near[range], children),
@@ -105,6 +105,11 @@ impl World {
         }
         near.clear();
         self.narrow.families = scratch;
+    }
+
+    #[inline(never)]
+    fn stale_families(&self, watch: &WatchBlock) -> u8 {
+        dispatch!(self.settings.level, simd => stale_lanes(simd, &self.bodies, watch, Some(self.dt)))
     }
 
     fn survey(&self, watch: Watch, near: &mut Vec<[u32; 2]>) -> Survey {
@@ -123,7 +128,7 @@ impl World {
         let slack = (0.25 * extent.thickness).clamp(self.settings.slop, 1.5 * self.settings.margin);
         let (shapes, start) = ([&self.colliders[a].shape, &self.colliders[b].shape], near.len());
         list_near(shapes, frame, sweep, stray + slack + 0.5 * self.settings.margin, slack, near);
-        near[start..].sort_unstable();
+        sort_by_key(&mut near[start..], |&parts| key_of(parts));
         let watch = Watch { pose: relative.pose, reach: extent.swing, slack, ..watch };
         Survey { root, renewal: Some((watch, start..near.len())) }
     }

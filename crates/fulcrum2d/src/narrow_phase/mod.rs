@@ -26,6 +26,7 @@ pub(crate) use screen::Meeting;
 
 use crate::World;
 use crate::island::Batch;
+use crate::pair::{ContactBlock, WatchBlock};
 use crate::snapshot::carry;
 use crate::team::PerWorker;
 use crate::wide::dispatch;
@@ -54,6 +55,18 @@ impl NarrowPhase {
 }
 
 impl World {
+    #[inline(never)]
+    fn collide_chunk(
+        &self,
+        watches: &mut [WatchBlock],
+        contacts: Option<&mut [ContactBlock]>,
+        scratch: &mut rounds::Scratch,
+    ) {
+        if dispatch!(self.settings.level, simd => watch::find_stale(simd, self, watches, contacts.is_none(), scratch)) {
+            dispatch!(self.settings.level, simd => rounds::run(simd, self, watches, contacts, scratch));
+        }
+    }
+
     pub(crate) fn update_contacts(&mut self, hook: Hook<'_>) {
         self.update_families();
 
@@ -75,10 +88,7 @@ impl World {
             <[_; 2]>::from(apart.blocks.split_at_mut(middle)).map(|half| half.chunks_mut(CHUNK).map(|it| (it, None)));
         let chunks = first.chain(near).chain(last);
         team.for_each(share, chunks, |(watches, contacts), worker| {
-            let scratch = &mut *self.narrow.workers.of(worker);
-            if dispatch!(self.settings.level, simd => watch::find_stale(simd, self, watches, contacts.is_none(), scratch)) {
-                dispatch!(self.settings.level, simd => rounds::run(simd, self, watches, contacts, scratch));
-            }
+            self.collide_chunk(watches, contacts, &mut self.narrow.workers.of(worker));
         });
         (self.team, self.islands.batches, self.pairs.apart) = (team, batches, apart);
 

@@ -10,6 +10,7 @@ use crate::collider::{ColliderData, Traits};
 use crate::math::Pose;
 use crate::shape::Depth;
 use crate::shape::{Corner, Hull, Rim};
+use crate::sort::sort_by_key;
 use crate::wide::Real;
 use crate::{Vec2, World};
 
@@ -74,11 +75,11 @@ fn cover(rims: &mut [Rim], hull: Hull<'_>, neighbors: &[Vec<Corner>], tolerance:
                 hidden.push(span);
             }
         }
-        hidden.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        sort_by_key(&mut hidden, |span| span[0]);
         let from = hidden
             .iter()
             .fold(0.0, |from: f32, span| if span[0] <= from + tolerance { from.max(span[1]) } else { from });
-        hidden.sort_by(|a, b| b[1].total_cmp(&a[1]));
+        sort_by_key(&mut hidden, |span| -span[1]);
         let to =
             hidden.iter().fold(length, |to: f32, span| if span[1] >= to - tolerance { to.min(span[0]) } else { to });
         if from >= to {
@@ -190,7 +191,9 @@ impl World {
             cover(&mut rims, hull, &neighbors, tolerance);
             (rims != own).then_some((part, rims))
         };
-        near.into_iter().filter_map(covered).collect()
+        let mut seams = BTreeMap::new();
+        seams.extend(near.into_iter().filter_map(covered));
+        seams
     }
 
     fn set_seams(&mut self, index: u32, seams: BTreeMap<u32, Vec<Rim>>) {

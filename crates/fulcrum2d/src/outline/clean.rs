@@ -1,6 +1,5 @@
 //! Turns arbitrary rings into a clean outline.
 
-use std::collections::BTreeMap;
 use std::iter;
 
 use glam::Vec2;
@@ -8,9 +7,11 @@ pub(super) use i_overlay::core::fill_rule::FillRule as Rule;
 use i_overlay::core::overlay::{IntOverlayOptions, Overlay};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::core::solver::Solver;
+use rustc_hash::FxHashMap;
 
 use super::Outline;
 use super::grid::{Grid, Point, compare_angles, predecessors, successors, turn};
+use crate::sort::sort_indices;
 
 type Ring = Vec<Point>;
 
@@ -26,8 +27,8 @@ pub(super) fn clean(mut rings: Vec<Vec<Vec2>>, mut rule: Rule) -> Option<Outline
         if round == MAX_ROUNDINGS {
             grid = Grid::coarse(&rings);
         }
-        let originals = if round < MAX_ROUNDINGS { points_off_grid(&rings, grid) } else { BTreeMap::new() };
-        let restore = |p: &Point| originals.get(p).copied().unwrap_or(grid.restore(*p));
+        let originals = if round < MAX_ROUNDINGS { points_off_grid(&rings, grid) } else { FxHashMap::default() };
+        let restore = |p: &Point| originals.get(&[p.x, p.y]).copied().unwrap_or(grid.restore(*p));
 
         let parts = resolve(&rings, grid, rule);
         let mut outline = Outline::empty(grid);
@@ -45,10 +46,11 @@ pub(super) fn clean(mut rings: Vec<Vec<Vec2>>, mut rule: Rule) -> Option<Outline
 }
 
 /// The points whose bits would not survive the grid, such as 1e-17 beside 1.
-fn points_off_grid(rings: &[Vec<Vec2>], grid: Grid) -> BTreeMap<Point, Vec2> {
+fn points_off_grid(rings: &[Vec<Vec2>], grid: Grid) -> FxHashMap<[i64; 2], Vec2> {
     let bits = |point: Vec2| point.to_array().map(f32::to_bits);
     let snapped = rings.iter().flatten().map(|&p| (grid.snap(p), p));
-    snapped.filter(|&(snapped, point)| bits(grid.restore(snapped)) != bits(point)).collect()
+    let lost = snapped.filter(|&(snapped, point)| bits(grid.restore(snapped)) != bits(point));
+    lost.map(|(snapped, point)| ([snapped.x, snapped.y], point)).collect()
 }
 
 /// The connected parts of the filled region, each with its outer ring first.
@@ -81,7 +83,7 @@ fn retrace(part: &[Ring]) -> Vec<Ring> {
     let behind = predecessors(&ahead);
 
     let mut order: Vec<usize> = (0..points.len()).collect();
-    order.sort_unstable_by_key(|&i| (points[i], i));
+    sort_indices(&mut order, &|i, j| points[i].cmp(&points[j]));
     let mut next = ahead.clone();
     let mut shared = vec![false; points.len()];
     for group in order.chunk_by_mut(|&i, &j| points[i] == points[j]) {
@@ -89,7 +91,7 @@ fn retrace(part: &[Ring]) -> Vec<Ring> {
             continue;
         }
         let center = points[group[0]];
-        group.sort_by(|&i, &j| compare_angles(center, points[ahead[i]], points[ahead[j]]));
+        sort_indices(group, &|i, j| compare_angles(center, points[ahead[i]], points[ahead[j]]));
         for &arriving in group.iter() {
             // The solid lies clockwise of the way back, up to the first edge that leaves.
             let back = points[behind[arriving]];

@@ -13,7 +13,11 @@ const MAX_NEIGHBORS: usize = 50_000_000;
 
 /// Whether the ends of one edge lie strictly on either side of another's line.
 fn straddles([a, b]: [Vec2; 2], [start, end]: [Vec2; 2]) -> bool {
-    let side = |point: Vec2| (end.as_dvec2() - start.as_dvec2()).perp_dot(point.as_dvec2() - start.as_dvec2());
+    let from_start = |point: Vec2| [0, 1].map(|axis| f64::from(point[axis]) - f64::from(start[axis]));
+    let side = |point: Vec2| {
+        let ([along_x, along_y], [x, y]) = (from_start(end), from_start(point));
+        along_x * y - along_y * x
+    };
     side(a) * side(b) < 0.0
 }
 

@@ -8,6 +8,7 @@
 use super::Outline;
 use super::grid::{Point, distance_squared, turn};
 use super::triangulate::{Triangles, triangulate};
+use crate::sort::sort_indices;
 
 /// A triangle is flat if its longest side is more than this many times its height.
 const FLAT_RATIO: i128 = 10;
@@ -19,10 +20,10 @@ pub(super) fn convex_pieces(outline: &Outline, max_vertices: usize) -> Vec<Vec<u
     let start = |edge: usize| points[origin[edge] as usize];
 
     let pairs = twin.iter().enumerate();
-    let mut inner: Vec<(usize, usize)> =
+    let inner: Vec<(usize, usize)> =
         pairs.filter_map(|(a, &b)| Some((a, b? as usize)).filter(|(a, b)| a < b)).collect();
     let mut faces = Faces::new(origin.len());
-    inner.sort_by_cached_key(|&(a, b)| {
+    let rank = |&(a, b): &(usize, usize)| {
         let length = distance_squared(start(a), start(b));
         let is_flat = |edge: usize| {
             let [from, to, apex] = [edge, faces.next[edge], faces.previous[edge]].map(start);
@@ -30,9 +31,11 @@ pub(super) fn convex_pieces(outline: &Outline, max_vertices: usize) -> Vec<Vec<u
             is_base && turn(from, to, apex) < length / FLAT_RATIO
         };
         if is_flat(a) || is_flat(b) { (0, length) } else { (1, -length) }
-    });
+    };
+    let (ranks, mut order): (Vec<_>, Vec<_>) = inner.iter().map(rank).zip(0..).unzip();
+    sort_indices(&mut order, &|i, j| ranks[i].cmp(&ranks[j]));
     let least_corner = outline.grid.steps(outline.least_corner);
-    for (a, b) in inner {
+    for (a, b) in order.into_iter().map(|i| inner[i]) {
         let stays_convex = |edge: usize, twin: usize| {
             let before = start(faces.previous[edge]);
             let after = start(faces.next[faces.next[twin]]);

@@ -9,6 +9,7 @@ use super::Outline;
 use super::clean::{Rule, clean};
 use super::grid::{predecessors, successors};
 use super::mass::{Moments, cross, dot, offset, signed_area};
+use crate::sort::sort_indices;
 
 /// The share of the area that dropping vertices may add or take.
 const AREA_BUDGET: f64 = 0.0015;
@@ -165,7 +166,7 @@ fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64, budget: 
     // Flattening slivers tends to fill notches and lose islets. Make up for it by
     // dropping the shallowest corners of the opposite kind.
     let mut shallow: Vec<usize> = (0..points.len()).filter(|&i| shift(i) < 2.0 * tolerance).collect();
-    shallow.sort_by(|&a, &b| shift(a).total_cmp(&shift(b)));
+    sort_indices(&mut shallow, &|a, b| shift(a).total_cmp(&shift(b)));
     for i in shallow {
         let untouched = [previous[i], i, next[i]].iter().all(|&j| edits[j].is_none());
         if untouched && excess.abs() > 2.0 * budget && (excess - ear(i)).abs() < excess.abs() {

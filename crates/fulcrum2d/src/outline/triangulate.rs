@@ -4,6 +4,7 @@ use i_triangle::int::unchecked::IntUncheckedTriangulatable;
 
 use super::Outline;
 use super::grid::{Point, compare_angles, successors};
+use crate::sort::sort_indices;
 
 /// Triangle `t` owns the half-edges `3t`, `3t + 1` and `3t + 2`, counter-clockwise.
 pub(super) struct Triangles {
@@ -30,7 +31,7 @@ pub(super) fn triangulate(outline: &Outline, points: &[Point]) -> Triangles {
             points[i].cmp(&position).then_with(by_angle)
         };
         let mut order: Vec<usize> = rings.iter().cloned().flatten().collect();
-        order.sort_unstable_by(|&i, &j| compare(i, points[j], points[next[j]]));
+        sort_indices(&mut order, &|i, j| compare(i, points[j], points[next[j]]));
         // A corner of the solid opens counter-clockwise from its leaving edge.
         let vertex = |position: Point, toward: Point| {
             let mut end = order.partition_point(|&i| compare(i, position, toward).is_le());

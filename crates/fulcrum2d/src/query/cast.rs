@@ -6,6 +6,7 @@ use crate::error::{bounded, bounded_vector};
 use crate::math::Pose;
 use crate::narrow_phase::{Meeting, Patch};
 use crate::shape::Depth;
+use crate::sort::sort_by_key;
 use crate::wide::{Real, Vector};
 use crate::{Aabb, BodyId, ColliderId, QueryFilter, Result, Shape, Vec2, World};
 
@@ -105,7 +106,7 @@ impl World {
             hits.extend(self.ray_against(collider, origin, translation));
             None
         });
-        hits.sort_by(|a, b| a.fraction.total_cmp(&b.fraction).then(a.collider.cmp(&b.collider)));
+        sort_by_key(&mut hits, |hit| (hit.fraction, hit.collider));
         Ok(hits)
     }
 

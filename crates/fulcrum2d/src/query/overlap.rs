@@ -51,7 +51,7 @@ impl World {
     fn select(&self, bounds: Aabb, filter: QueryFilter, overlaps: impl Fn(u32) -> bool) -> Vec<ColliderId> {
         let mut found = Vec::new();
         self.each_near(bounds, filter, |collider| found.extend(overlaps(collider).then(|| self.collider_id(collider))));
-        found.sort_unstable();
+        crate::sort::sort_by_key(&mut found, |&collider| collider);
         found
     }
 

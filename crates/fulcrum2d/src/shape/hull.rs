@@ -1,8 +1,7 @@
 //! Convex rings of corners.
 
-use std::cmp::Ordering;
-
 use crate::math::{Pose, nearest_on_segment};
+use crate::sort::sort_by_key;
 use crate::wide::{Real, Vector};
 use crate::{Aabb, Error, Result, Vec2};
 
@@ -55,7 +54,7 @@ pub(super) fn turns_left_throughout(ring: &[Vec2]) -> bool {
 /// The points as a strictly convex, counter-clockwise ring that starts at its leftmost point.
 pub(super) fn convex_ring(points: &[Vec2]) -> Result<Vec<Vec2>> {
     let mut sorted = points.to_vec();
-    sorted.sort_by(|a, b| (a.x, a.y).partial_cmp(&(b.x, b.y)).unwrap_or(Ordering::Equal));
+    sort_by_key(&mut sorted, |point| (point.x, point.y));
     // Andrew's monotone chain: the lower side, then the upper.
     let mut ring = Vec::new();
     for _ in 0..2 {

@@ -1,10 +1,10 @@
-//! The frame around the two sections, which is the same in every version of the format.
+//! The frame around the portable part and the cache, which is the same in every version of the format.
 
 use super::{Snapshot, cache, portable};
 
 const MAGIC: [u8; 8] = *b"FULCSNAP";
-/// The version of the portable section that is written.
-const VERSION: u32 = 1;
+/// The version of the portable part that is written.
+const VERSION: u32 = 2;
 const HEADER: usize = 32;
 const CHECKSUM: usize = 4;
 
@@ -34,6 +34,13 @@ pub enum SnapshotError {
         /// The version that the header gives.
         version: u32,
     },
+    /// A later release saved them, from a world that uses something which this release does not have.
+    #[error("the snapshot needs its section `{tag}`, which only a later release can read")]
+    #[non_exhaustive]
+    UnknownSection {
+        /// The section's four letters.
+        tag: String,
+    },
     /// They are whole, but describe something that no world can hold.
     #[error("the snapshot is invalid at {place}: {cause}")]
     #[non_exhaustive]
@@ -56,7 +63,7 @@ struct Header {
     cache_len: [u8; 8],
 }
 
-/// The header and the two sections of bytes that are whole.
+/// The header and the two parts of bytes that are whole.
 fn unframe(bytes: &[u8]) -> Result<(Header, &[u8], &[u8]), SnapshotError> {
     if bytes.is_empty() || bytes.iter().zip(MAGIC).any(|(&byte, expected)| byte != expected) {
         return Err(SnapshotError::NotASnapshot);
@@ -100,7 +107,8 @@ impl Snapshot {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
         let (header, portable, cache) = unframe(bytes)?;
         let saved = match u32::from_le_bytes(header.version) {
-            VERSION => portable::read(portable)?,
+            1 => portable::read_untagged(portable)?,
+            VERSION => portable::read_tagged(portable)?,
             version => return Err(SnapshotError::UnknownVersion { version }),
         };
         let mut rebuilt = "it is from another build";

@@ -1,4 +1,4 @@
-//! The cache section: what one build of the engine keeps between steps, laid over the portable section.
+//! The cache: what one build of the engine keeps between steps, laid over the portable part.
 
 use super::check::{Checked, ensure};
 use super::stored::stored_as;
@@ -129,7 +129,7 @@ pub(super) fn write(world: &World, out: &mut Vec<u8>) {
     }
 }
 
-/// Completes a world that the portable section gave. After an error the world is of no use.
+/// Completes a world that the portable part gave. After an error the world is of no use.
 pub(super) fn read(world: &mut World, mut input: &[u8]) -> Checked {
     overlay(world, &mut input).ok_or("it cannot be read")?;
     ensure(input.is_empty(), "it goes on past its end")?;

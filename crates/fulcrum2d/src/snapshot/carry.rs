@@ -5,9 +5,9 @@
 ///
 /// | Group | In memory | In bytes |
 /// |---|---|---|
-/// | `portable` | copied | in the portable section, or worked out from it |
-/// | `cached` | copied | in the cache section, as it is. If a wrong value could cause a panic, add a line to `check` |
-/// | `rebuilt` | copied | worked out from the cache section |
+/// | `portable` | copied | in the portable part, or worked out from it |
+/// | `cached` | copied | in the cache, as it is. If a wrong value could cause a panic, add a line to `check` |
+/// | `rebuilt` | copied | worked out from the cache |
 /// | `scratch` | left alone | left out |
 ///
 /// A scratch field must not affect a step by what it held before that step. Unlike the derived one,

@@ -1,4 +1,4 @@
-//! Writing the engine's own types as they are, for the cache section.
+//! Writing the engine's own types as they are, for the cache.
 //!
 //! Numbers are encoded by `postcard`. These traits stand in for `serde`'s so that they can stay out of
 //! the public API, read into a struct that is half filled, and tell when a layout has changed.
@@ -29,6 +29,7 @@ pub(crate) trait Overlay {
 pub(crate) struct Layout(crc32fast::Hasher);
 
 impl Layout {
+    #[inline(never)]
     pub fn word(&mut self, word: &str) {
         self.0.update(word.as_bytes());
         self.0.update(b" ");
@@ -135,7 +136,7 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
 
 impl<T: Stored, const N: usize> Stored for [T; N] {
     fn write(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.write(out));
+        write_each(self, out);
     }
 
     fn read(input: &mut &[u8]) -> Option<Self> {
@@ -148,6 +149,7 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
     }
 }
 
+#[inline(never)]
 fn read_items<T: Stored>(count: usize, input: &mut &[u8]) -> Option<Vec<T>> {
     let mut items = Vec::new();
     for _ in 0..count {
@@ -158,7 +160,14 @@ fn read_items<T: Stored>(count: usize, input: &mut &[u8]) -> Option<Vec<T>> {
 
 fn write_items<T: Stored>(items: &[T], out: &mut Vec<u8>) {
     items.len().write(out);
-    items.iter().for_each(|item| item.write(out));
+    write_each(items, out);
+}
+
+#[inline(never)]
+fn write_each<T: Stored>(items: &[T], out: &mut Vec<u8>) {
+    for item in items {
+        item.write(out);
+    }
 }
 
 impl<T: Stored> Stored for Vec<T> {
@@ -197,12 +206,31 @@ macro_rules! stored_as {
 }
 pub(super) use stored_as;
 
-stored_as!(Option<T> [T: Stored + Clone] => Vec<T>, |this| this.iter().cloned().collect(), |mut list| Some(list.pop()));
+impl<T: Stored> Stored for Option<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        write_items(self.as_slice(), out);
+    }
+
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        if bool::read(input)? { T::read(input).map(Some) } else { Some(None) }
+    }
+
+    fn describe(layout: &mut Layout) {
+        layout.word("option");
+        T::describe(layout);
+    }
+}
+
 stored_as!(Table<T> [T: Stored + Clone] => Vec<T>, |this| this.0.clone(), |list| Some(Self(list)));
 stored_as!(
     Arc<BTreeMap<u32, T>> [T: Stored + Clone] => Vec<(u32, T)>,
     |this| this.iter().map(|(&key, value)| (key, value.clone())).collect(),
-    |list| Some(Arc::new(list.into_iter().collect()))
+    |list| {
+        // Collecting would sort, which is much code.
+        let mut map = BTreeMap::new();
+        map.extend(list);
+        Some(Arc::new(map))
+    }
 );
 
 /// Only the records are stored, so the lanes past the last are zeros whatever the input.

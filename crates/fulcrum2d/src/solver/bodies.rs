@@ -5,8 +5,8 @@ use crate::Vec2;
 use crate::error::LARGEST;
 use crate::math::{Pose, Twist};
 use crate::wide::{
-    Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, gather, live_lanes, load_records, pick, sin_cos,
-    splat, splat_vec, store_records,
+    Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, live_lanes, load_records, pick,
+    sin_cos, splat, splat_vec, store_records,
 };
 
 /// A body may sleep once it has rested for this many seconds.
@@ -141,7 +141,7 @@ fn store<S: Simd>(
 }
 
 #[inline(always)]
-pub(super) fn run<S: Simd>(
+fn run<S: Simd>(
     simd: S,
     context: &Context<'_>,
     phase: Phase,
@@ -174,4 +174,16 @@ pub(super) fn run<S: Simd>(
             Phase::Store => store(simd, context, rows, velocities, shifts),
         }
     }
+}
+
+/// One phase for some blocks of seats.
+#[inline(never)]
+pub(super) fn visit(
+    context: &Context<'_>,
+    phase: Phase,
+    rows: &mut [BodyRows],
+    velocities: &mut [[Twist; LANES]],
+    shifts: &mut [[Pose; LANES]],
+) {
+    dispatch!(context.settings.level, simd => run(simd, context, phase, rows, velocities, shifts));
 }

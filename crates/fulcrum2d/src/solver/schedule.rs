@@ -11,7 +11,7 @@ use super::{Context, Pass, Seats, Tables, contacts};
 use crate::island::{Batch, ContactSet, MAX_ZONES, Zone, is_anchored, is_overflow};
 use crate::math::{Pose, Twist};
 use crate::team::Team;
-use crate::wide::{LANES, Shared, dispatch};
+use crate::wide::{LANES, Shared};
 use crate::{World, joint};
 
 /// The least number of blocks that are worth handing to another thread.
@@ -78,7 +78,7 @@ impl Run<'_> {
         let shifts = shifts.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
         let work = bodies[1..self.blocks].chunks_mut(size).zip(velocities.zip(shifts));
         self.team.for_each(share, work, |(rows, (velocities, shifts)), _| {
-            dispatch!(context.settings.level, simd => bodies::run(simd, context, phase, rows, velocities, shifts));
+            bodies::visit(context, phase, rows, velocities, shifts);
         });
     }
 

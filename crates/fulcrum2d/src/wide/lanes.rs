@@ -3,9 +3,7 @@
 use std::fmt::Debug;
 use std::ops::{Index, IndexMut};
 
-use fearless_simd::{Simd, SimdBase};
-
-use super::{LANES, Wide, WideVec};
+use super::{LANES, Simd, Wide, WideVec};
 use crate::Vec2;
 use crate::math::{Pose, Twist};
 use crate::snapshot::carry;
@@ -53,12 +51,12 @@ impl Field for u32 {
 impl Column<f32> {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Wide<S> {
-        Wide::load_array_ref(simd, &self.0)
+        Wide::load(simd, &self.0)
     }
 
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, value: Wide<S>) {
-        value.store_array(&mut self.0);
+        value.store(&mut self.0);
     }
 }
 

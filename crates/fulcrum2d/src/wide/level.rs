@@ -14,9 +14,10 @@ pub enum SimdLevel {
     /// The best that the processor has.
     #[default]
     Auto,
-    /// Portable code with no explicit vector instructions.
+    /// Portable code with no explicit vector instructions. Where `Auto` would never choose it, it is built to be
+    /// small, and is several times slower than with the crate's feature `fast-scalar`.
     Scalar,
-    /// The x86-64 baseline.
+    /// The x86-64 baseline. It needs the crate's feature `sse2`, which is a default.
     Sse2,
     /// x86-64-v3.
     Avx2,
@@ -35,10 +36,6 @@ const NAMES: [(SimdLevel, &str); 6] = [
     (SimdLevel::Wasm, "wasm"),
 ];
 
-/// False if `FULCRUM_QUICK_BUILD` is set while compiling. That leaves out the scalar and SSE2 copies of
-/// the kernels, and so most of the time that the engine takes to build.
-pub(crate) const EVERY_LEVEL: bool = option_env!("FULCRUM_QUICK_BUILD").is_none();
-
 impl SimdLevel {
     /// The levels that this machine can run, slowest first, without [`SimdLevel::Auto`].
     pub fn available() -> Vec<Self> {
@@ -48,9 +45,9 @@ impl SimdLevel {
     pub(crate) fn resolve(self) -> Result<Level> {
         let level = match self {
             Self::Auto => NAMES[1..].iter().rev().find_map(|(level, _)| level.resolve().ok()),
-            Self::Scalar if EVERY_LEVEL => Some(Level::fallback()),
+            Self::Scalar => Some(Level::fallback()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse2 if EVERY_LEVEL => Level::new().as_sse2().map(Level::Sse2),
+            Self::Sse2 if cfg!(feature = "sse2") => Level::new().as_sse2().map(Level::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
             #[cfg(target_arch = "aarch64")]
@@ -78,6 +75,53 @@ impl FromStr for SimdLevel {
     }
 }
 
+/// A level, as a type. A value of it is proof that the processor has its instructions.
+pub(crate) trait Simd: fearless_simd::Simd {
+    /// Whether each operation on lanes is a call. A kernel with eight scalar copies of each inlined
+    /// is very slow to compile.
+    const COMPACT: bool = false;
+    /// Whether its own minimum and maximum are the ones that [`Real`](super::Real) defines.
+    const EXACT_EXTREMES: bool = false;
+}
+
+impl Simd for fearless_simd::Fallback {
+    const COMPACT: bool = !cfg!(feature = "fast-scalar")
+        && cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"));
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+impl Simd for fearless_simd::Sse2 {
+    const EXACT_EXTREMES: bool = true;
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+impl Simd for fearless_simd::Avx2 {
+    const EXACT_EXTREMES: bool = true;
+}
+
+#[cfg(target_arch = "aarch64")]
+impl Simd for fearless_simd::Neon {}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+impl Simd for fearless_simd::WasmSimd128 {}
+
+/// An operation on the lanes of a type, or of the level `S`: inlined, or a call if that is [compact](Simd::COMPACT).
+macro_rules! operation {
+    ($value:expr) => {
+        $crate::wide::level::operation!(S, $value)
+    };
+    ($lanes:ident, $value:expr) => {
+        if $lanes::COMPACT { $crate::wide::call(|| $value) } else { $value }
+    };
+}
+pub(super) use operation;
+
+/// Keeps some code in a function of its own. The time to optimize a function grows faster than its length.
+#[inline(never)]
+pub(crate) fn call<T>(operation: impl FnOnce() -> T) -> T {
+    operation()
+}
+
 /// Runs an expression with the instructions of a level that [`SimdLevel::resolve`] gave.
 ///
 /// Each level is another copy of every kernel to compile. AVX-512 adds no width to eight lanes, and
@@ -87,21 +131,20 @@ macro_rules! dispatch {
         match $level {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::wide::Level::Avx2($simd) => $crate::wide::dispatch!(@with $simd, $body),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::wide::Level::Sse2($simd) if $crate::wide::EVERY_LEVEL => $crate::wide::dispatch!(@with $simd, $body),
+            #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), feature = "sse2"))]
+            $crate::wide::Level::Sse2($simd) => $crate::wide::call(|| $crate::wide::dispatch!(@with $simd, $body)),
             #[cfg(target_arch = "aarch64")]
             $crate::wide::Level::Neon($simd) => $crate::wide::dispatch!(@with $simd, $body),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             $crate::wide::Level::WasmSimd128($simd) => $crate::wide::dispatch!(@with $simd, $body),
-            _ if $crate::wide::EVERY_LEVEL => {
+            _ => {
                 let $simd = fearless_simd::Fallback::new();
-                $crate::wide::dispatch!(@with $simd, $body)
+                $crate::wide::call(|| $crate::wide::dispatch!(@with $simd, $body))
             }
-            _ => unreachable!("a level that is not built never resolves"),
         }
     };
     (@with $simd:ident, $body:expr) => {
-        $crate::wide::Simd::vectorize($simd, #[inline(always)] || $body)
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
     };
 }
 pub(crate) use dispatch;

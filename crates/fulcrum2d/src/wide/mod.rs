@@ -7,6 +7,7 @@
 //! A kernel and all that it calls must be `#[inline(always)]`, and closures are best avoided in
 //! one: whatever is not inlined into [`dispatch!`] is compiled without the level's instructions.
 
+mod eight;
 mod lanes;
 mod level;
 mod real;
@@ -16,11 +17,12 @@ mod transpose;
 mod trig;
 mod twin;
 
-pub(crate) use fearless_simd::{Level, Simd};
+pub(crate) use eight::{Wide, WideMask, WideVec, splat, splat_vec};
+pub(crate) use fearless_simd::Level;
 pub(crate) use lanes::{Block, Column, Field, Lanes, lane_record, lanes_in, live_lanes};
 pub use level::SimdLevel;
-pub(crate) use level::{EVERY_LEVEL, dispatch};
-pub(crate) use real::{Mask, Real, Vector, Wide, WideMask, WideVec, Xy, pick, splat, splat_vec};
+pub(crate) use level::{Simd, call, dispatch};
+pub(crate) use real::{Mask, Real, Vector, Xy, pick};
 pub(crate) use records::{Shared, gather, load_records, store_records, transposed};
 pub(crate) use trig::{atan2, sin_cos};
 pub(crate) use twin::{Line, Long, TWIN_LANES, Twin};

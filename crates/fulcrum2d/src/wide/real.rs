@@ -3,35 +3,14 @@
 use std::fmt::Debug;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use fearless_simd::{Simd, f32x8, mask32x8};
-
+use super::level::operation;
 use crate::Vec2;
-
-/// Eight numbers.
-pub(crate) type Wide<S> = f32x8<S>;
-
-/// Eight truth values.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct WideMask<S: Simd>(mask32x8<S>, S);
 
 /// A vector in each lane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Xy<R> {
     pub x: R,
     pub y: R,
-}
-
-/// Eight vectors.
-pub(crate) type WideVec<S> = Xy<Wide<S>>;
-
-#[inline(always)]
-pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> Wide<S> {
-    simd.splat_f32x8(value)
-}
-
-#[inline(always)]
-pub(crate) fn splat_vec<S: Simd>(simd: S, value: Vec2) -> WideVec<S> {
-    WideVec { x: splat(simd, value.x), y: splat(simd, value.y) }
 }
 
 /// `yes` where `mask` is set, `no` elsewhere.
@@ -41,6 +20,9 @@ pub(crate) fn pick<T: Pick>(mask: T::Mask, yes: T, no: T) -> T {
 }
 
 pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
+    /// Whether its level is [compact](super::Simd::COMPACT).
+    const COMPACT: bool;
+
     /// One bit per lane.
     fn bits(self) -> u8;
 
@@ -68,6 +50,8 @@ pub(crate) trait Real:
     + Mul<f32, Output = Self>
 {
     type Vec: Vector<Self>;
+
+    const COMPACT: bool = <Self::Mask as Mask>::COMPACT;
 
     /// `value` in every lane. The receiver only lends its proof that the level is available.
     fn constant(self, value: f32) -> Self;
@@ -100,34 +84,34 @@ pub(crate) trait Real:
 
     #[inline(always)]
     fn under(self, limit: f32) -> Self::Mask {
-        self.below(self.constant(limit))
+        operation!(Self, self.below(self.constant(limit)))
     }
 
     #[inline(always)]
     fn over(self, limit: f32) -> Self::Mask {
-        self.above(self.constant(limit))
+        operation!(Self, self.above(self.constant(limit)))
     }
 
     #[inline(always)]
     fn floored(self, floor: f32) -> Self {
-        self.at_least(self.constant(floor))
+        operation!(Self, self.at_least(self.constant(floor)))
     }
 
     #[inline(always)]
     fn capped(self, ceiling: f32) -> Self {
-        self.at_most(self.constant(ceiling))
+        operation!(Self, self.at_most(self.constant(ceiling)))
     }
 
     /// Clamped to `[-limit, limit]`.
     #[inline(always)]
     fn within(self, limit: Self) -> Self {
-        self.at_least(-limit).at_most(limit)
+        operation!(Self, self.at_least(-limit).at_most(limit))
     }
 
     /// One over a number that is not negative, or zero if it is zero: nothing moves an infinite mass.
     #[inline(always)]
     fn inverse(self) -> Self {
-        pick(self.over(f32::MIN_POSITIVE), self.constant(1.0) / self, self.zero())
+        operation!(Self, pick(self.over(f32::MIN_POSITIVE), self.constant(1.0) / self, self.zero()))
     }
 }
 
@@ -140,12 +124,12 @@ pub(crate) trait Vector<R: Real>:
 
     #[inline(always)]
     fn dot(self, other: Self) -> R {
-        self.x() * other.x() + self.y() * other.y()
+        operation!(R, self.x() * other.x() + self.y() * other.y())
     }
 
     #[inline(always)]
     fn perp_dot(self, other: Self) -> R {
-        self.x() * other.y() - self.y() * other.x()
+        operation!(R, self.x() * other.y() - self.y() * other.x())
     }
 
     /// A quarter turn counter-clockwise.
@@ -162,17 +146,22 @@ pub(crate) trait Vector<R: Real>:
     /// Turns `other` by this rotation.
     #[inline(always)]
     fn rotate(self, other: Self) -> Self {
-        Self::new(self.x() * other.x() - self.y() * other.y(), self.y() * other.x() + self.x() * other.y())
+        operation!(
+            R,
+            Self::new(self.x() * other.x() - self.y() * other.y(), self.y() * other.x() + self.x() * other.y())
+        )
     }
 
     /// Turns `other` back by this rotation.
     #[inline(always)]
     fn unrotate(self, other: Self) -> Self {
-        Self::new(self.dot(other), self.perp_dot(other))
+        operation!(R, Self::new(self.dot(other), self.perp_dot(other)))
     }
 }
 
 impl Mask for bool {
+    const COMPACT: bool = false;
+
     #[inline(always)]
     fn bits(self) -> u8 {
         self.into()
@@ -235,76 +224,12 @@ impl Vector<f32> for Vec2 {
     }
 }
 
-impl<S: Simd> Mask for WideMask<S> {
-    #[inline(always)]
-    fn bits(self) -> u8 {
-        self.1.to_bitmask_mask32x8(self.0) as u8
-    }
-}
-
-impl<S: Simd> Pick for Wide<S> {
-    type Mask = WideMask<S>;
-
-    #[inline(always)]
-    fn pick(mask: WideMask<S>, yes: Self, no: Self) -> Self {
-        yes.simd.select_f32x8(mask.0, yes, no)
-    }
-}
-
-/// Whether the level's own minimum and maximum are the ones that [`Real`] defines, as on x86.
-#[inline(always)]
-fn has_exact_extremes<S: Simd>(simd: S) -> bool {
-    cfg!(any(target_arch = "x86", target_arch = "x86_64")) && !simd.level().is_fallback()
-}
-
-impl<S: Simd> Real for Wide<S> {
-    type Vec = WideVec<S>;
-
-    #[inline(always)]
-    fn constant(self, value: f32) -> Self {
-        splat(self.simd, value)
-    }
-
-    #[inline(always)]
-    fn below(self, other: Self) -> WideMask<S> {
-        WideMask(self.simd.simd_lt_f32x8(self, other), self.simd)
-    }
-
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        self.simd.sqrt_f32x8(self)
-    }
-
-    #[inline(always)]
-    fn abs(self) -> Self {
-        self.simd.abs_f32x8(self)
-    }
-
-    #[inline(always)]
-    fn at_least(self, floor: Self) -> Self {
-        if has_exact_extremes(self.simd) {
-            self.simd.max_f32x8(self, floor)
-        } else {
-            pick(floor.below(self), self, floor)
-        }
-    }
-
-    #[inline(always)]
-    fn at_most(self, ceiling: Self) -> Self {
-        if has_exact_extremes(self.simd) {
-            self.simd.min_f32x8(self, ceiling)
-        } else {
-            pick(self.below(ceiling), self, ceiling)
-        }
-    }
-}
-
 impl<R: Real> Pick for Xy<R> {
     type Mask = R::Mask;
 
     #[inline(always)]
     fn pick(mask: R::Mask, yes: Self, no: Self) -> Self {
-        Self { x: pick(mask, yes.x, no.x), y: pick(mask, yes.y, no.y) }
+        operation!(R, Self { x: pick(mask, yes.x, no.x), y: pick(mask, yes.y, no.y) })
     }
 }
 
@@ -328,27 +253,23 @@ impl<R: Real> Vector<R> for Xy<R> {
 /// Implements operators for a type of one parameter.
 macro_rules! operators {
     ($type:ident<$t:ident: $bound:ident> {
-        $($trait:ident$(<$right:ty>)?: fn $name:ident($this:ident $(, $other:ident: $kind:ty)?) $body:block)*
+        $($trait:ident$(<$right:ty>)?: fn $name:ident($this:ident $(, $other:ident: $kind:ty)?) => $body:expr;)*
     }) => {$(
         impl<$t: $bound> std::ops::$trait$(<$right>)? for $type<$t> {
             type Output = Self;
 
             #[inline(always)]
-            fn $name($this $(, $other: $kind)?) -> Self $body
+            fn $name($this $(, $other: $kind)?) -> Self {
+                $crate::wide::level::operation!($t, $body)
+            }
         }
     )*};
 }
 pub(super) use operators;
 
 operators!(Xy<R: Real> {
-    Add: fn add(self, other: Self) { Self { x: self.x + other.x, y: self.y + other.y } }
-    Sub: fn sub(self, other: Self) { Self { x: self.x - other.x, y: self.y - other.y } }
-    Mul<R>: fn mul(self, by: R) { Self { x: self.x * by, y: self.y * by } }
-    Neg: fn neg(self) { Self { x: -self.x, y: -self.y } }
-});
-
-operators!(WideMask<S: Simd> {
-    BitAnd: fn bitand(self, other: Self) { Self(self.0 & other.0, self.1) }
-    BitOr: fn bitor(self, other: Self) { Self(self.0 | other.0, self.1) }
-    Not: fn not(self) { Self(!self.0, self.1) }
+    Add: fn add(self, other: Self) => Self { x: self.x + other.x, y: self.y + other.y };
+    Sub: fn sub(self, other: Self) => Self { x: self.x - other.x, y: self.y - other.y };
+    Mul<R>: fn mul(self, by: R) => Self { x: self.x * by, y: self.y * by };
+    Neg: fn neg(self) => Self { x: -self.x, y: -self.y };
 });

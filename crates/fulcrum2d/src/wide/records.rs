@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, SimdBase, f32x4, u32x8};
+use fearless_simd::{SimdBase, f32x4, u32x8};
 
+use super::level::operation;
 use super::transpose::{to_columns, to_rows};
-use super::{Column, LANES, Wide, WideVec, lanes_in};
+use super::{Column, LANES, Simd, Wide, WideVec, lanes_in};
 use crate::body::{Extent, Inertia};
 use crate::math::{Pose, Twist};
 use crate::shape::Corner;
@@ -58,11 +59,13 @@ fn row<S: Simd, T: Record>(simd: S, record: &T) -> f32x4<S> {
 /// Eight records, from anywhere, in wide form.
 #[inline(always)]
 pub(crate) fn transposed<S: Simd, T: Record>(simd: S, r: [&T; LANES]) -> T::Wide<S> {
-    let mut rows = [row(simd, r[0]); LANES];
-    for lane in 1..LANES {
-        rows[lane] = row(simd, r[lane]);
-    }
-    T::from_columns(to_columns(simd, rows))
+    operation!({
+        let mut rows = [row(simd, r[0]); LANES];
+        for lane in 1..LANES {
+            rows[lane] = row(simd, r[lane]);
+        }
+        T::from_columns(to_columns(simd, rows))
+    })
 }
 
 #[inline(always)]
@@ -72,10 +75,12 @@ pub(crate) fn load_records<S: Simd, T: Record>(simd: S, r: &[T; LANES]) -> T::Wi
 
 #[inline(always)]
 pub(crate) fn store_records<S: Simd, T: Record>(simd: S, records: &mut [T; LANES], wide: T::Wide<S>) {
-    let rows = to_rows(simd, T::to_columns(wide));
-    for lane in 0..LANES {
-        rows[lane].store_array(bytemuck::cast_mut(&mut records[lane]));
-    }
+    operation!({
+        let rows = to_rows(simd, T::to_columns(wide));
+        for lane in 0..LANES {
+            rows[lane].store_array(bytemuck::cast_mut(&mut records[lane]));
+        }
+    });
 }
 
 /// Panics unless every index is under `len`: one comparison for all eight.
@@ -113,7 +118,7 @@ unsafe fn gather_raw<S: Simd, T: Record>(simd: S, base: *const T, len: usize, in
 #[inline(always)]
 pub(crate) fn gather<S: Simd, T: Record>(simd: S, records: &[T], indices: &Column<u32>) -> T::Wide<S> {
     // SAFETY: the slice is borrowed, so it is valid and nothing writes it.
-    unsafe { gather_raw(simd, records.as_ptr(), records.len(), indices) }
+    operation!(unsafe { gather_raw(simd, records.as_ptr(), records.len(), indices) })
 }
 
 /// Records that several threads read and write at once, each at indices of its own.
@@ -138,18 +143,20 @@ impl<'a, T: Record> Shared<'a, T> {
     #[inline(always)]
     pub fn gather<S: Simd>(self, simd: S, indices: &Column<u32>) -> T::Wide<S> {
         // SAFETY: the pointer is from a slice that is still borrowed, and `new` rules out races.
-        unsafe { gather_raw(simd, self.base, self.len, indices) }
+        operation!(unsafe { gather_raw(simd, self.base, self.len, indices) })
     }
 
     /// Writes every lane, from the last to the first.
     #[inline(always)]
     pub fn scatter_all<S: Simd>(self, simd: S, indices: &Column<u32>, wide: T::Wide<S>) {
-        check_bounds(simd, indices, self.len);
-        let rows = to_rows(simd, T::to_columns(wide));
-        for lane in (0..LANES).rev() {
-            // SAFETY: the index was just checked, and `new` rules out races.
-            rows[lane].store_array(bytemuck::cast_mut(unsafe { &mut *self.base.add(index_at(indices, lane)) }));
-        }
+        operation!({
+            check_bounds(simd, indices, self.len);
+            let rows = to_rows(simd, T::to_columns(wide));
+            for lane in (0..LANES).rev() {
+                // SAFETY: the index was just checked, and `new` rules out races.
+                rows[lane].store_array(bytemuck::cast_mut(unsafe { &mut *self.base.add(index_at(indices, lane)) }));
+            }
+        });
     }
 
     /// Writes the lanes whose bits are set in `lanes`.

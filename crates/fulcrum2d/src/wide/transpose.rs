@@ -1,8 +1,8 @@
 //! Turning eight rows of four numbers into four columns of eight, and back.
 
-use fearless_simd::{Simd, f32x4};
+use fearless_simd::{f32x4, f32x8};
 
-use super::{LANES, Wide};
+use super::{LANES, Simd, Wide};
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
@@ -18,11 +18,11 @@ fearless_simd::kernel!(
 
 /// Interleaves two vectors, each half by itself.
 #[inline(always)]
-fn zip<S: Simd>(simd: S, a: Wide<S>, b: Wide<S>) -> [Wide<S>; 2] {
+fn zip<S: Simd>(simd: S, a: f32x8<S>, b: f32x8<S>) -> [f32x8<S>; 2] {
     // AVX2 has this as one instruction, which the compiler does not find in the two below.
     #[cfg(target_arch = "x86_64")]
     if let super::Level::Avx2(avx2) = simd.level() {
-        use fearless_simd::{SimdFrom, f32x8};
+        use fearless_simd::SimdFrom;
         let (a, b) = (f32x8::simd_from(avx2, <[f32; 8]>::from(a)), f32x8::simd_from(avx2, <[f32; 8]>::from(b)));
         let [low, high] = zip_avx2(avx2, a.into(), b.into());
         let (low, high) = (f32x8::simd_from(avx2, low), f32x8::simd_from(avx2, high));
@@ -37,7 +37,7 @@ fn zip<S: Simd>(simd: S, a: Wide<S>, b: Wide<S>) -> [Wide<S>; 2] {
 
 /// Transposes the square that the low halves make, and that of the high halves.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, [a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
+fn transpose<S: Simd>(simd: S, [a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     let (ac, bd) = (zip(simd, a, c), zip(simd, b, d));
     let ([x, y], [z, w]) = (zip(simd, ac[0], bd[0]), zip(simd, ac[1], bd[1]));
     [x, y, z, w]
@@ -45,15 +45,16 @@ fn transpose<S: Simd>(simd: S, [a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
 
 #[inline(always)]
 pub(super) fn to_columns<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [f32x4<S>; LANES]) -> [Wide<S>; 4] {
-    transpose(
+    let [x, y, z, w] = transpose(
         simd,
         [simd.combine_f32x4(a, e), simd.combine_f32x4(b, f), simd.combine_f32x4(c, g), simd.combine_f32x4(d, h)],
-    )
+    );
+    [Wide(x), Wide(y), Wide(z), Wide(w)]
 }
 
 #[inline(always)]
-pub(super) fn to_rows<S: Simd>(simd: S, columns: [Wide<S>; 4]) -> [f32x4<S>; LANES] {
-    let [a, b, c, d] = transpose(simd, columns);
+pub(super) fn to_rows<S: Simd>(simd: S, [x, y, z, w]: [Wide<S>; 4]) -> [f32x4<S>; LANES] {
+    let [a, b, c, d] = transpose(simd, [x.0, y.0, z.0, w.0]);
     let (a, b, c, d) = (simd.split_f32x8(a), simd.split_f32x8(b), simd.split_f32x8(c), simd.split_f32x8(d));
     [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1]
 }

@@ -5,6 +5,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::level::operation;
 use super::real::{Pick, operators};
 use super::{Column, LANES, Mask, Real, Simd, Wide, Xy, pick};
 use crate::math::Twist;
@@ -35,23 +36,25 @@ macro_rules! each {
 }
 
 operators!(Twin<R: Real> {
-    Add: fn add(self, other: Self) { each!(i => self.0[i] + other.0[i]) }
-    Sub: fn sub(self, other: Self) { each!(i => self.0[i] - other.0[i]) }
-    Mul: fn mul(self, other: Self) { each!(i => self.0[i] * other.0[i]) }
-    Div: fn div(self, other: Self) { each!(i => self.0[i] / other.0[i]) }
-    Neg: fn neg(self) { each!(i => -self.0[i]) }
-    Add<f32>: fn add(self, other: f32) { each!(i => self.0[i] + other) }
-    Sub<f32>: fn sub(self, other: f32) { each!(i => self.0[i] - other) }
-    Mul<f32>: fn mul(self, other: f32) { each!(i => self.0[i] * other) }
+    Add: fn add(self, other: Self) => each!(i => self.0[i] + other.0[i]);
+    Sub: fn sub(self, other: Self) => each!(i => self.0[i] - other.0[i]);
+    Mul: fn mul(self, other: Self) => each!(i => self.0[i] * other.0[i]);
+    Div: fn div(self, other: Self) => each!(i => self.0[i] / other.0[i]);
+    Neg: fn neg(self) => each!(i => -self.0[i]);
+    Add<f32>: fn add(self, other: f32) => each!(i => self.0[i] + other);
+    Sub<f32>: fn sub(self, other: f32) => each!(i => self.0[i] - other);
+    Mul<f32>: fn mul(self, other: f32) => each!(i => self.0[i] * other);
 });
 
 operators!(Twin<M: Mask> {
-    BitAnd: fn bitand(self, other: Self) { each!(i => self.0[i] & other.0[i]) }
-    BitOr: fn bitor(self, other: Self) { each!(i => self.0[i] | other.0[i]) }
-    Not: fn not(self) { each!(i => !self.0[i]) }
+    BitAnd: fn bitand(self, other: Self) => each!(i => self.0[i] & other.0[i]);
+    BitOr: fn bitor(self, other: Self) => each!(i => self.0[i] | other.0[i]);
+    Not: fn not(self) => each!(i => !self.0[i]);
 });
 
 impl<M: Mask> Mask for Twin<M> {
+    const COMPACT: bool = M::COMPACT;
+
     /// The lanes that are set in either block.
     #[inline(always)]
     fn bits(self) -> u8 {
@@ -64,7 +67,7 @@ impl<R: Real> Pick for Twin<R> {
 
     #[inline(always)]
     fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        each!(i => pick(mask.0[i], yes.0[i], no.0[i]))
+        operation!(R, each!(i => pick(mask.0[i], yes.0[i], no.0[i])))
     }
 }
 
@@ -78,27 +81,27 @@ impl<R: Real> Real for Twin<R> {
 
     #[inline(always)]
     fn below(self, other: Self) -> Self::Mask {
-        each!(i => self.0[i].below(other.0[i]))
+        operation!(R, each!(i => self.0[i].below(other.0[i])))
     }
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        each!(i => self.0[i].sqrt())
+        operation!(R, each!(i => self.0[i].sqrt()))
     }
 
     #[inline(always)]
     fn abs(self) -> Self {
-        each!(i => self.0[i].abs())
+        operation!(R, each!(i => self.0[i].abs()))
     }
 
     #[inline(always)]
     fn at_least(self, floor: Self) -> Self {
-        each!(i => self.0[i].at_least(floor.0[i]))
+        operation!(R, each!(i => self.0[i].at_least(floor.0[i])))
     }
 
     #[inline(always)]
     fn at_most(self, ceiling: Self) -> Self {
-        each!(i => self.0[i].at_most(ceiling.0[i]))
+        operation!(R, each!(i => self.0[i].at_most(ceiling.0[i])))
     }
 }
 

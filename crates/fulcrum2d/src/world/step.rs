@@ -100,6 +100,7 @@ impl World {
         self.pairs.trim();
     }
 
+    #[inline(never)]
     fn timed(&mut self, stage: Stage, run: impl FnOnce(&mut Self)) {
         let start = (!cfg!(target_family = "wasm")).then(std::time::Instant::now);
         run(self);

@@ -120,10 +120,14 @@ pub fn build(seed: u64, loose: usize) -> World {
     let mut dice = Dice::new(seed);
     let def = WorldDef::default().gravity([0.0, dice.between(-12.0, -8.0)]).substeps(3 + dice.below(3) as u32);
     let mut world = world_with(def.hit_speed(0.7).units_per_meter(dice.between(0.8, 1.2)));
-    let floor = add_stage(&mut world);
-    add_joints(&mut world, floor);
-    (0..loose).for_each(|_| add_loose_body(&mut world, &mut dice));
+    furnish(&mut world, &mut dice, loose);
     world
+}
+
+pub fn furnish(world: &mut World, dice: &mut Dice, loose: usize) {
+    let floor = add_stage(world);
+    add_joints(world, floor);
+    (0..loose).for_each(|_| add_loose_body(world, dice));
 }
 
 /// Makes a few calls, which depend only on the dice and on what the world shows of itself.

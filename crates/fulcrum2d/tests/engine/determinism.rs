@@ -1,9 +1,15 @@
 //! The same calls give the same bits, whatever runs them.
 //!
 //! The scenes are built by arithmetic alone, since the standard library's trigonometry differs
-//! between platforms. Each is large enough for some stage to be shared between threads.
+//! between platforms. The first five are large enough for some stage to be shared between threads, and the rest
+//! use every feature.
 
-use fulcrum2d::{ColliderDef, Events, JointDef, Outline, Revolute, Shape, SimdLevel, Vec2, World, WorldDef};
+use std::collections::HashSet;
+
+use fulcrum2d::{
+    CharacterDef, ColliderDef, Events, JointDef, Outline, Revolute, Shape, SimdLevel, Sticky, TailDrag, Vec2, World,
+    WorldDef,
+};
 
 use crate::support::*;
 
@@ -18,12 +24,16 @@ pub struct Scene {
     pub steps: usize,
 }
 
-pub const SCENES: [Scene; 5] = [
+pub const SCENES: [Scene; 9] = [
     Scene { name: "pyramid", build: pyramid, steps: 40 },
     Scene { name: "islands", build: islands, steps: 90 },
     Scene { name: "drum", build: drum, steps: 80 },
     Scene { name: "grid", build: grid, steps: 40 },
     Scene { name: "bullets", build: bullets, steps: 40 },
+    Scene { name: "machines", build: machines, steps: 120 },
+    Scene { name: "level", build: level, steps: 120 },
+    Scene { name: "loads", build: loads, steps: 60 },
+    Scene { name: "shards", build: shards, steps: 60 },
 ];
 
 /// One island of 1,378 boxes, and a ball that strikes it.
@@ -105,6 +115,71 @@ fn bullets(world: &mut World) {
     }
 }
 
+/// Every kind of joint and every setting of a body, among loose bodies.
+fn machines(world: &mut World) {
+    crate::carnival::furnish(world, &mut Dice::new(4), 40);
+}
+
+/// Characters cross tiles, a step, a one-way ledge and driven platforms, while arrows fly at a swinging target.
+fn level(world: &mut World) {
+    for i in -20..20 {
+        add(world, fixed([i as f32 + 0.5, -0.5]), block(1.0, 1.0));
+    }
+    add(world, fixed([-12.0, 0.1]), block(2.0, 0.2));
+    add(world, fixed([-6.0, 1.5]), block(3.0, 0.1).one_way([0.0, 1.0]));
+    add(world, dynamic([-6.5, 0.3]).velocity([0.0, 7.0]), block(0.4, 0.4));
+    add(world, dynamic([-18.0, 0.25]).velocity([6.0, 0.0]), block(0.5, 0.5).friction(0.1));
+    let plank = add(world, fixed([0.0, 2.0]), block(3.0, 0.2));
+    world.body_mut(plank).unwrap().spin_about([0.0, 6.0], 0.2).unwrap();
+    add(world, kinematic([5.0, 1.0]).velocity([0.3, 0.8]), block(3.0, 0.2));
+    for (place, walk, jump) in
+        [([-14.0, 0.5], 2.0, 0.0), ([-5.0, 0.5], 0.0, 7.0), ([0.0, 2.6], 0.3, 0.0), ([5.0, 1.6], 0.0, 0.0)]
+    {
+        let walker = add(world, kinematic(place), block(0.5, 1.0));
+        world.create_character(walker, CharacterDef::default()).unwrap();
+        let mut walker = world.character_mut(walker).unwrap();
+        walker.walk(walk).unwrap();
+        if jump > 0.0 {
+            walker.jump(jump).unwrap();
+        }
+    }
+    let (hook, target) =
+        (world.create_body(fixed([16.0, 8.0])).unwrap(), add(world, dynamic([16.0, 5.0]), block(0.5, 4.0)));
+    world.create_joint(JointDef::new(hook, target, Revolute::default()).anchor([16.0, 8.0])).unwrap();
+    for i in 0..5 {
+        let arrow = dynamic([9.0, 4.0 + 0.5 * i as f32]).velocity([20.0 + 15.0 * i as f32, 1.0]);
+        add(world, arrow.tail_drag(TailDrag::new([-0.4, 0.0], 0.5)), block(0.8, 0.05).sticky(Sticky::default()));
+    }
+}
+
+/// A light chain swings a heavy end, and a heavy crate lands on light ones.
+fn loads(world: &mut World) {
+    let mut above = ground(world);
+    for i in 0..16 {
+        let link = add(
+            world,
+            dynamic([0.25 + 0.5 * i as f32, 10.0]),
+            block(0.5, 0.1).density(if i == 15 { 1e3 } else { 1.0 }),
+        );
+        world.create_joint(JointDef::new(above, link, Revolute::default()).anchor([0.5 * i as f32, 10.0])).unwrap();
+        above = link;
+    }
+    crate::basics::pyramid(world, 20.0, 3);
+    add(world, dynamic([20.0, 4.0]), block(1.0, 1.0).density(1e3));
+}
+
+/// Outlines whose rings cross themselves and each other, so that they are cleaned before they are divided.
+fn shards(world: &mut World) {
+    let mut dice = Dice::new(5);
+    ground(world);
+    for i in 0..12 {
+        let rings = [1.0, 0.5].map(|size| std::array::from_fn::<_, 9, _>(|_| dice.point(size)));
+        let shard = ColliderDef::new(Shape::outline(&Outline::new(rings).unwrap()).unwrap());
+        let place = [2.1 * (i % 4) as f32, 1.1 + 2.1 * (i / 4) as f32];
+        add(world, dynamic(place), shard.restitution(0.1 * (i % 3) as f32));
+    }
+}
+
 /// The hash and the events after each step.
 fn record(scene: &Scene, def: WorldDef) -> Vec<(u64, Events)> {
     let mut world = world_with(def);
@@ -130,6 +205,25 @@ fn threads_and_simd_levels_change_no_hash_and_no_event() {
             }
         }
     }
+}
+
+#[test]
+fn the_pinned_scenes_put_every_feature_to_work() {
+    let (mut joint_kinds, mut stuck, mut broken, mut sensed, mut standing) = (HashSet::new(), 0, 0, 0, 0);
+    for scene in &SCENES[5..] {
+        let mut world = World::default();
+        (scene.build)(&mut world);
+        joint_kinds.extend(world.joints().map(|joint| std::mem::discriminant(&joint.kind())));
+        for _ in 0..scene.steps {
+            run(&mut world, 1);
+            stuck += world.events().stuck().len();
+            broken += world.events().joints_broken().len();
+            sensed += world.events().sensors_entered().len();
+        }
+        standing += world.characters().filter(|character| character.ground().is_some()).count();
+    }
+    assert_eq!(joint_kinds.len(), 11);
+    assert!(stuck >= 5 && broken > 0 && sensed > 0 && standing >= 4, "{stuck}, {broken}, {sensed}, {standing}");
 }
 
 #[test]

@@ -145,11 +145,80 @@ fn cut_changed_and_foreign_bytes_are_refused() {
         assert!(at < HEADER || error == SnapshotError::Damaged, "byte {at}: {error}");
     }
     let mut later = bytes;
-    later[VERSION] = 2;
+    later[VERSION] = 3;
     assert_eq!(
         refusal(&resealed(later)).to_string(),
-        "the snapshot is in format 2, and this release reads up to format 1"
+        "the snapshot is in format 3, and this release reads up to format 2"
     );
+}
+
+/// A snapshot's sections, each with its tag and length.
+fn sections(bytes: &[u8]) -> Vec<Vec<u8>> {
+    let mut rest = &bytes[HEADER..cache_start(bytes)];
+    let next = || {
+        let length = u64::from_le_bytes(rest.get(4..12)?.try_into().unwrap()) as usize;
+        rest.split_off(..12 + length).map(<[u8]>::to_vec)
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn section(tag: &[u8; 4], content: &[u8]) -> Vec<u8> {
+    [tag, &(content.len() as u64).to_le_bytes()[..], content].concat()
+}
+
+/// Reads a snapshot whose sections have been changed.
+fn read_with(bytes: &[u8], change: impl FnOnce(&mut Vec<Vec<u8>>)) -> Result<Snapshot, SnapshotError> {
+    let mut all = sections(bytes);
+    change(&mut all);
+    let mut changed = [&bytes[..HEADER], &all.concat(), &bytes[cache_start(bytes)..]].concat();
+    changed[PORTABLE_LEN..][..8].copy_from_slice(&(all.concat().len() as u64).to_le_bytes());
+    Snapshot::from_bytes(&resealed(changed))
+}
+
+#[test]
+fn a_later_release_can_add_sections_anywhere() {
+    let bytes = in_full_swing(0).snapshot().to_bytes();
+    for at in 0..=sections(&bytes).len() {
+        for content in [&b""[..], b"BODY and more"] {
+            let read = read_with(&bytes, |all| all.insert(at, section(b"note", content))).unwrap();
+            assert!(read.to_bytes() == bytes, "with a section at {at}");
+            let refusal = read_with(&bytes, |all| all.insert(at, section(b"AREA", content))).unwrap_err();
+            let message = "the snapshot needs its section `AREA`, which only a later release can read";
+            assert_eq!(refusal.to_string(), message);
+        }
+    }
+    assert!(read_with(&bytes, |all| all.reverse()).unwrap().to_bytes() == bytes);
+}
+
+#[test]
+fn a_section_that_is_missing_repeated_or_of_the_wrong_length_is_named() {
+    let bytes = in_full_swing(1).snapshot().to_bytes();
+    for (at, whole) in sections(&bytes).into_iter().enumerate() {
+        let (tag, content): (&[u8; 4], _) = (whole[..4].try_into().unwrap(), &whole[12..]);
+        let place = format!("the snapshot is invalid at the section `{}`: ", tag.escape_ascii());
+        for (read, cause) in [
+            (read_with(&bytes, |all| drop(all.remove(at))), "it is missing"),
+            (read_with(&bytes, |all| all.push(whole.clone())), "it comes twice"),
+            (read_with(&bytes, |all| all[at] = section(tag, &[content, &[0]].concat())), "it is longer"),
+            (read_with(&bytes, |all| all[at] = section(tag, &content[..content.len() - 1])), ""),
+        ] {
+            let message = read.unwrap_err().to_string();
+            assert!(message.starts_with(&format!("{place}{cause}")), "{message}");
+        }
+    }
+    let endless = read_with(&bytes, |all| all.push([&b"note"[..], &u64::MAX.to_le_bytes()].concat()));
+    assert!(endless.unwrap_err().to_string().ends_with("a section goes on past its end"));
+}
+
+#[test]
+fn format_1_holds_the_same_world() {
+    for seed in 0..4 {
+        let bytes = in_full_swing(seed).snapshot().to_bytes();
+        let mut first = bytes.clone();
+        first[VERSION] = 1;
+        let read = read_with(&first, |all| all.iter_mut().for_each(|section| drop(section.drain(..12)))).unwrap();
+        assert!(read.to_bytes() == bytes, "seed {seed}");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! A cache is used only if it passes. So this must hold every fact about indices, lists and counts
 //! that the engine relies on, and must itself neither panic nor loop, whatever the cache held. Bodies,
-//! colliders and joints come from the portable section and are sound already. Numbers that are only
+//! colliders and joints come from the portable part and are sound already. Numbers that are only
 //! computed with are not checked: a wrong one gives a wrong motion and nothing worse.
 //!
 //! The solver's `unsafe` sharing of bodies rests on the checks of seats and colors.

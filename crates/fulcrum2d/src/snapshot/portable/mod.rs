@@ -1,4 +1,4 @@
-//! The portable section: settings, bodies, colliders, shapes and joints, in terms that do not depend
+//! The portable part: settings, bodies, colliders, shapes and joints, in terms that do not depend
 //! on how the engine holds them.
 //!
 //! Saving takes each of the engine's structs apart without `..`, so a new field is a compile error
@@ -9,9 +9,11 @@ mod characters;
 mod colliders;
 mod joints;
 mod records;
+mod sections;
 mod shapes;
 
 use records::Slot;
+pub(super) use sections::{read_tagged, read_untagged};
 
 use super::SnapshotError;
 use crate::arena::Arena;
@@ -64,7 +66,7 @@ fn taken<R>(slots: &[Slot<R>], first: u32) -> impl Iterator<Item = (u32, &R)> {
     (first..).zip(slots).filter_map(|(index, slot)| Some((index, slot.content.as_deref()?)))
 }
 
-/// Appends the section to some bytes.
+/// Appends the portable part to some bytes.
 pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
     let Settings {
         gravity,
@@ -82,12 +84,14 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
     let (mut geometries, pairs) = (shapes::Geometries::default(), &world.pairs.list);
     let announced = pairs.indices().map(|pair| &pairs[pair]).filter(|pair| pair.flags.contains(Flags::ANNOUNCED));
     let record = records::World {
-        units_per_meter: unit,
-        gravity: gravity.into(),
-        substeps,
-        sleep,
-        hit_speed,
-        last_step: world.dt,
+        settings: records::Settings {
+            units_per_meter: unit,
+            gravity: gravity.into(),
+            substeps,
+            sleep,
+            hit_speed,
+            last_step: world.dt,
+        },
         bodies: slots_of(&world.bodies.data, 1, |body| bodies::save(&world.bodies, body)),
         colliders: slots_of(&world.colliders, 0, |index| colliders::save(&world.colliders[index], &mut geometries)),
         joints: slots_of(&world.joints, 0, |joint| joints::save(world, joint)),
@@ -95,26 +99,18 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
         geometries: geometries.records,
         meeting: announced.map(|pair| pair.colliders).collect(),
     };
-    postcard::to_extend(&record, bytes).expect("the records hold only what can be encoded")
-}
-
-pub(super) fn read(bytes: &[u8]) -> Loaded<records::World> {
-    match postcard::take_from_bytes(bytes) {
-        Ok((record, [])) => Ok(record),
-        Ok(_) => Err(invalid("the portable section", "it goes on past its end")),
-        Err(cause) => Err(invalid("the portable section", cause)),
-    }
+    sections::write(record, bytes)
 }
 
 impl records::World {
     /// A world that has every body, collider and joint, but none of them in play.
     pub(in crate::snapshot) fn bare_world(&self) -> Loaded<World> {
-        let def = WorldDef::default().units_per_meter(self.units_per_meter).gravity(self.gravity);
-        let def = def.substeps(self.substeps).sleep(self.sleep).hit_speed(self.hit_speed);
-        let mut world = check_step(self.last_step)
-            .and_then(|()| World::new(def))
-            .map_err(|cause| invalid("the settings", cause))?;
-        world.dt = self.last_step;
+        let records::Settings { units_per_meter, gravity, substeps, sleep, hit_speed, last_step } = self.settings;
+        let def = WorldDef::default().units_per_meter(units_per_meter).gravity(gravity);
+        let def = def.substeps(substeps).sleep(sleep).hit_speed(hit_speed);
+        let mut world =
+            check_step(last_step).and_then(|()| World::new(def)).map_err(|cause| invalid("the settings", cause))?;
+        world.dt = last_step;
         self.add_bodies(&mut world.bodies)?;
         self.add_colliders(&mut world)?;
         for (body, record) in taken(&self.bodies, 1) {
@@ -156,7 +152,7 @@ impl records::World {
             }
         }
         // The first step will stretch the bounds of awake bodies, which are all marked stale.
-        world.dt = self.last_step;
+        world.dt = self.settings.last_step;
         Ok(world)
     }
 }

@@ -1,20 +1,16 @@
-//! Version 1 of the portable section, which `docs/snapshots.md` specifies.
+//! The records of the portable part, which `docs/snapshots.md` specifies.
 //!
-//! The order of these fields and variants is the format. None of it may change once released: a
-//! later version gets records of its own, and a conversion from these.
+//! The order of these fields and variants is the format, and no record may gain a field. New state is a
+//! new field of [`World`], and so a new [section](super::sections). An enum may gain a variant at its end.
 
 use serde::{Deserialize, Serialize};
 
 pub(super) type Point = [f32; 2];
 
-#[derive(Serialize, Deserialize)]
+/// Each field is a section.
+#[derive(Default)]
 pub(crate) struct World {
-    pub(super) units_per_meter: f32,
-    pub(super) gravity: Point,
-    pub(super) substeps: u32,
-    pub(super) sleep: bool,
-    pub(super) hit_speed: f32,
-    pub(super) last_step: f32,
+    pub(super) settings: Settings,
     pub(super) geometries: Vec<Geometry>,
     /// From slot 1.
     pub(super) bodies: Vec<Slot<Body>>,
@@ -24,6 +20,16 @@ pub(crate) struct World {
     pub(super) characters: Vec<Character>,
     /// The colliders that events have said to meet.
     pub(super) meeting: Vec<[u32; 2]>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Settings {
+    pub units_per_meter: f32,
+    pub gravity: Point,
+    pub substeps: u32,
+    pub sleep: bool,
+    pub hit_speed: f32,
+    pub last_step: f32,
 }
 
 /// The fixed width and the box keep a run of vacant slots from taking far more memory than bytes.
