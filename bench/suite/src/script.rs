@@ -31,7 +31,7 @@ pub enum Geometry {
     /// Counter-clockwise, with at most 8 vertices.
     Convex(Vec<Vec2>),
     Concave(Rc<Concave>),
-    /// A counter-clockwise loop of edges that is solid from outside, with at least 4 vertices.
+    /// A loop of edges that is solid from its right, with at least 4 vertices.
     Chain(Vec<Vec2>),
 }
 
@@ -78,6 +78,8 @@ pub struct Body {
     pub awake: bool,
     pub density: f32,
     pub friction: f32,
+    /// Of two that meet, the greater counts.
+    pub restitution: f32,
     /// Whether the peers are told that it is fast.
     pub bullet: bool,
     pub colliders: Vec<Geometry>,
@@ -95,6 +97,7 @@ impl Body {
             awake: true,
             density: 1.0,
             friction: FRICTION,
+            restitution: 0.0,
             bullet: false,
             colliders: colliders.into_iter().collect(),
         }

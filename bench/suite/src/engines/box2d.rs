@@ -148,6 +148,7 @@ impl Adapter for Box2d {
         };
         def.density = body.density;
         def.material.friction = body.friction;
+        def.material.restitution = body.restitution;
         def.isSensor = body.role == Role::Sensor;
         def.enableSensorEvents = def.isSensor || self.has_sensors && body.motion == Motion::Dynamic;
         def.filter.categoryBits = if def.isSensor { SENSOR } else { SOLID };

@@ -54,7 +54,7 @@ impl Adapter for Fulcrum {
         )?;
         for geometry in &body.colliders {
             let def = ColliderDef::new(shape(geometry)?);
-            let def = def.density(body.density).friction(body.friction);
+            let def = def.density(body.density).friction(body.friction).restitution(body.restitution);
             let def = match body.role {
                 Role::Solid => def,
                 Role::Ghost => def.filter(Filter::default().mask(0)),

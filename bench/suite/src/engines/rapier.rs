@@ -6,8 +6,8 @@ use std::sync::mpsc::{Receiver, channel};
 use anyhow::{Context, Result, ensure};
 use fulcrum2d::Vec2;
 use rapier2d::prelude::{
-    ActiveEvents, ChannelEventCollector, ColliderBuilder, CollisionEvent, InteractionGroups, PhysicsWorld, Pose,
-    QueryFilter, Ray, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
+    ActiveEvents, ChannelEventCollector, CoefficientCombineRule, ColliderBuilder, CollisionEvent, InteractionGroups,
+    PhysicsWorld, Pose, QueryFilter, Ray, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
 };
 use rapier2d::rayon;
 
@@ -96,6 +96,7 @@ impl Adapter for Rapier {
                 }
             };
             let collider = collider.density(body.density).friction(body.friction);
+            let collider = collider.restitution(body.restitution).restitution_combine_rule(CoefficientCombineRule::Max);
             let collider = match body.role {
                 Role::Solid => collider,
                 Role::Ghost => collider.collision_groups(InteractionGroups::none()),

@@ -1,5 +1,6 @@
 //! The scenes, each described once for all engines.
 
+mod bouncy;
 pub mod classic;
 pub mod coastlines;
 pub mod growth;
@@ -27,6 +28,11 @@ pub enum Scene {
     Ragdolls,
     Coastlines,
     Level,
+    BouncyPit,
+    Mixer,
+    Gas,
+    Scrap,
+    Casual,
 }
 
 impl Scene {
@@ -41,6 +47,11 @@ impl Scene {
             Self::Ragdolls => ragdolls::script(),
             Self::Coastlines => coastlines::script()?,
             Self::Level => level::script(),
+            Self::BouncyPit => bouncy::bouncy_pit(),
+            Self::Mixer => bouncy::mixer(),
+            Self::Gas => bouncy::gas(),
+            Self::Scrap => bouncy::scrap(),
+            Self::Casual => bouncy::casual(),
         })
     }
 }
