@@ -184,7 +184,10 @@ impl World {
             self.bodies.moves[body] = Twist::ZERO;
             match (self.bodies.nodes[body].state, moving) {
                 (State::Still, true) => self.set_off(body),
-                (State::Driven, false) => self.bodies.nodes[body].state = State::Still,
+                (State::Driven, false) => {
+                    self.bodies.nodes[body].state = State::Still;
+                    self.for_each_collider(body, Self::settle_seams);
+                }
                 _ => {}
             }
             if let (false, Some(drive)) = (moving, &mut self.bodies.data[body].drive) {

@@ -10,6 +10,7 @@ pub use def::{ColliderDef, Filter, Sticky};
 pub use view::Collider;
 
 use crate::body::State;
+use crate::narrow_phase::Cover;
 use crate::shape::Rim;
 use crate::snapshot::carry;
 use crate::wide::Real;
@@ -83,9 +84,17 @@ pub(crate) struct Rare {
     pub sticky: Option<Sticky>,
     /// The rims of the parts that flush neighbors cover, in place of the shape's own.
     pub seams: Arc<BTreeMap<u32, Vec<Rim>>>,
+    /// What other neighbors cover at times, in the order of the parts.
+    pub covers: Arc<Vec<Cover>>,
 }
 
-carry!(Rare { portable: [one_way, sticky], cached: [seams] });
+carry!(Rare { portable: [one_way, sticky], cached: [seams, covers] });
+
+impl Rare {
+    pub fn is_seamed(&self) -> bool {
+        !self.seams.is_empty() || !self.covers.is_empty()
+    }
+}
 
 impl ColliderData {
     pub fn new(body: u32, def: ColliderDef, continuous: bool, settings: &Settings) -> Result<Self> {
@@ -103,7 +112,7 @@ impl ColliderData {
         traits.set(Traits::DISCRETE, !continuous);
         traits.set(Traits::COMPOUND, def.shape.compound.is_some());
         let rare =
-            || Box::new(Rare { one_way: def.one_way.map(Vec2::normalize), sticky: def.sticky, seams: Arc::default() });
+            || Box::new(Rare { one_way: def.one_way.map(Vec2::normalize), sticky: def.sticky, ..Rare::default() });
         Ok(Self {
             rare: traits.intersects(Traits::STICKY | Traits::ONE_WAY).then(rare),
             shape: def.shape,

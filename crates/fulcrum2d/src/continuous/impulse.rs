@@ -7,14 +7,16 @@ use glam::{Mat3, Vec3};
 use crate::collider::Material;
 use crate::math::Twist;
 use crate::narrow_phase::Geometry;
+use crate::solver::{Impulses, Responses};
 use crate::wide::Real;
 use crate::{Vec2, World};
 
-/// Sweeps over the rows of an impact. Two points and friction settle in a few.
-const ITERATIONS: usize = 6;
-
 pub(super) fn to_vector(twist: Twist) -> Vec3 {
     twist.linear.extend(twist.angular)
+}
+
+pub(super) fn to_twist(vector: Vec3) -> Twist {
+    Twist::new(vector.truncate(), vector.z)
 }
 
 /// One direction of relative motion, as each body sees it.
@@ -54,50 +56,44 @@ impl Colliding {
         self.velocities[1] += self.mobilities[1] * b * impulse;
     }
 
-    /// Stops the approach at the points that `touch`, with friction, then gives back the share
-    /// `restitution` of the impulse that it took. Returns the impulses at the points and along the tangent.
+    /// Applies the [impulse](Responses::collide) of an impact at the points that `touch`, and returns it.
     pub fn collide(
         &mut self,
         geometry: &Geometry,
         touch: [bool; 2],
         material: Material,
         restitution: f32,
-    ) -> ([f32; 2], f32) {
+    ) -> Impulses<f32> {
+        self.meet(geometry, touch, [0.0; 2], [material.friction, material.conveyor_speed, restitution])
+    }
+
+    /// Has the points that `touch` open at some speeds at least, with no friction.
+    pub fn part(&mut self, geometry: &Geometry, touch: [bool; 2], speeds: [f32; 2]) {
+        self.meet(geometry, touch, speeds, [0.0; 3]);
+    }
+
+    fn meet(
+        &mut self,
+        geometry: &Geometry,
+        touch: [bool; 2],
+        aims: [f32; 2],
+        [friction, conveyor, restitution]: [f32; 3],
+    ) -> Impulses<f32> {
         let arms = |i: usize| [geometry.arms[0][i], geometry.arms[1][i]];
         let normals = [0, 1].map(|i| Row::along(geometry.normal, arms(i)));
         let tangent = Row::along(geometry.normal.perp(), arms(usize::from(!touch[0])));
-        let masses = [0, 1].map(|i| if touch[i] { self.response(normals[i], normals[i]).inverse() } else { 0.0 });
-        let (coupling, tangent_mass) =
-            (self.response(normals[0], normals[1]), self.response(tangent, tangent).inverse());
-        let independence = 1.0 - (coupling * masses[0]) * (coupling * masses[1]);
-        let before = *self;
-
-        let (mut impulses, mut friction) = ([0.0f32; 2], 0.0f32);
-        for iteration in 0..ITERATIONS {
-            if iteration > 0 {
-                let limit = material.friction * (1.0 + restitution) * (impulses[0] + impulses[1]);
-                let new = (friction - tangent_mass * (self.speed(tangent) + material.conveyor_speed)).within(limit);
-                self.push(tangent, new - std::mem::replace(&mut friction, new));
-            }
-            // As in the solver: guess the first impulse as if both points pushed, then sweep.
-            let both =
-                masses[0] * (self.speed(normals[0]) - coupling * masses[1] * self.speed(normals[1])) / independence;
-            for (i, guess) in [(0, (independence > 1e-3).then_some(both)), (1, None), (0, None)] {
-                let new = (impulses[i] - guess.unwrap_or_else(|| masses[i] * self.speed(normals[i]))).floored(0.0);
-                self.push(normals[i], new - std::mem::replace(&mut impulses[i], new));
-            }
-        }
-
-        // With friction, giving back the full share can return more energy than was taken in.
-        let work = |row: Row, impulse: f32, offset: f32| impulse * (before.speed(row) + self.speed(row) + 2.0 * offset);
-        let absorbed = -(work(normals[0], impulses[0], 0.0)
-            + work(normals[1], impulses[1], 0.0)
-            + work(tangent, friction, material.conveyor_speed));
-        let stored: f32 =
-            (0..4).map(|k| impulses[k / 2] * self.response(normals[k / 2], normals[k % 2]) * impulses[k % 2]).sum();
-        let share = restitution * (absorbed * stored.inverse()).floored(0.0).capped(1.0).sqrt();
-        (0..2).for_each(|i| self.push(normals[i], share * impulses[i]));
-        (impulses.map(|impulse| impulse * (1.0 + share)), friction)
+        let responses = Responses {
+            normal: normals.map(|row| self.response(row, row)),
+            coupling: self.response(normals[0], normals[1]),
+            tangent: self.response(tangent, tangent),
+            cross: normals.map(|row| self.response(row, tangent)),
+        };
+        let (speeds, slip) = ([0, 1].map(|i| self.speed(normals[i]) - aims[i]), self.speed(tangent) + conveyor);
+        let found = responses.collide(speeds, slip, touch, friction, restitution);
+        self.push(normals[0], found.normal[0]);
+        self.push(normals[1], found.normal[1]);
+        self.push(tangent, found.tangent);
+        found
     }
 
     /// Makes both bodies move as one. Returns the linear impulse that it takes at the arms' ends.

@@ -1,12 +1,13 @@
 //! Impacts, resolved one by one in the order in which they happen.
 //!
 //! After the solve each body has a straight path through the step. Some must be looked at again:
-//! bullets, bouncing and sticky bodies, whose meetings the narrow phase kept from the solver, and
+//! bullets and sticky bodies, whose meetings the narrow phase kept from the solver, and
 //! *strays*, which the solver knocked off the path that the narrow phase had cleared. Each is swept
 //! for its first impact. The earliest of all is resolved, its bodies get new paths from that moment,
-//! and those are swept in turn. A body that uses up its impacts waits where it is for the next step,
-//! so it loses time rather than pass through something. So does whatever then runs into it.
+//! and those are swept in turn. A body that uses up its impacts [clumps](clump) with what it meets next.
 
+mod bends;
+mod clump;
 mod impulse;
 mod resolve;
 mod sensors;
@@ -22,10 +23,12 @@ use sweep::{Impact, Path};
 
 use crate::World;
 use crate::arena::Table;
-use crate::math::Pose;
+use crate::collider::Traits;
+use crate::math::{NONE, Pose};
 use crate::narrow_phase::Hook;
 use crate::snapshot::carry;
 use crate::solver::Stray;
+use crate::sort::sort_by_key;
 use crate::team::lock;
 
 /// The most impacts that one body has in one step.
@@ -56,14 +59,40 @@ struct Flight {
     expected: f32,
     /// When its present path began.
     since: f32,
+    /// If it bounced in the solver: its path until then, which is clear. Else a path that ends at once.
+    first_leg: Path,
+    /// Whether the solver may have let it into something.
+    sunk: bool,
     /// The impacts that count toward its limit.
     impacts: u16,
     /// How often its path has changed, which tells whether a queued impact is out of date.
     turns: u32,
+    /// How many meetings the narrow phase expects at the time of its first impact.
+    meetings: u8,
+    /// If it has clumped: the clump's first body, its own successor there, and what they ride on. Else [`NONE`].
+    head: u32,
+    next: u32,
+    carrier: u32,
 }
 
 impl Flight {
-    const NONE: Self = Self { scope: Scope::Nothing, expected: f32::MAX, since: 0.0, impacts: 0, turns: 0 };
+    const NONE: Self = Self {
+        scope: Scope::Nothing,
+        expected: f32::MAX,
+        since: 0.0,
+        first_leg: Path::NONE,
+        sunk: false,
+        impacts: 0,
+        turns: 0,
+        meetings: 0,
+        head: NONE,
+        next: NONE,
+        carrier: NONE,
+    };
+
+    fn is_spent(&self) -> bool {
+        self.impacts >= MAX_IMPACTS || self.head != NONE
+    }
 }
 
 /// A stretch of a body's way that an impact ended.
@@ -90,13 +119,20 @@ pub(crate) struct Continuous {
     vetoed: Vec<[u32; 2]>,
     /// Bodies that stuck in this step, each with its target and its pose on it.
     riders: Vec<(u32, u32, Pose)>,
+    /// The bodies of a clump that is being made.
+    moved: Vec<u32>,
+    bends: Vec<bends::Bend>,
 }
 
-carry!(Continuous { cached: [sensors, spent], scratch: [flights, flying, queue, legs, vetoed, riders] });
+carry!(Continuous { cached: [sensors, spent], scratch: [flights, flying, queue, legs, vetoed, riders, moved, bends] });
 
 impl Continuous {
     fn flight(&self, body: u32) -> Flight {
         self.flights.0.get(body as usize).copied().unwrap_or(Flight::NONE)
+    }
+
+    fn sort_legs(&mut self) {
+        sort_by_key(&mut self.legs, |leg| (leg.body, leg.until.to_bits(), leg.from.to_bits()));
     }
 
     fn widen(&mut self, body: u32, scope: Scope) -> &mut Flight {
@@ -116,6 +152,18 @@ impl Continuous {
         flight.expected = flight.expected.min(time);
     }
 
+    /// Counts a meeting that is expected at some time, if that is within `window` of a body's first.
+    pub fn count_meeting(&mut self, body: u32, time: f32, window: f32) {
+        if let Some(flight) = self.flights.0.get_mut(body as usize).filter(|it| (time - it.expected).abs() <= window) {
+            flight.meetings = flight.meetings.saturating_add(1);
+        }
+    }
+
+    /// Whether a body's first impact is expected to be several at once.
+    pub fn meets_several(&self, body: u32) -> bool {
+        self.flight(body).meetings > 1
+    }
+
     /// Whether a body was caught in more impacts than could be taken one by one in the last step.
     /// That means a pile, which is work for the solver.
     pub fn was_spent(&self, body: u32) -> bool {
@@ -131,19 +179,22 @@ impl World {
     pub(crate) fn resolve_impacts(&mut self, hook: Hook<'_>) {
         self.continuous.legs.clear();
         self.continuous.vetoed.clear();
-        while let Some(Stray { body, far }) = self.solver.reports.strays.pop() {
+        while let Some(Stray { body, far, sunk }) = self.solver.reports.strays.pop() {
             let is_compound = |&collider: &u32| self.colliders[collider].shape.compound.is_some();
             let scope = match far {
+                // What flies on from a bounce, in the open, must meet the next thing as exactly.
+                true if !self.is_crowded(body) && self.is_bouncy(body) => Scope::Exact,
                 true => Scope::Deep,
                 false if self.bodies.data[body].colliders.iter().any(is_compound) => Scope::Outlines,
                 false => Scope::Walls,
             };
-            self.continuous.widen(body, scope);
+            self.continuous.widen(body, scope).sunk |= sunk;
         }
+        self.bend_strays();
         for i in 0..self.continuous.flying.len() {
             let body = self.continuous.flying[i];
             if self.continuous.flight(body).scope > Scope::Walls {
-                self.cover_flight(body, 0.0);
+                self.cover_flight(body, self.continuous.flight(body).first_leg.dt);
             }
         }
         self.sweep_all();
@@ -159,11 +210,11 @@ impl World {
             }
         }
         self.seat_riders();
-        let Continuous { flying, flights, spent, .. } = &mut self.continuous;
+        let Continuous { flying, flights, spent, legs, .. } = &mut self.continuous;
+        let bent = flying.iter().map(|&body| (body, flights[body].first_leg)).filter(|(_, path)| path.dt > 0.0);
+        legs.extend(bent.map(|(body, path)| Leg { body, from: 0.0, until: path.dt, path }));
         spent.clear();
-        spent.extend(
-            flying.drain(..).filter(|&body| std::mem::replace(&mut flights[body], Flight::NONE).impacts >= MAX_IMPACTS),
-        );
+        spent.extend(flying.drain(..).filter(|&body| std::mem::replace(&mut flights[body], Flight::NONE).is_spent()));
         spent.sort_unstable();
     }
 
@@ -181,6 +232,17 @@ impl World {
         });
         self.team = team;
         self.continuous.queue = std::mem::take(&mut *lock(&queue));
+    }
+
+    fn is_crowded(&self, body: u32) -> bool {
+        self.bodies.nodes[body].colors.count_ones() > 1
+    }
+
+    fn is_bouncy(&self, body: u32) -> bool {
+        self.bodies.data[body]
+            .colliders
+            .iter()
+            .any(|&collider| self.colliders[collider].traits.contains(Traits::BOUNCY))
     }
 
     /// Whether a body is so much heavier than another that meeting it should not hold it up.

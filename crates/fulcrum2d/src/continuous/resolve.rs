@@ -1,8 +1,8 @@
 //! Resolving one impact.
 
-use super::impulse::{Colliding, Row, to_vector};
-use super::sweep::Impact;
-use super::{Leg, MAX_IMPACTS, Scope};
+use super::impulse::{Colliding, Row, to_twist, to_vector};
+use super::sweep::{Impact, Path};
+use super::{Leg, Scope};
 use crate::body::is_in_range;
 use crate::math::{Pose, Twist};
 use crate::narrow_phase::{Geometry, Hook, Manifold};
@@ -62,7 +62,7 @@ impl World {
 
     /// The contact of an impact at its time, unless the sweep only paused there.
     fn geometry_of(&self, impact: &Impact, poses: [Pose; 2]) -> Option<Geometry> {
-        let encounter = self.encounter(impact.colliders);
+        let encounter = self.encounter_at(impact.colliders, impact.time());
         let relative = encounter.relative_at(impact.time());
         let meeting = encounter.meeting(impact.parts, &relative);
         let patch =
@@ -78,16 +78,9 @@ impl World {
     pub(super) fn resolve(&mut self, impact: Impact, hook: Hook<'_>) {
         let (time, colliders) = (impact.time(), impact.colliders);
         let bodies = colliders.map(|collider| self.colliders[collider].body);
-        let poses = bodies.map(|body| self.path_of(body).at(time));
+        let poses = bodies.map(|body| self.path_at(body, time).at(time));
         let Some(geometry) = self.geometry_of(&impact, poses) else {
-            // A body that is waiting has no sweep to go on with, so the other takes it over.
-            let other = bodies[usize::from(impact.owner == bodies[0])];
-            if self.continuous.flight(impact.owner).impacts < MAX_IMPACTS {
-                return self.resume(impact.owner, time);
-            }
-            self.continuous.widen(other, Scope::Deep);
-            self.resume(other, time);
-            return self.queue_first_impact(impact.owner, time);
+            return self.resume(bodies, impact.owner, time);
         };
 
         let falling = bodies.map(|body| self.falling(body));
@@ -116,11 +109,12 @@ impl World {
         self.graze(colliders);
 
         let (mut after, restitution) = (before, material.restitution_at(speed));
-        let (mut normal, mut tangent) = after.collide(&geometry, touch, material, restitution);
-        if self.knock_loose(bodies, normal[0] + normal[1]) {
+        let mut found = after.collide(&geometry, touch, material, restitution);
+        if self.knock_loose(bodies, found.normal[0] + found.normal[1]) {
             after = Colliding { mobilities: bodies.map(|body| self.mobility_of(body)), ..before };
-            (normal, tangent) = after.collide(&geometry, touch, material, restitution);
+            found = after.collide(&geometry, touch, material, restitution);
         }
+        let (normal, tangent) = (found.normal, found.tangent);
         let total = normal[0] + normal[1];
         let arms = geometry
             .arms
@@ -133,80 +127,96 @@ impl World {
             speed,
             impulses: [total, tangent],
         };
-        if let Some(stuck) =
-            self.try_to_stick(colliders, Colliding { mobilities: after.mobilities, ..before }, &mut blow)
-        {
-            after = stuck;
-        }
+        let stuck = self.try_to_stick(colliders, Colliding { mobilities: after.mobilities, ..before }, &mut blow);
+        after = stuck.unwrap_or(after);
         if speed > self.settings.hit_speed {
             let hit = self.hit_of(colliders, &blow);
             self.upcoming.hits.push(hit);
         }
-        self.send_on(bodies, &blow, &after, (restitution > 0.0).then_some(falling));
+
+        // A path is a mean over the step, and not quite the velocity. It gets the same impulse, and then what more it
+        // takes to stop closing. Both are equal and opposite, so the center of mass keeps its course.
+        let changes = [0, 1].map(|i| after.velocities[i] - before.velocities[i]);
+        let paths = [0, 1].map(|i| to_vector(self.way_on(bodies[i], time)) + changes[i]);
+        let mut paths = Colliding { velocities: paths, ..after };
+        if stuck.is_some() {
+            paths.join(poses.map(|pose| blow.point - pose.position));
+        } else {
+            // What has sunk past the slop is eased back out on the way.
+            let (slop, rate) = (self.allowance_of(bodies), (self.dt - time).at_least(0.01 * self.dt).inverse());
+            paths.part(&geometry, touch, geometry.gaps.map(|gap| (-gap - slop).floored(0.0).capped(slop) * rate));
+        }
+        let scope = if restitution > 0.0 { self.continuous.flight(impact.owner).scope } else { Scope::Deep };
+        self.send_on(bodies, &blow, changes.map(to_twist), paths.velocities.map(to_twist), scope.max(Scope::Deep));
     }
 
-    /// Gives the dynamic ones of two bodies new paths, and sweeps those. After a bounce they go on
-    /// falling; otherwise they may be resting on each other, and do not.
-    fn send_on(&mut self, bodies: [u32; 2], blow: &Blow, after: &Colliding, falling: Option<[Vec2; 2]>) {
-        // Meeting a body that is waiting out the step means waiting too.
-        let blocked = bodies.iter().any(|&body| self.continuous.flight(body).impacts >= MAX_IMPACTS);
+    /// Changes the velocities of the dynamic ones of two bodies, gives them new paths, and sweeps those.
+    fn send_on(&mut self, bodies: [u32; 2], blow: &Blow, changes: [Twist; 2], paths: [Twist; 2], scope: Scope) {
+        let spent = bodies.iter().any(|&body| self.continuous.flight(body).is_spent());
         let dynamic = bodies.map(|body| self.bodies.nodes[body].is_dynamic());
         for i in (0..2).filter(|&i| dynamic[i]) {
-            let velocity = Twist::new(after.velocities[i].truncate(), after.velocities[i].z);
-            self.redirect(
-                bodies[i],
-                blow.time,
-                blow.poses[i],
-                velocity,
-                falling.map_or(Vec2::ZERO, |falling| falling[i]),
-            );
-            let counts = !self.dwarfs(bodies[i], bodies[1 - i]);
-            let flight = self.continuous.widen(bodies[i], if falling.is_some() { Scope::Exact } else { Scope::Deep });
-            flight.impacts = flight.impacts.saturating_add(counts.into()).max(if blocked { MAX_IMPACTS } else { 0 });
-            self.wait_if_spent(bodies[i], blow.poses[i]);
+            let (body, counts) = (bodies[i], !self.dwarfs(bodies[i], bodies[1 - i]));
+            self.bodies.velocities[body] = self.bodies.velocities[body].plus(changes[i]);
+            self.bodies.previous[body] = self.bodies.previous[body].plus(changes[i]);
+            if !spent {
+                self.redirect(body, blow.time, blow.poses[i], paths[i]);
+                self.continuous.widen(body, scope).impacts += u16::from(counts);
+            }
+        }
+        if spent {
+            return self.clump(bodies, blow.time);
         }
         (0..2).filter(|&i| dynamic[i]).for_each(|i| self.queue_first_impact(bodies[i], blow.time));
     }
 
     /// Goes on with a sweep that paused. That counts as an impact, so that it cannot go on for ever.
-    fn resume(&mut self, body: u32, time: f32) {
-        let pose = self.path_of(body).at(time);
-        self.end_leg(body, time);
-        self.continuous.flights[body].impacts += 1;
-        self.wait_if_spent(body, pose);
-        self.queue_first_impact(body, time);
+    fn resume(&mut self, bodies: [u32; 2], owner: u32, time: f32) {
+        if self.continuous.flight(owner).is_spent() {
+            return self.clump(bodies, time);
+        }
+        self.redirect(owner, time, self.path_at(owner, time).at(time), self.way_on(owner, time));
+        self.continuous.flights[owner].impacts += 1;
+        self.queue_first_impact(owner, time);
+    }
+
+    /// The velocity that would take a body straight from where it is at some time to where it ends the step.
+    pub(super) fn way_on(&self, body: u32, time: f32) -> Twist {
+        let (first, last) = (self.continuous.flight(body).first_leg, self.path_of(body).velocity);
+        if time < first.dt {
+            last.plus(first.velocity.minus(last).scaled((first.dt - time) / (self.dt - time)))
+        } else {
+            last
+        }
+    }
+
+    /// How deep the thinner of two bodies may sink into the other, if that is dynamic.
+    fn allowance_of(&self, bodies: [u32; 2]) -> f32 {
+        let dynamic = bodies.into_iter().filter(|&body| self.bodies.nodes[body].is_dynamic());
+        self.settings.allowance(dynamic.map(|body| self.bodies.extents[body].thickness).fold(f32::MAX, f32::at_most))
     }
 
     fn end_leg(&mut self, body: u32, time: f32) {
         let path = self.path_of(body);
         let flight = self.continuous.widen(body, Scope::Walls);
         flight.turns += 1;
-        let from = std::mem::replace(&mut flight.since, time);
-        self.continuous.legs.push(Leg { body, from, until: time, path });
+        let (from, first) =
+            (std::mem::replace(&mut flight.since, time), std::mem::replace(&mut flight.first_leg, Path::NONE));
+        let bend = first.dt.at_most(time).at_least(from);
+        let legs = [Leg { body, from, until: bend, path: first }, Leg { body, from: bend, until: time, path }];
+        self.continuous.legs.extend(legs.into_iter().filter(|leg| leg.from < leg.until));
     }
 
-    fn wait_if_spent(&mut self, body: u32, pose: Pose) {
-        if self.continuous.flight(body).impacts >= MAX_IMPACTS {
-            (self.bodies.poses[body], self.bodies.moves[body]) = (pose, Twist::ZERO);
-        }
-    }
-
-    /// Sends a body on from `pose` with a new velocity, for the rest of the step.
-    fn redirect(&mut self, body: u32, time: f32, pose: Pose, velocity: Twist, falling: Vec2) {
+    /// Sends a body on from `pose` along a new path, for the rest of the step.
+    pub(super) fn redirect(&mut self, body: u32, time: f32, pose: Pose, path: Twist) {
         self.end_leg(body, time);
-        let (left, lag) = (self.dt - time, self.velocity_time(body) - time);
-        let mean = Twist::new(velocity.linear + falling * (0.5 * left), velocity.angular);
-        let end = pose.advanced(mean, left);
-        let bodies = &mut self.bodies;
-        if !is_in_range(end.position, velocity) {
+        let (end, bodies) = (pose.advanced(path, self.dt - time), &mut self.bodies);
+        if !is_in_range(end.position, bodies.velocities[body]) {
             (bodies.poses[body], bodies.moves[body], bodies.velocities[body]) = (pose, Twist::ZERO, Twist::ZERO);
             bodies.previous[body] = Twist::ZERO;
             return self.solver.reports.runaways.push(body);
         }
         bodies.poses[body] = Pose { position: end.position, rotation: end.rotation.normalize() };
-        bodies.moves[body] = mean.scaled(self.dt);
-        bodies.velocities[body] = Twist::new(velocity.linear + falling * lag, velocity.angular);
-        bodies.previous[body].linear = bodies.velocities[body].linear - falling * self.dt;
+        bodies.moves[body] = path.scaled(self.dt);
         self.cover_flight(body, time);
     }
 }

@@ -3,7 +3,6 @@
 use super::sweep::{Encounter, Path};
 use crate::collider::Traits;
 use crate::shape::Depth;
-use crate::sort::sort_by_key;
 use crate::wide::Real;
 use crate::{Vec2, World};
 
@@ -84,7 +83,7 @@ impl World {
         }
         // Bodies that left their predicted paths may have reached sensors that they had no pair with.
         self.find_pairs();
-        sort_by_key(&mut self.continuous.legs, |leg| (leg.body, leg.until.to_bits(), leg.from.to_bits()));
+        self.trace_bounces();
 
         // Going backward, a pair that leaves the list is replaced by one that is done.
         for at in (0..self.pairs.sensing.len()).rev() {
@@ -93,7 +92,7 @@ impl World {
             let moved = self.distance_moved(pair.bodies[0]) + self.distance_moved(pair.bodies[1]);
             let mut slack = sensing.slack - moved;
             if slack < 0.0 {
-                let encounter = self.encounter(pair.colliders);
+                let encounter = self.encounter_at(pair.colliders, self.dt);
                 let gap = encounter.final_gap();
                 let fast = gap >= 0.0 && moved > gap && !encounter.traits().contains(Traits::DISCRETE);
                 if fast && !pair.is_sensing() && self.passed_through(encounter) {

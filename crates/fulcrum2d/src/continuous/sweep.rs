@@ -1,6 +1,6 @@
 //! Finding a body's first impact along its path.
 
-use super::{MAX_IMPACTS, Scope};
+use super::Scope;
 use crate::broad_phase::{Layer, reciprocal};
 use crate::collider::{ColliderData, Traits};
 use crate::math::{Pose, Twist};
@@ -25,13 +25,15 @@ const WEDGED: f32 = 0.1;
 /// A body's center moving and turning steadily, to where it will end the step.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Path {
-    end: Pose,
+    pub end: Pose,
     pub velocity: Twist,
-    /// The length of the step.
-    dt: f32,
+    /// When it reaches its end, in seconds.
+    pub dt: f32,
 }
 
 impl Path {
+    pub const NONE: Self = Self { end: Pose::IDENTITY, velocity: Twist::ZERO, dt: 0.0 };
+
     pub fn at(&self, time: f32) -> Pose {
         if self.velocity.angular == 0.0 {
             return self.end.moved_by(self.velocity.linear * (time - self.dt));
@@ -68,6 +70,11 @@ pub(super) struct Encounter<'a> {
 }
 
 impl Encounter<'_> {
+    /// When the first of the paths ends.
+    fn end(&self) -> f32 {
+        self.paths[0].dt.at_most(self.paths[1].dt)
+    }
+
     pub fn relative_at(&self, time: f32) -> Relative {
         Relative::new(
             [self.paths[0].at(time), self.paths[1].at(time)],
@@ -104,7 +111,7 @@ impl Encounter<'_> {
     /// The time, up to `until`, at which two parts touch on their way to sinking past the limit.
     /// Going on to the limit is what tells an impact from a graze.
     fn time_of_impact(&self, parts: [u32; 2], start: Relative, from: f32, until: f32, limit: Limit) -> Option<f32> {
-        let (dt, origin, screened) = (self.world.dt, self.origins()[0], self.traits().intersects(Meeting::SCREENED));
+        let (dt, origin, screened) = (self.end(), self.origins()[0], self.traits().intersects(Meeting::SCREENED));
         let (mut time, mut relative, mut floor, mut touched) = (from, start, None, None);
         for _ in 0..MAX_SAMPLES {
             let meeting = self.meeting(parts, &relative);
@@ -173,24 +180,43 @@ impl World {
         Path { end: self.bodies.poses[body], velocity: self.bodies.moves[body].scaled(1.0 / self.dt), dt: self.dt }
     }
 
-    pub(super) fn encounter(&self, colliders: [u32; 2]) -> Encounter<'_> {
-        let bodies = colliders.map(|collider| self.colliders[collider].body);
-        Encounter { world: self, colliders, bodies, paths: bodies.map(|body| self.path_of(body)) }
+    /// The path that a body is on at some time.
+    pub(super) fn path_at(&self, body: u32, time: f32) -> Path {
+        let first = self.continuous.flights.0.get(body as usize).map(|flight| &flight.first_leg);
+        first.filter(|first| time < first.dt).copied().unwrap_or_else(|| self.path_of(body))
     }
 
-    fn limit_of(&self, encounter: &Encounter<'_>, scope: Scope) -> Limit {
+    pub(super) fn encounter_at(&self, colliders: [u32; 2], time: f32) -> Encounter<'_> {
+        let bodies = [self.colliders[colliders[0]].body, self.colliders[colliders[1]].body];
+        Encounter {
+            world: self,
+            colliders,
+            bodies,
+            paths: [self.path_at(bodies[0], time), self.path_at(bodies[1], time)],
+        }
+    }
+
+    fn limit_of(&self, encounter: &Encounter<'_>, owner: u32) -> Limit {
+        // A pile is the solver's work. The sweeps would only rattle about in it, once they have brought a bullet there.
+        let (flight, crowded) =
+            (self.continuous.flight(owner), encounter.bodies.iter().any(|&body| self.is_crowded(body)));
+        let is_arriving = flight.expected < f32::MAX && flight.turns == 0;
+        let scope = if crowded && !is_arriving { flight.scope.min(Scope::Deep) } else { flight.scope };
         let [a, b] = encounter.bodies.map(|body| self.bodies.extents[body].thickness);
-        if !self.bodies.nodes[encounter.bodies[0]].is_dynamic() {
+        let yielding_outline =
+            encounter.traits().contains(Traits::COMPOUND) && self.bodies.nodes[encounter.bodies[0]].is_dynamic();
+        if self.is_wall_to(encounter.bodies) && !yielding_outline {
             let near = self.settings.allowance(b);
-            return Limit { near, depth: 1.5 * near, creep: CREEP * near, absolute: true };
+            let depth = if scope == Scope::Exact { near } else { self.wall_allowance(encounter.bodies) };
+            return Limit { near, depth: 1.5 * depth, creep: CREEP * near, absolute: true };
         }
         let near = self.settings.allowance(a.at_most(b));
         let exact = Limit { near, depth: 1.5 * near, creep: CREEP * near, absolute: true };
-        if scope == Scope::Exact || encounter.traits().intersects(Traits::BOUNCY | Traits::STICKY) {
+        if scope == Scope::Exact || encounter.traits().intersects(Traits::STICKY) {
             exact
         } else if encounter.traits().contains(Traits::COMPOUND) {
             // An outline has notches and thin parts to get lost in, so it is guarded much as a wall is. But
-            // bodies that had to wait out the last step are wedged, and only the solver can ease them.
+            // bodies that were spent in the last step are wedged, and only the solver can ease them.
             match encounter.bodies.iter().any(|&body| self.continuous.was_spent(body)) {
                 true => Limit { depth: exact.depth.at_least(WEDGED * a.at_most(b)), absolute: false, ..exact },
                 false => Limit { creep: SETTLING * near, ..exact },
@@ -203,12 +229,10 @@ impl World {
     /// A body's earliest impact from some time on.
     pub(super) fn first_impact_of(&self, body: u32, from: f32) -> Option<Impact> {
         let flight = self.continuous.flight(body);
-        let (path, from) = (self.path_of(body), from.at_least(flight.since));
+        let (path, from) = (self.path_of(body), from.at_least(flight.since).at_least(flight.first_leg.dt));
         let (start, duration) = (path.at(from), self.dt - from);
         let layers = match flight.scope {
             _ if duration <= 0.0 => return None,
-            // It stands still, in the way of bodies that counted on it to move on.
-            _ if flight.impacts >= MAX_IMPACTS => &[Layer::Awake],
             Scope::Walls => Layer::UNYIELDING,
             _ => Layer::ALL,
         };
@@ -250,28 +274,36 @@ impl World {
         first: &mut Option<Impact>,
     ) {
         let colliders = self.in_pair_order(colliders);
-        let encounter = self.encounter(colliders);
-        let flights = encounter.bodies.map(|body| self.continuous.flight(body));
-        let from = from.at_least(flights[0].since).at_least(flights[1].since);
-        // A speck that is waiting out the step, pinned perhaps, does not stop a boulder.
-        let waiting = flights.map(|flight| flight.impacts >= MAX_IMPACTS);
-        if (0..2).any(|i| waiting[i] && (waiting[1 - i] || self.dwarfs(encounter.bodies[1 - i], encounter.bodies[i]))) {
-            return;
+        let bodies = [self.colliders[colliders[0]].body, self.colliders[colliders[1]].body];
+        let mut from =
+            from.at_least(self.continuous.flight(bodies[0]).since).at_least(self.continuous.flight(bodies[1]).since);
+        while from < self.dt && !self.is_settled(bodies) {
+            let encounter = self.encounter_at(colliders, from);
+            self.sweep_encounter(&encounter, owner, from, &earliest, first);
+            from = encounter.end();
         }
-        let limit = self.limit_of(&encounter, self.continuous.flight(owner).scope);
+    }
+
+    fn sweep_encounter(
+        &self,
+        encounter: &Encounter<'_>,
+        owner: u32,
+        from: f32,
+        earliest: &impl Fn() -> f32,
+        first: &mut Option<Impact>,
+    ) {
+        let (colliders, end) = (encounter.colliders, encounter.end());
+        let limit = self.limit_of(encounter, owner);
 
         // Most neighbors move along with the body, and cannot get deep enough to matter.
         let ([a, b], swings) = (encounter.paths.map(|path| path.velocity), encounter.swings());
         let speed = a.linear.distance(b.linear) + a.angular.abs() * swings[0] + b.angular.abs() * swings[1];
         let harmless = if limit.absolute { limit.creep } else { limit.depth };
-        if speed * (self.dt - from) < harmless
-            || !self.may_meet(colliders)
-            || self.continuous.vetoed.contains(&colliders)
-        {
+        if speed * (end - from) < harmless || !self.may_meet(colliders) || self.continuous.vetoed.contains(&colliders) {
             return;
         }
         let start = encounter.relative_at(from);
-        encounter.for_each_near(Depth::Skin, &start, self.dt - from, |parts| {
+        encounter.for_each_near(Depth::Skin, &start, end - from, |parts| {
             let until = first.map_or(self.dt, |first| first.time());
             if let Some(time) = encounter.time_of_impact(parts, start, from, until, limit) {
                 let impact = Impact {
@@ -279,7 +311,7 @@ impl World {
                     colliders,
                     parts,
                     owner,
-                    stamps: flights.map(|flight| flight.turns),
+                    stamps: encounter.bodies.map(|body| self.continuous.flight(body).turns),
                 };
                 *first = Some(first.map_or(impact, |first| first.min(impact)));
             }

@@ -80,7 +80,7 @@ impl World {
         }
     }
 
-    fn is_lopsided(&self, [heavy, light]: [u32; 2]) -> bool {
+    pub(crate) fn is_lopsided(&self, [heavy, light]: [u32; 2]) -> bool {
         self.inverse_mass(heavy) > 0.0 && self.inverse_mass(light) >= HEAVY * self.inverse_mass(heavy)
     }
 

@@ -146,6 +146,14 @@ pub(super) fn spring_terms<R: Real>(hertz: R, damping_ratio: R, context: &Contex
     (square * context.rate, square * square.capped(1.0) + damping_ratio * phase * 2.0)
 }
 
+/// A motor's aim, held to what the limits allow, given the room below and above and the share of an excess that they
+/// correct. A motor that strained against a stop would need the stop's whole impulse, of which softness lets some go.
+#[inline(always)]
+pub(super) fn short_of_limits<R: Real>(aim: R, [below, above]: [R; 2], context: &Context<'_>, correction: f32) -> R {
+    let (down, up) = (below.at_least(below * correction), above.at_least(above * correction));
+    aim.at_least(down * -context.rate).at_most(up * context.rate)
+}
+
 impl FreedomBlock {
     #[inline(always)]
     pub(super) fn spring_gains<S: Simd>(&self, simd: S, context: &Context<'_>) -> Gains<Wide<S>> {
@@ -179,6 +187,13 @@ impl FreedomBlock {
             let (aim, old) = (
                 self.speed.load(simd) - self.response.load(simd).capped(context.rate) * offset,
                 efforts.motor.load(simd),
+            );
+            let (lower, upper) = (self.lower.load(simd), self.upper.load(simd));
+            let aim = short_of_limits(
+                aim,
+                [position - lower, upper - position],
+                context,
+                if relax { 0.0 } else { SOFTNESS.correction },
             );
             let new = (old - mass * (row.speed(ends) - aim)).within(self.max_effort.load(simd) * context.h);
             efforts.motor.store(new);

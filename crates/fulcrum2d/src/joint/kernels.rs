@@ -379,6 +379,7 @@ pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pas
             ends.push(missing.linear, [missing.extra, missing.angular]);
             put_back(simd, seats, block, ends);
         }),
+        (Pass::Bounce(_), _) => {}
         (Pass::Finish, _) => dispatch!(level, simd => for block in blocks {
             finish(simd, context, seats, block);
         }),

@@ -1,8 +1,8 @@
 //! A wide joint's rows, one by one, for the direct solve.
 
-use super::freedom::{Efforts, Freedom, LIMITS, MOTOR, SPRING, spring_terms};
+use super::freedom::{Efforts, Freedom, LIMITS, MOTOR, SPRING, short_of_limits, spring_terms};
 use super::kernels::Stance;
-use super::{JointSet, Kernel};
+use super::{JointSet, Kernel, Memory};
 use crate::Vec2;
 use crate::math::Twist;
 use crate::solver::{CORRECTION, Context, Law, Response, Seats, Visitor};
@@ -67,6 +67,8 @@ impl Visit<'_, '_> {
         if freedom.features & MOTOR != 0 {
             let (aim, most) =
                 (freedom.speed - freedom.response.capped(context.rate) * offset, freedom.max_effort * context.h);
+            let rooms = [position - freedom.lower, freedom.upper - position];
+            let aim = short_of_limits(aim, rooms, context, if self.relax { 0.0 } else { CORRECTION });
             efforts.motor = self.row(axis, -aim, Response::Rigid, Some([-most, most]), efforts.motor);
         }
         if freedom.features & LIMITS != 0 {
@@ -93,6 +95,14 @@ impl Visit<'_, '_> {
 }
 
 impl JointSet {
+    /// Like [`JointSet::laws`], for the impulses of an instant. They count toward its load, and are not kept.
+    pub fn strike(&mut self, context: &Context<'_>, seats: Seats<'_>, index: u32, visitor: Visitor<'_>) {
+        let before = self.lanes.block_mut(index).memory.get(index as usize);
+        self.laws(context, seats, true, index, visitor);
+        let memory = &mut self.lanes.block_mut(index).memory;
+        memory.set(index as usize, Memory { load: memory.load.get(index as usize), ..before });
+    }
+
     /// Shows a joint's rows to a visitor, and keeps the impulses that it sets. What a servo does along
     /// x and y is bounded by a circle, and is left to its kernel.
     pub fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool, index: u32, visitor: Visitor<'_>) {

@@ -75,6 +75,13 @@ impl Linkage {
         self.total += if relax { change } else { 0.0 };
     }
 
+    /// Like [`Linkage::laws`], for the impulse of an instant. It counts toward its load, and is not kept.
+    pub fn strike(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: Visitor<'_>) {
+        let before = self.memory.impulse;
+        self.laws(context, seats, true, visitor);
+        self.memory.impulse = before;
+    }
+
     fn solve(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool) {
         let (speed, error) = self.speed_and_error(seats);
         let slack = self.rope && error < 0.0;
@@ -102,7 +109,7 @@ impl Linkage {
                 self.total = 0.0;
                 self.push(seats, self.memory.impulse.x);
             }
-            Pass::Realign => {}
+            Pass::Realign | Pass::Bounce(_) => {}
             Pass::Solve => self.solve(context, seats, false),
             Pass::Relax(_) => {
                 self.solve(context, seats, true);

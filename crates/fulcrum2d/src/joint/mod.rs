@@ -271,7 +271,9 @@ impl World {
                 continue;
             }
             let anchors = view.anchors();
-            let arm = anchors[usize::from(joint.bodies[1] == body)] - self.bodies.poses[body].position;
+            // A slot pushes where the pin is.
+            let slides = matches!(joint.kind, JointKind::Prismatic(_) | JointKind::PinSlot(_) | JointKind::Wheel(_));
+            let arm = anchors[usize::from(slides || joint.bodies[1] == body)] - self.bodies.poses[body].position;
             let along = |direction: Vec2| Twist::new(direction, arm.perp_dot(direction));
             let (turning, across) = (Twist::new(Vec2::ZERO, 1.0), along(view.axis().perp()));
             let taut = |distance: Distance| {

@@ -79,14 +79,8 @@ impl World {
         if data.bodies[0] != body && self.bodies.nodes[data.bodies[0]].is_dynamic() {
             return None;
         }
-        match data.seat {
-            Seat::Lane { batch, color, kernel, index } => {
-                let set = find_set(&self.islands.batches[batch as usize].joints, color, kernel).ok()?;
-                Some(Link::Joint { set, index })
-            }
-            Seat::Linkage { index, .. } => Some(Link::Linkage(index)),
-            Seat::Detached | Seat::Parked => None,
-        }
+        let (Seat::Lane { batch, .. } | Seat::Linkage { batch, .. }) = data.seat else { return None };
+        data.link_in(&self.islands.batches[batch as usize])
     }
 
     /// Makes a joint link its bodies, if it can act on them.
@@ -222,5 +216,18 @@ impl World {
             _ => return false,
         };
         motor.speed != 0.0 && efforts.limit == 0.0 && efforts.motor.abs() < 0.999 * motor.max_effort * memory().substep
+    }
+}
+
+impl super::JointData {
+    /// Where it is in the batch that solves it.
+    pub fn link_in(&self, batch: &crate::island::Batch) -> Option<Link> {
+        match self.seat {
+            Seat::Lane { color, kernel, index, .. } => {
+                Some(Link::Joint { set: find_set(&batch.joints, color, kernel).ok()?, index })
+            }
+            Seat::Linkage { index, .. } => Some(Link::Linkage(index)),
+            Seat::Detached | Seat::Parked => None,
+        }
     }
 }

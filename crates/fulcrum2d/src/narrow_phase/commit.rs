@@ -3,11 +3,16 @@
 use super::{Hook, Manifold};
 use crate::World;
 use crate::collider::{Material, Traits};
-use crate::pair::{ContactLane, Forces, Place};
+use crate::pair::{ContactLane, Forces, Pair, Place};
 use crate::wide::{Block, Real};
 
 /// A body that crosses this many of its own widths in a step is a bullet.
 const BULLET_WIDTHS: f32 = 4.0;
+
+/// An inelastic impact at more than this many m/s, in an island of up to so many bodies, is resolved at its own instant
+/// as a bounce is. The passes would blur it, and start the next substep from its impulse.
+const KNOCK: f32 = 1.0;
+const FEW: u32 = 32;
 
 /// A pair that touches, nearly does, or will in this step.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +23,24 @@ pub(super) struct Near {
     pub gaps: [f32; 2],
     /// How far the bodies move in a step, relative to each other.
     pub travel: f32,
+}
+
+impl Near {
+    /// The fastest approach of the points that meet first.
+    fn speed(&self, slop: f32) -> f32 {
+        let first = self.gaps[0].at_most(self.gaps[1]) + slop;
+        (0..2).filter(|&i| self.gaps[i] < first).map(|i| self.approach[i]).fold(0.0, f32::at_least)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Route {
+    Solver,
+    /// The sweeps after the solve, for a sticking hit.
+    Sweeps,
+    /// The same for a bullet, which goes on far along a path that nobody foresaw. But the sweeps take one
+    /// contact at a time, so several at one instant go to the solver.
+    SweepsIfAlone,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,29 +59,32 @@ pub(super) struct Change {
     pub verdict: Verdict,
     /// Filled in for the pairs that go to the solver.
     pub material: Option<Material>,
+    pub bullet: bool,
 }
 
 impl World {
-    /// Whether a meeting is an event in time that the solver would blur: a bounce, a sticking hit
-    /// or a bullet's. Those are resolved one by one, in order, after the solve.
-    pub(super) fn is_impact(&self, colliders: [u32; 2], material: Material, near: &Near) -> bool {
+    /// Who resolves a meeting.
+    pub(super) fn route(&self, colliders: [u32; 2], near: &Near) -> Route {
         let [a, b] = colliders.map(|collider| &self.colliders[collider]);
         let (traits, settings) = (a.traits | b.traits, &self.settings);
-        if traits.contains(Traits::DISCRETE) || self.continuous.was_spent(a.body) || self.continuous.was_spent(b.body) {
-            return false;
-        }
-        let first = near.gaps[0].at_most(near.gaps[1]) + settings.slop;
-        let speed = (0..2).filter(|&i| near.gaps[i] < first).map(|i| near.approach[i]).fold(0.0, f32::at_least);
-        if traits.contains(Traits::STICKY) && speed > 2.0 * settings.sleep_speed && self.sticking(colliders).is_some() {
-            return true;
-        }
         let dynamic = [a.body, b.body].into_iter().filter(|&body| self.bodies.nodes[body].is_dynamic());
         let thickness = || dynamic.map(|body| self.bodies.extents[body].thickness).fold(f32::MAX, f32::at_most);
+        let sticks = traits.contains(Traits::STICKY)
+            && near.speed(settings.slop) > 2.0 * settings.sleep_speed
+            && self.sticking(colliders).is_some();
+        // Only the solver can pass an impulse along a chain of joints, or to a motor or a limit.
         let bullet = near.manifold.time > 0.0
             && near.travel > 0.25 * settings.unit
-            && near.travel > 2.0 * BULLET_WIDTHS * thickness();
-        // Only the solver can pass an impulse along a chain of joints, or to a motor or a limit.
-        (bullet || material.restitution_at(speed) > 0.0) && !self.is_tethered(a.body) && !self.is_tethered(b.body)
+            && near.travel > 2.0 * BULLET_WIDTHS * thickness()
+            && !self.is_tethered(a.body)
+            && !self.is_tethered(b.body);
+        let spent = || self.continuous.was_spent(a.body) || self.continuous.was_spent(b.body);
+        match (sticks, bullet) {
+            (false, false) => Route::Solver,
+            _ if traits.contains(Traits::DISCRETE) || spent() => Route::Solver,
+            (true, _) => Route::Sweeps,
+            (false, true) => Route::SweepsIfAlone,
+        }
     }
 
     pub(super) fn commit_changes(&mut self, hook: Hook<'_>) {
@@ -79,23 +105,40 @@ impl World {
                 Verdict::Swept(time) => self.leave_to_sweeps(pair, *time),
                 Verdict::Near(near) => match self.review(pair, near, hook) {
                     None => self.separate(pair),
-                    Some(material) if self.is_impact(self.pairs.list[pair].colliders, material, near) => {
-                        self.leave_to_sweeps(pair, near.manifold.time)
-                    }
-                    material => change.material = material,
+                    material => match self.route(self.pairs.list[pair].colliders, near) {
+                        Route::Solver => change.material = material,
+                        Route::Sweeps => self.leave_to_sweeps(pair, near.manifold.time),
+                        Route::SweepsIfAlone => {
+                            self.expect_impact(pair, near.manifold.time);
+                            (change.material, change.bullet) = (material, true);
+                        }
+                    },
                 },
             }
             change.material.is_some()
         });
+        // How long it takes a pair to close by its slop.
+        let window = |world: &Self, near: &Near| world.settings.slop * near.speed(world.settings.slop).inverse();
+        for &key in &order {
+            if let Change { pair, verdict: Verdict::Near(ref near), bullet: true, .. } = changes[key as u32 as usize] {
+                for body in self.pairs.list[pair].bodies {
+                    self.continuous.count_meeting(body, near.manifold.time, 0.5 * window(self, near));
+                }
+            }
+        }
         for key in order.drain(..) {
-            let Change { pair, verdict: Verdict::Near(ref near), material: Some(material) } =
+            let Change { pair, verdict: Verdict::Near(ref near), material: Some(material), bullet } =
                 changes[key as u32 as usize]
             else {
                 continue;
             };
-            let time = near.manifold.time;
-            if time > 0.0 && self.pairs.list[pair].bodies.iter().any(|&body| self.continuous.first_impact(body) < time)
-            {
+            let (time, bodies) = (near.manifold.time, self.pairs.list[pair].bodies);
+            let first = bodies.map(|body| self.continuous.first_impact(body)).into_iter().fold(f32::MAX, f32::at_most);
+            let together = || {
+                bodies.iter().any(|&body| self.continuous.meets_several(body))
+                    && time <= first + 0.5 * window(self, near)
+            };
+            if (bullet || time > 0.0 && first < time) && !together() {
                 self.leave_to_sweeps(pair, time);
             } else {
                 self.hand_to_solver(pair, near, material);
@@ -116,6 +159,10 @@ impl World {
 
     fn leave_to_sweeps(&mut self, pair: u32, time: f32) {
         self.separate(pair);
+        self.expect_impact(pair, time);
+    }
+
+    fn expect_impact(&mut self, pair: u32, time: f32) {
         for body in self.pairs.list[pair].bodies {
             if self.bodies.nodes[body].is_dynamic() {
                 self.wake_island_of(body);
@@ -124,9 +171,34 @@ impl World {
         }
     }
 
+    /// Whether a pair's bodies are in small islands, and are neither jointed to others nor far apart in mass, which
+    /// the direct solve sees to.
+    fn is_among_few(&self, pair: &Pair) -> bool {
+        let island = |body: u32| self.islands.list.get(self.bodies.nodes[body].island);
+        pair.bodies.iter().all(|&body| island(body).is_none_or(|island| island.len <= FEW) && !self.is_tethered(body))
+            && !self.is_lopsided(pair.bodies)
+            && !self.is_lopsided([pair.bodies[1], pair.bodies[0]])
+    }
+
+    /// Whether a round body is running fast along a curve that is made of many faces. Turning it by θ at once costs it
+    /// θ²/2 of its speed, so it must be turned by each face in its time, and not by all of a substep's together.
+    fn is_on_track(&self, pair: &Pair, near: &Near) -> bool {
+        let closing = near.approach[0].at_least(near.approach[1]) * self.dt;
+        near.travel > 2.0 * self.settings.margin
+            && (1e-3 * near.travel..0.25 * near.travel).contains(&closing)
+            && self.colliders[pair.colliders[1]].shape.radius > 0.0
+            && self.colliders[pair.colliders[0]].traits.intersects(Traits::COMPOUND | Traits::SEAMED)
+            && !self.bodies.nodes[pair.bodies[0]].is_dynamic()
+    }
+
     fn hand_to_solver(&mut self, index: u32, near: &Near, material: Material) {
         let pair = self.pairs.list[index];
-        let surface = self.surface_of(&pair, material);
+        let mut surface = self.surface_of(&pair, material);
+        if self.is_on_track(&pair, near) {
+            surface.event_speed = 0.0;
+        } else if self.is_among_few(&pair) && near.speed(self.settings.slop) > KNOCK * self.settings.unit {
+            surface.event_speed = surface.event_speed.capped(0.5 * KNOCK * self.settings.unit);
+        }
         match pair.place {
             Place::Solving { batch, set, index: at } => {
                 let block = self.islands.batches[batch as usize].set_mut(set).contacts.block_mut(at);

@@ -7,7 +7,7 @@ use super::watch::stale_lanes;
 use crate::math::Pose;
 use crate::pair::{Child, Place, Watch, WatchBlock};
 use crate::shape::{Depth, Hull};
-use crate::sort::{key_of, sort_by_key};
+use crate::sort::{indices_of, key_of, sort_by_key};
 use crate::team::PerWorker;
 use crate::wide::{dispatch, lanes_in};
 use crate::{Aabb, Shape, Vec2, World};
@@ -20,6 +20,7 @@ pub(super) struct Scratch {
     workers: PerWorker<Found>,
     surveys: Vec<Survey>,
     near: Vec<[u32; 2]>,
+    order: Vec<u64>,
     children: Vec<Child>,
 }
 
@@ -87,7 +88,7 @@ impl World {
         });
         self.team = team;
 
-        let Scratch { workers, surveys, near, children } = &mut scratch;
+        let Scratch { workers, surveys, order, near, children } = &mut scratch;
         for mut found in workers.all() {
             for (_, range) in found.surveys.iter_mut().filter_map(|survey| survey.renewal.as_mut()) {
                 *range = range.start + near.len()..range.end + near.len();
@@ -96,13 +97,16 @@ impl World {
             near.append(&mut found.near);
         }
         // Going by pair makes the order independent of the threads.
-        sort_by_key(surveys, |survey| survey.root);
-        for Survey { root, renewal } in surveys.drain(..) {
+        order.extend(surveys.iter().zip(0..).map(|(survey, i)| key_of([survey.root, i])));
+        order.sort_unstable();
+        for key in order.drain(..) {
+            let Survey { root, ref renewal } = surveys[indices_of(key)[1] as usize];
             match renewal {
-                Some((watch, range)) => self.renew_family(watch, &near[range], children),
+                Some((watch, range)) => self.renew_family(*watch, &near[range.clone()], children),
                 None => self.destroy_pair(root),
             }
         }
+        surveys.clear();
         near.clear();
         self.narrow.families = scratch;
     }

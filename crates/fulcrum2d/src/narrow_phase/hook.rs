@@ -3,6 +3,7 @@
 use super::commit::Near;
 use crate::collider::{Material, Traits};
 use crate::error::LARGEST;
+use crate::pair::Flags;
 use crate::wide::Real;
 use crate::{BodyId, ColliderId, Touch, Vec2, World};
 
@@ -85,20 +86,22 @@ impl World {
     }
 
     /// The material of a pair that is near, after the hook has had its say.
-    pub(super) fn review(&self, pair: u32, near: &Near, hook: Hook<'_>) -> Option<Material> {
-        let pair = &self.pairs.list[pair];
+    pub(super) fn review(&mut self, pair: u32, near: &Near, hook: Hook<'_>) -> Option<Material> {
+        let pair = self.pairs.list[pair];
         if !self.is_hooked(pair.colliders) {
             return Some(self.material_of(pair.colliders));
         }
         let poses =
             pair.bodies.map(|body| self.bodies.poses[body].advanced(self.bodies.velocities[body], near.manifold.time));
         let (geometry, i) = (near.manifold.at(poses), usize::from(near.gaps[1] < near.gaps[0]));
-        self.ask_hook(
+        let material = self.ask_hook(
             hook,
             pair.colliders,
             poses[1].position + geometry.arms[1][i],
             geometry.normal,
             near.approach[i].floored(0.0),
-        )
+        );
+        self.pairs.list[pair.root].flags.set(Flags::VETOED, material.is_none());
+        material
     }
 }

@@ -8,16 +8,19 @@
 
 mod collide;
 mod commit;
+mod cover;
 mod family;
 mod hook;
 mod manifold;
 mod motion;
+mod one_way;
 mod rounds;
 mod screen;
 mod seams;
 mod watch;
 
 pub(crate) use collide::Patch;
+pub(crate) use cover::Cover;
 pub use hook::ContactDraft;
 pub(crate) use hook::Hook;
 pub(crate) use manifold::{Geometry, Manifold};

@@ -1,7 +1,7 @@
 //! Colliding stale pairs, eight at a time, until each is known to meet in this step or not.
 
 use super::collide::{PatchBlock, collide};
-use super::commit::{Change, Near, Verdict};
+use super::commit::{Change, Near, Route, Verdict};
 use super::manifold::ManifoldBlock;
 use super::{Manifold, Meeting, Relative};
 use crate::collider::Traits;
@@ -13,6 +13,9 @@ use crate::{Vec2, World};
 
 /// A pair that is still undecided after this many rounds is left to the sweeps after the solve.
 const MAX_ROUNDS: usize = 12;
+
+/// The angle, in radians, by which the normal between two corners may be off when they meet.
+const SWING: f32 = 0.008;
 
 #[derive(Clone, Copy, Debug)]
 struct Job {
@@ -35,10 +38,26 @@ struct Findings {
     approach: [Column<f32>; 2],
     travel: Column<f32>,
     next_time: Column<f32>,
+    /// The sum of the hulls' radii.
+    grown: Column<f32>,
     /// Of the second body.
     reach: Column<f32>,
     swing: Column<f32>,
     thickness: Column<f32>,
+}
+
+impl Findings {
+    /// Whether two corners will meet in the time that is `left`, but only after the normal between them has swung.
+    #[inline(always)]
+    fn is_premature(&self, lane: usize, left: f32, dt: f32) -> bool {
+        let (gap, approach, speed) = (self.patch.gap[lane], self.approach[0][lane], self.travel[lane] / dt);
+        // They slide for `gap / approach` seconds, and the normal turns by that distance over the one between the cores.
+        let swing = SWING * (gap + self.grown[lane]) * approach;
+        self.patch.curved[lane] > 0.0
+            && gap > 0.0
+            && approach * left > gap
+            && (speed * speed - approach * approach) * gap * gap > swing * swing
+    }
 }
 
 #[derive(Default)]
@@ -134,7 +153,8 @@ fn examine<S: Simd>(
 
     let extents = [gather(simd, &bodies.extents.0, a), gather(simd, &bodies.extents.0, b)];
     let dt = splat(simd, world.dt);
-    let distance = patch.gap.floored(0.5 * slop);
+    let distance = patch.gap.at_least(world.settings.fineness(extents[1].reach) * (0.5 * slop));
+    findings.grown.store(radius_a + radius_b);
     findings
         .next_time
         .store(time + relative.safe_time(patch.normal, distance, [extents[0].swing, extents[1].swing], dt - time));
@@ -182,9 +202,20 @@ impl Chunk<'_> {
             }
             // A fast pair that is merely near may be passing by, so it must really touch.
             let discrete = job.traits.contains(Traits::DISCRETE);
-            let slow = round == 0 && (discrete || found.travel[lane] < 2.0 * settings.margin);
+            let fineness = settings.fineness(found.reach[lane]);
+            let (slop, margin) = (settings.slop * fineness, settings.margin * fineness);
+            let slow = round == 0 && (discrete || found.travel[lane] < 2.0 * margin);
             let nearest = found.patch.gaps[0][lane].at_most(found.patch.gaps[1][lane]);
-            let near = found.patch.count[lane] > 0.0 && nearest < if slow { settings.margin } else { settings.slop };
+            let near = found.patch.count[lane] > 0.0 && nearest < if slow { margin } else { slop };
+            if near && !discrete && round + 1 < MAX_ROUNDS && found.is_premature(lane, dt - job.time, dt) {
+                let share = (nearest / (0.5 * slop)).capped(1.0);
+                let time = job.time + (found.next_time[lane] - job.time) * share;
+                if time < dt {
+                    jobs[*kept] = Job { time, ..job };
+                    *kept += 1;
+                    continue;
+                }
+            }
             if near && self.meet(job, found, lane) {
                 continue;
             }
@@ -204,7 +235,12 @@ impl Chunk<'_> {
 
     fn change(&mut self, job: Job, verdict: Verdict) {
         let slot = usize::from(job.slot);
-        self.changes.push(Change { pair: self.watches[slot / LANES].pair[slot], verdict, material: None });
+        self.changes.push(Change {
+            pair: self.watches[slot / LANES].pair[slot],
+            verdict,
+            material: None,
+            bullet: false,
+        });
     }
 
     #[inline(always)]
@@ -239,9 +275,16 @@ impl Chunk<'_> {
                 ..Relative::new(poses, job.bodies.map(|body| world.bodies.velocities[body]))
             };
             let meeting = Meeting::of(world, job.colliders, job.parts, relative.frame(origins));
-            let Some(patch) = meeting.screen(found.patch.get(lane), self.contacts.is_some()) else {
+            let (patch, running) =
+                (found.patch.get(lane), near.travel > 2.0 * world.settings.margin && near.approach[0] > 0.0);
+            let ahead = || if running { meeting.face_ahead(patch) } else { None };
+            let Some(patch) = meeting.screen(patch, self.contacts.is_some()).or_else(ahead) else {
                 return false;
             };
+            // A flat body that would be deep behind a face on reaching it has been stopped by the one before.
+            if job.time > 0.0 && patch.radius == 0.0 && patch.nearest_gap() < -world.settings.slop {
+                return false;
+            }
             near.manifold = Manifold::new(patch, origins[0], relative.pose, job.time);
             near.approach = [0, 1].map(|i| relative.approach(&patch, i, origins[0]));
             (near.gaps, curved) = (patch.gaps, patch.curved);
@@ -249,16 +292,16 @@ impl Chunk<'_> {
 
         // A contact is kept until its bodies have slid by a small share of the second one's width. A
         // normal between two corners swings as they slide, and is kept for less. Impacts must be seen afresh.
-        let eventful = job.time > 0.0 || job.traits.intersects(Traits::BOUNCY | Traits::STICKY | Traits::HOOKED);
+        let eventful = job.time > 0.0 || job.traits.intersects(Traits::STICKY | Traits::HOOKED);
         let slack = (0.2 * found.thickness[lane]).at_most(world.settings.margin) * (1.0 - 0.8 * curved);
         let watch = &mut self.watches[slot / LANES];
         watch.reach[slot] = found.reach[lane];
         watch.slack[slot] = if eventful { -1.0 } else { slack };
 
         let quiet = || {
-            job.time == 0.0
+            (job.time == 0.0 || near.travel < 4.0 * world.settings.margin)
                 && !job.traits.contains(Traits::HOOKED)
-                && !world.is_impact(job.colliders, world.material_of(job.colliders), &near)
+                && world.route(job.colliders, &near) == Route::Solver
         };
         match &mut self.contacts {
             Some(contacts) if !eventful || quiet() => contacts[slot / LANES].renew(slot, near.manifold, near.gaps),

@@ -5,8 +5,9 @@
 //! hull where that hull lies in the open. If it does not, an open face that is about as shallow
 //! stands in for it; if there is none, the contact belongs to a neighbor and is dropped.
 
-use super::Patch;
 use super::collide::{Face, clip, collide, opposing_face, separation};
+use super::cover::Slider;
+use super::{Cover, Patch};
 use crate::collider::{ColliderData, Traits};
 use crate::math::Pose;
 use crate::shape::{Corner, Hull, MAX_CORNERS, Rim};
@@ -18,6 +19,9 @@ use crate::{Shape, Vec2, World};
 const PARALLEL: f32 = 2e-4;
 /// The cosine of the steepest slope at which a one-way collider is solid.
 const ONE_WAY_COSINE: f32 = 0.5;
+
+/// The cosine of the largest angle at which a face goes on nearly straight.
+const STRAIGHT_COSINE: f32 = 0.97;
 
 /// A hull's corners in another frame.
 struct Placed([Corner; MAX_CORNERS], usize);
@@ -39,47 +43,72 @@ struct Side<'a> {
     shape: &'a Shape,
     /// `None` for a shape that a query brought along.
     collider: Option<&'a ColliderData>,
+    index: Option<u32>,
     part: u32,
     hull: Hull<'a>,
     /// This side's frame as seen from the first side's.
     pose: Pose,
     /// Turns the patch's normal into the one that leaves this side.
     sign: f32,
+    /// What is exposed of the hull, unless all of it is; what neighbors may cover besides; and a bit for each that does.
+    rims: Option<&'a [Rim]>,
+    covers: &'a [Cover],
+    holding: u64,
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
+    #[inline(always)]
+    fn new(world: &'a World, index: Option<u32>, shape: &'a Shape, part: u32, pose: Pose, sign: f32) -> Self {
+        let collider = index.map(|index| &world.colliders[index]);
+        let rare = collider.and_then(|collider| collider.rare.as_deref());
+        let seams = rare.and_then(|rare| rare.seams.get(&part)).map(Vec::as_slice);
+        let rims = seams.or_else(|| Some(&shape.compound.as_ref()?.rims[shape.part_range(part)]));
+        let covers =
+            rare.map_or(&[][..], |rare| &rare.covers[rare.covers.partition_point(|cover| cover.part < part)..]);
+        let covers = &covers[..covers.iter().take(u64::BITS as usize).take_while(|cover| cover.part == part).count()];
+        Self { shape, collider, index, part, hull: shape.part(part), pose, sign, rims, covers, holding: 0 }
+    }
+
     fn outward(&self, patch: &Patch) -> Vec2 {
         self.pose.rotation.unrotate(patch.normal) * self.sign
     }
 
-    /// What is exposed of the hull, or `None` if all of it is.
-    fn rims(&self) -> Option<&[Rim]> {
-        let seamed = self.collider.and_then(|collider| collider.rare.as_ref()?.seams.get(&self.part));
-        seamed
-            .map(Vec::as_slice)
-            .or_else(|| Some(&self.shape.compound.as_ref()?.rims[self.shape.part_range(self.part)]))
+    /// Whether any of the hull may be hidden.
+    fn is_covered(&self) -> bool {
+        self.rims.is_some() || self.holding != 0
+    }
+
+    /// What is exposed of a corner, and of the edge that leaves it.
+    fn rim(&self, corner: usize) -> Rim {
+        let own = self.rims.map_or_else(|| Rim::bare(self.hull, corner), |rims| rims[corner]);
+        let holding = self.covers.iter().enumerate().filter(|(i, _)| self.holding >> i & 1 != 0);
+        holding.fold(own, |rim, (_, cover)| rim.and(cover.rims[corner]))
     }
 
     fn admits(&self, patch: &Patch, tolerance: f32) -> bool {
-        let Some(rims) = self.rims() else { return true };
+        if !self.is_covered() {
+            return true;
+        }
         let normal = self.outward(patch);
         let corner = self.hull.support(normal);
-        for edge in [corner, corner.checked_sub(1).unwrap_or(rims.len() - 1)] {
-            let (face, [from, to]) = (self.hull.corners[edge], rims[edge].open);
+        for edge in [corner, corner.checked_sub(1).unwrap_or(self.hull.corners.len() - 1)] {
+            let face = self.hull.corners[edge];
             if face.normal.dot(normal) > 0.0 && face.normal.perp_dot(normal).abs() < PARALLEL {
+                let [from, to] = self.rim(edge).open;
                 let along = patch.points.map(|point| face.normal.perp().dot(self.pose.unapply(point) - face.point));
                 return from < to
                     && along[0].max(along[1]) > from - tolerance
                     && along[0].min(along[1]) < to + tolerance;
             }
         }
-        rims[corner].corner_admits(normal)
+        self.rim(corner).corner_admits(normal)
     }
 }
 
 /// A part of each of two shapes, at some relative pose.
 pub(crate) struct Meeting<'a> {
     sides: [Side<'a>; 2],
+    world: &'a World,
     settings: &'a Settings,
 }
 
@@ -89,30 +118,34 @@ impl<'a> Meeting<'a> {
 
     /// Of two colliders. `frame` is the second's frame as seen from the first's.
     pub fn of(world: &'a World, colliders: [u32; 2], parts: [u32; 2], frame: Pose) -> Self {
-        let second = &world.colliders[colliders[1]];
-        let mut meeting = Self::with_shape(world, colliders[0], &second.shape, parts, frame);
-        meeting.sides[1].collider = Some(second);
-        meeting
+        Self::new(world, colliders[0], (Some(colliders[1]), &world.colliders[colliders[1]].shape), parts, frame)
     }
 
     /// Of a collider and a shape that is not in the world.
     pub fn with_shape(world: &'a World, collider: u32, shape: &'a Shape, parts: [u32; 2], frame: Pose) -> Self {
-        let first = &world.colliders[collider];
-        let side = |shape: &'a Shape, collider, part, pose, sign| Side {
-            shape,
-            collider,
-            part,
-            hull: shape.part(part),
-            pose,
-            sign,
-        };
-        Self {
-            sides: [
-                side(&first.shape, Some(first), parts[0], Pose::IDENTITY, 1.0),
-                side(shape, None, parts[1], frame, -1.0),
-            ],
-            settings: &world.settings,
+        Self::new(world, collider, (None, shape), parts, frame)
+    }
+
+    fn new(
+        world: &'a World,
+        first: u32,
+        (second, shape): (Option<u32>, &'a Shape),
+        parts: [u32; 2],
+        frame: Pose,
+    ) -> Self {
+        let mut sides = [
+            Side::new(world, Some(first), &world.colliders[first].shape, parts[0], Pose::IDENTITY, 1.0),
+            Side::new(world, second, shape, parts[1], frame, -1.0),
+        ];
+        for i in 0..2 {
+            let (this, other) = (&sides[i], &sides[1 - i]);
+            if let Some(own) = this.collider.filter(|_| !this.covers.is_empty()) {
+                let slider = Slider { collider: other.index, hull: other.hull, pose: this.pose.relative(other.pose) };
+                let holds = this.covers.iter().map(|cover| u64::from(cover.holds(world, own, slider)));
+                sides[i].holding = holds.enumerate().map(|(bit, holds)| holds << bit).sum();
+            }
         }
+        Self { sides, world, settings: &world.settings }
     }
 
     pub fn collide(&self) -> Patch {
@@ -129,6 +162,21 @@ impl<'a> Meeting<'a> {
     pub fn screen(&self, patch: Patch, held: bool) -> Option<Patch> {
         let patch = self.expose(patch)?;
         (0..2).all(|side| self.faces_the_right_way(side, &patch, held)).then_some(patch)
+    }
+
+    /// For a round hull that has run into a hidden corner of the first: the plane of the face that begins there, if that
+    /// goes on nearly straight. Short of the corner, that plane lies in the solid, and so is no obstacle.
+    pub fn face_ahead(&self, patch: Patch) -> Option<Patch> {
+        let side = &self.sides[0];
+        let (corners, corner) = (side.hull.corners, side.hull.support(patch.normal));
+        let is_ahead =
+            |&edge: &usize| corners[edge].normal.dot(patch.normal) > STRAIGHT_COSINE && side.rim(edge).has_open_edge();
+        let face = corners[[corner, (corner + corners.len() - 1) % corners.len()].into_iter().find(is_ahead)?];
+        let gap = face.normal.dot(patch.points[0] - face.point) - side.hull.radius - patch.radius;
+        let ahead = Patch { normal: face.normal, gap, gaps: [gap; 2], curved: 0.0, ..patch };
+        let hollow = patch.curved > 0.0 && patch.flipped == 0.0 && !side.rim(corner).corner_admits(face.normal);
+        (hollow && self.faces_the_right_way(0, &ahead, false) && self.faces_the_right_way(1, &ahead, false))
+            .then_some(ahead)
     }
 
     /// Like [`Meeting::screen`], but taking one-way and one-sided colliders as solid all round.
@@ -149,7 +197,7 @@ impl<'a> Meeting<'a> {
     pub fn tread(&self, point: Vec2, normal: Vec2, up: Vec2) -> Option<Corner> {
         let side = &self.sides[0];
         let (hull, index) = (side.hull, side.hull.support(normal));
-        let rim = side.rims().map_or_else(|| Rim::bare(hull, index), |rims| rims[index]);
+        let rim = side.rim(index);
         let ([first, last], corner) = (rim.wedge?, hull.corners[index].point);
         let face = if first.perp().dot(up) < -last.perp().dot(up) { -first.perp() } else { last.perp() };
         let level = if rim.corner_admits(up) { up } else { face };
@@ -168,7 +216,11 @@ impl<'a> Meeting<'a> {
     }
 
     fn engulfs(&self, side: usize) -> bool {
-        self.sides[side].hull.core_contains(self.other_middle(side))
+        let (this, other) = (&self.sides[side], self.sides[1 - side].hull);
+        // The middle of a long wall is in whatever dents the wall there, but the wall is not lost in it.
+        let could_hold =
+            || side == 0 || other.swing_about(other.middle()) < 0.5 * this.shape.core_bounds().size().min_element();
+        this.hull.core_contains(self.other_middle(side)) && could_hold()
     }
 
     /// The patch of one side's face, given in the first side's frame, against the other hull.
@@ -220,8 +272,8 @@ impl<'a> Meeting<'a> {
         let grown = self.sides[0].hull.radius + self.sides[1].hull.radius;
         let mut best = lost.then_some(*hidden);
         for side in (0..2).filter(|&side| hulls[side].len() > 1) {
-            let (corners, other, rims) = (hulls[side], hulls[1 - side], self.sides[side].rims());
-            for i in (0..corners.len()).filter(|&i| rims.is_none_or(|rims| rims[i].has_open_edge())) {
+            let (corners, other, this) = (hulls[side], hulls[1 - side], &self.sides[side]);
+            for i in (0..corners.len()).filter(|&i| !this.is_covered() || this.rim(i).has_open_edge()) {
                 let gap = separation(corners[i], other) - grown;
                 if gap > least {
                     let patch = self.patch_of(side, Face::of(corners, i), other);
@@ -237,8 +289,14 @@ impl<'a> Meeting<'a> {
     fn faces_the_right_way(&self, side: usize, patch: &Patch, held: bool) -> bool {
         let this = &self.sides[side];
         // What is already deep in a one-way collider is on its way through.
-        let solid =
-            |up: Vec2| this.outward(patch).dot(up) > ONE_WAY_COSINE && (held || patch.gap > -2.0 * self.settings.slop);
+        let has_cleared = || {
+            let other = &self.sides[1 - side];
+            let (frame, normal) = (this.pose.relative(other.pose), this.outward(patch));
+            let hangs =
+                |(ledge, own): (u32, u32)| self.world.hangs_through(ledge, this.hull, normal, frame, (own, other.part));
+            patch.gap > -2.0 * self.settings.slop && !this.index.zip(other.index).is_some_and(hangs)
+        };
+        let solid = |up: Vec2| this.outward(patch).dot(up) > ONE_WAY_COSINE && (held || has_cleared());
         let in_front = |front: Vec2| {
             this.outward(patch).dot(front) > -PARALLEL
                 && front.dot(self.other_middle(side) - this.hull.corners[0].point) > 0.0

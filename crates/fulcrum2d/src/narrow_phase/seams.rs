@@ -1,13 +1,15 @@
-//! Finding what flush neighbors cover of a static collider.
+//! Finding what flush neighbors cover of a collider.
 //!
 //! The colliders stay what they are, each with its own material and events. Only their [`Rim`]s
 //! change, and only around the place where something was added, moved or removed.
 
 use std::collections::BTreeMap;
 
+use super::Cover;
+use crate::body::State;
 use crate::broad_phase::Layer;
 use crate::collider::{ColliderData, Traits};
-use crate::math::Pose;
+use crate::math::{Pose, nearest_on_segment};
 use crate::shape::Depth;
 use crate::shape::{Corner, Hull, Rim};
 use crate::sort::sort_by_key;
@@ -90,26 +92,40 @@ fn cover(rims: &mut [Rim], hull: Hull<'_>, neighbors: &[Vec<Corner>], tolerance:
     }
 }
 
+/// Whether a corner of a core lies on another's boundary.
+fn abuts(core: &[Corner], other: &[Corner], tolerance: f32) -> bool {
+    let other = Hull { corners: other, radius: 0.0 };
+    let is_on_edge = |point: Vec2, i: usize| {
+        nearest_on_segment(other.corners[i].point, other.edge_end(i), point).distance(point) <= tolerance
+    };
+    core.iter().any(|corner| (0..other.corners.len()).any(|i| is_on_edge(corner.point, i)))
+}
+
+/// The hulls that are near each part of a collider, in its frame.
+type Near = BTreeMap<u32, Vec<Vec<Corner>>>;
+
 impl World {
     fn can_have_seams(&self, collider: &ColliderData) -> bool {
-        !self.bodies.nodes[collider.body].is_dynamic()
-            && !collider.traits.intersects(Traits::SENSOR | Traits::HOOKED)
-            && collider.shape.radius == 0.0
+        let has_company =
+            !self.bodies.nodes[collider.body].is_dynamic() || self.bodies.data[collider.body].colliders.len() > 1;
+        has_company && !collider.is_sensor() && collider.shape.radius == 0.0
     }
 
-    /// The colliders that may be flush with this one for as long as neither is changed.
+    /// Whether a body may be flush with others: it stands still, and is not a character.
+    fn is_scenery(&self, body: u32) -> bool {
+        self.bodies.nodes[body].state == State::Still
+            && self.characters.list.binary_search_by_key(&body, |it| it.body).is_err()
+    }
+
+    /// The colliders that may be flush with this one.
     fn seam_neighbors(&self, index: u32) -> Vec<u32> {
-        let (collider, layer) = (&self.colliders[index], self.broad.layer(index));
-        let mut neighbors = Vec::new();
-        self.broad.overlap(self.settings.level, &[layer], self.broad.bounds(index), &mut |other_index| {
+        let (body, mut neighbors) = (self.colliders[index].body, Vec::new());
+        let (scenery, own) = (self.is_scenery(body), [self.broad.layer(index)]);
+        let layers = if scenery { Layer::UNYIELDING } else { &own };
+        self.broad.overlap(self.settings.level, layers, self.broad.bounds(index), &mut |other_index| {
             let other = &self.colliders[other_index];
-            let together = layer == Layer::Static || other.body == collider.body;
-            if other_index != index
-                && together
-                && self.can_have_seams(other)
-                && other.filter == collider.filter
-                && other.one_way() == collider.one_way()
-            {
+            let together = other.body == body || scenery && self.is_scenery(other.body);
+            if other_index != index && together && self.can_have_seams(other) {
                 neighbors.push(other_index);
             }
         });
@@ -117,12 +133,33 @@ impl World {
         neighbors
     }
 
+    /// Whether a neighbor stops whatever a collider does, for as long as neither is changed.
+    fn is_firm(&self, index: u32, neighbor: u32) -> bool {
+        let (own, other) = (&self.colliders[index], &self.colliders[neighbor]);
+        (own.body == other.body || [index, neighbor].map(|it| self.broad.layer(it)) == [Layer::Static; 2])
+            && own.filter == other.filter
+            && !other.traits.contains(Traits::HOOKED)
+            && (other.one_way().is_none() || own.one_way() == other.one_way())
+    }
+
+    /// Has the seams between a collider that has stopped moving and other bodies found.
+    pub(crate) fn settle_seams(&mut self, index: u32) {
+        let collider = &self.colliders[index];
+        let is_foreign = |other: &u32| self.colliders[*other].body != collider.body;
+        if self.can_have_seams(collider)
+            && self.is_scenery(collider.body)
+            && self.seam_neighbors(index).iter().any(is_foreign)
+        {
+            self.narrow.arrived.push(index);
+        }
+    }
+
     /// Has the seams around a collider that has just appeared found before the next solve.
     pub(crate) fn disturb_seams(&mut self, collider: u32) {
         if self.can_have_seams(&self.colliders[collider]) {
             self.narrow.arrived.push(collider);
         } else {
-            self.set_seams(collider, BTreeMap::new());
+            self.set_seams(collider, BTreeMap::new(), Vec::new());
         }
     }
 
@@ -135,52 +172,36 @@ impl World {
     }
 
     pub(crate) fn weld_seams(&mut self) {
-        let keep_weldable = |world: &Self, list: &mut Vec<u32>| {
+        let keep_those_in_play = |world: &Self, list: &mut Vec<u32>| {
             list.sort_unstable();
             list.dedup();
-            list.retain(|&collider| {
-                world.colliders.is_live(collider)
-                    && world.is_in_play(collider)
-                    && world.can_have_seams(&world.colliders[collider])
-            });
+            list.retain(|&collider| world.colliders.is_live(collider) && world.is_in_play(collider));
         };
         let (mut arrived, mut unwelded) =
             (std::mem::take(&mut self.narrow.arrived), std::mem::take(&mut self.narrow.unwelded));
-        keep_weldable(self, &mut arrived);
+        keep_those_in_play(self, &mut arrived);
         for collider in arrived {
             unwelded.push(collider);
             unwelded.extend(self.seam_neighbors(collider));
         }
-        keep_weldable(self, &mut unwelded);
+        keep_those_in_play(self, &mut unwelded);
         for collider in unwelded {
-            self.set_seams(collider, self.find_seams(collider));
+            let (seams, covers) = if self.can_have_seams(&self.colliders[collider]) {
+                self.find_seams(collider)
+            } else {
+                Default::default()
+            };
+            self.set_seams(collider, seams, covers);
         }
     }
 
-    fn find_seams(&self, index: u32) -> BTreeMap<u32, Vec<Rim>> {
+    fn find_seams(&self, index: u32) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover>) {
         let collider = &self.colliders[index];
         let (shape, frame) = (&collider.shape, self.bodies.frame(collider.body));
         // Far from the origin, rounding alone can open a gap wider than the usual tolerance.
         let bounds = self.broad.bounds(index);
         let rounding = 4.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
         let tolerance = (FLUSH * self.settings.slop).max(rounding);
-
-        let mut near: BTreeMap<u32, Vec<Vec<Corner>>> = BTreeMap::new();
-        for other in self.seam_neighbors(index).into_iter().map(|other| &self.colliders[other]) {
-            let pose = if other.body == collider.body {
-                Pose::IDENTITY
-            } else {
-                frame.relative(self.bodies.frame(other.body))
-            };
-            // A one-sided line hides nothing of what is solid from every side.
-            if other.shape.front_of(0).is_none() || shape.front_of(0).is_some() {
-                shape.near_parts(&other.shape, Depth::Solid, pose, Vec2::ZERO, 3.0 * tolerance, |[mine, theirs]| {
-                    near.entry(mine)
-                        .or_default()
-                        .push(other.shape.part(theirs).corners.iter().map(|corner| corner.placed(pose)).collect());
-                });
-            }
-        }
         let covered = |(part, neighbors): (u32, Vec<Vec<Corner>>)| {
             let hull = shape.part(part);
             let own: Vec<Rim> = match &shape.compound {
@@ -191,20 +212,55 @@ impl World {
             cover(&mut rims, hull, &neighbors, tolerance);
             (rims != own).then_some((part, rims))
         };
+
+        let (mut firm, mut covers) = (Near::new(), Vec::new());
+        for neighbor in self.seam_neighbors(index) {
+            let other = &self.colliders[neighbor];
+            // A one-sided line hides nothing of what is solid from every side.
+            if other.shape.front_of(0).is_some() && shape.front_of(0).is_none() {
+                continue;
+            }
+            let pose = if other.body == collider.body {
+                Pose::IDENTITY
+            } else {
+                frame.relative(self.bodies.frame(other.body))
+            };
+            let mut loose = Near::new();
+            let near = if self.is_firm(index, neighbor) { &mut firm } else { &mut loose };
+            shape.near_parts(&other.shape, Depth::Solid, pose, Vec2::ZERO, 3.0 * tolerance, |[mine, theirs]| {
+                let own = shape.part(mine).corners;
+                let core: Vec<_> = other.shape.part(theirs).corners.iter().map(|corner| corner.placed(pose)).collect();
+                // Pieces that only overlap have no seam to catch on, and screening a moving body's contacts is dear.
+                if !self.bodies.nodes[collider.body].is_dynamic()
+                    || abuts(own, &core, tolerance)
+                    || abuts(&core, own, tolerance)
+                {
+                    near.entry(mine).or_default().push(core);
+                }
+            });
+            covers.extend(loose.into_iter().filter_map(covered).map(|(part, rims)| Cover {
+                part,
+                neighbor,
+                pose,
+                tolerance,
+                rims,
+            }));
+        }
+        sort_by_key(&mut covers, |cover| (cover.part, cover.neighbor));
         let mut seams = BTreeMap::new();
-        seams.extend(near.into_iter().filter_map(covered));
-        seams
+        seams.extend(firm.into_iter().filter_map(covered));
+        (seams, covers)
     }
 
-    fn set_seams(&mut self, index: u32, seams: BTreeMap<u32, Vec<Rim>>) {
+    fn set_seams(&mut self, index: u32, seams: BTreeMap<u32, Vec<Rim>>, covers: Vec<Cover>) {
         let collider = &mut self.colliders[index];
-        if collider.rare.as_ref().map_or(seams.is_empty(), |rare| *rare.seams == seams) {
+        let none = seams.is_empty() && covers.is_empty();
+        if collider.rare.as_ref().map_or(none, |rare| *rare.seams == seams && *rare.covers == covers) {
             return;
         }
-        collider.traits.set(Traits::SEAMED, !seams.is_empty());
-        collider.rare.get_or_insert_default().seams = seams.into();
-        // What slept on it must meet the new surface.
-        self.wake_at(index);
+        collider.traits.set(Traits::SEAMED, !none);
+        let rare = collider.rare.get_or_insert_default();
+        (rare.seams, rare.covers) = (seams.into(), covers.into());
         self.refresh_pairs_of(index);
     }
 }

@@ -11,7 +11,7 @@ mod touch;
 use rustc_hash::FxHashMap;
 
 pub use contact::{Contact, ContactPoint};
-pub(crate) use records::{ContactBlock, ContactLane, Forces, Watch, WatchBlock};
+pub(crate) use records::{ContactBlock, ContactLane, Forces, SurfaceBlock, Watch, WatchBlock};
 
 use crate::World;
 use crate::arena::Arena;
@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const GRAZED = 1 << 2;
         /// Users have been told that this root's colliders meet.
         const ANNOUNCED = 1 << 3;
+        /// The hook last let this root's colliders pass through each other.
+        const VETOED = 1 << 4;
     }
 }
 
@@ -118,6 +120,12 @@ carry!(Pairs {
 
 fn key([a, b]: [u32; 2]) -> (u32, u32) {
     (a.min(b), a.max(b))
+}
+
+/// The pairs of the body whose list begins with some edge, each with the side that the body is on.
+pub(crate) fn edges(pairs: &Arena<Pair>, first: u32) -> impl Iterator<Item = (u32, usize)> + '_ {
+    let linked = |edge: u32| (edge != NONE).then_some((edge / 2, edge as usize % 2));
+    std::iter::successors(linked(first), move |&(pair, side)| linked(pairs[pair].next[side]))
 }
 
 impl Pairs {
@@ -246,10 +254,7 @@ impl World {
 
     /// A body's pairs, each with the side that the body is on.
     pub(crate) fn edges_of(&self, body: u32) -> impl Iterator<Item = (u32, usize)> + '_ {
-        let linked = |edge: u32| (edge != NONE).then_some((edge / 2, edge as usize % 2));
-        std::iter::successors(linked(self.bodies.nodes[body].first_edge), move |&(pair, side)| {
-            linked(self.pairs.list[pair].next[side])
-        })
+        edges(&self.pairs.list, self.bodies.nodes[body].first_edge)
     }
 
     /// Like [`World::edges_of`]. `visit` may move pairs between places, but not destroy them.

@@ -2,10 +2,11 @@
 
 use super::{Pair, Place, Sensing};
 use crate::World;
+use crate::body::Bodies;
 use crate::collider::Material;
 use crate::math::{NONE, Pose};
 use crate::narrow_phase::Manifold;
-use crate::wide::{Block, lane_record};
+use crate::wide::{Block, LANES, lane_record};
 
 lane_record! {
     /// Tells when a pair must be collided again: once it has moved by more than its slack.
@@ -32,7 +33,11 @@ lane_record! {
         restitution: f32,
         /// Impacts faster than this bounce.
         bounce_speed: f32,
-        /// How deep the second body may sink into a first that cannot yield, or where either is a
+        /// Impacts faster than this are resolved at their own instants, as bounces must be.
+        event_speed: f32,
+        /// The colliders touch when they are nearer than this.
+        slop: f32,
+        /// How deep the second body may sink into a first that is a wall to it, or where either is a
         /// compound. For other pairs there is no limit.
         allowance: f32,
     }
@@ -76,22 +81,40 @@ impl World {
         self.colliders[a].material.mixed(self.colliders[b].material)
     }
 
+    /// Whether the first of two bodies is as a wall to the second: it cannot yield, or is far larger and heavier.
+    pub(crate) fn is_wall_to(&self, [a, b]: [u32; 2]) -> bool {
+        let Bodies { nodes, extents, inertias, .. } = &self.bodies;
+        !nodes[a].is_dynamic()
+            || extents[a].reach > 4.0 * extents[b].reach && inertias[a].inverse_mass < inertias[b].inverse_mass
+    }
+
+    /// How deep the second of two bodies may sink into a first that is a wall to it. A dynamic wall gives way too,
+    /// and need only keep things well out of its middle.
+    pub(crate) fn wall_allowance(&self, [a, b]: [u32; 2]) -> f32 {
+        let own = if self.bodies.nodes[a].is_dynamic() { 0.25 * self.bodies.extents[a].thickness } else { 0.0 };
+        self.settings.allowance(self.bodies.extents[b].thickness).max(own)
+    }
+
     pub(crate) fn surface_of(&self, pair: &Pair, material: Material) -> Surface {
         let [a, b] = pair.colliders.map(|collider| self.colliders[collider].shape.radius);
-        let guarded = !self.bodies.nodes[pair.bodies[0]].is_dynamic()
-            || pair.colliders.iter().any(|&collider| self.colliders[collider].shape.compound.is_some());
+        let allowance = if pair.colliders.iter().any(|&collider| self.colliders[collider].shape.compound.is_some()) {
+            self.settings.allowance(self.bodies.extents[pair.bodies[1]].thickness)
+        } else if self.is_wall_to(pair.bodies) {
+            self.wall_allowance(pair.bodies)
+        } else {
+            crate::error::LARGEST
+        };
+        let bounce_speed = if material.restitution > 0.0 { material.restitution_threshold } else { f32::MAX };
         Surface {
             friction: material.friction,
             conveyor_speed: material.conveyor_speed,
             // A ball that rolls on a large round hill is resisted by its own radius, not the hill's.
             rolling: material.rolling_resistance * if b > 0.0 { b } else { a },
             restitution: material.restitution,
-            bounce_speed: if material.restitution > 0.0 { material.restitution_threshold } else { f32::MAX },
-            allowance: if guarded {
-                self.settings.allowance(self.bodies.extents[pair.bodies[1]].thickness)
-            } else {
-                crate::error::LARGEST
-            },
+            bounce_speed,
+            event_speed: bounce_speed,
+            slop: self.settings.slop * self.settings.fineness(self.bodies.extents[pair.bodies[1]].reach),
+            allowance,
         }
     }
 
@@ -178,6 +201,13 @@ impl World {
             Place::Dormant(at) => Some(self.pairs.dormant[at as usize].1),
             _ => None,
         }
+    }
+
+    /// The manifold of a contact that is being solved.
+    pub(crate) fn manifold_of(&self, index: u32) -> Option<Manifold> {
+        let Place::Solving { batch, set, index } = self.pairs.list[index].place else { return None };
+        let blocks = &self.islands.batches[batch as usize].sets()[usize::from(set)].contacts.blocks;
+        Some(blocks[index as usize / LANES].manifold.get(index as usize))
     }
 
     /// Has a pair collided afresh, with its bodies' and colliders' present properties.

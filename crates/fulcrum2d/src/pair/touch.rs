@@ -25,9 +25,20 @@ impl World {
 
     /// Counts two colliders as touching for this step, because they met within it.
     pub(crate) fn graze(&mut self, colliders: [u32; 2]) {
-        let root = self.pairs.between(colliders).unwrap_or_else(|| self.create_pair(colliders));
+        let root = self.pairs.between(colliders).unwrap_or_else(|| self.revive_pair(colliders));
         self.set_reason(root, Flags::GRAZED, true);
         self.pairs.grazed.push(root);
+    }
+
+    /// Makes a pair. If its colliders were said to have parted earlier in this step, that is taken back.
+    fn revive_pair(&mut self, colliders: [u32; 2]) -> u32 {
+        let (root, [a, b]) = (self.create_pair(colliders), colliders.map(|collider| self.collider_id(collider)));
+        let ended = &mut self.upcoming.contacts_ended;
+        if let Some(at) = ended.iter().position(|touch| [[a, b], [b, a]].contains(&[touch.a, touch.b])) {
+            ended.remove(at);
+            self.pairs.list[root].flags.insert(Flags::ANNOUNCED);
+        }
+        root
     }
 
     pub(crate) fn forget_grazes(&mut self) {

@@ -44,6 +44,16 @@ impl Rim {
         self.wedge = sharp.then_some([first, last]);
     }
 
+    /// What is exposed of it when another's neighbors are there too.
+    pub fn and(mut self, other: Self) -> Self {
+        self.open = [self.open[0].max(other.open[0]), self.open[1].min(other.open[1])];
+        match other.wedge {
+            Some(sides) => sides.into_iter().for_each(|side| self.cover(side)),
+            None => self.wedge = None,
+        }
+        self
+    }
+
     /// Whether a contact normal can leave the corner: nothing around it lies farther that way.
     pub fn corner_admits(&self, normal: Vec2) -> bool {
         self.wedge.is_some_and(|[first, last]| normal.dot(first) < FLAT && normal.dot(last) < FLAT)

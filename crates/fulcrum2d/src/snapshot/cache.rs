@@ -152,7 +152,7 @@ fn overlay(world: &mut World, input: &mut &[u8]) -> Option<()> {
         if bool::read(input)? {
             let rare = collider.rare.get_or_insert_default();
             rare.read_cached(input)?;
-            collider.traits.set(Traits::SEAMED, !rare.seams.is_empty());
+            collider.traits.set(Traits::SEAMED, rare.is_seamed());
         }
         // No result depends on the shape of the trees, so they are grown afresh.
         if world.bodies.nodes.0.get(collider.body as usize)?.state != State::Disabled {

@@ -4,12 +4,12 @@
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
 pub const PINNED: [(&str, u64); 9] = [
     ("pyramid", 0x82b5_bd01_1c9f_d7bc),
-    ("islands", 0x6b18_eea3_9ad5_4084),
-    ("drum", 0x8cfe_e64f_e87b_f7cf),
+    ("islands", 0x0cac_6ce9_9be1_c411),
+    ("drum", 0xec77_4635_7661_bab7),
     ("grid", 0x2ced_adc4_fbeb_764a),
-    ("bullets", 0xe27e_e44f_17e4_57fc),
-    ("machines", 0xaec6_a85b_d1b4_0ddf),
-    ("level", 0x3be3_ff45_199f_979c),
+    ("bullets", 0x5c7c_1e4c_2e39_5b33),
+    ("machines", 0x46d7_2720_d61d_f76f),
+    ("level", 0xeee4_631f_666d_8ff0),
     ("loads", 0xd6ce_32ca_6f18_516c),
-    ("shards", 0xac1c_0e4c_ded2_3b77),
+    ("shards", 0xb5ff_4a9c_9ff8_735a),
 ];

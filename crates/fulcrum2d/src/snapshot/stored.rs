@@ -221,6 +221,7 @@ impl<T: Stored> Stored for Option<T> {
     }
 }
 
+stored_as!(Arc<Vec<T>> [T: Stored + Clone] => Vec<T>, |this| this.to_vec(), |list| Some(Arc::new(list)));
 stored_as!(Table<T> [T: Stored + Clone] => Vec<T>, |this| this.0.clone(), |list| Some(Self(list)));
 stored_as!(
     Arc<BTreeMap<u32, T>> [T: Stored + Clone] => Vec<(u32, T)>,

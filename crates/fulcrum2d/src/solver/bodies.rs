@@ -24,6 +24,20 @@ pub(super) enum Phase {
     Store,
 }
 
+/// What [bounces](super::bounce) need done to the bodies.
+#[derive(Clone, Copy)]
+pub(super) enum Kick {
+    /// Fills in the velocities that they coast into a substep with, which may be the first.
+    Begin {
+        first: bool,
+    },
+    /// Gives them what bounces have added to those, but for the late part.
+    Early {
+        first: bool,
+    },
+    Late,
+}
+
 /// Eight seats.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BodyRows {
@@ -41,6 +55,9 @@ pub(super) struct BodyRows {
     /// Lanes that ended off their predicted path by enough to sink into a wall, and to pass through a body.
     pub strayed: u8,
     pub strayed_far: u8,
+    /// The same for lanes that turned further than their contacts, if they have any, can follow.
+    pub whirled: u8,
+    pub whirled_far: u8,
     /// Lanes that were stopped because they would have left the range.
     pub runaway: u8,
 }
@@ -122,8 +139,14 @@ fn store<S: Simd>(
     tables.velocities.scatter(simd, bodies, velocity, lanes);
     let surprise = moved.minus(start.scaled(zero + dt));
     let off_path = surprise.linear.length() + surprise.angular.abs() * extent.swing;
-    rows.strayed = off_path.above((extent.thickness * 0.5).capped(settings.margin)).bits() & lanes;
-    rows.strayed_far = off_path.above((extent.thickness * 0.5).floored(settings.slop)).bits() & lanes;
+    let (near, far) =
+        ((extent.thickness * 0.5).capped(settings.margin), (extent.thickness * 0.5).floored(settings.slop));
+    rows.strayed = off_path.above(near).bits() & lanes;
+    rows.strayed_far = off_path.above(far).bits() & lanes;
+    // Contacts take each point along its tangent, from which a turn of θ takes it by θ²/2 of its arm.
+    let off_tangent = moved.angular * moved.angular * extent.swing * 0.5;
+    rows.whirled = off_tangent.above(near).bits() & lanes;
+    rows.whirled_far = off_tangent.above(far).bits() & lanes;
 
     // Being pushed out of an overlap counts as motion too, though it leaves no velocity behind.
     let speed = velocity.linear.length() + velocity.angular.abs() * extent.reach;
@@ -174,6 +197,42 @@ fn run<S: Simd>(
             Phase::Store => store(simd, context, rows, velocities, shifts),
         }
     }
+}
+
+#[inline(always)]
+fn kick_block<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    kick: Kick,
+    rows: &mut BodyRows,
+    [velocities, coasting, late]: [&mut [Twist; LANES]; 3],
+) {
+    let velocity = load_records(simd, velocities);
+    // The first substep's velocities have been accelerated and warm started by now.
+    let before = match kick {
+        Kick::Begin { first: true } | Kick::Early { first: true } => {
+            Twist { extra: velocity.extra, ..context.tables.velocities.gather(simd, &rows.bodies) }
+        }
+        _ => velocity,
+    };
+    let change = match kick {
+        Kick::Begin { .. } => {
+            *late = [Twist::ZERO; LANES];
+            return store_records(simd, coasting, before);
+        }
+        Kick::Early { .. } => load_records(simd, coasting).minus(before).minus(load_records(simd, late)),
+        Kick::Late => load_records(simd, late),
+    };
+    // Counting it as free motion keeps it from being repeated.
+    rows.free.store(rows.free.load(simd).plus(change));
+    store_records(simd, velocities, velocity.plus(change));
+}
+
+#[inline(never)]
+pub(super) fn kick(context: &Context<'_>, kick: Kick, rows: &mut [BodyRows], [a, b, c]: [&mut [[Twist; LANES]]; 3]) {
+    dispatch!(context.settings.level, simd => for ((rows, a), (b, c)) in rows.iter_mut().zip(a).zip(b.iter_mut().zip(c)) {
+        kick_block(simd, context, kick, rows, [a, b, c]);
+    });
 }
 
 /// One phase for some blocks of seats.

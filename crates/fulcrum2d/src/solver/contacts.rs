@@ -5,13 +5,14 @@
 //! taken to change as the rows' own velocities say, which makes it exact for a rolling wheel.
 
 use super::rows::{Bearing, Kind, Rows, SOFTNESS, load_both};
-use super::{Context, Pass, Seats};
+use super::{Context, Pass, Seats, bounce};
 use crate::error::LARGEST;
+use crate::math::Twist;
 use crate::narrow_phase::Geometry;
 use crate::pair::{ContactBlock, WatchBlock};
 use crate::wide::{
-    Column, LANES, Line, Long, Mask, Real, Simd, TWIN_LANES, Twin, Vector, Wide, WideVec, Xy, dispatch, gather, pick,
-    splat,
+    Column, LANES, Line, Long, Mask, Real, Simd, TWIN_LANES, Twin, Vector, Wide, WideVec, Xy, dispatch, gather,
+    lanes_in, pick, splat,
 };
 
 /// Finds the levers, and how fast each row opens per unit of its own impulse and of the other point's.
@@ -79,11 +80,42 @@ fn allowance_of<S: Simd>(simd: S, rows: &Rows, blocks: &[ContactBlock]) -> Optio
     if rows.guarded { Some(column_of(simd, blocks, |it| &it.surface.allowance)) } else { None }
 }
 
+/// Allows for the turning of the first body, which rows with a fixed normal `n` do not see.
+///
+/// If it turns by θ in the step, and the point at `r` from its center moves by `s`, the gap `n · r` changes by
+/// `θ (n⊥ · s − θ n · r / 2)` more than they say. A wall that carries a body makes that up, through its lever.
+/// Any other contact in which it is large is left for the sweeps to check.
+#[inline(always)]
+fn follow_turning<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    kind: Kind,
+    (rows, half): (&mut Rows, usize),
+    (contact, watch): (&ContactBlock, &WatchBlock),
+    geometry: &Geometry<Wide<S>>,
+    [a, b]: [Twist<Wide<S>>; 2],
+) {
+    let (turn, normal, surface) = (a.angular * context.dt, geometry.normal, &contact.surface);
+    let lever = normal.perp_dot(b.linear - a.linear) * context.dt - turn * normal.dot(geometry.arms[0][0]) * 0.5;
+    let tolerated = (surface.allowance.load(simd) * 0.5).at_most(surface.slop.load(simd) * 8.0);
+    let mut unseen = (-turn * lever).above(tolerated);
+    if kind.anchored {
+        // A wheel's normal does not turn with it.
+        let has_faces = gather(simd, context.tables.extents, &watch.bodies[0]).swing.over(0.0);
+        let lever = pick(has_faces & contact.forces.touching.load(simd).over(0.5), lever, lever.zero());
+        let levers = load_half(simd, &rows.levers[0], half);
+        store_both(&mut rows.levers[0], half, [levers[0] - lever, levers[1] - lever]);
+        unseen = unseen & has_faces;
+    }
+    rows.marks[half].sunk = unseen.bits();
+}
+
 /// Fills half of the rows from a block.
 #[inline(always)]
 fn set_up<S: Simd>(
     simd: S,
     context: &Context<'_>,
+    seats: Seats<'_>,
     kind: Kind,
     (rows, half): (&mut Rows, usize),
     contact: &ContactBlock,
@@ -93,9 +125,7 @@ fn set_up<S: Simd>(
     let [a, b] = [gather(simd, tables.inertias, &watch.bodies[0]), gather(simd, tables.inertias, &watch.bodies[1])];
     let mut yields = [Xy { x: a.inverse_mass, y: a.inverse_inertia }, Xy { x: b.inverse_mass, y: b.inverse_inertia }];
     if kind.overflow {
-        for (yields, sharers) in yields.iter_mut().zip(&rows.sharers) {
-            *yields = *yields * Column(std::array::from_fn(|lane| sharers[half * LANES + lane].into())).load(simd);
-        }
+        yields = [yields[0] * rows.sharers_of(simd, 0, half), yields[1] * rows.sharers_of(simd, 1, half)];
     }
 
     // A contact that is yet to happen is set up at the poses that the bodies will have then.
@@ -108,17 +138,26 @@ fn set_up<S: Simd>(
     }
     let geometry = manifold.at(poses);
     let speeds = weigh(rows, half, &geometry, yields, manifold.paired).opening(velocities);
-    let hit_speed = surface.bounce_speed.load(simd).capped(context.settings.hit_speed);
     for (i, speed) in speeds.into_iter().enumerate() {
         rows.gaps[i].0[half].store(geometry.gaps[i] - speed * manifold.time);
         rows.impulses[i].0[half].store(contact.forces.normal[i].load(simd) * context.h);
         rows.totals[i].0[half].store(zero);
-        rows.marks[half].fast[i] = (-speed).above(hit_speed).bits();
+        rows.marks[half].fast[i] = (-speed).over(context.settings.hit_speed).bits();
     }
     rows.friction.0[half] = surface.friction;
     rows.friction_impulse.0[half].store(contact.forces.friction.load(simd) * context.h);
     rows.friction_total.0[half].store(zero);
     rows.marks[half].live = b.inverse_mass.over(0.0).bits();
+    rows.marks[half].sunk = 0;
+    if velocities[0].angular.abs().over(0.0).any() {
+        follow_turning(simd, context, kind, (rows, half), (contact, watch), &geometry, velocities);
+    }
+    (rows.marks[half].due, rows.marks[half].bounced) = (0, 0);
+    if surface.event_speed.load(simd).under(f32::MAX).any() {
+        rows.bounces = true;
+        let gaps = load_half(simd, &rows.gaps, half);
+        rows.foresee_bounces(context, seats, half, surface.event_speed.load(simd), gaps, speeds);
+    }
     rows.rolls |= surface.rolling.load(simd).over(0.0).any();
     rows.guarded |= surface.allowance.load(simd).under(LARGEST).bits() & rows.marks[half].live != 0;
     rows.conveys |= surface.conveyor_speed.load(simd).abs().over(0.0).any();
@@ -137,7 +176,7 @@ fn prepare<S: Simd>(
     if blocks.len() < 2 {
         *rows = Rows::default();
     }
-    (rows.rolls, rows.conveys, rows.guarded) = (false, false, false);
+    (rows.bounces, rows.rolls, rows.conveys, rows.guarded) = (false, false, false, false);
     for (half, watch) in watches.iter().enumerate() {
         rows.seats[0].0[half] = watch.bodies[0];
         for side in usize::from(kind.anchored)..2 {
@@ -155,7 +194,7 @@ fn prepare<S: Simd>(
         }
     }
     for (half, (contact, watch)) in blocks.iter().zip(watches).enumerate() {
-        set_up(simd, context, kind, (rows, half % 2), contact, watch);
+        set_up(simd, context, seats, kind, (rows, half % 2), contact, watch);
     }
     rows.allow(simd, context, load_both(simd, &rows.gaps), allowance_of(simd, rows, blocks));
 
@@ -200,8 +239,16 @@ fn relax<S: Simd>(
 ) {
     let mut ends = rows.fetch(simd, context, seats, kind);
     let gaps = rows.gaps_now(simd, seats, kind, ends.velocities, elapsed);
-    let impulses =
-        rows.solve_normals(simd, &mut ends, [gaps[0].floored(0.0) * context.rate, gaps[1].floored(0.0) * context.rate]);
+    let mut allowed = [gaps[0].floored(0.0) * context.rate, gaps[1].floored(0.0) * context.rate];
+    if rows.bounces {
+        let (event_speed, pushed) =
+            (column_of(simd, blocks, |it| &it.surface.event_speed), load_both(simd, &rows.impulses));
+        allowed = [
+            bounce::unhindered(allowed[0], event_speed, pushed[0]),
+            bounce::unhindered(allowed[1], event_speed, pushed[1]),
+        ];
+    }
+    let impulses = rows.solve_normals(simd, &mut ends, allowed);
     let pressure = impulses[0] + impulses[1];
 
     if rows.rolls {
@@ -220,6 +267,13 @@ fn relax<S: Simd>(
 
     if elapsed < context.dt - 0.5 * context.h {
         rows.allow(simd, context, gaps, allowance_of(simd, rows, blocks));
+        if rows.bounces {
+            let speeds = rows.bearing(simd).opening(ends.velocities);
+            for (half, block) in blocks.iter().enumerate().take(2) {
+                let (gaps, speeds) = ([gaps[0].0[half], gaps[1].0[half]], [speeds[0].0[half], speeds[1].0[half]]);
+                rows.foresee_bounces(context, seats, half, block.surface.event_speed.load(simd), gaps, speeds);
+            }
+        }
     } else {
         rows.allowed[0].store(gaps[0]);
         rows.allowed[1].store(gaps[1]);
@@ -232,25 +286,31 @@ fn relax<S: Simd>(
 #[inline(always)]
 fn finish<S: Simd>(simd: S, context: &Context<'_>, rows: &mut Rows, half: usize, contact: &mut ContactBlock) {
     let (settings, rate, zero) = (context.settings, context.rate, splat(simd, 0.0));
+    let slop = contact.surface.slop.load(simd);
     let (forces, marks, impulses) = (&mut contact.forces, &mut rows.marks[half], load_half(simd, &rows.impulses, half));
     forces.normal[0].store(impulses[0] * rate);
     forces.normal[1].store(impulses[1] * rate);
     forces.friction.store(rows.friction_impulse.0[half].load(simd) * rate);
 
+    if rows.bounces {
+        contact.surface.event_speed = contact.surface.bounce_speed;
+    }
+
     let (totals, gaps) = (load_half(simd, &rows.totals, half), load_half(simd, &rows.allowed, half));
     let (pushed, gap) = ([totals[0].over(0.0), totals[1].over(0.0)], gaps[0].at_most(gaps[1]));
     // Colliders that touch must part by a little more than it took them to meet.
     let touched = forces.touching.load(simd);
-    let touching = pushed[0] | pushed[1] | gap.below((touched + 1.0) * settings.slop);
-    marks.toggled = (touching.bits() ^ touched.over(0.5).bits()) & marks.live;
+    let touching = pushed[0] | pushed[1] | gap.below((touched + 1.0) * slop);
+    marks.toggled = ((touching.bits() | marks.bounced) ^ touched.over(0.5).bits()) & marks.live;
     forces.touching.store(pick(touching, zero + 1.0, zero));
-    marks.struck = (pushed[0].bits() & marks.fast[0] | pushed[1].bits() & marks.fast[1]) & marks.live;
+    lanes_in(marks.bounced).for_each(|lane| forces.touching[lane] = 1.0);
+    marks.struck = (pushed[0].bits() & marks.fast[0] | pushed[1].bits() & marks.fast[1]) & marks.live & !marks.bounced;
 
     // Between two dynamic bodies, settling a little further under load is not sinking.
     let [a, b] = [rows.yields[0][0].0[half].load(simd), rows.yields[1][0].0[half].load(simd)];
     let (allowance, start) = (contact.surface.allowance.load(simd), load_half(simd, &rows.gaps, half));
     let floor = (allowance * -2.0).at_most(start[0].at_most(start[1]) - pick(a.over(0.0), allowance * 0.25, zero));
-    marks.sunk = gap.below(floor).bits() & marks.live;
+    marks.sunk = (marks.sunk | gap.below(floor).bits()) & marks.live;
 
     // Only where light meets heavy: a tall pile of like bodies is too large to be solved directly.
     let unlike = a.over(0.0) & a.at_least(b).above(a.at_most(b) * 2.0);
@@ -275,6 +335,7 @@ pub(super) fn visit(
             prepare(simd, context, seats, kind, rows, blocks, watches);
         }),
         Pass::Realign => {}
+        Pass::Bounce(elapsed) => bounce::visit(context, seats, kind, elapsed, rows, contacts, watches),
         Pass::Solve => dispatch!(level, simd => for (rows, blocks) in all {
             solve(simd, context, seats, kind, rows, blocks);
         }),

@@ -7,6 +7,7 @@
 //! of velocity that its constraints gave it in the substep before, which is the same sum.
 
 mod bodies;
+mod bounce;
 mod contacts;
 mod direct;
 mod report;
@@ -14,6 +15,7 @@ mod rows;
 #[allow(unsafe_code)]
 mod schedule;
 
+pub(crate) use bounce::{Impulses, Responses};
 pub(crate) use direct::{CORRECTION, Law, Link, Response, Visitor};
 pub(crate) use report::{Reports, Strain, Stray};
 
@@ -52,6 +54,7 @@ pub(crate) struct Tables<'a> {
 pub(crate) struct Context<'a> {
     pub tables: Tables<'a>,
     pub settings: &'a Settings,
+    graph: bounce::Graph<'a>,
     /// The length of the step and of a substep, in seconds.
     pub dt: f32,
     pub h: f32,
@@ -66,6 +69,9 @@ pub(crate) struct Seats<'a> {
     pub velocities: Shared<'a, Twist>,
     /// The displacement so far in this step. Its rotation is kept up only if the batch has joints.
     pub shifts: &'a [Pose],
+    /// What this substep's [bounces](bounce) will add to the velocities after the move.
+    late: Shared<'a, Twist>,
+    bounces: &'a bounce::Bounces,
 }
 
 /// One visit to every constraint.
@@ -75,6 +81,8 @@ pub(crate) enum Pass {
     Prepare,
     /// Completes the joints' impulses for this substep.
     Realign,
+    /// Resolves the bounces of the substep that begins this many seconds into the step.
+    Bounce(f32),
     Solve,
     /// Solves rigidly, this many seconds into the step.
     Relax(f32),

@@ -3,12 +3,13 @@
 use super::Context;
 use super::bodies::BodyRows;
 use super::rows::{Marks, Rows};
-use crate::Vec2;
 use crate::World;
 use crate::continuous::Blow;
 use crate::island::{Batch, is_anchored};
-use crate::math::Twist;
-use crate::pair::{ContactLane, Pair};
+use crate::math::{Pose, Twist};
+use crate::narrow_phase::Geometry;
+use crate::pair::{Pair, Place};
+use crate::sort::{indices_of, key_of};
 use crate::wide::{Block, LANES, Real, lanes_in};
 
 /// A body that did not go where the narrow phase expected it to.
@@ -17,6 +18,8 @@ pub(crate) struct Stray {
     pub body: u32,
     /// It strayed far enough to pass through another dynamic body.
     pub far: bool,
+    /// A contact let it in too deep, or may have.
+    pub sunk: bool,
 }
 
 /// A constraint that carries a load which is heavy for its bodies.
@@ -36,22 +39,35 @@ impl Strain {
 
 /// A contact that stopped a fast approach.
 #[derive(Clone, Copy, Debug)]
-struct Strike {
-    pair: u32,
-    speed: f32,
-    /// The gap that it had to close first.
-    gap: f32,
-    normal: [f32; 2],
-    tangent: f32,
+pub(crate) struct Strike {
+    pub pair: u32,
+    pub bodies: [u32; 2],
+    /// Seconds into the step, and how far each body had moved by then.
+    pub time: f32,
+    pub shifts: [Twist; 2],
+    pub speed: f32,
+    pub normal: [f32; 2],
+    pub tangent: f32,
 }
 
 impl Strike {
-    /// `velocities` are those that the bodies began the step with.
-    fn of(pair: u32, rows: &Rows, lane: usize, velocities: [Twist; 2]) -> Self {
+    /// One that the passes stopped. Until then, each body is taken to have kept the velocity that it began the step with.
+    fn of((pair, bodies): (u32, [u32; 2]), rows: &Rows, lane: usize, velocities: [Twist; 2], dt: f32) -> Self {
         let (normal, opening) = ([0, 1].map(|i| rows.totals[i][lane]), rows.bearing_at(lane).opening(velocities));
         let speeds = [0, 1].map(|i| if normal[i] > 0.0 { -opening[i] } else { 0.0 });
-        let i = usize::from(speeds[1] > speeds[0]);
-        Self { pair, speed: speeds[i], gap: rows.gaps[i][lane], normal, tangent: rows.friction_total[lane] }
+        let times = [0, 1]
+            .map(|i| if speeds[i] > 0.0 { (rows.gaps[i][lane] / speeds[i]).floored(0.0).capped(dt) } else { f32::MAX });
+        let time = times[0].at_most(times[1]).capped(dt);
+        let shifts = velocities.map(|velocity| velocity.scaled(time));
+        Self {
+            pair,
+            bodies,
+            time,
+            shifts,
+            speed: speeds[0].at_least(speeds[1]),
+            normal,
+            tangent: rows.friction_total[lane],
+        }
     }
 }
 
@@ -60,6 +76,9 @@ pub(crate) struct Reports {
     /// Pairs that began or ceased to touch.
     toggled: Vec<(u32, bool)>,
     strikes: Vec<Strike>,
+    /// The strikes that bounced, in no order that can be relied on.
+    pub bounces: Vec<Strike>,
+    order: Vec<u64>,
     pub broken: Vec<u32>,
     /// Bodies that left the range. Later stages add to these.
     pub runaways: Vec<u32>,
@@ -72,6 +91,7 @@ impl Reports {
     pub(super) fn append(&mut self, other: &mut Self) {
         self.toggled.append(&mut other.toggled);
         self.strikes.append(&mut other.strikes);
+        self.bounces.append(&mut other.bounces);
         self.broken.append(&mut other.broken);
         self.runaways.append(&mut other.runaways);
         self.strays.append(&mut other.strays);
@@ -86,8 +106,11 @@ pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRo
     for rows in &bodies[1..] {
         reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.bodies[lane]));
         reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.bodies[lane]));
-        let stray = |lane: usize| Stray { body: rows.bodies[lane], far: rows.strayed_far >> lane & 1 != 0 };
-        reports.strays.extend(lanes_in(rows.strayed | rows.strayed_far).map(stray));
+        let is_held = |&lane: &usize| context.graph.nodes[rows.bodies[lane] as usize].colors != 0;
+        let held = lanes_in(rows.whirled | rows.whirled_far).filter(is_held).fold(0, |held, lane| held | 1 << lane);
+        let far = rows.strayed_far | rows.whirled_far & held;
+        let stray = |lane: usize| Stray { body: rows.bodies[lane], far: far >> lane & 1 != 0, sunk: false };
+        reports.strays.extend(lanes_in(rows.strayed | far | held).map(stray));
     }
     let tables = &context.tables;
     for (number, set) in batch.contacts.as_flattened().iter().enumerate() {
@@ -101,11 +124,21 @@ pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRo
             let strike = |lane: usize| {
                 let [a, b] = watch.bodies.get(lane);
                 let first = if anchored { tables.velocities.get(a) } else { tables.previous.get(a) };
-                Strike::of(watch.pair[lane], rows, half * LANES + lane, [first, tables.previous.get(b)])
+                Strike::of(
+                    (watch.pair[lane], [a, b]),
+                    rows,
+                    half * LANES + lane,
+                    [first, tables.previous.get(b)],
+                    context.dt,
+                )
             };
             let touching = &contact.forces.touching;
             reports.toggled.extend(lanes_in(toggled).map(|lane| (watch.pair[lane], touching[lane] > 0.0)));
-            reports.strays.extend(lanes_in(sunk).map(|lane| Stray { body: watch.bodies[1][lane], far: !anchored }));
+            reports.strays.extend(lanes_in(sunk).map(|lane| Stray {
+                body: watch.bodies[1][lane],
+                far: !anchored,
+                sunk: true,
+            }));
             reports.strikes.extend(lanes_in(struck).map(strike));
             reports.strains.extend(lanes_in(strained & heeded).map(|lane| Strain::new(watch.bodies.get(lane), false)));
         }
@@ -121,60 +154,36 @@ impl World {
         let mut reports = std::mem::take(&mut self.solver.reports);
         reports.toggled.drain(..).for_each(|(pair, touching)| self.set_touching(pair, touching));
         reports.strikes.drain(..).for_each(|strike| self.digest_strike(strike));
+        // The bounces of one pair are in order already, so this order is independent of the threads.
+        reports.order.extend(reports.bounces.iter().zip(0..).map(|(strike, i)| key_of([strike.pair, i])));
+        reports.order.sort_unstable();
+        reports.order.drain(..).for_each(|key| self.digest_strike(reports.bounces[indices_of(key)[1] as usize]));
         reports.broken.drain(..).for_each(|joint| self.break_joint(joint));
         self.solver.reports = reports;
     }
 
-    fn digest_strike(&mut self, Strike { pair, speed, gap, normal, tangent }: Strike) {
-        let Some(lane) = self.contact_lane(pair) else { return };
-        let (pair, bodies, time) = (self.pairs.list[pair], &self.bodies, (gap / speed).floored(0.0).capped(self.dt));
-        // Until the impact, each body is taken to have kept the velocity that it began the step with.
-        let poses = pair.bodies.map(|body| {
-            let before = if bodies.nodes[body].is_dynamic() { bodies.previous[body] } else { bodies.velocities[body] };
-            bodies.poses[body].advanced(before.scaled(time).minus(bodies.moves[body]), 1.0)
-        });
-        let (geometry, mut impulse) = (lane.manifold.at(poses), normal[0] + normal[1]);
-        let arms = geometry.arms.map(|arms| arms[0].lerp(arms[1], normal[1] / impulse));
-        if speed > lane.surface.bounce_speed {
-            impulse += self.rebound(&pair, &lane, geometry.normal, arms, speed, impulse);
-        }
-        if speed > self.settings.hit_speed {
-            let blow = Blow {
-                time,
-                poses,
-                point: poses[1].position + arms[1],
-                normal: geometry.normal,
-                speed,
-                impulses: [impulse, tangent],
-            };
-            let hit = self.hit_of(pair.colliders, &blow);
-            self.upcoming.hits.push(hit);
-        }
+    /// A body's pose when it had moved by `shift` in this step.
+    pub(crate) fn pose_after(&self, body: u32, shift: Twist) -> Pose {
+        self.bodies.poses[body].advanced(shift.minus(self.bodies.moves[body]), 1.0)
     }
 
-    /// Gives its rebound to a bounce that could not be resolved at its own time, and returns the
-    /// impulse. That is held to a share of what stopping took, so that many at once add no energy.
-    fn rebound(
-        &mut self,
-        pair: &Pair,
-        lane: &ContactLane,
-        normal: Vec2,
-        arms: [Vec2; 2],
-        speed: f32,
-        stopping: f32,
-    ) -> f32 {
-        let (yields, restitution) =
-            (pair.bodies.map(|body| self.bodies.inertias[body].yields()), lane.surface.restitution);
-        let levers = arms.map(|arm| arm.perp_dot(normal));
-        let answers: [Twist; 2] = [0, 1].map(|i| Twist::new(normal * yields[i].x, levers[i] * yields[i].y));
-        let along = |i: usize, twist: Twist| Twist::new(normal, levers[i]).dot(twist);
-        let velocities = &mut self.bodies.velocities;
-        let opening = along(1, velocities[pair.bodies[1]]) - along(0, velocities[pair.bodies[0]]);
-        let wanted = (restitution * speed - opening) * (along(0, answers[0]) + along(1, answers[1])).inverse();
-        let impulse = wanted.at_most(restitution * stopping).floored(0.0);
-        for (i, sign) in [(0, -1.0), (1, 1.0)] {
-            velocities[pair.bodies[i]] = velocities[pair.bodies[i]].plus(answers[i].scaled(sign * impulse));
+    fn digest_strike(&mut self, Strike { pair, bodies, time, shifts, speed, normal, tangent }: Strike) {
+        let Pair { place: Place::Solving { batch, set, index }, colliders, .. } = self.pairs.list[pair] else {
+            return;
+        };
+        let impulse = normal[0] + normal[1];
+        if speed <= self.settings.hit_speed || impulse <= 0.0 {
+            return;
         }
-        impulse
+        let block =
+            &self.islands.batches[batch as usize].sets()[usize::from(set)].contacts.blocks[index as usize / LANES];
+        let poses = [self.pose_after(bodies[0], shifts[0]), self.pose_after(bodies[1], shifts[1])];
+        let Geometry { normal: direction, arms: [_, arms], gaps } = block.manifold.get(index as usize).at(poses);
+        let level = (gaps[0] - gaps[1]).abs() < block.surface.slop[index as usize];
+        let point = poses[1].position
+            + if level { arms[0].lerp(arms[1], normal[1] / impulse) } else { arms[usize::from(gaps[1] < gaps[0])] };
+        let hit = self
+            .hit_of(colliders, &Blow { time, poses, point, normal: direction, speed, impulses: [impulse, tangent] });
+        self.upcoming.hits.push(hit);
     }
 }

@@ -1,10 +1,13 @@
 //! Sixteen contacts as the solver holds them during a step, and the algebra on them.
 
-use super::{Context, Ends, Seats, Softness};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Context, Ends, Seats, Softness, bounce};
 use crate::Vec2;
 use crate::math::Twist;
 use crate::wide::{
-    Column, LANES, Line, Long, Real, Shared, Simd, TWIN_LANES, Twin, Vector, Wide, Xy, gather, lanes_in, store_records,
+    Column, LANES, Line, Long, Mask, Real, Shared, Simd, TWIN_LANES, Twin, Vector, Wide, Xy, gather, lanes_in,
+    store_records,
 };
 
 /// Stiffer contacts outrun what two passes can settle, and a tall pile then sways and never sleeps.
@@ -26,7 +29,10 @@ pub(super) struct Marks {
     pub live: u8,
     /// The lanes in which each point came fast enough to be a hit.
     pub fast: [u8; 2],
-    /// Lanes that began or ceased to touch, that were hit, that sank too deep, and that are strained.
+    /// Lanes that may bounce in the coming substep, and that have in this step.
+    pub due: u8,
+    pub bounced: u8,
+    /// Lanes that began or ceased to touch, that were hit, that sank too deep or may have, and that are strained.
     pub toggled: u8,
     pub struck: u8,
     pub sunk: u8,
@@ -39,7 +45,8 @@ pub(super) struct Marks {
 #[repr(C)]
 pub(super) struct Rows {
     pub marks: [Marks; 2],
-    /// Whether any of them resists rolling, is on a conveyor, or may sink only so far.
+    /// Whether any of them bounces, resists rolling, is on a conveyor, or may sink only so far.
+    pub bounces: bool,
     pub rolls: bool,
     pub conveys: bool,
     pub guarded: bool,
@@ -131,6 +138,40 @@ impl Rows {
         }
     }
 
+    pub fn points_at(&self, lane: usize) -> usize {
+        if self.masses[1][lane] > 0.0 { 2 } else { 1 }
+    }
+
+    /// The seats of a contact, and how each one's velocity adds to the speed of a point or, with none, of the slip.
+    pub fn terms_at(&self, lane: usize, point: Option<usize>) -> [(u32, Twist); 2] {
+        let normal = Vec2::new(self.normal[0][lane], self.normal[1][lane]);
+        let (axis, levers) = match point {
+            Some(i) => (normal, [self.levers[0][i][lane], self.levers[1][i][lane]]),
+            None => (normal.perp(), [self.tangent_levers[0][lane], self.tangent_levers[1][lane]]),
+        };
+        [(self.seats[0][lane], Twist::new(-axis, -levers[0])), (self.seats[1][lane], Twist::new(axis, levers[1]))]
+    }
+
+    /// Marks the lanes that may bounce in the coming substep, given how their points open.
+    #[inline(always)]
+    pub fn foresee_bounces<S: Simd>(
+        &mut self,
+        context: &Context<'_>,
+        seats: Seats<'_>,
+        half: usize,
+        event_speed: Wide<S>,
+        gaps: [Wide<S>; 2],
+        speeds: [Wide<S>; 2],
+    ) {
+        let (threshold, fall) = (bounce::threshold(context, event_speed), 2.0 * bounce::gravity_step(context));
+        let first = (-speeds[0]).above(threshold) & (gaps[0] + (speeds[0] - fall) * context.h).under(0.0);
+        let second = (-speeds[1]).above(threshold) & (gaps[1] + (speeds[1] - fall) * context.h).under(0.0);
+        self.marks[half].due = (first | second).bits() & self.marks[half].live;
+        if self.marks[half].due != 0 && !seats.bounces.due.load(Relaxed) {
+            seats.bounces.due.store(true, Relaxed);
+        }
+    }
+
     #[inline(always)]
     pub fn fetch<S: Simd>(&self, simd: S, context: &Context<'_>, seats: Seats<'_>, kind: Kind) -> Ends<Long<S>> {
         let first = if kind.anchored { context.tables.velocities } else { seats.velocities };
@@ -179,6 +220,11 @@ impl Rows {
                 seats.velocities.set(seat, seats.velocities.get(seat).plus(change));
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn sharers_of<S: Simd>(&self, simd: S, side: usize, half: usize) -> Wide<S> {
+        Column(std::array::from_fn(|lane| self.sharers[side][half * LANES + lane].into())).load(simd)
     }
 
     #[inline(always)]

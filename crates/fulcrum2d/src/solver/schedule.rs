@@ -4,13 +4,16 @@
 //! the world's self-check tests each: an awake body is a member of exactly one batch, no two constraints
 //! of one color share a dynamic body, and neither do the contacts of two zones, but for the common one.
 
-use super::bodies::{self, BodyRows, Phase};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::bodies::{self, BodyRows, Kick, Phase};
+use super::bounce::{Bounces, Graph, Groups};
 use super::direct::System;
 use super::rows::{Kind, Rows};
 use super::{Context, Pass, Seats, Tables, contacts};
 use crate::island::{Batch, ContactSet, MAX_ZONES, Zone, is_anchored, is_overflow};
 use crate::math::{Pose, Twist};
-use crate::team::Team;
+use crate::team::{Team, lock};
 use crate::wide::{LANES, Shared};
 use crate::{World, joint};
 
@@ -24,6 +27,10 @@ pub(super) struct Scratch {
     shifts: Vec<Pose>,
     bodies: Vec<BodyRows>,
     rows: Vec<Rows>,
+    coasting: Vec<Twist>,
+    late: Vec<Twist>,
+    bounces: Bounces,
+    groups: Groups,
 }
 
 fn grow<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
@@ -82,15 +89,43 @@ impl Run<'_> {
         });
     }
 
+    fn kick_bodies(&mut self, kick: Kick) {
+        let Scratch { velocities, coasting, late, bodies, .. } = &mut *self.scratch;
+        let ((size, share), context) = (pieces(self.blocks, 4 * GRAIN, self.team), &self.context);
+        let [a, b, c] =
+            [velocities, coasting, late].map(|it| it.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size));
+        let work = bodies[1..self.blocks].chunks_mut(size).zip(a).zip(b.zip(c));
+        self.team.for_each(share, work, |((rows, a), (b, c)), _| bodies::kick(context, kick, rows, [a, b, c]));
+    }
+
+    /// Resolves the bounces of the substep that begins `elapsed` seconds into the step. Returns whether any was due.
+    fn bounce(&mut self, elapsed: f32) -> bool {
+        if !self.scratch.bounces.due.swap(false, Relaxed) {
+            return false;
+        }
+        let Scratch { coasting, late, .. } = &mut *self.scratch;
+        [coasting, late].into_iter().for_each(|list| grow(list, self.blocks * LANES, Twist::ZERO));
+        self.kick_bodies(Kick::Begin { first: elapsed == 0.0 });
+        let Scratch { coasting, late, shifts, bounces, bodies, rows, groups, .. } = &mut *self.scratch;
+        // SAFETY: only this thread uses them.
+        let seats = unsafe { Seats { velocities: Shared::new(coasting), late: Shared::new(late), shifts, bounces } };
+        groups.resolve(&self.context, (seats, &bodies[..self.blocks]), self.batch, rows, elapsed);
+        self.visit_constraints(Pass::Bounce(elapsed));
+        self.kick_bodies(Kick::Early { first: elapsed == 0.0 });
+        true
+    }
+
     fn visit_constraints(&mut self, pass: Pass) {
-        let Scratch { velocities, shifts, rows, .. } = &mut *self.scratch;
+        let Scratch { velocities, coasting, late, shifts, rows, bounces, .. } = &mut *self.scratch;
+        let bouncing = matches!(pass, Pass::Bounce(_));
+        let velocities = if bouncing { coasting } else { velocities };
         // SAFETY: each `for_each` below ends before the next begins, and covers either whole zones or
         // constraints of one color. Neither share a seat that is written: only the seats of dynamic bodies
         // are. Overflow colors, which do share bodies, are kept on one thread.
-        let seats = Seats { velocities: unsafe { Shared::new(velocities) }, shifts };
+        let seats = unsafe { Seats { velocities: Shared::new(velocities), late: Shared::new(late), shifts, bounces } };
         let context = &self.context;
 
-        for set in &mut self.batch.joints {
+        for set in self.batch.joints.iter_mut().filter(|_| !bouncing) {
             let (kernel, (size, share)) = (set.kernel, pieces(set.lanes.blocks.len(), GRAIN, self.team));
             self.team.for_each(share, set.lanes.blocks.chunks_mut(size), |blocks, _| {
                 joint::visit(context, seats, kernel, pass, blocks)
@@ -124,9 +159,9 @@ impl Run<'_> {
     /// A pass that solves or relaxes, `elapsed` seconds into the step.
     fn solve_constraints(&mut self, pass: Pass, elapsed: f32) {
         self.visit_constraints(pass);
-        let Scratch { velocities, shifts, rows, .. } = &mut *self.scratch;
-        // SAFETY: only this thread uses it.
-        let seats = Seats { velocities: unsafe { Shared::new(velocities) }, shifts };
+        let Scratch { velocities, late, shifts, rows, bounces, .. } = &mut *self.scratch;
+        // SAFETY: only this thread uses them.
+        let seats = unsafe { Seats { velocities: Shared::new(velocities), late: Shared::new(late), shifts, bounces } };
         self.systems
             .iter_mut()
             .for_each(|system| system.correct(&self.context, seats, pass, elapsed, self.batch, rows));
@@ -137,19 +172,24 @@ impl Run<'_> {
         self.move_bodies(Phase::Load);
         self.visit_constraints(Pass::Prepare);
         for substep in 1..=substeps {
-            if turn && substep > 1 {
-                self.visit_constraints(Pass::Realign);
+            let bounced = self.bounce((substep - 1) as f32 * self.context.h);
+            if substep > 1 {
+                self.move_bodies(Phase::Accelerate);
+                if turn {
+                    self.visit_constraints(Pass::Realign);
+                }
             }
             let elapsed = substep as f32 * self.context.h;
             self.solve_constraints(Pass::Solve, elapsed - self.context.h);
             self.move_bodies(Phase::Move { turn });
-            self.solve_constraints(Pass::Relax(elapsed), elapsed);
-            if substep < substeps {
-                self.move_bodies(Phase::Accelerate);
+            if bounced {
+                self.kick_bodies(Kick::Late);
             }
+            self.solve_constraints(Pass::Relax(elapsed), elapsed);
         }
         self.visit_constraints(Pass::Finish);
         self.move_bodies(Phase::Store);
+        self.batch.reports.bounces.append(&mut lock(&self.scratch.bounces.strikes));
         super::report::collect(&self.context, self.batch, &self.scratch.bodies[..self.blocks], &self.scratch.rows);
     }
 }
@@ -204,7 +244,9 @@ impl World {
                 seats: &bodies.seats.0,
             }
         };
-        let context = Context { tables, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt };
+        let graph =
+            Graph { pairs: &self.pairs.list, nodes: &bodies.nodes.0, bodies: &bodies.data, joints: &self.joints };
+        let context = Context { tables, graph, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt };
         let (batches, workers) = (&mut self.islands.batches, &self.solver.workers);
 
         let systems = &mut self.solver.systems.by_batch;
@@ -220,6 +262,7 @@ impl World {
         for batch in batches.iter_mut().zip(systems).filter(|(batch, _)| batch.is_large()) {
             solve_batch(context, batch, &mut workers.of(0), &mut self.team);
         }
+        self.solver.reports.bounces.clear();
         for batch in batches {
             self.solver.reports.append(&mut batch.reports);
         }

@@ -108,6 +108,13 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// The share of the slop and the margin that holds for a pair whose smaller body has some reach. They shrink
+    /// with it below 10 cm, so that small things collide as exactly as large ones.
+    #[inline(always)]
+    pub fn fineness<R: crate::wide::Real>(&self, reach: R) -> R {
+        (reach * (10.0 / self.unit)).floored(0.02).capped(1.0)
+    }
+
     /// How deep a body of some thickness may sink into something that cannot yield.
     pub fn allowance(&self, thickness: f32) -> f32 {
         self.slop.min(0.5 * thickness)

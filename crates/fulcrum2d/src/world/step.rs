@@ -1,6 +1,6 @@
 //! The step: every stage, in order.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::World;
 use crate::error::require;
@@ -23,17 +23,25 @@ const STAGE_NAMES: [&str; 7] = ["pairs", "contacts", "solve", "impacts", "charac
 
 /// How long the stages of a step took. All zero on WebAssembly, which has no clock of its own.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Timings([Duration; STAGE_NAMES.len()]);
+pub struct Timings {
+    times: [Duration; STAGE_NAMES.len()],
+    /// When the last stage ended.
+    lap: Option<Instant>,
+}
+
+fn clock() -> Option<Instant> {
+    (!cfg!(target_family = "wasm")).then(Instant::now)
+}
 
 impl Timings {
     /// The name and time of each stage. The set of stages may change between versions.
     pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
-        STAGE_NAMES.into_iter().zip(self.0)
+        STAGE_NAMES.into_iter().zip(self.times)
     }
 
     /// The time of the whole step.
     pub fn total(&self) -> Duration {
-        self.0.iter().sum()
+        self.times.iter().sum()
     }
 }
 
@@ -56,7 +64,7 @@ impl World {
     /// The calls come on this thread, in a repeatable order. One pair may come more than once in a step.
     pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut ContactDraft)) -> Result<()> {
         check_step(dt)?;
-        self.timings = Timings::default();
+        self.timings = Timings { lap: clock(), ..Timings::default() };
         if dt > 0.0 {
             let pairs = self.pairs.list.len();
             self.advance(dt, &mut hook);
@@ -102,8 +110,9 @@ impl World {
 
     #[inline(never)]
     fn timed(&mut self, stage: Stage, run: impl FnOnce(&mut Self)) {
-        let start = (!cfg!(target_family = "wasm")).then(std::time::Instant::now);
         run(self);
-        self.timings.0[stage as usize] += start.map_or(Duration::ZERO, |start| start.elapsed());
+        let now = clock();
+        let (start, times) = (std::mem::replace(&mut self.timings.lap, now), &mut self.timings.times);
+        times[stage as usize] += now.zip(start).map_or(Duration::ZERO, |(now, start)| now - start);
     }
 }

@@ -67,7 +67,10 @@ impl World {
         for index in self.colliders.indices() {
             let (collider, shape) = (&self.colliders[index], &self.colliders[index].shape);
             sensors += usize::from(collider.is_sensor() && self.is_in_play(index));
-            for (&part, rims) in collider.rare.iter().flat_map(|rare| rare.seams.iter()) {
+            let seams = collider.rare.iter().flat_map(|rare| rare.seams.iter().map(|(&part, rims)| (part, rims)));
+            let covers =
+                collider.rare.iter().flat_map(|rare| rare.covers.iter().map(|cover| (cover.part, &cover.rims)));
+            for (part, rims) in seams.chain(covers) {
                 let fits = part < shape.part_count() && rims.len() == shape.part_range(part).len();
                 ensure(fits, "a seam does not fit its shape")?;
             }

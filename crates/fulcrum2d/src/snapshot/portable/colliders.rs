@@ -12,7 +12,7 @@ pub(super) fn save(data: &ColliderData, geometries: &mut Geometries) -> records:
     let Material { friction, restitution, restitution_threshold, rolling_resistance, conveyor_speed } = material;
     let Filter { category, mask, group } = filter;
     let (one_way, sticky) =
-        rare.as_deref().map_or((None, None), |&Rare { one_way, sticky, seams: _ }| (one_way, sticky));
+        rare.as_deref().map_or((None, None), |&Rare { one_way, sticky, seams: _, covers: _ }| (one_way, sticky));
     records::Collider {
         geometry: geometries.index_of(shape),
         radius: shape.radius,

@@ -151,9 +151,9 @@ impl System {
                     Link::Contact { set, index } => {
                         let (own, index, anchored) =
                             (&batch.sets()[usize::from(set)], index as usize, is_anchored(set.into()));
-                        let conveyor = own.contacts.blocks[index / LANES].surface.conveyor_speed[index];
+                        let surface = &own.contacts.blocks[index / LANES].surface;
                         let rows = &mut rows[own.first_row + index / TWIN_LANES];
-                        rows.laws(context, seats, anchored, relax, elapsed, index, conveyor, visitor);
+                        rows.laws(context, seats, anchored, relax, elapsed, index, surface, visitor);
                     }
                     Link::Joint { set, index } => batch.joints[set].laws(context, seats, relax, index, visitor),
                     Link::Linkage(index) => batch.linkages[index as usize].laws(context, seats, relax, visitor),

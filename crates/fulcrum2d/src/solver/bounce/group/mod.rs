@@ -1,0 +1,336 @@
+//! Bounces in company: finding the contacts and joints that a bounce must be resolved with.
+//!
+//! A group grows outward from a contact that is due, over joints and over contacts that are near enough to take
+//! part. Where it has to stop short, the bodies at its edge are left free, which keeps momentum.
+
+mod reflect;
+
+use reflect::{Point, Reflection};
+
+use super::{Course, noted_speed, threshold};
+use crate::arena::Arena;
+use crate::body::{BodyData, Node};
+use crate::island::{Batch, is_anchored, is_overflow};
+use crate::joint::JointData;
+use crate::math::Twist;
+use crate::pair::{Pair, Place, edges};
+use crate::solver::bodies::BodyRows;
+use crate::solver::report::Strike;
+use crate::solver::rows::Rows;
+use crate::solver::{Context, Link, Seats, Visitor};
+use crate::sort::{indices_of, key_of};
+use crate::team::lock;
+use crate::wide::{LANES, Real, TWIN_LANES, lanes_in};
+
+/// A group of up to this many contacts and joints is always resolved.
+const SMALL: usize = 6;
+/// The contacts and joints that an island's larger groups may come to, in a substep.
+const ALLOWANCE: usize = 256;
+/// An island with more bounces than this in company, in one substep, is a pile in uproar, where nobody could
+/// tell one from another. Only joints get larger groups there.
+const UPROAR: usize = 24;
+/// A solve has converged when no sweep changes a speed by more than this share of the bounce's.
+const TOLERANCE: f32 = 1e-5;
+/// The visits to rows that a group may take for each contact that it is worth.
+const VISITS: usize = 40;
+/// A contact is *loaded* if it gives its bodies this acceleration, in m/s².
+const LOADED: f32 = 1.0;
+
+/// What links bodies to each other.
+#[derive(Clone, Copy)]
+pub(in crate::solver) struct Graph<'a> {
+    pub pairs: &'a Arena<Pair>,
+    pub nodes: &'a [Node],
+    pub bodies: &'a Arena<BodyData>,
+    pub joints: &'a Arena<JointData>,
+}
+
+#[derive(Default)]
+pub(in crate::solver) struct Groups {
+    /// The island and the pair of each bounce that is due in company.
+    seeds: Vec<u64>,
+    /// For each seat: the last group that it was put in, and the last in which its links were followed.
+    stamps: Vec<[u32; 2]>,
+    stamp: u32,
+    members: Vec<u32>,
+    contacts: Vec<u32>,
+    joints: Vec<Link>,
+    reflection: Reflection,
+}
+
+/// A batch at the start of a substep. Its seats have the coasting velocities.
+struct Substep<'a, 'b> {
+    context: &'a Context<'a>,
+    graph: Graph<'a>,
+    seats: Seats<'a>,
+    seated: &'a [BodyRows],
+    batch: &'b mut Batch,
+    rows: &'b mut [Rows],
+    elapsed: f32,
+}
+
+impl Substep<'_, '_> {
+    /// A contact's set and its index there.
+    fn place_of(&self, pair: u32) -> Option<(usize, usize)> {
+        let Place::Solving { set, index, .. } = self.graph.pairs[pair].place else { return None };
+        Some((set.into(), index as usize))
+    }
+
+    fn rows_of(&self, (set, index): (usize, usize)) -> usize {
+        self.batch.sets()[set].first_row + index / TWIN_LANES
+    }
+
+    /// A body's coasting velocity, and where it would have begun the substep had it always had that.
+    fn motion_of(&self, body: u32) -> (Twist, Twist) {
+        let (context, seats) = (self.context, self.seats);
+        if !self.graph.nodes[body as usize].is_dynamic() {
+            let velocity = context.tables.velocities.get(body);
+            return (velocity, velocity.scaled(self.elapsed));
+        }
+        let seat = context.tables.seats[body as usize];
+        let velocity = seats.velocities.get(seat);
+        let shift = Twist::new(seats.shifts[seat as usize].position, velocity.extra);
+        (velocity, shift.minus(seats.late.get(seat).scaled(context.h)))
+    }
+
+    fn courses(&self, pair: u32, place: (usize, usize)) -> [Course<f32>; 2] {
+        let ([a, b], rows, lane) = (self.graph.pairs[pair].bodies, &self.rows[self.rows_of(place)], place.1);
+        let (bearing, motions) = (rows.bearing_at(lane), [self.motion_of(a), self.motion_of(b)]);
+        let (speeds, opened) =
+            (bearing.opening([motions[0].0, motions[1].0]), bearing.opening([motions[0].1, motions[1].1]));
+        let scale = if is_anchored(place.0) { self.context.tables.loads.get(b).extra } else { 0.0 };
+        let fall = bearing.normal.dot(self.context.settings.gravity) * scale;
+        let course = |i: usize| Course { gap: rows.gaps[i][lane] + opened[i], speed: speeds[i], fall };
+        [course(0), course(1)]
+    }
+
+    fn is_jointed(&self, body: u32) -> bool {
+        !self.batch.joints.is_empty() | !self.batch.linkages.is_empty()
+            && self.graph.nodes[body as usize].is_dynamic()
+            && !self.graph.bodies[body].joints.is_empty()
+    }
+
+    /// How many contacts a body is in, or a few less. Zero unless it is dynamic.
+    fn contacts_of(&self, body: u32) -> usize {
+        self.graph.nodes[body as usize].colors.count_ones() as usize
+    }
+
+    /// Shows a joint's rows to a visitor. What that adds counts toward the joint's load, and is not repeated.
+    fn strike_joint(&mut self, link: Link, visitor: Visitor<'_>) {
+        match link {
+            Link::Joint { set, index } => self.batch.joints[set].strike(self.context, self.seats, index, visitor),
+            Link::Linkage(index) => self.batch.linkages[index as usize].strike(self.context, self.seats, visitor),
+            Link::Contact { .. } => unreachable!("contacts are listed by their pairs"),
+        }
+    }
+}
+
+impl Groups {
+    /// Resolves the bounces of a batch that are due in company, `elapsed` seconds into the step.
+    pub fn resolve<'a>(
+        &mut self,
+        context: &'a Context<'a>,
+        (seats, seated): (Seats<'a>, &'a [BodyRows]),
+        batch: &mut Batch,
+        rows: &mut [Rows],
+        elapsed: f32,
+    ) {
+        let mut substep = Substep { context, graph: context.graph, seats, seated, batch, rows, elapsed };
+        let mut seeds = std::mem::take(&mut self.seeds);
+        find_seeds(&substep, &mut seeds);
+        if !seeds.is_empty() {
+            seeds.sort_unstable();
+            self.stamps.clear();
+            self.stamps.resize(seated.len() * LANES, [0; 2]);
+            self.stamp = 0;
+        }
+        for island in seeds.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
+            let mut allowance = ALLOWANCE;
+            for &seed in island {
+                self.resolve_around(&mut substep, indices_of(seed)[1], island.len() > UPROAR, &mut allowance);
+            }
+        }
+        seeds.clear();
+        self.seeds = seeds;
+    }
+
+    fn resolve_around(&mut self, substep: &mut Substep<'_, '_>, pair: u32, uproar: bool, allowance: &mut usize) {
+        let (context, [a, b]) = (substep.context, substep.graph.pairs[pair].bodies);
+        let crowded = substep.contacts_of(a) + substep.contacts_of(b) > SMALL - 2;
+        if crowded && *allowance <= SMALL {
+            return;
+        }
+        let jointed = substep.is_jointed(a) || substep.is_jointed(b);
+        let granted = if uproar && !jointed { 0 } else { *allowance };
+        if crowded && granted <= SMALL {
+            return;
+        }
+        let Some(place @ (set, index)) = substep.place_of(pair) else { return };
+        let surface = &substep.batch.sets()[set].contacts.blocks[index / LANES].surface;
+        let (restitution, threshold) = (surface.restitution[index], threshold(context, surface.event_speed[index]));
+        let [first, second] = substep.courses(pair, place);
+        // An earlier group may have dealt with it.
+        if first.arrival(threshold, 0.0, context.h).at_most(second.arrival(threshold, 0.0, context.h)) >= context.h {
+            return;
+        }
+
+        // What a bounce returns, and so what an error in it costs, grows with the restitution.
+        let worth = (ALLOWANCE as f32 * (0.04 + 0.96 * (restitution * restitution).capped(1.0))) as usize;
+        let (limit, speed) = (granted.max(SMALL), -first.speed.at_most(second.speed));
+        let whole = self.grow(substep, pair, [worth.min(limit), limit], 2.0 * speed * context.h);
+        let size = self.contacts.len() + self.joints.len();
+        if size > 1 && (whole || limit > SMALL) {
+            *allowance = allowance.saturating_sub(if size > SMALL { size } else { 0 });
+            // Few rows cost little, and may be a heavy body on a light one. Many need be right only to within the bounce.
+            let (tolerance, visits) = match size <= SMALL && !uproar || whole && jointed {
+                true => (TOLERANCE, VISITS * (ALLOWANCE / 2 + 16 * self.joints.len())),
+                false => (
+                    30.0 * TOLERANCE / (restitution * restitution).floored(0.03),
+                    VISITS * (worth + 4 * self.joints.len()),
+                ),
+            };
+            self.reflection.clear(tolerance * speed, visits);
+            self.reflect(substep, speed);
+        }
+    }
+
+    /// Lists up to so many contacts, and so many links in all, around a pair, nearest first, leaving out contacts that are wider
+    /// open than `reach`. Returns whether those are all.
+    fn grow(&mut self, substep: &Substep<'_, '_>, seed: u32, [most, limit]: [usize; 2], reach: f32) -> bool {
+        let (graph, seats) = (substep.graph, substep.context.tables.seats);
+        let Self { stamps, stamp, members, contacts, joints, .. } = self;
+        *stamp += 1;
+        members.clear();
+        contacts.clear();
+        joints.clear();
+        let admit = |body: u32, stamps: &mut [[u32; 2]], members: &mut Vec<u32>| {
+            let own = &mut stamps[seats[body as usize] as usize][0];
+            if graph.nodes[body as usize].is_dynamic() && std::mem::replace(own, *stamp) != *stamp {
+                members.push(body);
+            }
+        };
+        graph.pairs[seed].bodies.into_iter().for_each(|body| admit(body, stamps, members));
+        contacts.push(seed);
+        let (mut next, mut whole) = (0, true);
+        while let Some(&body) = members.get(next) {
+            next += 1;
+            stamps[seats[body as usize] as usize][1] = *stamp;
+            let is_done = |other: u32, stamps: &[[u32; 2]]| stamps[seats[other as usize] as usize][1] == *stamp;
+            for &joint in graph.bodies[body].joints.iter().filter(|_| substep.is_jointed(body)) {
+                let (other, link) = (graph.joints[joint].other(body), graph.joints[joint].link_in(substep.batch));
+                if let Some(link) = link.filter(|_| !is_done(other, stamps)) {
+                    if contacts.len() + joints.len() == limit {
+                        return false;
+                    }
+                    joints.push(link);
+                    admit(other, stamps, members);
+                }
+            }
+            for (pair, side) in
+                edges(graph.pairs, graph.nodes[body as usize].first_edge).take(if whole { usize::MAX } else { 0 })
+            {
+                let other = graph.pairs[pair].bodies[1 - side];
+                let Some(place) = substep.place_of(pair).filter(|_| pair != seed && !is_done(other, stamps)) else {
+                    continue;
+                };
+                let is_near = |course: &Course<f32>| {
+                    course.gap.at_most(course.gap_at(substep.context.h, substep.context.h)) < reach
+                };
+                if substep.courses(pair, place).iter().any(is_near) {
+                    if contacts.len() >= most || contacts.len() + joints.len() == limit {
+                        whole = false;
+                        break;
+                    }
+                    contacts.push(pair);
+                    admit(other, stamps, members);
+                }
+            }
+        }
+        whole
+    }
+
+    /// Resolves the group that was grown, for a bounce at some speed.
+    fn reflect(&mut self, substep: &mut Substep<'_, '_>, speed: f32) {
+        let (context, seats, seated, reflection) =
+            (substep.context, substep.seats, substep.seated, &mut self.reflection);
+        let yields =
+            |seat: u32| context.tables.inertias[seated[seat as usize / LANES].bodies[seat as usize] as usize].yields();
+        for &link in &self.joints {
+            substep.strike_joint(link, &mut |law, given| {
+                reflection.add_joint_row(seats, &yields, &law, given);
+                0.0
+            });
+        }
+        for &pair in &self.contacts {
+            let Some(place @ (set, lane)) = substep.place_of(pair) else { continue };
+            let (rows, courses) = (&substep.rows[substep.rows_of(place)], substep.courses(pair, place));
+            let surface = &substep.batch.sets()[set].contacts.blocks[lane / LANES].surface;
+            let load =
+                (rows.impulses[0][lane] + rows.impulses[1][lane]) * (rows.yields[0][0][lane] + rows.yields[1][0][lane]);
+            let point = |i: usize| Point {
+                course: courses[i],
+                restitution: surface.restitution[lane],
+                // An inelastic contact that closes about as fast must be stopped in its turn.
+                threshold: threshold(
+                    context,
+                    if surface.restitution[lane] == 0.0 {
+                        surface.event_speed[lane].capped(0.1 * speed)
+                    } else {
+                        surface.event_speed[lane]
+                    },
+                ),
+                bounce_speed: surface.bounce_speed[lane],
+                slop: surface.slop[lane],
+                holds: surface.restitution[lane] == 0.0 || load > LOADED * context.settings.unit * context.h,
+            };
+            let anchor = is_anchored(set).then(|| context.tables.velocities.get(rows.seats[0][lane]));
+            let points = &[point(0), point(1)][..rows.points_at(lane)];
+            reflection.add_contact(&yields, (rows, lane), anchor, points, surface.conveyor_speed[lane]);
+        }
+
+        while let Some(time) = reflection.next(context, seats) {
+            for (index, speed, normal, tangent) in reflection.strikes() {
+                let pair = self.contacts[index];
+                let Some(place) = substep.place_of(pair) else { continue };
+                let rows = substep.rows_of(place);
+                substep.rows[rows].marks[place.1 / LANES % 2].bounced |= 1 << (place.1 % LANES);
+                if speed > noted_speed(context) {
+                    let shift = |body: u32| {
+                        let (velocity, shift) = substep.motion_of(body);
+                        shift.plus(velocity.scaled(time))
+                    };
+                    let [a, b] = substep.graph.pairs[pair].bodies;
+                    let (time, shifts) = (substep.elapsed + time, [shift(a), shift(b)]);
+                    lock(&seats.bounces.strikes).push(Strike {
+                        pair,
+                        bodies: [a, b],
+                        time,
+                        speed,
+                        normal,
+                        tangent,
+                        shifts,
+                    });
+                }
+            }
+        }
+        let mut impulses = reflection.joint_impulses();
+        for &link in &self.joints {
+            substep.strike_joint(link, &mut |_, _| impulses.next().unwrap_or(0.0));
+        }
+    }
+}
+
+/// Lists the contacts that are due, and whose bodies have other contacts or joints.
+fn find_seeds(substep: &Substep<'_, '_>, seeds: &mut Vec<u64>) {
+    for (number, set) in substep.batch.sets().iter().enumerate() {
+        for (index, watch) in set.watches.blocks.iter().enumerate() {
+            for lane in lanes_in(substep.rows[set.first_row + index / 2].marks[index % 2].due) {
+                let (a, b) = (watch.bodies[0][lane], watch.bodies[1][lane]);
+                let has_company = |body: u32| substep.contacts_of(body) > 1 || substep.is_jointed(body);
+                if is_overflow(number) || has_company(a) || has_company(b) {
+                    seeds.push(key_of([substep.graph.nodes[b as usize].island, watch.pair[lane]]));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Bounces sixteen at a time. Each contact is resolved by itself, which is exact for a lone pair and adds no
+//! energy to a pile.
+
+use super::{Course, Responses, SIMULTANEOUS, noted_speed, threshold};
+use crate::math::Twist;
+use crate::pair::{ContactBlock, WatchBlock};
+use crate::solver::report::Strike;
+use crate::solver::rows::{Bearing, Kind, Rows};
+use crate::solver::{Context, Ends, Seats};
+use crate::team::lock;
+use crate::wide::{
+    Column, LANES, Line, Mask, Real, Simd, Vector, Wide, Xy, dispatch, gather, lanes_in, pick, splat, splat_vec,
+    store_records,
+};
+
+/// The most bounces of one contact in a substep, as when a box lands on one corner and then on the other.
+const MAX_BOUNCES: usize = 3;
+
+/// One block's contacts, on their way into a substep.
+struct Meeting<S: Simd> {
+    bearing: Bearing<Wide<S>>,
+    tangent_levers: [Wide<S>; 2],
+    coasting: Ends<Wide<S>>,
+    late: Ends<Wide<S>>,
+    /// How far each body has moved in this step, less `h` times its late velocity.
+    shifts: [Twist<Wide<S>>; 2],
+}
+
+impl<S: Simd> Meeting<S> {
+    #[inline(always)]
+    fn responses(&self) -> Responses<Wide<S>> {
+        let ([a, b], [p, q], t) = (self.coasting.yields, self.bearing.levers, self.tangent_levers);
+        let (linear, turned) = (a.x + b.x, [[p[0] * a.y, p[1] * a.y], [q[0] * b.y, q[1] * b.y]]);
+        let [u, v] = turned;
+        Responses {
+            normal: [linear + u[0] * p[0] + v[0] * q[0], linear + u[1] * p[1] + v[1] * q[1]],
+            coupling: linear + u[0] * p[1] + v[0] * q[1],
+            tangent: linear + t[0] * t[0] * a.y + t[1] * t[1] * b.y,
+            cross: [u[0] * t[0] + v[0] * t[1], u[1] * t[0] + v[1] * t[1]],
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lines: &[Line; 2], half: usize) -> [Wide<S>; 2] {
+    [lines[0].0[half].load(simd), lines[1].0[half].load(simd)]
+}
+
+#[inline(always)]
+fn fetch<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    seats: Seats<'_>,
+    kind: Kind,
+    (rows, half): (&Rows, usize),
+    elapsed: f32,
+) -> Meeting<S> {
+    let zero = splat(simd, 0.0);
+    let nothing = Twist::new(Xy { x: zero, y: zero }, zero);
+    let (mut coasting, mut late, mut shifts) = ([nothing; 2], [nothing; 2], [nothing; 2]);
+    if kind.anchored {
+        coasting[0] = context.tables.velocities.gather(simd, &rows.seats[0].0[half]);
+        shifts[0] = coasting[0].scaled(zero + elapsed);
+    }
+    for side in usize::from(kind.anchored)..2 {
+        let at = &rows.seats[side].0[half];
+        (coasting[side], late[side]) = (seats.velocities.gather(simd, at), seats.late.gather(simd, at));
+        let shift = Twist::new(gather(simd, seats.shifts, at).position, coasting[side].extra);
+        shifts[side] = shift.minus(late[side].scaled(zero + context.h));
+    }
+    let ([x, y], a, b) =
+        (load(simd, &rows.normal, half), load(simd, &rows.yields[0], half), load(simd, &rows.yields[1], half));
+    let mut yields = [Xy { x: a[0], y: a[1] }, Xy { x: b[0], y: b[1] }];
+    if kind.overflow {
+        yields = [
+            yields[0] * rows.sharers_of(simd, 0, half).inverse(),
+            yields[1] * rows.sharers_of(simd, 1, half).inverse(),
+        ];
+    }
+    Meeting {
+        bearing: Bearing {
+            normal: Xy { x, y },
+            levers: [load(simd, &rows.levers[0], half), load(simd, &rows.levers[1], half)],
+        },
+        tangent_levers: load(simd, &rows.tangent_levers, half),
+        coasting: Ends { velocities: coasting, yields },
+        late: Ends { velocities: late, yields },
+        shifts,
+    }
+}
+
+/// The bounces of one block, for later stages.
+#[derive(Default)]
+struct Notes {
+    time: Column<f32>,
+    speed: Column<f32>,
+    normal: [Column<f32>; 2],
+    tangent: Column<f32>,
+    shifts: [[Twist; LANES]; 2],
+}
+
+impl Notes {
+    #[inline(never)]
+    fn keep(&self, seats: Seats<'_>, watch: &WatchBlock, lanes: u8) {
+        lock(&seats.bounces.strikes).extend(lanes_in(lanes).map(|lane| Strike {
+            pair: watch.pair[lane],
+            bodies: [watch.bodies[0][lane], watch.bodies[1][lane]],
+            time: self.time[lane],
+            speed: self.speed[lane],
+            normal: [self.normal[0][lane], self.normal[1][lane]],
+            tangent: self.tangent[lane],
+            shifts: [self.shifts[0][lane], self.shifts[1][lane]],
+        }));
+    }
+}
+
+#[expect(clippy::too_many_arguments, reason = "they say which contacts, and when")]
+#[inline(always)]
+fn bounce<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    seats: Seats<'_>,
+    kind: Kind,
+    (rows, half): (&mut Rows, usize),
+    (contact, watch): (&ContactBlock, &WatchBlock),
+    elapsed: f32,
+    chosen: u8,
+) {
+    let (surface, zero, h) = (&contact.surface, splat(simd, 0.0), context.h);
+    let mut meeting = fetch(simd, context, seats, kind, (rows, half), elapsed);
+    let (bearing, levers) = (meeting.bearing, meeting.tangent_levers);
+    // Two dynamic bodies fall alike.
+    let scale = if kind.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).extra } else { zero };
+    let fall = bearing.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
+    let (starts, paired) = (load(simd, &rows.gaps, half), rows.masses[1].0[half].load(simd).over(0.0));
+    let (threshold, responses) = (threshold(context, surface.event_speed.load(simd)), meeting.responses());
+
+    let (mut time, mut bounced) = (zero, 0);
+    for _ in 0..MAX_BOUNCES {
+        let (opened, speeds) = (bearing.opening(meeting.shifts), bearing.opening(meeting.coasting.velocities));
+        let first = Course { gap: starts[0] + opened[0], speed: speeds[0], fall };
+        let second = Course { gap: starts[1] + opened[1], speed: speeds[1], fall };
+        time = first.arrival(threshold, time, h).at_most(pick(paired, second.arrival(threshold, time, h), zero + h));
+        let strikes = time.under(h);
+        let lanes = strikes.bits() & chosen;
+        if lanes == 0 {
+            break;
+        }
+        (bounced, time) = (bounced | lanes, time.capped(h));
+
+        let gaps = [first.gap_at(time, h), second.gap_at(time, h)];
+        let near = gaps[0].at_most(gaps[1]).floored(0.0) + surface.slop.load(simd) * SIMULTANEOUS;
+        let touch = [strikes & gaps[0].below(near), strikes & paired & gaps[1].below(near)];
+        let (speeds, [a, b]) =
+            ([speeds[0] + first.gained(time, h), speeds[1] + first.gained(time, h)], meeting.coasting.velocities);
+        let slip = bearing.normal.perp_dot(b.linear - a.linear) + (levers[1] * b.angular - levers[0] * a.angular);
+        let slip = slip + surface.conveyor_speed.load(simd);
+        let speed = -pick(touch[0], speeds[0], zero).at_most(pick(touch[1], speeds[1], zero));
+        let restitution = pick(speed.above(surface.bounce_speed.load(simd)), surface.restitution.load(simd), zero);
+        let found = responses.collide(speeds, slip, touch, surface.friction.load(simd), restitution);
+
+        let noted = speed.over(noted_speed(context)).bits() & lanes;
+        if noted != 0 {
+            let mut notes = Notes::default();
+            notes.time.store(time + elapsed);
+            notes.speed.store(speed);
+            notes.tangent.store(found.tangent);
+            for i in 0..2 {
+                notes.normal[i].store(found.normal[i]);
+                let shift = meeting.shifts[i].plus(meeting.coasting.velocities[i].scaled(time));
+                store_records(simd, &mut notes.shifts[i], shift);
+            }
+            notes.keep(seats, watch, noted);
+        }
+
+        let impulse = bearing.normal * (found.normal[0] + found.normal[1]) + bearing.normal.perp() * found.tangent;
+        let (moments, share) = (bearing.moments(found.normal), time * context.rate);
+        let moments = [moments[0] + levers[0] * found.tangent, moments[1] + levers[1] * found.tangent];
+        meeting.coasting.push(impulse, moments);
+        meeting.late.push(impulse * share, [moments[0] * share, moments[1] * share]);
+        let mut shifts = Ends { velocities: meeting.shifts, yields: meeting.late.yields };
+        shifts.push(impulse * -time, [moments[0] * -time, moments[1] * -time]);
+        meeting.shifts = shifts.velocities;
+    }
+
+    rows.marks[half].bounced |= bounced;
+    for side in usize::from(kind.anchored)..2 {
+        let at = &rows.seats[side].0[half];
+        seats.velocities.scatter(simd, at, meeting.coasting.velocities[side], bounced);
+        seats.late.scatter(simd, at, meeting.late.velocities[side], bounced);
+    }
+}
+
+/// Resolves the bounces that are due among some contacts of one color, `elapsed` seconds into the step.
+/// `seats` has the coasting velocities.
+pub(in crate::solver) fn visit(
+    context: &Context<'_>,
+    seats: Seats<'_>,
+    kind: Kind,
+    elapsed: f32,
+    rows: &mut [Rows],
+    contacts: &[ContactBlock],
+    watches: &[WatchBlock],
+) {
+    dispatch!(context.settings.level, simd => for (index, blocks) in contacts.iter().zip(watches).enumerate() {
+        let (rows, half) = (&mut rows[index / 2], index % 2);
+        let mut due = rows.marks[half].due;
+        while due != 0 {
+            // The lanes of an overflow color share bodies, and so take turns.
+            let chosen = if kind.overflow { due & due.wrapping_neg() } else { due };
+            bounce(simd, context, seats, kind, (rows, half), blocks, elapsed, chosen);
+            due ^= chosen;
+        }
+    });
+}

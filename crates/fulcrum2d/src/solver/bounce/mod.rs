@@ -1,0 +1,95 @@
+//! Bounces, which are resolved at the start of the substep that they fall in.
+//!
+//! A bounce is an instant, and its impulse must not be repeated as the passes' impulses are. So it has a solve of
+//! its own, on the velocities that bodies *coast* into the substep with. A bounce at the time `t` of a substep
+//! of length `h` changes a velocity by `Δ`, and so the substep's displacement by `Δ (h − t)`. The passes get
+//! that as a mean velocity: `Δ (1 − t/h)` is given at once, and the *late* part, `Δ t/h`, after the move. They
+//! then keep every other constraint, so whatever a bounce leaves undone is merely inelastic.
+//!
+//! Bounces in company go to [`group`] first, as far as their island's allowance goes. All that are still
+//! due then are resolved in [`lanes`], each by itself.
+
+mod group;
+mod lanes;
+mod law;
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+
+pub(super) use group::{Graph, Groups};
+pub(super) use lanes::visit;
+pub(crate) use law::{Impulses, Responses};
+
+use super::Context;
+use super::report::Strike;
+use crate::wide::Real;
+
+/// Points that are within this share of their slop when one of them strikes, strike with it.
+const SIMULTANEOUS: f32 = 0.5;
+
+/// What the threads of a batch share about its bounces.
+#[derive(Default)]
+pub(crate) struct Bounces {
+    /// Whether any contact may bounce in the coming substep.
+    pub(super) due: AtomicBool,
+    pub(super) strikes: Mutex<Vec<Strike>>,
+}
+
+/// The most by which gravity changes a speed in a substep.
+#[inline(always)]
+pub(super) fn gravity_step(context: &Context<'_>) -> f32 {
+    context.settings.gravity.abs().element_sum() * context.h
+}
+
+/// The slowest approach that bounces. One that gravity gives in a substep or two is rest.
+#[inline(always)]
+pub(super) fn threshold<R: Real>(context: &Context<'_>, bounce_speed: R) -> R {
+    bounce_speed.floored((2.0 * gravity_step(context)).at_least(1e-4 * context.settings.unit))
+}
+
+/// The approach that a relax allows a point. One that is bouncy, open and idle is not slowed for the substep to come,
+/// since it will bounce then.
+#[inline(always)]
+pub(super) fn unhindered<R: Real>(allowed: R, event_speed: R, impulse: R) -> R {
+    let idle = allowed.over(0.0) & event_speed.under(f32::MAX) & !impulse.over(0.0);
+    crate::wide::pick(idle, allowed.constant(crate::error::LARGEST), allowed)
+}
+
+/// The slowest bounce that later stages need to know of: as a hit, or as a bend in the path that sensors judge.
+fn noted_speed(context: &Context<'_>) -> f32 {
+    context.settings.hit_speed.at_most(context.settings.margin / context.dt)
+}
+
+/// A point of contact within a substep.
+///
+/// A coasting velocity is that of the middle of the last substep. With an acceleration `fall` along the normal,
+/// the point moves at `speed + fall · h` in this one, and truly has `speed + fall (t + h/2)` at the time `t`.
+#[derive(Clone, Copy)]
+struct Course<R> {
+    /// At the start of the substep, had it always moved as it does now.
+    gap: R,
+    /// How fast it opens.
+    speed: R,
+    fall: R,
+}
+
+impl<R: Real> Course<R> {
+    #[inline(always)]
+    fn gap_at(self, time: R, h: f32) -> R {
+        self.gap + (self.speed + self.fall * h) * time
+    }
+
+    /// What its true speed at some time has over its coasting speed.
+    #[inline(always)]
+    fn gained(self, time: R, h: f32) -> R {
+        self.fall * (time + 0.5 * h)
+    }
+
+    /// When it strikes, from `now` on. That is `h` or more if it does not in this substep.
+    #[inline(always)]
+    fn arrival(self, threshold: R, now: R, h: f32) -> R {
+        let closing = -(self.speed + self.fall * h);
+        let time = (self.gap / closing.floored(crate::math::TINY)).at_least(now);
+        crate::wide::pick((-self.speed).above(threshold), time, now.constant(h))
+    }
+}

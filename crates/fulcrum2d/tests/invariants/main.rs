@@ -1,0 +1,59 @@
+//! Laws that must hold in any scene, tried on random ones and judged in `f64`.
+//!
+//! Each test tries a few seeds. `FULCRUM_SEEDS` gives another count, or a range such as `17..18`, and
+//! `.ci/invariants` tries a thousand.
+
+mod likeness;
+mod physical;
+mod reports;
+mod scene;
+#[path = "../engine/support.rs"]
+mod support;
+
+/// Why a seed failed.
+type Verdict = Result<(), String>;
+
+macro_rules! require {
+    ($holds:expr, $($why:tt)*) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err(format!($($why)*));
+        }
+    };
+}
+use require;
+
+fn judge(name: &str, invariant: fn(u64) -> Verdict) {
+    let seeds = std::env::var("FULCRUM_SEEDS").unwrap_or("12".into());
+    let (from, to) = seeds.split_once("..").unwrap_or(("0", &seeds));
+    let seeds = from.parse::<u64>().unwrap()..to.parse().unwrap();
+    let failures: Vec<_> =
+        seeds.clone().filter_map(|seed| invariant(seed).err().map(|why| format!("seed {seed}: {why}"))).collect();
+    println!("{name}: {} of {} seeds fail", failures.len(), seeds.count());
+    assert!(failures.is_empty(), "{}", failures[..failures.len().min(20)].join("\n"));
+}
+
+macro_rules! invariants {
+    ($($module:ident::$name:ident,)*) => {$(
+        #[test]
+        fn $name() {
+            judge(stringify!($name), $module::$name);
+        }
+    )*};
+}
+
+invariants! {
+    physical::nothing_leaves_a_still_room,
+    physical::nothing_leaves_a_driven_room,
+    physical::nothing_leaves_a_dynamic_room,
+    physical::energy_does_not_rise,
+    physical::momentum_is_kept,
+    physical::no_body_loses_time,
+    physical::piles_sleep,
+    reports::events_pair_up,
+    reports::hits_are_where_they_say,
+    likeness::a_mirrored_scene_goes_alike,
+    likeness::a_scaled_scene_goes_alike,
+    likeness::a_scene_on_a_lift_goes_alike,
+    likeness::a_scene_among_copies_goes_alike,
+}
