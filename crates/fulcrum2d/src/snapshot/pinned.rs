@@ -4,12 +4,12 @@
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
 pub const PINNED: [(&str, u64); 9] = [
     ("pyramid", 0x82b5_bd01_1c9f_d7bc),
-    ("islands", 0x0cac_6ce9_9be1_c411),
-    ("drum", 0xec77_4635_7661_bab7),
+    ("islands", 0x04ff_9ef8_edf8_3269),
+    ("drum", 0xf15a_2851_1920_b2f5),
     ("grid", 0x2ced_adc4_fbeb_764a),
-    ("bullets", 0x5c7c_1e4c_2e39_5b33),
-    ("machines", 0x46d7_2720_d61d_f76f),
+    ("bullets", 0x4605_a255_cb7f_9fc8),
+    ("machines", 0xdf51_642d_aba6_0f33),
     ("level", 0xeee4_631f_666d_8ff0),
     ("loads", 0xd6ce_32ca_6f18_516c),
-    ("shards", 0xb5ff_4a9c_9ff8_735a),
+    ("shards", 0xfe39_0664_e3ce_3d11),
 ];

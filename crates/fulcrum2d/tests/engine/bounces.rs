@@ -289,6 +289,7 @@ fn a_heavy_bouncy_box_does_not_sink_into_a_light_one() {
             run(&mut world, 1);
             let [a, b] = [light, heavy].map(|body| placed(&world, body, &corners(1.0, 1.0)));
             let depth = overlap(&a, &b).max(-a.iter().map(|corner| corner.y).fold(0.0, f64::min));
+            assert!(position(&world, heavy).x.abs() < 0.02, "kicked aside by step {step}: seed {seed}");
             assert!(depth <= 0.01, "{depth} deep in step {step}: e = {e}, {ratio} times the mass, seed {seed}");
         }
     }

@@ -1,9 +1,11 @@
 //! The bounces of one group in a substep, in the order of their times.
 //!
 //! This is the generalized reflection of Smith, Kaufman, Vouga, Tamstorf and Grinspun. All points that strike at one
-//! instant are resolved together, by Poisson's law as in [`law`](super::super::law). Bouncy points that merely touch
+//! instant are resolved together, by Poisson's law as in [`law`](crate::solver::bounce::law). Bouncy points that merely touch
 //! take no part, and strike in their turn if that sets them closing: so a blow runs down a row of balls. Joints *hold*
 //! throughout, and so do contacts that are inelastic or loaded: so a crate on the ground is as firm as the ground.
+
+mod solve;
 
 use std::ops::Range;
 
@@ -80,6 +82,7 @@ pub(super) struct Reflection {
     time: f32,
     tolerance: f32,
     visits: usize,
+    dense: solve::Dense,
 }
 
 impl Reflection {
@@ -190,8 +193,8 @@ impl Reflection {
         self.visits = self.visits.saturating_sub(self.contacts.len());
         self.time = time;
         self.choose_rows(context.h);
-        self.compress(seats);
-        self.expand(seats);
+        let absorbed = self.compress(seats)?;
+        self.expand(seats, absorbed);
 
         for &index in &self.active {
             let row = &mut self.rows[index];
@@ -242,25 +245,32 @@ impl Reflection {
         }
     }
 
-    fn compress(&mut self, seats: Seats<'_>) {
+    /// Returns twice the energy that it absorbed. A solve that was cut short may have added some, and is then undone.
+    fn compress(&mut self, seats: Seats<'_>) -> Option<f32> {
         for i in 0..self.active.len() {
             self.rows[self.active[i]].speeds[0] = self.speed(seats, self.active[i]);
         }
         self.solved.clone_from(&self.active);
         self.solve(seats);
+        let mut absorbed = 0.0;
         for i in 0..self.active.len() {
             let (speed, row) = (self.speed(seats, self.active[i]), &mut self.rows[self.active[i]]);
             (row.speeds[1], row.compression) = (speed, std::mem::take(&mut row.impulse));
+            absorbed -= row.compression * (row.speeds[0] + speed);
         }
+        if absorbed < 0.0 {
+            for i in 0..self.active.len() {
+                self.push(seats, self.active[i], -self.rows[self.active[i]].compression);
+            }
+        }
+        (absorbed >= 0.0).then_some(absorbed)
     }
 
-    fn expand(&mut self, seats: Seats<'_>) {
+    fn expand(&mut self, seats: Seats<'_>, absorbed: f32) {
         let bounciest = self.rows.iter().filter_map(|row| row.restitution).fold(0.0, f32::at_least);
         self.solved.clear();
-        let mut absorbed = 0.0;
         for i in 0..self.active.len() {
             let (index, row) = (self.active[i], &self.rows[self.active[i]]);
-            absorbed -= row.compression * (row.speeds[0] + row.speeds[1]);
             // The friction of a strike is all spent. What holds starts from the answer for a single restitution.
             if self.rows[index - row.points..index].iter().all(|point| point.restitution.is_none()) {
                 self.solved.extend(row.restitution.is_none().then_some(index));
@@ -276,49 +286,11 @@ impl Reflection {
             linear += 2.0 * row.impulse * row.speeds[1];
             square += row.impulse * (self.speed(seats, index) - row.speeds[1]);
         }
-        let most = bounciest * bounciest * absorbed.floored(0.0);
+        let most = bounciest * bounciest * absorbed;
         if linear + square > most && square > 0.0 {
             let share = ((linear * linear + 4.0 * square * most).sqrt() - linear) / (2.0 * square);
             for i in 0..self.active.len() {
                 self.push(seats, self.active[i], (share.capped(1.0) - 1.0) * self.rows[self.active[i]].impulse);
-            }
-        }
-    }
-
-    /// Projected Gauss-Seidel, sped up by the nonsmooth conjugate gradients of Silcowitz-Hansen, Niebe and Erleben,
-    /// without which a heavy body behind a light one would take as many sweeps as their ratio.
-    fn solve(&mut self, seats: Seats<'_>) {
-        let (joint_rows, mut last) = (self.joint_rows(), 0.0);
-        // Half is left for the phases to come.
-        let sweeps = (self.visits / 2 / self.solved.len().max(1)).max(2);
-        for sweep in 1..=sweeps {
-            let (mut norm, mut worst) = (0.0, 0.0f32);
-            for i in 0..self.solved.len() {
-                let (index, row) = (self.solved[i], &self.rows[self.solved[i]]);
-                let grip = row.grip * self.rows[index - row.points..index].iter().map(|it| it.impulse).sum::<f32>();
-                let used = if index < joint_rows { row.total + row.compression } else { 0.0 };
-                let wanted = row.impulse - row.mass * self.speed(seats, index);
-                let change =
-                    wanted.at_least(row.limits[0] - used - grip).at_most(row.limits[1] - used + grip) - row.impulse;
-                (norm, worst) = (norm + change * change * row.response, worst.at_least(change.abs() * row.response));
-                self.rows[index].change = change;
-                if change != 0.0 {
-                    self.push(seats, index, change);
-                }
-            }
-            self.visits = self.visits.saturating_sub(self.solved.len());
-            if worst <= self.tolerance || sweep == sweeps {
-                return;
-            }
-            let momentum = if norm < last { norm / last } else { 0.0 };
-            last = norm;
-            for i in 0..self.solved.len() {
-                let row = &mut self.rows[self.solved[i]];
-                let step = if momentum > 0.0 { momentum * row.direction } else { 0.0 };
-                row.direction = step + row.change;
-                if step != 0.0 {
-                    self.push(seats, self.solved[i], step);
-                }
             }
         }
     }

@@ -1,0 +1,124 @@
+//! Finding the impulses of one phase of a reflection.
+
+use super::Reflection;
+use crate::solver::Seats;
+use crate::wide::Real;
+
+/// After so many sweeps, the rows that are between their bounds are solved directly, if there are no more than so many.
+const PATIENCE: usize = 4;
+const LARGEST_DENSE: usize = 32;
+/// Rows that say the same share their load, by this much softness on the diagonal.
+const SOFTNESS: f64 = 1e-5;
+
+/// The free rows, and their equations with the right side last.
+#[derive(Default)]
+pub(super) struct Dense {
+    free: Vec<usize>,
+    matrix: Vec<f64>,
+}
+
+impl Reflection {
+    fn bounds(&self, index: usize) -> [f32; 2] {
+        let row = &self.rows[index];
+        let grip = row.grip * self.rows[index - row.points..index].iter().map(|it| it.impulse).sum::<f32>();
+        let used = if index < self.joint_rows() { row.total + row.compression } else { 0.0 };
+        [row.limits[0] - used - grip, row.limits[1] - used + grip]
+    }
+
+    /// How a unit impulse along one row changes the speed of another.
+    fn coupling(&self, a: usize, b: usize) -> f64 {
+        let mut sum = 0.0;
+        for own in &self.terms[self.rows[a].terms.clone()] {
+            for other in self.terms[self.rows[b].terms.clone()].iter().filter(|other| other.seat == own.seat) {
+                sum += f64::from(own.gradient.dot(other.answer));
+            }
+        }
+        sum
+    }
+
+    /// Brings the free rows to rest, or as near as it can before one reaches a bound. Sweeps find out which
+    /// rows are free, and this step the impulses, as in the subspace minimization of Morales, Nocedal and Smelyanskiy.
+    fn solve_free_rows(&mut self, seats: Seats<'_>) {
+        let Dense { mut free, mut matrix } = std::mem::take(&mut self.dense);
+        free.clear();
+        matrix.clear();
+        for &index in &self.solved {
+            let ([low, high], row) = (self.bounds(index), &self.rows[index]);
+            free.extend((low < row.impulse && row.impulse < high && row.mass > 0.0).then_some(index));
+        }
+        for &a in &free {
+            matrix.extend(free.iter().map(|&b| self.coupling(a, b) * if a == b { 1.0 + SOFTNESS } else { 1.0 }));
+            matrix.push(-f64::from(self.speed(seats, a)));
+        }
+
+        // The matrix is positive definite, so elimination needs no pivoting.
+        let (count, width) = (free.len(), free.len() + 1);
+        for pivot in 0..count {
+            for row in (0..count).filter(|&row| row != pivot) {
+                let share = matrix[row * width + pivot] / matrix[pivot * width + pivot];
+                (pivot..width)
+                    .for_each(|column| matrix[row * width + column] -= share * matrix[pivot * width + column]);
+            }
+        }
+        let step = |i: usize| (matrix[i * width + count] / matrix[i * width + i]) as f32;
+        // Rows that contradict each other, as in a wedge, are answered by the softness alone, with vast impulses.
+        let (mut gain, mut soft) = (0.0, 0.0);
+        for (i, &index) in free.iter().enumerate() {
+            gain -= step(i) * self.speed(seats, index);
+            soft += step(i) * step(i) * self.rows[index].response * SOFTNESS as f32;
+        }
+        let mut share = if soft < 0.3 * gain { 1.0 } else { 0.0 };
+        for (i, &index) in free.iter().enumerate() {
+            let room = self.bounds(index)[usize::from(step(i) > 0.0)] - self.rows[index].impulse;
+            if room.abs() < share * step(i).abs() {
+                share = room / step(i);
+            }
+        }
+        for (i, &index) in free.iter().enumerate().filter(|_| share > 0.0) {
+            self.push(seats, index, share * step(i));
+        }
+        self.dense = Dense { free, matrix };
+    }
+
+    /// Projected Gauss-Seidel, sped up by the nonsmooth conjugate gradients of Silcowitz-Hansen, Niebe and Erleben,
+    /// without which a heavy body behind a light one would take as many sweeps as their ratio.
+    pub(super) fn solve(&mut self, seats: Seats<'_>) {
+        let mut last = 0.0;
+        // Half is left for the phases to come.
+        let sweeps = (self.visits / 2 / self.solved.len().max(1)).max(2);
+        for sweep in 1..=sweeps {
+            let (mut norm, mut worst) = (0.0, 0.0f32);
+            for i in 0..self.solved.len() {
+                let (index, row) = (self.solved[i], &self.rows[self.solved[i]]);
+                let [low, high] = self.bounds(index);
+                let change =
+                    (row.impulse - row.mass * self.speed(seats, index)).at_least(low).at_most(high) - row.impulse;
+                (norm, worst) = (norm + change * change * row.response, worst.at_least(change.abs() * row.response));
+                self.rows[index].change = change;
+                if change != 0.0 {
+                    self.push(seats, index, change);
+                }
+            }
+            self.visits = self.visits.saturating_sub(self.solved.len());
+            if worst <= self.tolerance || sweep == sweeps || self.visits == 0 && sweep > 1 {
+                return;
+            }
+            if sweep % PATIENCE == 0 && self.solved.len() <= LARGEST_DENSE && self.visits > self.solved.len().pow(2) {
+                self.visits -= self.solved.len().pow(2);
+                self.solve_free_rows(seats);
+                last = 0.0;
+                continue;
+            }
+            let momentum = if norm < last { norm / last } else { 0.0 };
+            last = norm;
+            for i in 0..self.solved.len() {
+                let row = &mut self.rows[self.solved[i]];
+                let step = if momentum > 0.0 { momentum * row.direction } else { 0.0 };
+                row.direction = step + row.change;
+                if step != 0.0 {
+                    self.push(seats, self.solved[i], step);
+                }
+            }
+        }
+    }
+}
