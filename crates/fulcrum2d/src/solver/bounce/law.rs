@@ -35,7 +35,8 @@ impl<R: Real> Responses<R> {
         let (zero, coupling) = (slip.zero(), self.coupling);
         let masses = [pick(touch[0], self.normal[0].inverse(), zero), pick(touch[1], self.normal[1].inverse(), zero)];
         let independence = -(coupling * masses[0]) * (coupling * masses[1]) + 1.0;
-        let together = pick(independence.over(1e-3), masses[0] / independence, masses[0] * 0.5);
+        // For points that act almost as one the guess is wild, and so leaves all to the one that closes faster.
+        let together = masses[0] / independence.floored(1e-6);
         // Friction acts all through the impact, so it is bounded by the whole normal impulse.
         let (grip, tangent_mass) = (friction * (restitution + 1.0), self.tangent.inverse());
 
