@@ -39,6 +39,11 @@ pub(crate) struct Island {
 }
 
 impl Island {
+    /// Whether it has so few bodies that each impact in it can be seen.
+    pub fn is_few(&self) -> bool {
+        self.len <= 32
+    }
+
     fn of(body: u32, wish: u32, batch: u32) -> Self {
         Self { first: body, len: 1, batch, cut: false, wish, burden: Burden::Light, restless: 0, drowsy: 0 }
     }

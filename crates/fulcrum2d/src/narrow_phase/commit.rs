@@ -3,16 +3,16 @@
 use super::{Hook, Manifold};
 use crate::World;
 use crate::collider::{Material, Traits};
+use crate::island::Island;
 use crate::pair::{ContactLane, Forces, Pair, Place};
 use crate::wide::{Block, Real};
 
 /// A body that crosses this many of its own widths in a step is a bullet.
 const BULLET_WIDTHS: f32 = 4.0;
 
-/// An inelastic impact at more than this many m/s, in an island of up to so many bodies, is resolved at its own instant
+/// An inelastic impact at more than this many m/s, in an island of few bodies, is resolved at its own instant
 /// as a bounce is. The passes would blur it, and start the next substep from its impulse.
 const KNOCK: f32 = 1.0;
-const FEW: u32 = 32;
 
 /// A pair that touches, nearly does, or will in this step.
 #[derive(Clone, Copy, Debug)]
@@ -175,7 +175,7 @@ impl World {
     /// the direct solve sees to.
     fn is_among_few(&self, pair: &Pair) -> bool {
         let island = |body: u32| self.islands.list.get(self.bodies.nodes[body].island);
-        pair.bodies.iter().all(|&body| island(body).is_none_or(|island| island.len <= FEW) && !self.is_tethered(body))
+        pair.bodies.iter().all(|&body| island(body).is_none_or(Island::is_few) && !self.is_tethered(body))
             && !self.is_lopsided(pair.bodies)
             && !self.is_lopsided([pair.bodies[1], pair.bodies[0]])
     }

@@ -164,6 +164,10 @@ impl Rows {
         speeds: [Wide<S>; 2],
     ) {
         let (threshold, fall) = (bounce::threshold(context, event_speed), 2.0 * bounce::gravity_step(context));
+        self.marks[half].due = 0;
+        if !(-speeds[0].at_most(speeds[1])).above(threshold).any() {
+            return;
+        }
         let first = (-speeds[0]).above(threshold) & (gaps[0] + (speeds[0] - fall) * context.h).under(0.0);
         let second = (-speeds[1]).above(threshold) & (gaps[1] + (speeds[1] - fall) * context.h).under(0.0);
         self.marks[half].due = (first | second).bits() & self.marks[half].live;

@@ -70,8 +70,12 @@ fn visit_zone(
         let own = rows.split_off_mut(..set.rows()).unwrap_or_default();
         let kind = Kind { anchored: is_anchored(color), overflow: is_overflow(color) };
         let (size, share) = if kind.overflow { (own.len(), false) } else { pieces(own.len(), GRAIN, team) };
+        if !share {
+            contacts::visit(context, seats, kind, pass, own, &mut set.contacts.blocks, &set.watches.blocks);
+            continue;
+        }
         let blocks = set.contacts.blocks.chunks_mut(2 * size).zip(set.watches.blocks.chunks(2 * size));
-        team.for_each(share, own.chunks_mut(size).zip(blocks), |(rows, (contacts, watches)), _| {
+        team.for_each(true, own.chunks_mut(size).zip(blocks), |(rows, (contacts, watches)), _| {
             contacts::visit(context, seats, kind, pass, rows, contacts, watches)
         });
     }
@@ -244,8 +248,13 @@ impl World {
                 seats: &bodies.seats.0,
             }
         };
-        let graph =
-            Graph { pairs: &self.pairs.list, nodes: &bodies.nodes.0, bodies: &bodies.data, joints: &self.joints };
+        let graph = Graph {
+            pairs: &self.pairs.list,
+            nodes: &bodies.nodes.0,
+            bodies: &bodies.data,
+            joints: &self.joints,
+            islands: &self.islands.list,
+        };
         let context = Context { tables, graph, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt };
         let (batches, workers) = (&mut self.islands.batches, &self.solver.workers);
 

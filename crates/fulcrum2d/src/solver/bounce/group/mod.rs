@@ -10,7 +10,7 @@ use reflect::{Point, Reflection};
 use super::{Course, noted_speed, threshold};
 use crate::arena::Arena;
 use crate::body::{BodyData, Node};
-use crate::island::{Batch, is_anchored, is_overflow};
+use crate::island::{Batch, Island, is_anchored, is_overflow};
 use crate::joint::JointData;
 use crate::math::Twist;
 use crate::pair::{Pair, Place, edges};
@@ -29,6 +29,8 @@ const ALLOWANCE: usize = 256;
 /// An island with more bounces than this in company, in one substep, is a pile in uproar, where nobody could
 /// tell one from another. Only joints get larger groups there.
 const UPROAR: usize = 24;
+/// With less restitution than this, a bounce gives back under 3% of its height, and in a pile gets only a small group.
+const LIVELY: f32 = 0.17;
 /// A solve has converged when no sweep changes a speed by more than this share of the bounce's.
 const TOLERANCE: f32 = 1e-5;
 /// The visits to rows that a group may take for each contact that it is worth.
@@ -43,6 +45,7 @@ pub(in crate::solver) struct Graph<'a> {
     pub nodes: &'a [Node],
     pub bodies: &'a Arena<BodyData>,
     pub joints: &'a Arena<JointData>,
+    pub islands: &'a Arena<Island>,
 }
 
 #[derive(Default)]
@@ -161,13 +164,17 @@ impl Groups {
             return;
         }
         let jointed = substep.is_jointed(a) || substep.is_jointed(b);
-        let granted = if uproar && !jointed { 0 } else { *allowance };
-        if crowded && granted <= SMALL {
+        if crowded && uproar && !jointed {
             return;
         }
         let Some(place @ (set, index)) = substep.place_of(pair) else { return };
         let surface = &substep.batch.sets()[set].contacts.blocks[index / LANES].surface;
         let (restitution, threshold) = (surface.restitution[index], threshold(context, surface.event_speed[index]));
+        let matters = restitution >= LIVELY || substep.graph.islands[substep.graph.nodes[b as usize].island].is_few();
+        let granted = if jointed || !uproar && matters { *allowance } else { 0 };
+        if crowded && granted <= SMALL {
+            return;
+        }
         let [first, second] = substep.courses(pair, place);
         // An earlier group may have dealt with it.
         if first.arrival(threshold, 0.0, context.h).at_most(second.arrival(threshold, 0.0, context.h)) >= context.h {
