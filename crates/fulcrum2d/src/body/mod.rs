@@ -92,6 +92,11 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// How many contacts it is in, or fewer if some are in an overflow color. Zero unless it is dynamic.
+    pub fn contacts(&self) -> usize {
+        self.colors.count_ones() as usize
+    }
+
     pub fn is_moving(&self) -> bool {
         matches!(self.state, State::Awake | State::Driven)
     }
@@ -173,6 +178,12 @@ carry!(Bodies {
 });
 
 impl Bodies {
+    /// The thickness of the thinner of two bodies, of those that are dynamic.
+    pub fn least_thickness(&self, bodies: [u32; 2]) -> f32 {
+        let dynamic = bodies.into_iter().filter(|&body| self.nodes[body].is_dynamic());
+        dynamic.map(|body| self.extents[body].thickness).fold(f32::MAX, f32::at_most)
+    }
+
     pub fn new() -> Self {
         let mut bodies = Self::default();
         bodies.insert(&BodyDef::default());

@@ -53,9 +53,10 @@ impl World {
             let gaps = |manifold: Manifold| manifold.at(self.pairs.list[pair].bodies.map(foreseen)).gaps;
             self.manifold_of(pair).is_none_or(|it| gaps(it).iter().all(|&gap| gap > -2.0 * allowance))
         };
-        let alone = self.bodies.nodes[body].colors.count_ones() == 1;
+        let alone = self.bodies.nodes[body].contacts() == 1;
         // Several first meetings go to the solver, which has them a little later than the narrow phase does.
-        let cleared = flight.expected + if flight.meetings > 1 { 2.0 * SHORTEST * self.dt } else { 0.0 };
+        let cleared =
+            flight.expected + if self.continuous.meets_several(body) { 2.0 * SHORTEST * self.dt } else { 0.0 };
         astray < allowance && !flight.sunk && time <= cleared && (alone || self.edges_of(body).all(is_open))
     }
 

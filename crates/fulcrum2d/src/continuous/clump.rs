@@ -13,7 +13,7 @@ use crate::{Vec2, World};
 
 impl World {
     /// The bodies of a dynamic body's clump, which may be that body alone.
-    fn clump_of(&self, body: u32) -> impl Iterator<Item = u32> + Clone + '_ {
+    fn clump_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
         let head = Some(self.continuous.flight(body).head).filter(|&head| head != NONE).unwrap_or(body);
         std::iter::successors(Some(head), |&body| Some(self.continuous.flight(body).next).filter(|&next| next != NONE))
     }

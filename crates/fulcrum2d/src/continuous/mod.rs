@@ -235,7 +235,7 @@ impl World {
     }
 
     fn is_crowded(&self, body: u32) -> bool {
-        self.bodies.nodes[body].colors.count_ones() > 1
+        self.bodies.nodes[body].contacts() > 1
     }
 
     fn is_bouncy(&self, body: u32) -> bool {

@@ -143,7 +143,10 @@ impl World {
             paths.join(poses.map(|pose| blow.point - pose.position));
         } else {
             // What has sunk past the slop is eased back out on the way.
-            let (slop, rate) = (self.allowance_of(bodies), (self.dt - time).at_least(0.01 * self.dt).inverse());
+            let (slop, rate) = (
+                self.settings.allowance(self.bodies.least_thickness(bodies)),
+                (self.dt - time).at_least(0.01 * self.dt).inverse(),
+            );
             paths.part(&geometry, touch, geometry.gaps.map(|gap| (-gap - slop).floored(0.0).capped(slop) * rate));
         }
         let scope = if restitution > 0.0 { self.continuous.flight(impact.owner).scope } else { Scope::Deep };
@@ -187,12 +190,6 @@ impl World {
         } else {
             last
         }
-    }
-
-    /// How deep the thinner of two bodies may sink into the other, if that is dynamic.
-    fn allowance_of(&self, bodies: [u32; 2]) -> f32 {
-        let dynamic = bodies.into_iter().filter(|&body| self.bodies.nodes[body].is_dynamic());
-        self.settings.allowance(dynamic.map(|body| self.bodies.extents[body].thickness).fold(f32::MAX, f32::at_most))
     }
 
     fn end_leg(&mut self, body: u32, time: f32) {

@@ -99,7 +99,7 @@ impl World {
         let level = spread.y > spread.x * if batch.cuts.level { 0.5 } else { 2.0 };
 
         sample.clear();
-        let work = |body: u32| 1 + bodies.nodes[body].colors.count_ones() as usize;
+        let work = |body: u32| 1 + bodies.nodes[body].contacts();
         sample.extend(chosen().map(|&body| (bodies.poses[body].position[usize::from(level)], work(body))));
         sort_by_key(sample, |&entry| entry);
         let (total, mut passed, ends) = (sample.iter().map(|it| it.1).sum::<usize>(), 0, &mut batch.cuts.ends);

@@ -67,15 +67,13 @@ impl World {
     pub(super) fn route(&self, colliders: [u32; 2], near: &Near) -> Route {
         let [a, b] = colliders.map(|collider| &self.colliders[collider]);
         let (traits, settings) = (a.traits | b.traits, &self.settings);
-        let dynamic = [a.body, b.body].into_iter().filter(|&body| self.bodies.nodes[body].is_dynamic());
-        let thickness = || dynamic.map(|body| self.bodies.extents[body].thickness).fold(f32::MAX, f32::at_most);
         let sticks = traits.contains(Traits::STICKY)
             && near.speed(settings.slop) > 2.0 * settings.sleep_speed
             && self.sticking(colliders).is_some();
         // Only the solver can pass an impulse along a chain of joints, or to a motor or a limit.
         let bullet = near.manifold.time > 0.0
             && near.travel > 0.25 * settings.unit
-            && near.travel > 2.0 * BULLET_WIDTHS * thickness()
+            && near.travel > 2.0 * BULLET_WIDTHS * self.bodies.least_thickness([a.body, b.body])
             && !self.is_tethered(a.body)
             && !self.is_tethered(b.body);
         let spent = || self.continuous.was_spent(a.body) || self.continuous.was_spent(b.body);

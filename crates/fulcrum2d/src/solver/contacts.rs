@@ -4,7 +4,7 @@
 //! speed. They lie along one tangent, so they share one row of friction. Within a step the gap is
 //! taken to change as the rows' own velocities say, which makes it exact for a rolling wheel.
 
-use super::rows::{Bearing, Kind, Rows, SOFTNESS, load_both};
+use super::rows::{Bearing, Kind, Rows, SOFTNESS, load_both, load_half};
 use super::{Context, Pass, Seats, bounce};
 use crate::error::LARGEST;
 use crate::math::Twist;
@@ -57,11 +57,6 @@ fn weigh<S: Simd>(
 fn store_both<S: Simd>(lines: &mut [Line; 2], half: usize, values: [Wide<S>; 2]) {
     lines[0].0[half].store(values[0]);
     lines[1].0[half].store(values[1]);
-}
-
-#[inline(always)]
-fn load_half<S: Simd>(simd: S, lines: &[Line; 2], half: usize) -> [Wide<S>; 2] {
-    [lines[0].0[half].load(simd), lines[1].0[half].load(simd)]
 }
 
 /// One column of one or two blocks. A lone block also stands in for the second, whose rows move nothing.

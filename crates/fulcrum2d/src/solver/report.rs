@@ -106,7 +106,7 @@ pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRo
     for rows in &bodies[1..] {
         reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.bodies[lane]));
         reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.bodies[lane]));
-        let is_held = |&lane: &usize| context.graph.nodes[rows.bodies[lane] as usize].colors != 0;
+        let is_held = |&lane: &usize| context.graph.nodes[rows.bodies[lane] as usize].contacts() > 0;
         let held = lanes_in(rows.whirled | rows.whirled_far).filter(is_held).fold(0, |held, lane| held | 1 << lane);
         let far = rows.strayed_far | rows.whirled_far & held;
         let stray = |lane: usize| Stray { body: rows.bodies[lane], far: far >> lane & 1 != 0, sunk: false };

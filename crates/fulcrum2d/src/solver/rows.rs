@@ -112,6 +112,11 @@ pub(super) fn load_both<S: Simd>(simd: S, lines: &[Line; 2]) -> [Long<S>; 2] {
 }
 
 #[inline(always)]
+pub(super) fn load_half<S: Simd>(simd: S, lines: &[Line; 2], half: usize) -> [Wide<S>; 2] {
+    [lines[0].0[half].load(simd), lines[1].0[half].load(simd)]
+}
+
+#[inline(always)]
 fn load_vector<S: Simd>(simd: S, lines: &[Line; 2]) -> Xy<Long<S>> {
     Xy { x: lines[0].load(simd), y: lines[1].load(simd) }
 }

@@ -5,11 +5,11 @@ use super::{Course, Responses, SIMULTANEOUS, noted_speed, threshold};
 use crate::math::Twist;
 use crate::pair::{ContactBlock, WatchBlock};
 use crate::solver::report::Strike;
-use crate::solver::rows::{Bearing, Kind, Rows};
+use crate::solver::rows::{Bearing, Kind, Rows, load_half};
 use crate::solver::{Context, Ends, Seats};
 use crate::team::lock;
 use crate::wide::{
-    Column, LANES, Line, Mask, Real, Simd, Vector, Wide, Xy, dispatch, gather, lanes_in, pick, splat, splat_vec,
+    Column, LANES, Mask, Real, Simd, Vector, Wide, Xy, dispatch, gather, lanes_in, pick, splat, splat_vec,
     store_records,
 };
 
@@ -42,11 +42,6 @@ impl<S: Simd> Meeting<S> {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, lines: &[Line; 2], half: usize) -> [Wide<S>; 2] {
-    [lines[0].0[half].load(simd), lines[1].0[half].load(simd)]
-}
-
-#[inline(always)]
 fn fetch<S: Simd>(
     simd: S,
     context: &Context<'_>,
@@ -68,8 +63,11 @@ fn fetch<S: Simd>(
         let shift = Twist::new(gather(simd, seats.shifts, at).position, coasting[side].extra);
         shifts[side] = shift.minus(late[side].scaled(zero + context.h));
     }
-    let ([x, y], a, b) =
-        (load(simd, &rows.normal, half), load(simd, &rows.yields[0], half), load(simd, &rows.yields[1], half));
+    let ([x, y], a, b) = (
+        load_half(simd, &rows.normal, half),
+        load_half(simd, &rows.yields[0], half),
+        load_half(simd, &rows.yields[1], half),
+    );
     let mut yields = [Xy { x: a[0], y: a[1] }, Xy { x: b[0], y: b[1] }];
     if kind.overflow {
         yields = [
@@ -80,9 +78,9 @@ fn fetch<S: Simd>(
     Meeting {
         bearing: Bearing {
             normal: Xy { x, y },
-            levers: [load(simd, &rows.levers[0], half), load(simd, &rows.levers[1], half)],
+            levers: [load_half(simd, &rows.levers[0], half), load_half(simd, &rows.levers[1], half)],
         },
-        tangent_levers: load(simd, &rows.tangent_levers, half),
+        tangent_levers: load_half(simd, &rows.tangent_levers, half),
         coasting: Ends { velocities: coasting, yields },
         late: Ends { velocities: late, yields },
         shifts,
@@ -132,7 +130,7 @@ fn bounce<S: Simd>(
     // Two dynamic bodies fall alike.
     let scale = if kind.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).extra } else { zero };
     let fall = bearing.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
-    let (starts, paired) = (load(simd, &rows.gaps, half), rows.masses[1].0[half].load(simd).over(0.0));
+    let (starts, paired) = (load_half(simd, &rows.gaps, half), rows.masses[1].0[half].load(simd).over(0.0));
     let (threshold, responses) = (threshold(context, surface.event_speed.load(simd)), meeting.responses());
 
     let (mut time, mut bounced) = (zero, 0);

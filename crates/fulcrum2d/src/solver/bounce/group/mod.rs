@@ -108,14 +108,13 @@ impl Substep<'_, '_> {
     }
 
     fn is_jointed(&self, body: u32) -> bool {
-        !self.batch.joints.is_empty() | !self.batch.linkages.is_empty()
+        !(self.batch.joints.is_empty() && self.batch.linkages.is_empty())
             && self.graph.nodes[body as usize].is_dynamic()
             && !self.graph.bodies[body].joints.is_empty()
     }
 
-    /// How many contacts a body is in, or a few less. Zero unless it is dynamic.
     fn contacts_of(&self, body: u32) -> usize {
-        self.graph.nodes[body as usize].colors.count_ones() as usize
+        self.graph.nodes[body as usize].contacts()
     }
 
     /// Shows a joint's rows to a visitor. What that adds counts toward the joint's load, and is not repeated.
@@ -233,9 +232,11 @@ impl Groups {
                     admit(other, stamps, members);
                 }
             }
-            for (pair, side) in
-                edges(graph.pairs, graph.nodes[body as usize].first_edge).take(if whole { usize::MAX } else { 0 })
-            {
+            // Once contacts have run out, only joints are followed.
+            if !whole {
+                continue;
+            }
+            for (pair, side) in edges(graph.pairs, graph.nodes[body as usize].first_edge) {
                 let other = graph.pairs[pair].bodies[1 - side];
                 let Some(place) = substep.place_of(pair).filter(|_| pair != seed && !is_done(other, stamps)) else {
                     continue;
