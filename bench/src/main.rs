@@ -25,7 +25,7 @@ fn main() -> ExitCode {
         cargo.arg("--target-dir").arg(bench.join("target/portable"));
     } else {
         cargo.env("RUSTFLAGS", "-C target-cpu=native");
-        cargo.env("CFLAGS", "-O3 -DNDEBUG -march=native");
+        cargo.env("CFLAGS", "-O3 -DNDEBUG -march=native -DB2_MAX_WORLDS=256");
         cargo.arg("--target-dir").arg(bench.join("target/native"));
     }
 

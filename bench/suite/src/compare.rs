@@ -73,12 +73,12 @@ impl Comparison {
     }
 
     fn measure(&self, scene: Scene) -> Result<Vec<Row>> {
-        let mut script = scene.script()?;
-        script.continuous = self.continuous;
+        let mut scripts = scene.scripts()?;
+        scripts.iter_mut().for_each(|script| script.continuous = self.continuous);
         let mut runs: Vec<Vec<Run>> = self.engines.iter().map(|_| Vec::new()).collect();
         for _ in 0..self.repeats {
             for (&engine, runs) in self.engines.iter().zip(&mut runs) {
-                let run = engine.run(&script, self.threads);
+                let run = engine.run_all(&scripts, self.threads);
                 runs.push(run.with_context(|| format!("{} in {}", name(scene), name(engine)))?);
             }
         }
@@ -94,7 +94,7 @@ impl Comparison {
             };
             runs.sort_by_key(mean_step);
             let run = runs.swap_remove(runs.len() / 2);
-            Row { engine, timing, quality: Quality::measure(&script, &run.samples), run }
+            Row { engine, timing, quality: Quality::measure_all(&scripts, &run.samples), run }
         };
         Ok(self.engines.iter().zip(runs).map(row).collect())
     }

@@ -24,6 +24,18 @@ pub struct Quality {
 }
 
 impl Quality {
+    /// The worst of several worlds, and their counts together.
+    pub fn measure_all(scripts: &[Script], samples: &[Sample]) -> Self {
+        let each = scripts.iter().zip(samples.chunks(samples.len() / scripts.len()));
+        each.map(|(script, samples)| Self::measure(script, samples)).fold(Self::default(), |all, one| Self {
+            overlap: all.overlap.max(one.overlap),
+            usual_overlap: all.usual_overlap + one.usual_overlap / scripts.len() as f64,
+            gap: all.gap.max(one.gap),
+            escaped: all.escaped + one.escaped,
+            awake: all.awake + one.awake,
+        })
+    }
+
     pub fn measure(script: &Script, samples: &[Sample]) -> Self {
         let hinge = |action: &Action| match action {
             Action::Join(hinge) => Some(*hinge),
@@ -157,7 +169,7 @@ impl Convex {
 fn deepest_overlap(script: &Script, poses: &[Option<DAffine2>], joined: &HashSet<[usize; 2]>) -> f64 {
     let mut shapes = Vec::new();
     for (i, (body, pose)) in script.bodies.iter().zip(poses).enumerate() {
-        if let (Role::Solid, Some(pose)) = (body.role, pose) {
+        if let (Role::Solid | Role::Chassis, Some(pose)) = (body.role, pose) {
             let pieces = body.colliders.iter().flat_map(|g| Convex::pieces(g, *pose));
             shapes.extend(pieces.map(|piece| (piece.bounds(), i, piece)));
         }
@@ -165,7 +177,9 @@ fn deepest_overlap(script: &Script, poses: &[Option<DAffine2>], joined: &HashSet
     shapes.sort_by(|a, b| a.0[0].x.total_cmp(&b.0[0].x));
 
     let is_dynamic = |body: usize| script.bodies[body].motion == Motion::Dynamic;
-    let collide = |a, b| a != b && (is_dynamic(a) || is_dynamic(b)) && !joined.contains(&[a, b]);
+    let are_chassis = |bodies: [usize; 2]| bodies.iter().all(|&body| script.bodies[body].role == Role::Chassis);
+    let collide =
+        |a, b| a != b && (is_dynamic(a) || is_dynamic(b)) && !joined.contains(&[a, b]) && !are_chassis([a, b]);
     let mut deepest = 0.0f64;
     for (i, ([min, max], body, shape)) in shapes.iter().enumerate() {
         let beside = shapes[i + 1..].iter().take_while(|s| s.0[0].x <= max.x);
@@ -203,7 +217,7 @@ mod tests {
     #[test]
     fn every_scene_starts_without_overlaps_gaps_or_escapes() {
         for (i, scene) in Scene::value_variants().iter().enumerate() {
-            let quality = measure_as_built(scene.script().unwrap());
+            let quality = measure_as_built(scene.scripts().unwrap().remove(0));
             assert!(quality.overlap < 1e-5 && quality.gap < 1e-4, "scene {i}");
             assert_eq!(quality.escaped, 0, "scene {i}");
         }

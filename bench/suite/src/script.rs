@@ -62,6 +62,8 @@ pub enum Motion {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Solid,
+    /// Solid, but not to other parts of a chassis.
+    Chassis,
     /// Has mass, but touches nothing.
     Ghost,
     Sensor,

@@ -152,6 +152,7 @@ impl Adapter for Box2d {
         def.isSensor = body.role == Role::Sensor;
         def.enableSensorEvents = def.isSensor || self.has_sensors && body.motion == Motion::Dynamic;
         def.filter.categoryBits = if def.isSensor { SENSOR } else { SOLID };
+        def.filter.groupIndex = -i32::from(body.role == Role::Chassis);
         if body.role == Role::Ghost {
             def.filter.maskBits = 0;
         }

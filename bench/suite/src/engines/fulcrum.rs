@@ -57,6 +57,7 @@ impl Adapter for Fulcrum {
             let def = def.density(body.density).friction(body.friction).restitution(body.restitution);
             let def = match body.role {
                 Role::Solid => def,
+                Role::Chassis => def.filter(Filter::default().group(-1)),
                 Role::Ghost => def.filter(Filter::default().mask(0)),
                 Role::Sensor => def.sensor(true),
             };

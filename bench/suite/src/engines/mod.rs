@@ -8,7 +8,7 @@ pub mod rapier;
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 use fulcrum2d::Vec2;
 
@@ -25,12 +25,17 @@ pub enum Engine {
 
 impl Engine {
     pub fn run(self, script: &Script, threads: usize) -> Result<Run> {
+        self.run_all(std::slice::from_ref(script), threads)
+    }
+
+    /// Gives each script a world, and steps those in turn. The scripts have as many steps and samples.
+    pub fn run_all(self, scripts: &[Script], threads: usize) -> Result<Run> {
         match self {
-            Self::Fulcrum => run::<fulcrum::Fulcrum>(script, threads),
+            Self::Fulcrum => run::<fulcrum::Fulcrum>(scripts, threads),
             #[cfg(feature = "peers")]
-            Self::Box2d => run::<box2d::Box2d>(script, threads),
+            Self::Box2d => run::<box2d::Box2d>(scripts, threads),
             #[cfg(feature = "peers")]
-            Self::Rapier => run::<rapier::Rapier>(script, threads),
+            Self::Rapier => run::<rapier::Rapier>(scripts, threads),
         }
     }
 }
@@ -51,6 +56,7 @@ pub struct Run {
     pub step_times: Vec<Duration>,
     /// The engine's own account of where that time went.
     pub stages: Vec<(&'static str, Duration)>,
+    /// Those of each world come together.
     pub samples: Vec<Sample>,
     /// The memory that it held at the end, from Rust's allocator.
     pub bytes: usize,
@@ -78,46 +84,70 @@ trait Adapter: Sized {
     }
 }
 
-fn run<A: Adapter>(script: &Script, threads: usize) -> Result<Run> {
-    let mut engine = A::new(script, threads)?;
-    let mut handles = Vec::with_capacity(script.bodies.len());
-    let mut removed = vec![false; script.bodies.len()];
-    let mut run = Run::default();
-    for (index, actions) in script.steps.iter().enumerate() {
-        let start = Instant::now();
-        for action in actions {
+/// One world, and what has come of its script so far.
+struct Player<'a, A: Adapter> {
+    script: &'a Script,
+    engine: A,
+    /// None for a body that was removed.
+    handles: Vec<Option<A::Handle>>,
+    samples: Vec<Sample>,
+}
+
+impl<A: Adapter> Player<'_, A> {
+    fn step(&mut self, index: usize, run: &mut Run) -> Result<()> {
+        let Self { script, engine, handles, .. } = self;
+        let handle = |handles: &[Option<A::Handle>], body: usize| handles[body].context("the body was removed");
+        for action in &script.steps[index] {
             match *action {
-                Action::Create(body) => handles.push(engine.create(&script.bodies[body])?),
+                Action::Create(body) => handles.push(Some(engine.create(&script.bodies[body])?)),
                 Action::Remove(body) => {
-                    engine.remove(handles[body])?;
-                    removed[body] = true;
+                    engine.remove(handle(handles, body)?)?;
+                    handles[body] = None;
                 }
-                Action::Join(hinge) => engine.join(hinge.bodies.map(|i| handles[i]), &hinge)?,
-                Action::SetVelocity(body, to) => engine.set_velocity(handles[body], to)?,
+                Action::Join(hinge @ Hinge { bodies: [a, b], .. }) => {
+                    engine.join([handle(handles, a)?, handle(handles, b)?], &hinge)?;
+                }
+                Action::SetVelocity(body, to) => engine.set_velocity(handle(handles, body)?, to)?,
                 Action::CastRay(origin, translation) => {
                     run.ray_hits += usize::from(engine.cast_ray(origin, translation)?);
                 }
             }
         }
         run.sensor_entries += engine.step()?;
-        if index > 0 {
-            run.step_times.push(start.elapsed());
-            for (stage, time) in engine.stages() {
-                match run.stages.iter_mut().find(|(name, _)| *name == stage) {
-                    Some((_, total)) => *total += time,
-                    None => run.stages.push((stage, time)),
-                }
-            }
-        }
-
-        if (index + 1) * script.samples / script.steps.len() > run.samples.len() {
-            let mut sample = vec![None; script.bodies.len()];
-            for (i, &handle) in handles.iter().enumerate().filter(|&(i, _)| !removed[i]) {
-                sample[i] = Some(engine.state(handle)?);
-            }
-            run.samples.push(sample);
-        }
+        Ok(())
     }
-    run.bytes = crate::memory::weigh(engine);
+
+    fn record(&mut self, index: usize, run: &mut Run) -> Result<()> {
+        for (stage, time) in self.engine.stages().into_iter().filter(|_| index > 0) {
+            match run.stages.iter_mut().find(|(name, _)| *name == stage) {
+                Some((_, total)) => *total += time,
+                None => run.stages.push((stage, time)),
+            }
+        }
+        if (index + 1) * self.script.samples / self.script.steps.len() > self.samples.len() {
+            let state = |i: usize| self.handles.get(i).copied().flatten().map(|it| self.engine.state(it)).transpose();
+            self.samples.push((0..self.script.bodies.len()).map(state).collect::<Result<_>>()?);
+        }
+        Ok(())
+    }
+}
+
+fn run<A: Adapter>(scripts: &[Script], threads: usize) -> Result<Run> {
+    let mut players = Vec::new();
+    for script in scripts {
+        let handles = Vec::with_capacity(script.bodies.len());
+        players.push(Player { script, engine: A::new(script, threads)?, handles, samples: Vec::new() });
+    }
+    let mut run = Run::default();
+    for index in 0..scripts[0].steps.len() {
+        let start = Instant::now();
+        players.iter_mut().try_for_each(|player| player.step(index, &mut run))?;
+        run.step_times.extend((index > 0).then(|| start.elapsed()));
+        players.iter_mut().try_for_each(|player| player.record(index, &mut run))?;
+    }
+    for Player { engine, samples, .. } in players {
+        run.samples.extend(samples);
+        run.bytes += crate::memory::weigh(engine);
+    }
     Ok(run)
 }

@@ -6,8 +6,9 @@ use std::sync::mpsc::{Receiver, channel};
 use anyhow::{Context, Result, ensure};
 use fulcrum2d::Vec2;
 use rapier2d::prelude::{
-    ActiveEvents, ChannelEventCollector, CoefficientCombineRule, ColliderBuilder, CollisionEvent, InteractionGroups,
-    PhysicsWorld, Pose, QueryFilter, Ray, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
+    ActiveEvents, ChannelEventCollector, CoefficientCombineRule, ColliderBuilder, CollisionEvent, Group,
+    InteractionGroups, PhysicsWorld, Pose, QueryFilter, Ray, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle,
+    SharedShape, Vector,
 };
 use rapier2d::rayon;
 
@@ -99,6 +100,9 @@ impl Adapter for Rapier {
             let collider = collider.restitution(body.restitution).restitution_combine_rule(CoefficientCombineRule::Max);
             let collider = match body.role {
                 Role::Solid => collider,
+                Role::Chassis => collider.collision_groups(
+                    InteractionGroups::all().with_memberships(Group::GROUP_2).with_filter(!Group::GROUP_2),
+                ),
                 Role::Ghost => collider.collision_groups(InteractionGroups::none()),
                 Role::Sensor => collider.sensor(true).active_events(ActiveEvents::COLLISION_EVENTS),
             };

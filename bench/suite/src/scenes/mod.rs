@@ -5,6 +5,7 @@ pub mod classic;
 pub mod coastlines;
 pub mod growth;
 mod level;
+mod machines;
 mod ragdolls;
 
 use std::f32::consts::TAU;
@@ -33,11 +34,15 @@ pub enum Scene {
     Gas,
     Scrap,
     Casual,
+    Hanging,
+    Vehicles,
+    Small,
 }
 
 impl Scene {
-    pub fn script(self) -> Result<Script> {
-        Ok(match self {
+    /// A script for each of its worlds.
+    pub fn scripts(self) -> Result<Vec<Script>> {
+        Ok(vec![match self {
             Self::LargePyramid => classic::large_pyramid(),
             Self::ManyPyramids => classic::many_pyramids(),
             Self::JointGrid => classic::joint_grid(),
@@ -52,7 +57,10 @@ impl Scene {
             Self::Gas => bouncy::gas(),
             Self::Scrap => bouncy::scrap(),
             Self::Casual => bouncy::casual(),
-        })
+            Self::Hanging => machines::hanging(),
+            Self::Vehicles => machines::vehicles(),
+            Self::Small => return Ok(machines::small()),
+        }])
     }
 }
 
