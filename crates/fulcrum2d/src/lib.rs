@@ -48,6 +48,7 @@ mod shape;
 mod snapshot;
 mod solver;
 mod sort;
+mod structure;
 #[allow(unsafe_code)]
 mod team;
 mod wide;
@@ -72,5 +73,6 @@ pub use pair::{Contact, ContactPoint};
 pub use query::{CastHit, ClosestPoint, QueryFilter};
 pub use shape::{MassProperties, PolylineDef, Shape};
 pub use snapshot::{Snapshot, SnapshotError};
+pub use structure::Accuracy;
 pub use wide::SimdLevel;
 pub use world::{Timings, World, WorldDef};

@@ -94,12 +94,13 @@ pub fn small() -> Vec<Script> {
     let rng = &mut Rng::with_seed(2);
     let world = |_| {
         let mut script = Script::new(Region::Above { floor: 0.0, x: -1.5..1.5 });
+        script.sleep = false;
         let walls = [-2.0, 2.0].map(|x| Geometry::rectangle([1.0, 12.0], [x, 6.0]));
         let floor = Geometry::rectangle([5.0, 1.0], [0.0, -0.5]);
         let bin = script.create(Body::new(Static, Vec2::ZERO, walls.into_iter().chain([floor])));
-        let paddle = script.create(Body::new(Dynamic, [0.0, 1.2], [Geometry::rectangle([1.8, 0.2], Vec2::ZERO)]));
-        let motor = Some([between(rng, 1.0, 3.0), 50.0]);
-        script.act(Action::Join(Hinge { motor, ..script.hinge([bin, paddle], Vec2::Y * 1.2) }));
+        let paddle = script.create(Body::new(Dynamic, [0.0, 1.4], [Geometry::rectangle([1.6, 0.2], Vec2::ZERO)]));
+        let motor = Some([between(rng, 1.0, 3.0), 500.0]);
+        script.act(Action::Join(Hinge { motor, ..script.hinge([bin, paddle], Vec2::Y * 1.4) }));
         for i in 0..rng.u8(4..30) {
             let (place, radius) =
                 (Vec2::new(f32::from(i % 5) - 2.0, f32::from(i / 5) + 4.0) * 0.58, between(rng, 0.15, 0.28));

@@ -58,6 +58,9 @@ impl World {
         data.mass = mass;
         let turns = !data.fixed_rotation;
         let inertia = &mut self.bodies.inertias[body];
+        if let Some(island) = self.islands.list.get_mut(self.bodies.nodes[body].island) {
+            island.reweigh(inertia.inverse_mass, mass.mass.inverse());
+        }
         inertia.inverse_mass = mass.mass.inverse();
         inertia.inverse_inertia = if turns { mass.inertia.inverse() } else { 0.0 };
         if dynamic {
@@ -66,6 +69,7 @@ impl World {
         self.update_extent(body);
         if dynamic {
             self.refresh_constraints(body);
+            self.claim_for_change(body);
         }
     }
 

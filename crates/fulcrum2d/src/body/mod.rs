@@ -25,6 +25,7 @@ pub use view::Body;
 use crate::arena::{Arena, Table};
 use crate::math::{NONE, Pose, Twist};
 use crate::snapshot::carry;
+use crate::structure::Accuracy;
 use crate::wide::Real;
 use crate::{BodyId, Error, MassProperties, Result, Vec2};
 
@@ -81,6 +82,8 @@ pub(crate) struct Node {
     pub stale: bool,
     /// Its zone in its batch, while it is awake.
     pub zone: u8,
+    /// How it was solved in the last step in which it was awake.
+    pub accuracy: Accuracy,
     /// The head of its list of pairs.
     pub first_edge: u32,
     pub island: u32,
@@ -215,6 +218,7 @@ impl Bodies {
                 state: State::Disabled,
                 stale: false,
                 zone: 0,
+                accuracy: Accuracy::Soft,
                 first_edge: NONE,
                 island: NONE,
                 next: NONE,

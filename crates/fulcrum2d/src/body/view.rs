@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::math::{Pose, Twist, angle_of};
-use crate::{BodyId, BodyType, Collider, Contact, Joint, TailDrag, Vec2, World};
+use crate::{Accuracy, BodyId, BodyType, Collider, Contact, Joint, TailDrag, Vec2, World};
 
 /// A body, for reading. See [`World::body`].
 #[derive(Clone, Copy, Debug)]
@@ -120,6 +120,11 @@ impl<'w> Body<'w> {
     /// Whether it takes part in steps and queries.
     pub fn is_enabled(self) -> bool {
         self.world.bodies.nodes[self.index].state != State::Disabled
+    }
+
+    /// How closely its joints and the contacts that bear it were solved, in the last step in which it was awake.
+    pub fn accuracy(self) -> Accuracy {
+        self.world.bodies.nodes[self.index].accuracy
     }
 
     /// Whether it may sleep.

@@ -7,7 +7,7 @@ use crate::math::{Pose, Twist};
 use crate::narrow_phase::{Meeting, Relative};
 use crate::shape::Depth;
 use crate::wide::Real;
-use crate::{Aabb, Vec2, World};
+use crate::{Aabb, Accuracy, Vec2, World};
 
 /// A sweep that has not finished after this many samples stops at the last, and resumes from there.
 const MAX_SAMPLES: usize = 40;
@@ -208,6 +208,14 @@ impl World {
         if self.is_wall_to(encounter.bodies) && !yielding_outline {
             let near = self.settings.allowance(b);
             let depth = if scope == Scope::Exact { near } else { self.wall_allowance(encounter.bodies) };
+            // Stopping one body of a machine would tear it from the rest, so it need only be kept well out of the middle.
+            let limb = encounter.bodies[1];
+            let is_limb = self.bodies.nodes[limb].accuracy != Accuracy::Soft && self.is_tethered(limb);
+            let depth = if is_limb && scope != Scope::Exact {
+                depth.at_least(0.6 * b + 0.4 * a.at_most(2.0 * b))
+            } else {
+                depth
+            };
             return Limit { near, depth: 1.5 * depth, creep: CREEP * near, absolute: true };
         }
         let near = self.settings.allowance(a.at_most(b));

@@ -85,15 +85,10 @@ pub(crate) struct Batch {
     /// Sorted by color, then by kernel.
     pub joints: Vec<JointSet>,
     pub linkages: Vec<Linkage>,
-    /// Whether it may hold an island that is small enough to be laden, in this step.
-    pub heeds_strain: bool,
     pub reports: Reports,
 }
 
-carry!(Batch {
-    cached: [substeps, members, contacts, cuts, joints, linkages],
-    scratch: [heeds_strain, guests, reports]
-});
+carry!(Batch { cached: [substeps, members, contacts, cuts, joints, linkages], scratch: [guests, reports] });
 
 impl Batch {
     /// The sets of contacts of all its zones.

@@ -4,13 +4,10 @@
 //! joins them, but split only when something hangs on it, since splitting takes a full walk.
 
 mod batch;
-mod budget;
-mod load;
 mod sleep;
 mod zones;
 
 pub(crate) use batch::{Batch, ContactSet, Zone, color_of, is_anchored, is_overflow, zone_of};
-pub(crate) use load::Burden;
 pub(crate) use sleep::SPLIT_PATIENCE;
 pub(crate) use zones::MAX_ZONES;
 
@@ -19,6 +16,9 @@ use crate::arena::Arena;
 use crate::body::State;
 use crate::math::NONE;
 use crate::snapshot::carry;
+
+/// So few bodies that what becomes of each can be seen.
+pub(crate) const FEW: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Island {
@@ -31,7 +31,8 @@ pub(crate) struct Island {
     pub cut: bool,
     /// The most substeps that any of its bodies asks for.
     pub wish: u32,
-    pub burden: Burden,
+    /// The sum of the bits of its bodies' inverse masses, which are nearly their logarithms.
+    pub heft: u64,
     /// Steps for which some, but not all, of its bodies have been ready to sleep.
     pub restless: u16,
     /// In this step: how many of its bodies are ready to sleep.
@@ -41,11 +42,23 @@ pub(crate) struct Island {
 impl Island {
     /// Whether it has so few bodies that each impact in it can be seen.
     pub fn is_few(&self) -> bool {
-        self.len <= 32
+        self.len <= FEW
     }
 
-    fn of(body: u32, wish: u32, batch: u32) -> Self {
-        Self { first: body, len: 1, batch, cut: false, wish, burden: Burden::Light, restless: 0, drowsy: 0 }
+    /// About the geometric mean of the inverse masses of its bodies, but for one.
+    pub fn typical_yield_without(&self, inverse_mass: f32) -> f32 {
+        let others = self.heft.wrapping_sub(inverse_mass.to_bits().into());
+        f32::from_bits((others / u64::from(self.len.max(2) - 1)) as u32)
+    }
+
+    /// Takes note that a body's inverse mass has changed. That is zero while it is not in the island.
+    pub fn reweigh(&mut self, old: f32, new: f32) {
+        self.heft = self.heft.wrapping_sub(old.to_bits().into()).wrapping_add(new.to_bits().into());
+    }
+
+    fn of(body: u32, inverse_mass: f32, wish: u32, batch: u32) -> Self {
+        let heft = inverse_mass.to_bits().into();
+        Self { first: body, len: 1, batch, cut: false, wish, heft, restless: 0, drowsy: 0 }
     }
 }
 
@@ -55,10 +68,6 @@ pub(crate) struct Islands {
     pub batches: Vec<Batch>,
     /// The batch that last took an island, and is the first to be offered the next.
     open: u32,
-    /// Islands that have a burden. Some may be gone or asleep, or be listed twice.
-    pub burdened: Vec<u32>,
-    /// Links made since the last solve that may bring a load or a blow, with the heavier body first.
-    pub meetings: Vec<[u32; 2]>,
     /// Scratch lists of islands and of bodies.
     chosen: Vec<u32>,
     members: Vec<u32>,
@@ -67,7 +76,7 @@ pub(crate) struct Islands {
     sample: Vec<(f32, usize)>,
 }
 
-carry!(Islands { cached: [list, batches, open, burdened, meetings], scratch: [chosen, members, stack, sample] });
+carry!(Islands { cached: [list, batches, open], scratch: [chosen, members, stack, sample] });
 
 impl World {
     pub(crate) fn members_of(&self, island: u32) -> impl Iterator<Item = u32> + '_ {
@@ -86,7 +95,12 @@ impl World {
 
     /// Makes an island of a dynamic body that has no links yet.
     pub(crate) fn found_island(&mut self, body: u32, awake: bool) {
-        let island = self.islands.list.insert(Island::of(body, self.bodies.data[body].substeps, NONE));
+        let island = self.islands.list.insert(Island::of(
+            body,
+            self.bodies.inertias[body].inverse_mass,
+            self.bodies.data[body].substeps,
+            NONE,
+        ));
         let node = &mut self.bodies.nodes[body];
         (node.island, node.next, node.previous) = (island, NONE, NONE);
         node.state = if awake { State::Awake } else { State::Asleep };
@@ -109,6 +123,7 @@ impl World {
         }
         self.bodies.nodes[body].island = NONE;
         self.islands.list[node.island].len -= 1;
+        self.islands.list[node.island].reweigh(self.bodies.inertias[body].inverse_mass, 0.0);
         if self.islands.list[node.island].len == 0 {
             self.islands.list.remove(node.island);
         } else if self.bodies.data[body].substeps > 0 {
@@ -123,6 +138,7 @@ impl World {
         self.bodies.nodes[island.first].previous = body;
         island.first = body;
         island.len += 1;
+        island.reweigh(0.0, self.bodies.inertias[body].inverse_mass);
     }
 
     /// Puts the dynamic ones of two bodies in one island, which is awake if either body is moving.
@@ -131,7 +147,6 @@ impl World {
         if a.island != b.island && (a.is_moving() || b.is_moving()) {
             bodies.into_iter().for_each(|body| self.wake_island_of(body));
         }
-        self.foresee_load(bodies);
         if a.island == b.island || a.island == NONE || b.island == NONE {
             return;
         }
@@ -142,10 +157,6 @@ impl World {
         let island = &mut list[large];
         island.cut |= absorbed.cut;
         island.wish = island.wish.max(absorbed.wish);
-        if absorbed.burden > island.burden {
-            island.burden = absorbed.burden;
-            self.watch_burden(large);
-        }
         self.reseat_for_substeps(large);
         self.move_island(small, self.islands.list[large].batch);
         self.for_each_member(small, |world, body| world.join_island(body, large));
@@ -180,8 +191,8 @@ impl World {
             if self.bodies.nodes[seed].island != index {
                 continue;
             }
-            let part = self.islands.list.insert(Island { burden: whole.burden, ..Island::of(seed, 0, whole.batch) });
-            self.watch_burden(part);
+            let part =
+                self.islands.list.insert(Island::of(seed, self.bodies.inertias[seed].inverse_mass, 0, whole.batch));
             let node = &mut self.bodies.nodes[seed];
             (node.island, node.next, node.previous) = (part, NONE, NONE);
             let unclaimed = |world: &Self, body: u32| world.bodies.nodes[body].island == index;

@@ -5,6 +5,7 @@ use crate::body::State;
 use crate::broad_phase::Layer;
 use crate::math::{NONE, Twist};
 use crate::pair::Place;
+use crate::wide::LANES;
 
 /// Steps between attempts to split an island that is only partly at rest.
 pub(crate) const SPLIT_PATIENCE: u16 = 45;
@@ -25,10 +26,10 @@ impl World {
             world.bodies.nodes[body].state = State::Awake;
             world.for_each_collider(body, |world, collider| world.broad.move_to(collider, Layer::Awake));
             world.rouse_pairs_of(body);
+            world.claim_for_waking(body);
         });
         let batch = self.batch_for(island);
         self.move_island(island, batch);
-        self.watch_burden(island);
     }
 
     /// Wakes the bodies that may be leaning on the chosen ones of a body's colliders.
@@ -100,13 +101,23 @@ impl World {
         }
     }
 
-    /// Whether something moves an island, however slowly: a driven body or a motor.
+    /// Whether something moves an island, however slowly: a driven body, a motor or a conveyor.
     fn is_kept_awake(&self, island: u32) -> bool {
         self.members_of(island).any(|body| {
             self.bodies.extents[body].sleep_speed < 0.0
                 || self.linked_to(body).any(|other| self.bodies.nodes[other].state == State::Driven)
                 || self.bodies.data[body].joints.iter().any(|&joint| self.is_motor_turning(joint))
+                || self.edges_of(body).any(|(pair, _)| self.conveys(pair, body))
         })
+    }
+
+    /// Whether a contact is on a conveyor that takes a body along.
+    fn conveys(&self, pair: u32, body: u32) -> bool {
+        let Place::Solving { batch, set, index } = self.pairs.list[pair].place else { return false };
+        let blocks = &self.islands.batches[batch as usize].sets()[usize::from(set)].contacts.blocks;
+        let (block, lane) = (&blocks[index as usize / LANES], index as usize);
+        let belt = block.surface.conveyor_speed[lane].abs();
+        belt > 0.0 && block.forces.touching[lane] > 0.0 && self.bodies.velocities[body].linear.length() > 0.1 * belt
     }
 
     /// Puts to sleep the islands whose bodies have all rested long enough.

@@ -9,8 +9,8 @@ use crate::{Motor, Spring};
 
 pub(super) const SOFTNESS: Softness = Softness { correction: 0.2, yielding: 0.05 };
 
-/// A joint is strained if it gives by this many slops. That is less than for contacts, since a chain has many.
-pub(super) const STRAINED: f32 = 0.25;
+/// A joint is strained if it gives by this many slops.
+pub(super) const STRAINED: f32 = 0.5;
 
 pub(super) const SPRING: u32 = 1;
 pub(super) const MOTOR: u32 = 2;

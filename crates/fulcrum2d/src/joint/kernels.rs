@@ -25,7 +25,8 @@ pub(crate) enum Kernel {
 
 /// A joint, or eight, as their bodies stand now.
 pub(super) struct Stance<R: Real> {
-    arms: [R::Vec; 2],
+    /// From each center to where the force acts.
+    pub arms: [R::Vec; 2],
     /// From the first anchor to the second.
     pub apart: R::Vec,
     pub angle: R,
@@ -43,6 +44,7 @@ impl<R: Real> Stance<R> {
         between: R::Vec,
         axis: R::Vec,
         angle: R,
+        share: R,
     ) -> Self {
         let arms = [a.rotation.rotate(arms[0]), b.rotation.rotate(arms[1])];
         let apart = (between + (arms[1] - arms[0])) + (b.position - a.position);
@@ -51,17 +53,10 @@ impl<R: Real> Stance<R> {
             Kernel::Tether => pick(apart.length().over(1e-9), apart * apart.length().inverse(), axis),
             _ => apart,
         };
+        // A tether pulls along the line between its anchors, and so makes no couple.
+        let shift = apart * share;
+        let arms = if kernel == Kernel::Tether { arms } else { [arms[0] + shift, arms[1] + (shift - apart)] };
         Self { arms, apart, axis, angle }
-    }
-
-    /// The arms at whose ends the force acts. A slot pushes where the pin is.
-    #[inline(always)]
-    pub fn force_arms(&self, kernel: Kernel) -> [R::Vec; 2] {
-        if matches!(kernel, Kernel::Slider | Kernel::Slot) {
-            [self.arms[0] + self.apart, self.arms[1]]
-        } else {
-            self.arms
-        }
     }
 }
 
@@ -71,7 +66,7 @@ impl<S: Simd> Stance<Wide<S>> {
         let shifts = [gather(simd, seats.shifts, &block.seats[0]), gather(simd, seats.shifts, &block.seats[1])];
         let arms = [block.arms[0].load(simd), block.arms[1].load(simd)];
         let angle = block.memory.angle.load(simd) + (ends.velocities[1].extra - ends.velocities[0].extra);
-        Self::new(kernel, shifts, arms, block.between.load(simd), block.axis.load(simd), angle)
+        Self::new(kernel, shifts, arms, block.between.load(simd), block.axis.load(simd), angle, block.share.load(simd))
     }
 
     /// The joint's whole impulse on the second body, with the moment about its anchor.
@@ -92,8 +87,8 @@ impl<S: Simd> Stance<Wide<S>> {
 
     /// An impulse with its moments about the centers: the second's in `angular`, the first's in `extra`.
     #[inline(always)]
-    fn about_centers(&self, kernel: Kernel, impulse: Twist<Wide<S>>) -> Twist<Wide<S>> {
-        let arms = self.force_arms(kernel);
+    fn about_centers(&self, impulse: Twist<Wide<S>>) -> Twist<Wide<S>> {
+        let arms = self.arms;
         Twist {
             linear: impulse.linear,
             angular: arms[1].perp_dot(impulse.linear) + impulse.angular,
@@ -195,7 +190,7 @@ fn solve_rows<S: Simd>(
     stance: &Stance<Wide<S>>,
     ends: &mut Ends<Wide<S>>,
 ) {
-    let (turns, slides, arms) = (block.features[0][0], block.features[1][0], stance.force_arms(kernel));
+    let (turns, slides, arms) = (block.features[0][0], block.features[1][0], stance.arms);
     if turns != 0 && matches!(kernel, Kernel::Hinge | Kernel::Slot | Kernel::Servo) {
         block.turning.solve(
             simd,
@@ -256,8 +251,16 @@ fn fetch<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock) -> Ends<Wide<S>
 
 #[inline(always)]
 fn put_back<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock, ends: Ends<Wide<S>>) {
-    seats.velocities.scatter(simd, &block.seats[0], ends.velocities[0], ends.yields[0].x.over(0.0).bits());
-    seats.velocities.scatter(simd, &block.seats[1], ends.velocities[1], ends.yields[1].x.over(0.0).bits());
+    let own = !block.lent[0] as u8;
+    seats.velocities.scatter(simd, &block.seats[0], ends.velocities[0], ends.yields[0].x.over(0.0).bits() & own);
+    seats.velocities.scatter(simd, &block.seats[1], ends.velocities[1], ends.yields[1].x.over(0.0).bits() & own);
+}
+
+/// Whether all of a block's joints are lent to the direct solve.
+#[inline(always)]
+fn is_lent<S: Simd>(simd: S, block: &JointBlock) -> bool {
+    block.lent[0] != 0
+        && block.lent[0] == (block.yields[0].x.load(simd) + block.yields[1].x.load(simd)).over(0.0).bits().into()
 }
 
 /// One pass of one kernel.
@@ -275,10 +278,13 @@ fn sweep<S: Simd>(
     blocks: &mut [JointBlock],
 ) {
     for block in blocks {
+        if is_lent(simd, block) {
+            continue;
+        }
         let mut ends = fetch(simd, seats, block);
         let (stance, applied) = (Stance::of(simd, seats, kernel, block, &ends), block.applied.load(simd));
         if relax {
-            let due = stance.about_centers(kernel, stance.impulse(simd, kernel, block));
+            let due = stance.about_centers(stance.impulse(simd, kernel, block));
             block.applied.store(Twist { extra: due.extra - applied.extra, ..due.minus(applied) });
         }
         solve_rows(simd, context, kernel, relax, block, &stance, &mut ends);
@@ -288,7 +294,7 @@ fn sweep<S: Simd>(
             block.memory.load.linear.store(block.memory.load.linear.load(simd) + impulse.linear);
             block.memory.load.angular.store(block.memory.load.angular.load(simd) + impulse.angular);
         } else {
-            block.applied.store(stance.about_centers(kernel, impulse));
+            block.applied.store(stance.about_centers(impulse));
         }
     }
 }
@@ -331,10 +337,13 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ke
     let nothing = Twist::new(WideVec { x: zero, y: zero }, zero);
     memory.load.store(nothing);
     block.applied.store(nothing);
+    if is_lent(simd, block) {
+        return;
+    }
 
     let mut ends = fetch(simd, seats, block);
     let stance = Stance::of(simd, seats, kernel, block, &ends);
-    let impulse = stance.about_centers(kernel, stance.impulse(simd, kernel, block));
+    let impulse = stance.about_centers(stance.impulse(simd, kernel, block));
     ends.push(impulse.linear, [impulse.extra, impulse.angular]);
     put_back(simd, seats, block, ends);
 }
@@ -375,6 +384,9 @@ pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pas
             prepare(simd, context, seats, kernel, block);
         }),
         (Pass::Realign, _) => dispatch!(level, simd => for block in blocks {
+            if is_lent(simd, block) {
+                continue;
+            }
             let (mut ends, missing) = (fetch(simd, seats, block), block.applied.load(simd));
             ends.push(missing.linear, [missing.extra, missing.angular]);
             put_back(simd, seats, block, ends);

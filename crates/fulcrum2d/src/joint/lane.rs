@@ -29,12 +29,16 @@ lane_record! {
     struct JointLane / JointBlock {
         /// The features of the two freedoms. During a step the first lane has those of all eight.
         features: [u32; 2],
+        /// During a step, the first lane has a bit for each that is lent to the direct solve.
+        lent: u32,
         seats: [u32; 2],
         /// Each body's inverse mass and inverse inertia.
         yields: [Vec2; 2],
         /// From each center to its anchor, and from the first center to the second, at the start of the step.
         arms: [Vec2; 2],
         between: Vec2,
+        /// Where the force acts, as a share of the way from the first anchor to the second.
+        share: f32,
         /// The impulse that the joint gave the bodies in this substep; after a relax, what is missing
         /// from it now that they have moved. `angular` is on the second body and `extra` on the first.
         applied: Twist,
@@ -63,6 +67,16 @@ lane_record! {
 #[inline(always)]
 pub(super) fn unwound<R: Real>(guess: R, rotation: R::Vec) -> R {
     guess + atan2::<R>(sin_cos(guess).unrotate(rotation))
+}
+
+/// Where between two anchors their force should act.
+///
+/// It must be at one point for both bodies, or the two ends of a joint that is open would make a couple, and change the
+/// angular momentum. The body that swings on the longer arm hardly notices the shift, so the point is at the other's anchor:
+/// the pivot of a pendulum, or the center of a wheel.
+fn share_of(arms: [Vec2; 2], yields: [Vec2; 2]) -> f32 {
+    let [a, b] = [0, 1].map(|i| arms[i].length_squared() * yields[i].y + 0.01 * yields[1 - i].x);
+    a * (a + b).inverse()
 }
 
 impl Memory {
@@ -139,8 +153,11 @@ impl World {
             JointKind::Drag(drag) => anchors[0] = self.bodies.frame(joint.bodies[0]).unapply(drag.target),
             _ => {}
         }
+        let anchors = [0, 1].map(|i| anchors[i] - self.bodies.local_center(joint.bodies[i]));
+        let yields = joint.bodies.map(|body| self.bodies.inertias[body].yields());
         let lane = JointLane {
-            yields: joint.bodies.map(|body| self.bodies.inertias[body].yields()),
+            yields,
+            share: if matches!(kernel, Kernel::Hinge | Kernel::Weld) { share_of(anchors, yields) } else { 1.0 },
             memory: Memory {
                 turning: joint.memory.turning.kept_for(&turning),
                 sliding: joint.memory.sliding.kept_for(&sliding),
@@ -148,7 +165,7 @@ impl World {
             },
             joint: index,
             bodies: joint.bodies,
-            anchors: [0, 1].map(|i| anchors[i] - self.bodies.local_center(joint.bodies[i])),
+            anchors,
             reference: rotation_of(joint.mounting.reference_angle.into()),
             strength: Vec2::new(joint.break_force, joint.break_torque),
             local_axis: joint.mounting.axis,

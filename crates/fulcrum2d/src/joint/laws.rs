@@ -1,8 +1,9 @@
-//! A wide joint's rows, one by one, for the direct solve.
+//! A joint's rows, one by one, for the direct solve and for bounces.
 
 use super::freedom::{Efforts, Freedom, LIMITS, MOTOR, SPRING, short_of_limits, spring_terms};
 use super::kernels::Stance;
-use super::{JointSet, Kernel, Memory};
+use super::lane::JointBlock;
+use super::{Kernel, Memory};
 use crate::Vec2;
 use crate::math::Twist;
 use crate::solver::{CORRECTION, Context, Law, Response, Seats, Visitor};
@@ -15,159 +16,208 @@ const BEND_BRACE: f32 = 8.0;
 /// For motion that a swing has too, and so is slowed by.
 const SWING_BRACE: f32 = 1.5;
 
-/// One joint being visited.
-struct Visit<'a, 'b> {
+/// Limits that are further apart than this, in radians or meters, share a row, which heeds the nearer.
+const WIDE: f32 = 0.5;
+
+/// What the rows need of a joint that has been prepared for the step.
+#[derive(Clone, Debug)]
+pub(crate) struct Prepared {
+    pub(super) kernel: Kernel,
+    pub(super) seats: [u32; 2],
+    pub(super) arms: [Vec2; 2],
+    pub(super) between: Vec2,
+    pub(super) memory: Memory,
+    pub(super) yields: [Vec2; 2],
+    axis: Vec2,
+    share: f32,
+    /// The turning and the sliding one.
+    pub(super) freedoms: [Option<Freedom>; 2],
+}
+
+/// The two bodies of a joint that is being visited.
+struct Ends<'a> {
     context: &'a Context<'a>,
-    relax: bool,
     seats: [u32; 2],
     arms: [Vec2; 2],
-    visitor: Visitor<'b>,
-    /// What the visitor has added: with the moments about the centers, and about the second anchor.
-    applied: Twist,
+    yields: [Vec2; 2],
+    /// What the visitor has counted, about the second anchor.
     load: Twist,
 }
 
-impl Visit<'_, '_> {
-    /// Shows a row along an axis, or with none, one that turns. Returns its new impulse.
-    fn row(
+const TURN: Twist = Twist { angular: 1.0, ..Twist::ZERO };
+
+fn along(axis: Vec2) -> Twist {
+    Twist::new(axis, 0.0)
+}
+
+impl Ends<'_> {
+    /// The terms of a row that is along the linear part of a direction, and turns by its angular part, and its mass.
+    #[inline(always)]
+    fn terms(&self, Twist { linear, angular, .. }: Twist) -> ([(u32, Twist); 2], f32) {
+        let ([a, b], [p, q]) = (self.yields, self.arms);
+        let [p, q] = if angular == 0.0 { [p.perp_dot(linear), q.perp_dot(linear)] } else { [angular; 2] };
+        let response = p * p * a.y + q * q * b.y + if angular == 0.0 { a.x + b.x } else { 0.0 };
+        ([(self.seats[0], Twist::new(-linear, -p)), (self.seats[1], Twist::new(linear, q))], response.inverse())
+    }
+
+    #[inline(always)]
+    fn rigid(
         &mut self,
-        axis: Option<Vec2>,
-        bias: f32,
-        response: Response,
+        visitor: &mut (impl Visitor + ?Sized),
+        direction: Twist,
+        [bias, push]: [f32; 2],
         limits: Option<[f32; 2]>,
-        impulse: f32,
-    ) -> f32 {
-        let (linear, levers) =
-            (axis.unwrap_or(Vec2::ZERO), self.arms.map(|arm| axis.map_or(1.0, |axis| arm.perp_dot(axis))));
-        let terms = [(self.seats[0], Twist::new(-linear, -levers[0])), (self.seats[1], Twist::new(linear, levers[1]))];
-        let change = (self.visitor)(Law::new(&terms, bias, response, limits), impulse);
-        if !matches!(response, Response::Brace(_)) {
-            self.applied = self.applied.plus(terms[1].1.scaled(change));
-            self.applied.extra += levers[0] * change;
-            self.load = self.load.plus(Twist::new(linear, if axis.is_some() { 0.0 } else { 1.0 }).scaled(change));
+        impulse: &mut f32,
+    ) {
+        let (terms, mass) = self.terms(direction);
+        let law = Law { terms: &terms, mass, bias, push, response: Response::Rigid, limits };
+        if let Some(counted) = visitor.visit(&law, impulse) {
+            self.load = self.load.plus(direction.scaled(counted));
         }
-        impulse + change
     }
 
-    fn correction(&self, error: f32) -> f32 {
-        if self.relax { 0.0 } else { CORRECTION * self.context.rate * error }
+    #[inline(always)]
+    fn fixed(&mut self, visitor: &mut (impl Visitor + ?Sized), direction: Twist, error: f32, impulse: &mut f32) {
+        self.rigid(visitor, direction, [0.0, CORRECTION * self.context.rate * error], None, impulse);
     }
 
-    fn fixed(&mut self, axis: Option<Vec2>, error: f32, impulse: &mut f32) {
-        *impulse = self.row(axis, self.correction(error), Response::Rigid, None, *impulse);
+    /// Shows a stop that pushes along a direction, or against it if `sign` is negative. Short of it, the row may
+    /// close the `room` and no more.
+    fn stop(&mut self, visitor: &mut dyn Visitor, direction: Twist, sign: f32, room: f32, impulse: f32) -> f32 {
+        let (closing, mut impulse) = (room * self.context.rate, (sign * impulse).floored(0.0));
+        let speeds = [closing.floored(0.0), CORRECTION * closing.capped(0.0)];
+        self.rigid(visitor, direction.scaled(sign), speeds, Some([0.0, f32::MAX]), &mut impulse);
+        sign * impulse
     }
 
-    fn freedom(&mut self, axis: Option<Vec2>, position: f32, freedom: Freedom, efforts: &mut Efforts) {
+    #[inline(never)]
+    fn freedom(
+        &mut self,
+        visitor: &mut dyn Visitor,
+        direction: Twist,
+        position: f32,
+        freedom: &Freedom,
+        efforts: &mut Efforts,
+    ) {
         let (context, offset) = (self.context, position - freedom.rest);
+        let rooms @ [below, above] = [position - freedom.lower, freedom.upper - position];
         if freedom.features & SPRING != 0 {
-            let (stiffness, damping) = spring_terms(freedom.hertz, freedom.damping_ratio, context);
-            let spring = Response::Spring { pull: -stiffness * offset, damping };
-            efforts.spring = self.row(axis, 0.0, spring, None, efforts.spring);
+            let ((stiffness, damping), (terms, mass)) =
+                (spring_terms(freedom.hertz, freedom.damping_ratio, context), self.terms(direction));
+            let (push, response) = (stiffness * offset * damping.inverse(), Response::Spring(damping * mass));
+            let law = Law { terms: &terms, mass, bias: 0.0, push, response, limits: None };
+            self.load = self.load.plus(direction.scaled(visitor.visit(&law, &mut efforts.spring).unwrap_or(0.0)));
         }
         if freedom.features & MOTOR != 0 {
             let (aim, most) =
                 (freedom.speed - freedom.response.capped(context.rate) * offset, freedom.max_effort * context.h);
-            let rooms = [position - freedom.lower, freedom.upper - position];
-            let aim = short_of_limits(aim, rooms, context, if self.relax { 0.0 } else { CORRECTION });
-            efforts.motor = self.row(axis, -aim, Response::Rigid, Some([-most, most]), efforts.motor);
+            let [kept, corrected] = [0.0, CORRECTION].map(|share| short_of_limits(aim, rooms, context, share));
+            self.rigid(visitor, direction, [-kept, kept - corrected], Some([-most, most]), &mut efforts.motor);
         }
-        if freedom.features & LIMITS != 0 {
-            // Short of a limit, the row may close the gap and no more.
-            let [below, above] = [position - freedom.lower, freedom.upper - position]
-                .map(|room| if room > 0.0 { room * context.rate } else { self.correction(room) });
-            efforts.limit = if freedom.lower == freedom.upper {
-                self.row(axis, self.correction(position - freedom.lower), Response::Rigid, None, efforts.limit)
-            } else {
-                self.row(axis, below, Response::Rigid, Some([0.0, f32::MAX]), efforts.limit.floored(0.0))
-                    + self.row(axis, -above, Response::Rigid, Some([-f32::MAX, 0.0]), efforts.limit.capped(0.0))
-            };
+        if freedom.features & LIMITS == 0 {
+            return;
+        }
+        let (wide, old) = (WIDE * if direction.angular == 0.0 { context.settings.unit } else { 1.0 }, efforts.limit);
+        if freedom.lower == freedom.upper {
+            self.fixed(visitor, direction, below, &mut efforts.limit);
+        } else if freedom.upper - freedom.lower > wide {
+            efforts.limit =
+                self.stop(visitor, direction, if below < above { 1.0 } else { -1.0 }, below.at_most(above), old);
+        } else {
+            efforts.limit =
+                self.stop(visitor, direction, 1.0, below, old) + self.stop(visitor, direction, -1.0, above, old);
         }
     }
 
-    /// Braces each body against the way that the joint's pull turns with it.
-    fn brace(&mut self, pull: f32) {
-        for (seat, arm) in self.seats.into_iter().zip(self.arms) {
-            let (terms, inertia) =
-                ([(seat, Twist::new(Vec2::ZERO, 1.0))], SWING_BRACE * self.context.h * pull * arm.length());
-            (self.visitor)(Law::new(&terms, 0.0, Response::Brace(inertia), None), 0.0);
+    /// Shows a row that is damped as if it had some mass, if that is more than its own.
+    #[inline(always)]
+    fn brace(visitor: &mut (impl Visitor + ?Sized), (terms, mass): ([(u32, Twist); 2], f32), whole: f32) {
+        let response = Response::Brace((whole - mass).floored(0.0));
+        visitor.visit(&Law { terms: &terms, mass, bias: 0.0, push: 0.0, response, limits: None }, &mut 0.0);
+    }
+
+    /// Braces each body against the way that the joint's pull turns with it, and with a `line`, that too.
+    #[inline(never)]
+    fn brace_each(&self, visitor: &mut dyn Visitor, pull: f32, line: Option<(Vec2, f32)>) {
+        let reach = SWING_BRACE * self.context.h * pull;
+        if let Some((axis, length)) = line {
+            Self::brace(visitor, self.terms(along(axis.perp())), reach / length.at_least(self.context.settings.slop));
+        }
+        for side in 0..2 {
+            let mut terms = self.seats.map(|seat| (seat, Twist::ZERO));
+            terms[side].1 = TURN;
+            Self::brace(visitor, (terms, self.yields[side].y.inverse()), reach * self.arms[side].length());
         }
     }
 }
 
-impl JointSet {
-    /// Like [`JointSet::laws`], for the impulses of an instant. They count toward its load, and are not kept.
-    pub fn strike(&mut self, context: &Context<'_>, seats: Seats<'_>, index: u32, visitor: Visitor<'_>) {
-        let before = self.lanes.block_mut(index).memory.get(index as usize);
-        self.laws(context, seats, true, index, visitor);
-        let memory = &mut self.lanes.block_mut(index).memory;
-        memory.set(index as usize, Memory { load: memory.load.get(index as usize), ..before });
+impl Prepared {
+    #[inline(always)]
+    pub(super) fn of(kernel: Kernel, block: &JointBlock, lane: usize) -> Self {
+        Self {
+            kernel,
+            seats: block.seats.get(lane),
+            arms: block.arms.get(lane),
+            between: block.between.get(lane),
+            memory: block.memory.get(lane),
+            yields: block.yields.get(lane),
+            axis: block.axis.get(lane),
+            share: block.share[lane],
+            freedoms: [
+                (block.turning.features[lane] != 0).then(|| block.turning.get(lane)),
+                (block.sliding.features[lane] != 0).then(|| block.sliding.get(lane)),
+            ],
+        }
     }
 
-    /// Shows a joint's rows to a visitor, and keeps the impulses that it sets. What a servo does along
-    /// x and y is bounded by a circle, and is left to its kernel.
-    pub fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool, index: u32, visitor: Visitor<'_>) {
-        let (kernel, block, lane) = (self.kernel, self.lanes.block_mut(index), index as usize);
-        let (own, mut memory) = (block.seats.get(lane), block.memory.get(lane));
-        let turned = seats.velocities.get(own[1]).extra - seats.velocities.get(own[0]).extra;
-        let shifts = own.map(|seat| seats.shifts[seat as usize]);
-        let stance = Stance::<f32>::new(
-            kernel,
-            shifts,
-            block.arms.get(lane),
-            block.between.get(lane),
-            block.axis.get(lane),
-            memory.angle + turned,
-        );
-        let (arms, nothing) = (stance.force_arms(kernel), Twist::ZERO);
-        let mut visit = Visit { context, relax, seats: own, arms, visitor, applied: nothing, load: nothing };
-        let pull =
-            memory.impulse.length() + (memory.sliding.spring + memory.sliding.motor + memory.sliding.limit).abs();
+    /// What a servo does along x and y is bounded by a circle, and is left to its kernel.
+    #[inline(always)]
+    pub(super) fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl Visitor) {
+        let (kernel, [a, b], memory) = (self.kernel, self.seats, &mut self.memory);
+        let angle = memory.angle + (seats.velocities.get(b).extra - seats.velocities.get(a).extra);
+        let shifts = [seats.shifts[a as usize], seats.shifts[b as usize]];
+        let Stance { arms, apart, axis, .. } =
+            Stance::<f32>::new(kernel, shifts, self.arms, self.between, self.axis, angle, self.share);
+        let mut ends = Ends { context, seats: self.seats, arms, yields: self.yields, load: memory.load };
 
-        if matches!(kernel, Kernel::Hinge | Kernel::Slot | Kernel::Servo) && block.turning.features[lane] != 0 {
-            visit.freedom(None, stance.angle, block.turning.get(lane), &mut memory.turning);
-        }
-        if matches!(kernel, Kernel::Slider | Kernel::Slot | Kernel::Tether) {
-            visit.freedom(
-                Some(stance.axis),
-                stance.axis.dot(stance.apart),
-                block.sliding.get(lane),
-                &mut memory.sliding,
-            );
-        }
         match kernel {
             Kernel::Hinge | Kernel::Weld => {
-                visit.fixed(Some(Vec2::X), stance.apart.x, &mut memory.impulse.x);
-                visit.fixed(Some(Vec2::Y), stance.apart.y, &mut memory.impulse.y);
+                ends.fixed(visitor, along(Vec2::X), apart.x, &mut memory.impulse.x);
+                ends.fixed(visitor, along(Vec2::Y), apart.y, &mut memory.impulse.y);
             }
             Kernel::Slider | Kernel::Slot => {
-                visit.fixed(Some(stance.axis.perp()), stance.axis.perp_dot(stance.apart), &mut memory.impulse.x);
+                ends.fixed(
+                    visitor as &mut dyn Visitor,
+                    along(axis.perp()),
+                    axis.perp_dot(apart),
+                    &mut memory.impulse.x,
+                );
             }
-            Kernel::Tether => {
-                let mass = SWING_BRACE * context.h * pull / stance.apart.length().at_least(context.settings.slop);
-                visit.row(Some(stance.axis.perp()), 0.0, Response::Brace(mass), None, 0.0);
-            }
-            Kernel::Servo => {}
+            Kernel::Tether | Kernel::Servo => {}
         }
+        if let Some(freedom) = &self.freedoms[0] {
+            ends.freedom(visitor, TURN, angle, freedom, &mut memory.turning);
+        }
+        if let Some(freedom) = self.freedoms[1].as_ref().filter(|_| kernel != Kernel::Servo) {
+            ends.freedom(visitor, along(axis), axis.dot(apart), freedom, &mut memory.sliding);
+        }
+        let sliding = || memory.sliding.spring + memory.sliding.motor + memory.sliding.limit;
         match kernel {
-            Kernel::Weld => visit.fixed(None, stance.angle, &mut memory.weld_impulse),
-            Kernel::Slider => visit.fixed(None, stance.angle, &mut memory.impulse.y),
+            Kernel::Weld | Kernel::Slider => {
+                let impulse = if kernel == Kernel::Weld { &mut memory.weld_impulse } else { &mut memory.impulse.y };
+                ends.fixed(visitor, TURN, angle, impulse);
+            }
             Kernel::Hinge => {
                 // A chain cannot zigzag at a wall, and a wheel has no arm to zigzag with.
-                let linked = block.yields.get(lane).iter().all(|yields| yields.x > 0.0);
-                let reach = if linked { arms[0].length().at_most(arms[1].length()) } else { 0.0 };
-                visit.row(None, 0.0, Response::Brace(BEND_BRACE * context.h * pull * reach), None, 0.0);
+                let linked = self.yields[0].x > 0.0 && self.yields[1].x > 0.0;
+                let reach = arms[0].length_squared().at_most(arms[1].length_squared()).sqrt();
+                let brace = if linked { BEND_BRACE * context.h * memory.impulse.length() * reach } else { 0.0 };
+                Ends::brace(visitor, ends.terms(TURN), brace);
             }
-            _ => visit.brace(pull),
+            Kernel::Tether => ends.brace_each(visitor, sliding().abs(), Some((axis, apart.length()))),
+            Kernel::Slot => ends.brace_each(visitor, memory.impulse.x.abs() + sliding().abs(), None),
+            Kernel::Servo => {}
         }
-
-        if relax {
-            memory.load = memory.load.plus(visit.load);
-        } else {
-            let applied = block.applied.get(lane);
-            block
-                .applied
-                .set(lane, Twist { extra: applied.extra + visit.applied.extra, ..applied.plus(visit.applied) });
-        }
-        block.memory.set(lane, memory);
+        memory.load = ends.load;
     }
 }

@@ -2,10 +2,10 @@
 
 use super::freedom::{Gains, SOFTNESS, STRAINED};
 use super::lane::Memory;
-use crate::body::State;
+use crate::body::{NOBODY, State};
 use crate::math::{NONE, Twist};
 use crate::snapshot::stored;
-use crate::solver::{CORRECTION, Context, Law, Pass, Reports, Response, Seats, Strain, Visitor};
+use crate::solver::{CORRECTION, Context, Law, Pass, Reports, Response, Seats, Strain, Strained, Visitor};
 use crate::wide::Real;
 use crate::{Error, Gear, Joint, JointKind, Result, Vec2, World};
 
@@ -24,6 +24,10 @@ pub(crate) struct Linkage {
     pub joint: u32,
     /// The impulse is `impulse.x`.
     pub(super) memory: Memory,
+    /// The body of each term, if it yields.
+    pub(super) moved: [u32; 4],
+    /// Whether it is lent to the direct solve.
+    pub(super) lent: bool,
     bodies: [u32; 2],
     terms: [Term; 4],
     mass: f32,
@@ -37,7 +41,7 @@ pub(crate) struct Linkage {
     total: f32,
 }
 
-stored!(Linkage { joint, memory } scratch { bodies, terms, mass, error, rope, leverage, strength, total });
+stored!(Linkage { joint, memory } scratch { moved, lent, bodies, terms, mass, error, rope, leverage, strength, total });
 
 impl Linkage {
     pub(super) fn new(joint: u32, memory: Memory) -> Self {
@@ -60,26 +64,14 @@ impl Linkage {
         (speed, error)
     }
 
-    /// Shows its row to a visitor, and keeps the impulse that it sets.
-    pub fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool, visitor: Visitor<'_>) {
-        let (terms, (_, error)) = (self.terms.map(|term| (term.seat, term.row)), self.speed_and_error(seats));
-        let share = match relax {
-            _ if self.rope && error < 0.0 => 1.0,
-            true => 0.0,
-            false => CORRECTION,
-        };
+    /// Shows its row to a visitor.
+    pub(super) fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut dyn Visitor) {
+        let (terms, closing) =
+            (self.terms.map(|term| (term.seat, term.row)), self.speed_and_error(seats).1 * context.rate);
+        let (bias, push) = if self.rope && closing < 0.0 { (closing, 0.0) } else { (0.0, CORRECTION * closing) };
         let limits = self.rope.then_some([-f32::MAX, 0.0]);
-        let change =
-            visitor(Law::new(&terms, share * context.rate * error, Response::Rigid, limits), self.memory.impulse.x);
-        self.memory.impulse.x += change;
-        self.total += if relax { change } else { 0.0 };
-    }
-
-    /// Like [`Linkage::laws`], for the impulse of an instant. It counts toward its load, and is not kept.
-    pub fn strike(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: Visitor<'_>) {
-        let before = self.memory.impulse;
-        self.laws(context, seats, true, visitor);
-        self.memory.impulse = before;
+        let law = Law { terms: &terms, mass: self.mass, bias, push, response: Response::Rigid, limits };
+        self.total += visitor.visit(&law, &mut self.memory.impulse.x).unwrap_or(0.0);
     }
 
     fn solve(&mut self, context: &Context<'_>, seats: Seats<'_>, relax: bool) {
@@ -107,9 +99,10 @@ impl Linkage {
             Pass::Prepare => {
                 self.memory.impulse.x *= context.h * std::mem::replace(&mut self.memory.substep, context.h).inverse();
                 self.total = 0.0;
-                self.push(seats, self.memory.impulse.x);
+                self.push(seats, if self.lent { 0.0 } else { self.memory.impulse.x });
             }
             Pass::Realign | Pass::Bounce(_) => {}
+            Pass::Solve | Pass::Relax(_) if self.lent => {}
             Pass::Solve => self.solve(context, seats, false),
             Pass::Relax(_) => {
                 self.solve(context, seats, true);
@@ -120,7 +113,7 @@ impl Linkage {
     }
 
     /// Reports it if the last step broke it or strained it.
-    pub fn report(&self, context: &Context<'_>, reports: &mut Reports) {
+    pub fn report(&self, context: &Context<'_>, heeded: bool, reports: &mut Reports) {
         let load = self.memory.load;
         if load.linear.length() > self.strength.x || load.angular.abs() > self.strength.y {
             reports.broken.push(self.joint);
@@ -128,8 +121,8 @@ impl Linkage {
         // A radian of error in a gear counts as a meter.
         let length = if self.leverage.linear == Vec2::ZERO { context.settings.unit } else { 1.0 };
         let strain = self.total.abs() * self.mass.inverse() * length / context.dt;
-        if strain > SOFTNESS.strain_at(STRAINED * context.settings.slop, context) {
-            reports.strains.push(Strain::new(self.bodies, true));
+        if heeded && strain > SOFTNESS.strain_at(STRAINED * context.settings.slop, context) {
+            reports.strains.push(Strain { bodies: self.bodies, kind: Strained::Joint });
         }
     }
 }
@@ -231,6 +224,7 @@ impl World {
             }
             _ => Term::default(),
         });
+        linkage.moved = std::array::from_fn(|i| if linkage.terms[i].answer.is_zero() { NOBODY } else { rows[i].0 });
         linkage.mass = linkage.terms.iter().map(|term| term.row.dot(term.answer)).sum::<f32>().inverse();
         self.islands.batches[batch].linkages[index] = Linkage { error, leverage, ..linkage };
     }

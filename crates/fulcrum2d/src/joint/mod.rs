@@ -12,6 +12,7 @@ mod kinds;
 mod lane;
 mod laws;
 mod linkage;
+mod loan;
 mod seating;
 mod view;
 
@@ -24,6 +25,7 @@ pub use kinds::{
 };
 pub(crate) use lane::Memory;
 pub(crate) use linkage::Linkage;
+pub(crate) use loan::{JointPlace, Loan};
 pub(crate) use seating::{JointSet, Seat};
 pub use view::Joint;
 
@@ -138,6 +140,7 @@ impl World {
         self.joints[joint] =
             JointData { stuck: old.stuck, seat: old.seat, memory: old.memory.kept_for(&new.kind), constant, ..new };
         self.seat_joint(joint);
+        self.joints[joint].bodies.into_iter().for_each(|body| self.claim_for_change(body));
         if collides_differently {
             self.review_contacts_across(joint);
         }

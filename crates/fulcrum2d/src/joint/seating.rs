@@ -1,11 +1,11 @@
 //! Giving joints their colors and lanes.
 
 use super::lane::{JointBlock, Memory};
-use super::{Kernel, Linkage};
+use super::{JointPlace, Kernel, Linkage};
 use crate::body::State;
 use crate::math::NONE;
 use crate::snapshot::carry;
-use crate::solver::{Link, Reports, Strain};
+use crate::solver::{Reports, Strain, Strained};
 use crate::wide::{Block, Lanes, lanes_in};
 use crate::{Joint, JointKind, World};
 
@@ -43,7 +43,9 @@ impl JointSet {
         for block in &self.lanes.blocks {
             reports.broken.extend(lanes_in(block.alerts[0] as u8).map(|lane| block.joint[lane]));
             let strained = lanes_in(block.alerts[1] as u8 & heeded);
-            reports.strains.extend(strained.map(|lane| Strain::new(block.bodies.get(lane), true)));
+            reports
+                .strains
+                .extend(strained.map(|lane| Strain { bodies: block.bodies.get(lane), kind: Strained::Joint }));
         }
     }
 }
@@ -74,7 +76,7 @@ impl World {
     }
 
     /// Where a joint is in its batch, if `body` is the first of its dynamic bodies.
-    pub(crate) fn link_of(&self, joint: u32, body: u32) -> Option<Link> {
+    pub(crate) fn link_of(&self, joint: u32, body: u32) -> Option<JointPlace> {
         let data = &self.joints[joint];
         if data.bodies[0] != body && self.bodies.nodes[data.bodies[0]].is_dynamic() {
             return None;
@@ -94,12 +96,27 @@ impl World {
             self.add_link(bodies);
             self.joints[joint].seat = Seat::Parked;
             self.seat_joint(joint);
+            self.claim_for_change(bodies[usize::from(nodes[1].is_dynamic())]);
+        }
+    }
+
+    /// Has a joint forget its impulses if the passes, with substeps of `h`, could not keep them in balance.
+    pub(crate) fn ease_joint(&mut self, joint: u32, h: f32) {
+        let (memory, [a, b]) =
+            (self.joint_memory(joint), self.joints[joint].bodies.map(|body| self.bodies.inertias[body]));
+        let sliding = memory.sliding.motor + memory.sliding.limit;
+        if (memory.impulse.length() + sliding.abs()) * (a.inverse_mass + b.inverse_mass) * h > 2.0 * self.settings.slop
+        {
+            self.unseat_joint(joint);
+            self.joints[joint].memory = Memory { angle: memory.angle, load: memory.load, ..Memory::default() };
+            self.seat_joint(joint);
         }
     }
 
     pub(crate) fn detach_joint(&mut self, joint: u32) {
         self.unseat_joint(joint);
         self.cut_link(self.joints[joint].bodies);
+        self.joints[joint].bodies.into_iter().for_each(|body| self.claim_for_change(body));
         let data = &mut self.joints[joint];
         (data.seat, data.memory) = (Seat::Detached, Memory { angle: data.memory.angle, ..Memory::default() });
     }
@@ -221,12 +238,12 @@ impl World {
 
 impl super::JointData {
     /// Where it is in the batch that solves it.
-    pub fn link_in(&self, batch: &crate::island::Batch) -> Option<Link> {
+    pub fn link_in(&self, batch: &crate::island::Batch) -> Option<JointPlace> {
         match self.seat {
             Seat::Lane { color, kernel, index, .. } => {
-                Some(Link::Joint { set: find_set(&batch.joints, color, kernel).ok()?, index })
+                Some(JointPlace::Lane { set: find_set(&batch.joints, color, kernel).ok()? as u32, index })
             }
-            Seat::Linkage { index, .. } => Some(Link::Linkage(index)),
+            Seat::Linkage { index, .. } => Some(JointPlace::Linkage(index)),
             Seat::Detached | Seat::Parked => None,
         }
     }

@@ -191,10 +191,10 @@ impl World {
 
     fn hand_to_solver(&mut self, index: u32, near: &Near, material: Material) {
         let pair = self.pairs.list[index];
-        let mut surface = self.surface_of(&pair, material);
+        let (mut surface, speed) = (self.surface_of(&pair, material), near.speed(self.settings.slop));
         if self.is_on_track(&pair, near) {
             surface.event_speed = 0.0;
-        } else if self.is_among_few(&pair) && near.speed(self.settings.slop) > KNOCK * self.settings.unit {
+        } else if speed > KNOCK * self.settings.unit && self.is_among_few(&pair) {
             surface.event_speed = surface.event_speed.capped(0.5 * KNOCK * self.settings.unit);
         }
         match pair.place {
@@ -202,13 +202,14 @@ impl World {
                 let block = self.islands.batches[batch as usize].set_mut(set).contacts.block_mut(at);
                 block.renew(at as usize, near.manifold, near.gaps);
                 block.surface.set(at as usize, surface);
-                if near.manifold.time > 0.0 {
-                    self.foresee_load(pair.bodies);
+                if near.manifold.time > 0.0 || speed > KNOCK * self.settings.unit {
+                    self.claim_for_meeting(pair.bodies, speed);
                 }
             }
             Place::Apart(at) => {
                 let watch = self.pairs.apart.get(at);
                 self.add_link(pair.bodies);
+                self.claim_for_meeting(pair.bodies, speed);
                 self.idle_pair(index);
                 self.seat_contact(watch, ContactLane { manifold: near.manifold, surface, forces: Forces::default() });
             }

@@ -11,7 +11,7 @@ mod touch;
 use rustc_hash::FxHashMap;
 
 pub use contact::{Contact, ContactPoint};
-pub(crate) use records::{ContactBlock, ContactLane, Forces, SurfaceBlock, Watch, WatchBlock};
+pub(crate) use records::{ContactBlock, ContactLane, Forces, Watch, WatchBlock};
 
 use crate::World;
 use crate::arena::Arena;

@@ -15,14 +15,15 @@ use crate::narrow_phase::NarrowPhase;
 use crate::pair::{Flags, Pair, Pairs, Place, Sensing};
 use crate::shape::Rim;
 use crate::solver::Solver;
+use crate::structure::Structures;
 use crate::{BodyId, ColliderId, Events, Hit, JointBroken, JointId, Placement, Stuck, Touch, World};
 
 stored!(enum State { 0 => Disabled, 1 => Still, 2 => Driven, 3 => Asleep, 4 => Awake });
-stored!(Node { state, stale, zone, first_edge, island, next, previous, colors });
+stored!(Node { state, stale, zone, accuracy, first_edge, island, next, previous, colors });
 stored!(Extent { reach, swing, thickness, sleep_speed });
 stored!(Rim { open, wedge });
 stored!(enum Layer { 0 => Static, 1 => Driven, 2 => Asleep, 3 => Awake });
-stored!(Island { first, len, batch, cut, wish, burden, restless } scratch { drowsy });
+stored!(Island { first, len, batch, cut, wish, heft, restless } scratch { drowsy });
 
 stored!(Pair { colliders, bodies, parts, next, previous, place, root, family, touches, flags });
 stored!(Sensing { pair, slack });
@@ -90,6 +91,7 @@ parts! {
     characters: Characters,
     pairs: Pairs,
     islands: Islands,
+    structures: Structures,
     broad: BroadPhase,
     narrow: NarrowPhase,
     solver: Solver,

@@ -108,6 +108,7 @@ impl World {
             characters,
             pairs,
             islands,
+            structures,
             broad,
             narrow,
             solver,
@@ -125,6 +126,7 @@ impl World {
         self.characters.clone_from(characters);
         self.pairs.clone_from(pairs);
         self.islands.clone_from(islands);
+        self.structures.clone_from(structures);
         self.broad.clone_from(broad);
         self.narrow.clone_from(narrow);
         self.solver.clone_from(solver);

@@ -4,12 +4,12 @@
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
 pub const PINNED: [(&str, u64); 9] = [
     ("pyramid", 0x82b5_bd01_1c9f_d7bc),
-    ("islands", 0x04ff_9ef8_edf8_3269),
-    ("drum", 0xb8df_d5be_784a_13c5),
-    ("grid", 0x2ced_adc4_fbeb_764a),
-    ("bullets", 0x4605_a255_cb7f_9fc8),
-    ("machines", 0x74e5_1555_b662_3257),
-    ("level", 0xeee4_631f_666d_8ff0),
-    ("loads", 0xd6ce_32ca_6f18_516c),
-    ("shards", 0xfe39_0664_e3ce_3d11),
+    ("islands", 0xe4f6_96a8_6056_079b),
+    ("drum", 0xee0c_f0f3_da1b_9b2a),
+    ("grid", 0xec38_c3d4_d5c9_c036),
+    ("bullets", 0x8d1c_5fe6_7411_f7f6),
+    ("machines", 0xdbab_9186_cea9_19f5),
+    ("level", 0xd048_da98_8994_c330),
+    ("loads", 0xa829_7525_9477_ed7c),
+    ("shards", 0x3f1f_5904_d0b1_5d81),
 ];

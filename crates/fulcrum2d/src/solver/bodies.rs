@@ -5,12 +5,15 @@ use crate::Vec2;
 use crate::error::LARGEST;
 use crate::math::{Pose, Twist};
 use crate::wide::{
-    Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, live_lanes, load_records, pick,
-    sin_cos, splat, splat_vec, store_records,
+    Block, Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, live_lanes, load_records,
+    pick, sin_cos, splat, splat_vec, store_records,
 };
 
 /// A body may sleep once it has rested for this many seconds.
 const REST_TIME: f32 = 0.5;
+/// It is not resting while it accelerates by this many m/s², and that changes by less than this share in a second.
+const LEAST_URGE: f32 = 0.005;
+const STEADY: f32 = 1.2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
@@ -68,6 +71,22 @@ impl BodyRows {
         self.members = if members { live_lanes(bodies.len()) } else { 0 };
     }
 
+    /// What the next substep will add to a lane's velocity before its first pass.
+    pub fn next_change(&self, lane: usize, velocity: Twist) -> Twist {
+        let gained = velocity.plus(self.gain.get(lane));
+        Twist::new(gained.linear * self.linear_keep[lane], gained.angular * self.angular_keep[lane])
+            .minus(self.free.get(lane))
+    }
+
+    pub fn gain(&self, lane: usize) -> Twist {
+        self.gain.get(lane)
+    }
+
+    /// Has the next substep add less.
+    pub fn withhold(&mut self, lane: usize, change: Twist) {
+        self.free.set(lane, self.free.get(lane).plus(change));
+    }
+
     #[inline(always)]
     fn accelerate<S: Simd>(&mut self, simd: S, velocity: Twist<Wide<S>>) -> Twist<Wide<S>> {
         let gained = velocity.plus(self.gain.load(simd));
@@ -112,6 +131,24 @@ fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities
     store_records(simd, velocities, rows.accelerate(simd, velocity));
 }
 
+/// The lanes that a steady force is speeding up or slowing down, given their velocities two steps ago, one step ago and now.
+/// What a pile does as it settles is never steady for long. Damping is no force that would go on moving a body.
+#[inline(always)]
+fn is_urged<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    bodies: &Column<u32>,
+    [a, b, c]: [Twist<Wide<S>>; 3],
+    reach: Wide<S>,
+) -> WideMask<S> {
+    let (inertia, dt) = (gather(simd, context.tables.inertias, bodies), context.dt);
+    let damped = Twist::new(c.linear * (inertia.linear_damping * dt), c.angular * inertia.angular_damping * dt);
+    let (change, jerk) = (c.minus(b).plus(damped), c.minus(b).minus(b.minus(a)));
+    let change = change.linear.x.abs() + change.linear.y.abs() + change.angular.abs() * reach;
+    let jerk = jerk.linear.x.abs() + jerk.linear.y.abs() + jerk.angular.abs() * reach;
+    change.over(LEAST_URGE * context.settings.unit * dt) & jerk.below(change * (STEADY * dt))
+}
+
 #[inline(always)]
 fn store<S: Simd>(
     simd: S,
@@ -135,6 +172,7 @@ fn store<S: Simd>(
     tables.poses.scatter(simd, bodies, Pose { position: pose.position + moved.linear, rotation }, lanes);
 
     let (start, extent) = (tables.velocities.gather(simd, bodies), gather(simd, tables.extents, bodies));
+    let earlier = if settings.sleep { tables.previous.gather(simd, bodies) } else { start };
     tables.previous.scatter(simd, bodies, start, lanes);
     tables.velocities.scatter(simd, bodies, velocity, lanes);
     let surprise = moved.minus(start.scaled(zero + dt));
@@ -151,8 +189,12 @@ fn store<S: Simd>(
     // Being pushed out of an overlap counts as motion too, though it leaves no velocity behind.
     let speed = velocity.linear.length() + velocity.angular.abs() * extent.reach;
     let pushed = (moved.linear.length() + moved.angular.abs() * extent.reach) * (0.5 / dt);
-    let rested =
-        pick(speed.at_least(pushed).below(extent.sleep_speed), tables.moves.gather(simd, bodies).extra + dt, zero);
+    let slow = speed.at_least(pushed).below(extent.sleep_speed);
+    let mut rest = zero + dt;
+    if settings.sleep && (slow & speed.over(0.0)).any() {
+        rest = pick(is_urged(simd, context, bodies, [earlier, start, velocity], extent.reach), -rest, rest);
+    }
+    let rested = pick(slow, (tables.moves.gather(simd, bodies).extra + rest).floored(0.0), zero);
     tables.moves.scatter(simd, bodies, Twist { extra: rested, ..moved }, lanes);
     rows.drowsy = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
 

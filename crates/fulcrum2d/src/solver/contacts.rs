@@ -279,7 +279,14 @@ fn relax<S: Simd>(
 }
 
 #[inline(always)]
-fn finish<S: Simd>(simd: S, context: &Context<'_>, rows: &mut Rows, half: usize, contact: &mut ContactBlock) {
+fn finish<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    rows: &mut Rows,
+    half: usize,
+    contact: &mut ContactBlock,
+    watch: &WatchBlock,
+) {
     let (settings, rate, zero) = (context.settings, context.rate, splat(simd, 0.0));
     let slop = contact.surface.slop.load(simd);
     let (forces, marks, impulses) = (&mut contact.forces, &mut rows.marks[half], load_half(simd, &rows.impulses, half));
@@ -307,11 +314,19 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, rows: &mut Rows, half: usize,
     let floor = (allowance * -2.0).at_most(start[0].at_most(start[1]) - pick(a.over(0.0), allowance * 0.25, zero));
     marks.sunk = (marks.sunk | gap.below(floor).bits()) & marks.live;
 
-    // Only where light meets heavy: a tall pile of like bodies is too large to be solved directly.
-    let unlike = a.over(0.0) & a.at_least(b).above(a.at_most(b) * 2.0);
+    // It may be on the path of a load where light meets heavy, and in a tower if it is flat.
     let strain = (totals[0] + totals[1]) * (a + b) * (1.0 / context.dt);
-    let strained = strain.over(SOFTNESS.strain_at(settings.slop, context)) & gap.under(-0.5 * settings.slop);
-    marks.strained = (unlike & strained).bits() & marks.live;
+    let unlike = a.over(0.0) & a.at_least(b).above(a.at_most(b) * 2.0);
+    marks.strained = (unlike & strain.over(SOFTNESS.strain_at(settings.slop, context))).bits() & marks.live;
+    marks.stacked = 0;
+    if context.structures.heeds_strain() {
+        let give = strain / (zero + SOFTNESS.strain_at(1.0, context));
+        let flat = give.above(settings.tower_give(zero)) & contact.manifold.paired.load(simd).over(0.0);
+        if flat.any() {
+            let thickness = gather(simd, context.tables.extents, &watch.bodies[1]).thickness;
+            marks.stacked = (flat & give.above(settings.tower_give(thickness))).bits() & marks.live;
+        }
+    }
 }
 
 /// One pass over some contacts of one color. There is one of `rows` for every two blocks.
@@ -337,9 +352,9 @@ pub(super) fn visit(
         Pass::Relax(elapsed) => dispatch!(level, simd => for (rows, blocks) in all {
             relax(simd, context, seats, kind, rows, blocks, elapsed);
         }),
-        Pass::Finish => dispatch!(level, simd => for (rows, blocks) in all {
-            for (half, block) in blocks.iter_mut().enumerate() {
-                finish(simd, context, rows, half % 2, block);
+        Pass::Finish => dispatch!(level, simd => for ((rows, blocks), watches) in all.zip(watches.chunks(2)) {
+            for (half, (block, watch)) in blocks.iter_mut().zip(watches).enumerate() {
+                finish(simd, context, rows, half % 2, block, watch);
             }
         }),
     }

@@ -16,12 +16,13 @@ mod rows;
 mod schedule;
 
 pub(crate) use bounce::{Impulses, Responses};
-pub(crate) use direct::{CORRECTION, Law, Link, Response, Visitor};
-pub(crate) use report::{Reports, Strain, Stray};
+pub(crate) use direct::{CORRECTION, Law, Response, Slack, Visitor};
+pub(crate) use report::{Reports, Strain, Strained, Stray};
 
 use crate::body::{Extent, Inertia};
 use crate::math::{Pose, Twist};
 use crate::snapshot::carry;
+use crate::structure::Structures;
 use crate::team::PerWorker;
 use crate::wide::{Real, Shared, Vector};
 use crate::world::Settings;
@@ -55,11 +56,19 @@ pub(crate) struct Context<'a> {
     pub tables: Tables<'a>,
     pub settings: &'a Settings,
     graph: bounce::Graph<'a>,
+    structures: &'a Structures,
     /// The length of the step and of a substep, in seconds.
     pub dt: f32,
     pub h: f32,
     /// One over `h`.
     pub rate: f32,
+}
+
+impl Context<'_> {
+    /// How far a contact gives at rest, for its force times the sum of its bodies' inverse masses, in substeps of `h`.
+    pub fn contact_give(strain: f32, h: f32) -> f32 {
+        strain * h * h * (rows::SOFTNESS.yielding / rows::SOFTNESS.correction)
+    }
 }
 
 /// A batch's bodies by seat, while constraints work on them.

@@ -5,7 +5,7 @@ use super::bodies::BodyRows;
 use super::rows::{Marks, Rows};
 use crate::World;
 use crate::continuous::Blow;
-use crate::island::{Batch, is_anchored};
+use crate::island::{Batch, FEW, is_anchored};
 use crate::math::{Pose, Twist};
 use crate::narrow_phase::Geometry;
 use crate::pair::{Pair, Place};
@@ -26,15 +26,16 @@ pub(crate) struct Stray {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strain {
     pub bodies: [u32; 2],
-    pub jointed: bool,
-    /// Their island, once that has been looked up.
-    pub island: u32,
+    pub kind: Strained,
 }
 
-impl Strain {
-    pub fn new(bodies: [u32; 2], jointed: bool) -> Self {
-        Self { bodies, jointed, island: crate::math::NONE }
-    }
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Strained {
+    Joint,
+    /// A contact where light meets heavy.
+    Unlike,
+    /// A flat contact that may be in a tower.
+    Stacked,
 }
 
 /// A contact that stopped a fast approach.
@@ -102,7 +103,7 @@ impl Reports {
 
 /// Turns the masks that the kernels left into lists.
 pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRows], rows: &[Rows]) {
-    let (reports, heeded) = (&mut batch.reports, if batch.heeds_strain { u8::MAX } else { 0 });
+    let (reports, heeded) = (&mut batch.reports, if context.structures.heeds_strain() { u8::MAX } else { 0 });
     for rows in &bodies[1..] {
         reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.bodies[lane]));
         reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.bodies[lane]));
@@ -117,8 +118,8 @@ pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRo
         let (own, anchored) = (&rows[set.first_row..], is_anchored(number));
         for (index, (watch, contact)) in set.watches.blocks.iter().zip(&set.contacts.blocks).enumerate() {
             let (rows, half) = (&own[index / 2], index % 2);
-            let Marks { toggled, struck, sunk, strained, .. } = rows.marks[half];
-            if toggled | struck | sunk | strained & heeded == 0 {
+            let Marks { toggled, struck, sunk, strained, stacked, .. } = rows.marks[half];
+            if toggled | struck | sunk | strained | stacked == 0 {
                 continue;
             }
             let strike = |lane: usize| {
@@ -140,11 +141,21 @@ pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRo
                 sunk: true,
             }));
             reports.strikes.extend(lanes_in(struck).map(strike));
-            reports.strains.extend(lanes_in(strained & heeded).map(|lane| Strain::new(watch.bodies.get(lane), false)));
+            let strain = |kind: Strained| move |lane: usize| Strain { bodies: watch.bodies.get(lane), kind };
+            let may_stand = |&lane: &usize| {
+                let nodes = watch.bodies.get(lane).map(|body| &context.graph.nodes[body as usize]);
+                let has_strut = nodes.iter().any(|node| (1..=2).contains(&node.contacts()));
+                match context.structures.heeds_footings() {
+                    true => anchored || has_strut,
+                    false => has_strut && context.graph.islands[nodes[1].island].len <= 8 * FEW,
+                }
+            };
+            reports.strains.extend(lanes_in(strained).map(strain(Strained::Unlike)));
+            reports.strains.extend(lanes_in(stacked).filter(may_stand).map(strain(Strained::Stacked)));
         }
     }
     batch.joints.iter().for_each(|set| set.report(heeded, reports));
-    batch.linkages.iter().for_each(|linkage| linkage.report(context, reports));
+    batch.linkages.iter().for_each(|linkage| linkage.report(context, heeded != 0, reports));
 }
 
 impl World {

@@ -32,11 +32,13 @@ pub(super) struct Marks {
     /// Lanes that may bounce in the coming substep, and that have in this step.
     pub due: u8,
     pub bounced: u8,
-    /// Lanes that began or ceased to touch, that were hit, that sank too deep or may have, and that are strained.
+    /// Lanes that began or ceased to touch, that were hit, that sank too deep or may have, that are strained where
+    /// light meets heavy, and that are strained and flat.
     pub toggled: u8,
     pub struck: u8,
     pub sunk: u8,
     pub strained: u8,
+    pub stacked: u8,
 }
 
 /// The rows of two blocks of contacts. A large pile is solved only as fast as these can be read, so

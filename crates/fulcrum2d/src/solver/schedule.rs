@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::bodies::{self, BodyRows, Kick, Phase};
 use super::bounce::{Bounces, Graph, Groups};
-use super::direct::System;
+use super::direct::{Bench, System};
 use super::rows::{Kind, Rows};
 use super::{Context, Pass, Seats, Tables, contacts};
 use crate::island::{Batch, ContactSet, MAX_ZONES, Zone, is_anchored, is_overflow};
@@ -43,7 +43,7 @@ fn grow<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
 struct Run<'a> {
     context: Context<'a>,
     batch: &'a mut Batch,
-    /// Its laden islands.
+    /// Its structures.
     systems: &'a mut [System],
     scratch: &'a mut Scratch,
     team: &'a mut Team,
@@ -110,11 +110,13 @@ impl Run<'_> {
         let Scratch { coasting, late, .. } = &mut *self.scratch;
         [coasting, late].into_iter().for_each(|list| grow(list, self.blocks * LANES, Twist::ZERO));
         self.kick_bodies(Kick::Begin { first: elapsed == 0.0 });
+        self.visit_systems(&|system, bench| system.give_back(bench, false));
         let Scratch { coasting, late, shifts, bounces, bodies, rows, groups, .. } = &mut *self.scratch;
         // SAFETY: only this thread uses them.
         let seats = unsafe { Seats { velocities: Shared::new(coasting), late: Shared::new(late), shifts, bounces } };
         groups.resolve(&self.context, (seats, &bodies[..self.blocks]), self.batch, rows, elapsed);
         self.visit_constraints(Pass::Bounce(elapsed));
+        self.visit_systems(&System::take_back);
         self.kick_bodies(Kick::Early { first: elapsed == 0.0 });
         true
     }
@@ -160,21 +162,27 @@ impl Run<'_> {
         });
     }
 
-    /// A pass that solves or relaxes, `elapsed` seconds into the step.
-    fn solve_constraints(&mut self, pass: Pass, elapsed: f32) {
-        self.visit_constraints(pass);
-        let Scratch { velocities, late, shifts, rows, bounces, .. } = &mut *self.scratch;
+    /// Visits the structures in turn.
+    fn visit_systems(&mut self, visit: &dyn Fn(&mut System, &mut Bench<'_, '_>)) {
+        let Scratch { velocities, late, shifts, rows, bounces, bodies, .. } = &mut *self.scratch;
         // SAFETY: only this thread uses them.
         let seats = unsafe { Seats { velocities: Shared::new(velocities), late: Shared::new(late), shifts, bounces } };
-        self.systems
-            .iter_mut()
-            .for_each(|system| system.correct(&self.context, seats, pass, elapsed, self.batch, rows));
+        let mut bench = Bench { context: &self.context, seats, batch: self.batch, rows, bodies };
+        self.systems.iter_mut().filter(|system| system.taken).for_each(|system| visit(system, &mut bench));
+    }
+
+    /// A pass that solves or relaxes in some substep.
+    fn solve_constraints(&mut self, pass: Pass, substep: u32) {
+        self.visit_constraints(pass);
+        self.visit_systems(&|system, bench| system.follow_pass(bench, substep, pass != Pass::Solve));
     }
 
     fn solve(mut self) {
         let (substeps, turn) = (self.batch.substeps, self.batch.joints.iter().any(|set| set.lanes.len() > 0));
         self.move_bodies(Phase::Load);
+        self.systems.iter_mut().for_each(|system| system.borrow(&self.context, self.batch));
         self.visit_constraints(Pass::Prepare);
+        self.visit_systems(&System::take);
         for substep in 1..=substeps {
             let bounced = self.bounce((substep - 1) as f32 * self.context.h);
             if substep > 1 {
@@ -184,13 +192,14 @@ impl Run<'_> {
                 }
             }
             let elapsed = substep as f32 * self.context.h;
-            self.solve_constraints(Pass::Solve, elapsed - self.context.h);
+            self.solve_constraints(Pass::Solve, substep - 1);
             self.move_bodies(Phase::Move { turn });
             if bounced {
                 self.kick_bodies(Kick::Late);
             }
-            self.solve_constraints(Pass::Relax(elapsed), elapsed);
+            self.solve_constraints(Pass::Relax(elapsed), substep - 1);
         }
+        self.visit_systems(&|system, bench| system.give_back(bench, true));
         self.visit_constraints(Pass::Finish);
         self.move_bodies(Phase::Store);
         self.batch.reports.bounces.append(&mut lock(&self.scratch.bounces.strikes));
@@ -200,7 +209,7 @@ impl Run<'_> {
 
 fn solve_batch(
     context: Context<'_>,
-    (batch, systems): (&mut Batch, &mut Vec<System>),
+    (batch, systems): (&mut Batch, &mut [System]),
     scratch: &mut Scratch,
     team: &mut Team,
 ) {
@@ -230,7 +239,7 @@ impl World {
     pub(crate) fn solve(&mut self) {
         self.review_zones();
         self.prepare_joints();
-        self.plan_direct_solves();
+        self.find_structures();
         self.solver.workers.fit(&self.team);
         let bodies = &mut self.bodies;
         // SAFETY: a batch writes only its own members, and reads only those and bodies that are in
@@ -255,26 +264,34 @@ impl World {
             joints: &self.joints,
             islands: &self.islands.list,
         };
-        let context = Context { tables, graph, settings: &self.settings, dt: self.dt, h: self.dt, rate: 1.0 / self.dt };
+        let context = Context {
+            tables,
+            graph,
+            structures: &self.structures,
+            settings: &self.settings,
+            dt: self.dt,
+            h: self.dt,
+            rate: 1.0 / self.dt,
+        };
         let (batches, workers) = (&mut self.islands.batches, &self.solver.workers);
 
-        let systems = &mut self.solver.systems.by_batch;
+        let systems = &mut self.solver.systems;
         let is_small = |batch: &Batch| !batch.members.is_empty() && !batch.is_large();
         let share = batches.iter().filter(|batch| is_small(batch)).count() > 1;
         self.team.for_each(
             share,
-            batches.iter_mut().zip(&mut *systems).filter(|(batch, _)| is_small(batch)),
+            batches.iter_mut().zip(systems.of_batches()).filter(|(batch, _)| is_small(batch)),
             |batch, worker| {
                 solve_batch(context, batch, &mut workers.of(worker), &mut Team::default());
             },
         );
-        for batch in batches.iter_mut().zip(systems).filter(|(batch, _)| batch.is_large()) {
+        for batch in batches.iter_mut().zip(systems.of_batches()).filter(|(batch, _)| batch.is_large()) {
             solve_batch(context, batch, &mut workers.of(0), &mut self.team);
         }
         self.solver.reports.bounces.clear();
         for batch in batches {
             self.solver.reports.append(&mut batch.reports);
         }
-        self.review_burdens();
+        self.review_structures();
     }
 }

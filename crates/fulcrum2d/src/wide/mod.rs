@@ -8,6 +8,7 @@
 //! one: whatever is not inlined into [`dispatch!`] is compiled without the level's instructions.
 
 mod eight;
+mod four;
 mod lanes;
 mod level;
 mod real;
@@ -19,6 +20,7 @@ mod twin;
 
 pub(crate) use eight::{Wide, WideMask, WideVec, splat, splat_vec};
 pub(crate) use fearless_simd::Level;
+pub(crate) use four::{Four, Quad};
 pub(crate) use lanes::{Block, Column, Field, Lanes, lane_record, lanes_in, live_lanes};
 pub use level::SimdLevel;
 pub(crate) use level::{Simd, call, dispatch};

@@ -115,6 +115,12 @@ impl Settings {
         (reach * (10.0 / self.unit)).floored(0.02).capped(1.0)
     }
 
+    /// How far a contact in a tower may give before the tower could buckle, for a body of some thickness.
+    #[inline(always)]
+    pub fn tower_give<R: crate::wide::Real>(&self, thickness: R) -> R {
+        (thickness * 0.01).floored(0.2 * self.slop).capped(0.6 * self.slop)
+    }
+
     /// How deep a body of some thickness may sink into something that cannot yield.
     pub fn allowance(&self, thickness: f32) -> f32 {
         self.slop.min(0.5 * thickness)

@@ -25,6 +25,7 @@ use crate::joint::JointData;
 use crate::narrow_phase::NarrowPhase;
 use crate::pair::Pairs;
 use crate::solver::Solver;
+use crate::structure::Structures;
 use crate::team::Team;
 use crate::{Events, Result, Vec2};
 
@@ -37,6 +38,7 @@ pub struct World {
     pub(crate) characters: Characters,
     pub(crate) pairs: Pairs,
     pub(crate) islands: Islands,
+    pub(crate) structures: Structures,
     pub(crate) broad: BroadPhase,
     pub(crate) narrow: NarrowPhase,
     pub(crate) solver: Solver,
@@ -79,6 +81,7 @@ impl World {
             characters: Characters::default(),
             pairs: Pairs::default(),
             islands: Islands::default(),
+            structures: Structures::default(),
             broad: BroadPhase::default(),
             narrow: NarrowPhase::default(),
             solver: Solver::default(),

@@ -22,5 +22,6 @@ mod runaways;
 mod seams;
 mod snapshot_bytes;
 mod snapshots;
+mod structures;
 mod support;
 mod threads;

@@ -6,7 +6,10 @@
 mod likeness;
 mod physical;
 mod reports;
+#[path = "../engine/structures/rigs.rs"]
+mod rigs;
 mod scene;
+mod structural;
 #[path = "../engine/support.rs"]
 mod support;
 
@@ -50,6 +53,10 @@ invariants! {
     physical::momentum_is_kept,
     physical::no_body_loses_time,
     physical::piles_sleep,
+    structural::a_tree_of_joints_gains_no_energy,
+    structural::joints_keep_angular_momentum,
+    structural::towers_stand,
+    structural::heavy_loads_add_no_energy_and_crush_nothing_through_a_wall,
     reports::events_pair_up,
     reports::hits_are_where_they_say,
     likeness::a_mirrored_scene_goes_alike,

@@ -29,10 +29,9 @@ impl World {
             ensure(checked_substeps(island.wish.max(1)).is_ok(), "an island asks for too many substeps")?;
             members += len as usize;
         }
-        let slots = self.islands.list.slots();
-        ensure(self.islands.burdened.iter().all(|&index| (index as usize) < slots), "a laden island does not exist")?;
-        let met = self.islands.meetings.as_flattened();
-        ensure(met.iter().all(|&body| (body as usize) < nodes.len()), "a body that was linked does not exist")?;
+        let claimed = self.structures.claims.iter().flat_map(|claim| [&claim.body, &claim.other]);
+        let exists = |&body: &u32| (body as usize) < nodes.len();
+        ensure(claimed.chain(&self.structures.members).all(exists), "a body of a structure does not exist")?;
         let counts = [
             nodes.iter().filter(|node| node.is_dynamic()).count(),
             nodes.iter().filter(|node| node.island != NONE).count(),

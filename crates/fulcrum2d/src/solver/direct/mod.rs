@@ -1,249 +1,242 @@
-//! The direct solve, for islands under heavy load.
+//! The direct solve, for [structures](crate::structure).
 //!
 //! A pass over the constraints moves a load on by only the mass of the bodies that it meets, so a light
-//! body under a heavy one acts as a spring. For a *laden* island, each pass is therefore followed by a
-//! solve of all its rows at once, which no ratio of masses slows. If that finds no answer within its
-//! allowance, the pass's own result stands.
+//! body under a heavy one acts as a spring. A structure's constraints are therefore lent, for the step, to a
+//! *system*, which solves all of their rows at once after the pass over the rest. No ratio of masses slows that.
+//!
+//! Substeps are there to make the passes stiff, and a system has no need of them for that. So while it moves gently,
+//! it solves once for a *stride* of several.
 
-mod contact;
-mod envelope;
+mod contacts;
+mod joints;
+mod law;
+mod matrix;
 mod newton;
-mod plan;
+mod pattern;
+mod rows;
+mod stride;
 
-use newton::{Demand, Newton, Row, Term};
+use contacts::HeldContact;
+use joints::HeldJoint;
+pub(crate) use law::{CORRECTION, Law, Response, Visitor};
+use newton::Newton;
+use rows::Gauge;
+use stride::Course;
 
+use super::bodies::BodyRows;
 use super::rows::Rows;
-use super::{Context, Pass, Seats};
+use super::{Context, Seats};
 use crate::Vec2;
-use crate::island::{Batch, is_anchored};
-use crate::math::{NONE, Twist};
-use crate::wide::{LANES, TWIN_LANES};
+use crate::body::NOBODY;
+use crate::island::Batch;
+use crate::joint::JointPlace;
+use crate::math::{Aabb, NONE, Twist};
+use crate::wide::{Block, LANES, Quad};
 
-/// The share of its error that a rigid row corrects in a substep. No energy comes of it, since the
-/// relax takes it all back.
-pub(crate) const CORRECTION: f32 = 0.4;
+/// The inertia of a body that cannot turn.
+const UNTURNING: f64 = 1e60;
 
-/// How many times a rigid row is outweighed by one against something that cannot yield.
-const ANCHORING: f64 = 100.0;
+/// How a structure's joints must be able to give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Slack {
+    /// They make a tree, which can always close.
+    #[default]
+    None,
+    /// They make loops, by themselves or with contacts, and those may be unable to.
+    Loops,
+    /// They make a long loop that is free to run round things, and that would jam if it were as taut as it is short.
+    Belt,
+}
 
-/// An island stays laden while some row's impulse would move its own bodies this many slops in a substep.
-const LOADED: f32 = 0.6;
+/// A structure, as the solver is given it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Plan {
+    pub bodies: Vec<u32>,
+    pub joints: Vec<JointPlace>,
+    /// The set and the index of each contact.
+    pub contacts: Vec<(u16, u32)>,
+    pub slack: Slack,
+    /// The fastest that a contact of its own closes, in units/s.
+    pub closing: f32,
+    /// Whether anything outside it holds it or presses on it, and whether anything is about to strike it or may bounce.
+    pub supported: bool,
+    pub jostled: bool,
+    /// Whether a contact that is left to the passes presses hard on one of its bodies.
+    pub pressed: bool,
+}
 
-/// The usual passes can be left with impulses that would give their own bodies this speed, in m/s.
-const BEARABLE: f32 = 60.0;
-
-/// An error in a speed that does not matter, in m/s or rad/s.
-const TOLERANCE: f64 = 1e-3;
-
-/// How a row's impulse depends on its speed.
+/// The places of a constraint's bodies, with [`NONE`] for those that do not yield, and their first coupling.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Response {
-    /// It keeps the speed at zero, as far as its limits allow.
-    Rigid,
-    /// The same, and it has the last word.
-    Anchored,
-    /// Its impulse is `pull`, less `damping` times its speed, both per unit of the row's own mass.
-    Spring { pull: f32, damping: f32 },
-    /// It damps the row as this much mass would, less the row's own. A light body in a taut chain would
-    /// otherwise swing sideways faster than substeps can follow: the geometric stiffness of Tournier and others.
-    Brace(f32),
+struct Ends {
+    places: [u32; 4],
+    coupling: u32,
 }
 
-/// What one row of a constraint asks for, in one pass.
-pub(crate) struct Law<'a> {
-    /// Each seat, and how its velocity adds to the row's speed.
-    pub terms: &'a [(u32, Twist)],
-    /// The rest of its speed.
-    pub bias: f32,
-    pub response: Response,
-    pub limits: Option<[f32; 2]>,
-    /// For friction: the coefficient, and how many of the rows just before it press.
-    pub friction: Option<(f32, usize)>,
-}
-
-impl<'a> Law<'a> {
-    pub fn new(terms: &'a [(u32, Twist)], bias: f32, response: Response, limits: Option<[f32; 2]>) -> Self {
-        Self { terms, bias, response, limits, friction: None }
-    }
-}
-
-/// Is shown a row and its present impulse. Returns how much that impulse is to change.
-pub(crate) type Visitor<'a> = &'a mut dyn FnMut(Law<'_>, f32) -> f32;
-
-/// Where a constraint is in its batch.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Link {
-    Contact { set: u16, index: u32 },
-    Joint { set: usize, index: u32 },
-    Linkage(u32),
-}
-
-/// One laden island during a step.
+/// One structure during a step.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct System {
-    pub island: u32,
-    /// Whether a row bore enough for the island to stay laden.
-    pub loaded: bool,
-    /// Whether it ran out of allowance.
-    pub spent: bool,
-    bodies: Vec<u32>,
-    /// Each seat's place in `bodies`.
-    places: Vec<u32>,
-    /// For each body, the first place that it is coupled to.
-    firsts: Vec<usize>,
-    links: Vec<Link>,
-    /// The weight of a rigid row that slides, and of one that turns.
-    weights: [f64; 2],
+    pub plan: Plan,
+    /// Whether its matrix was not too much work, and whether every solve so far has converged.
+    pub taken: bool,
+    pub converged: bool,
+    /// The substeps that each of its solves is for.
+    stride: u32,
+    courses: Vec<Course>,
+    /// The pairs of places that its constraints join, and the ends of each joint and then of each contact.
+    couplings: Vec<[u32; 2]>,
+    ends: Vec<Ends>,
+    joints: Vec<HeldJoint>,
+    contacts: Vec<HeldContact>,
     newton: Newton,
+    /// Whether its rows are those of the bodies' present poses.
+    posed: bool,
+    /// Whether the last solve left speeds that must be taken back.
+    pushed: bool,
 }
 
-/// The laden islands of each batch.
+/// The systems of each batch.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Systems {
-    pub(super) by_batch: Vec<Vec<System>>,
-    spares: Vec<System>,
+    /// Each batch's systems, and how many of them are in use. If the last step had the same structures, each has the
+    /// order of elimination that it found then.
+    by_batch: Vec<(Vec<System>, usize)>,
 }
 
 impl Systems {
     /// Empties it, for a step with so many batches.
     pub fn clear(&mut self, batches: usize) {
-        self.by_batch.iter_mut().rev().for_each(|systems| self.spares.extend(systems.drain(..).rev()));
-        self.by_batch.resize_with(batches, Vec::new);
+        self.by_batch.resize_with(batches, Default::default);
+        self.by_batch.iter_mut().for_each(|(_, used)| *used = 0);
     }
 
-    /// A system to plan, which has its memory from an earlier step if it can.
-    pub fn spare(&mut self) -> System {
-        self.spares.pop().unwrap_or_default()
+    /// Adds an empty plan to a batch.
+    pub fn add(&mut self, batch: u32) -> &mut Plan {
+        let (systems, used) = &mut self.by_batch[batch as usize];
+        *used += 1;
+        systems.resize_with(systems.len().max(*used), System::default);
+        let plan = &mut systems[*used - 1].plan;
+        plan.bodies.clear();
+        plan.joints.clear();
+        plan.contacts.clear();
+        (plan.slack, plan.supported, plan.jostled) = (Slack::None, false, false);
+        (plan.closing, plan.pressed) = (0.0, false);
+        plan
     }
 
-    /// Gives a system to a batch, or with none, takes it back.
-    pub fn add(&mut self, batch: Option<u32>, system: System) {
-        batch.map_or(&mut self.spares, |batch| &mut self.by_batch[batch as usize]).push(system);
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &System> {
-        self.by_batch.iter().flatten()
+    /// The systems of each batch in turn.
+    pub fn of_batches(&mut self) -> impl DoubleEndedIterator<Item = &mut [System]> + ExactSizeIterator {
+        self.by_batch.iter_mut().map(|(systems, used)| &mut systems[..*used])
     }
 }
 
+#[inline(always)]
+fn quad_of(twist: Twist) -> Quad {
+    Quad([twist.linear.x.into(), twist.linear.y.into(), twist.angular.into(), 0.0])
+}
+
+#[inline(always)]
+fn twist_of(Quad([x, y, angular, _]): Quad) -> Twist {
+    Twist::new(Vec2::new(x as f32, y as f32), angular as f32)
+}
+
+/// What a system works on: its batch, and that batch's working arrays.
+pub(super) struct Bench<'a, 'b> {
+    pub context: &'a Context<'a>,
+    pub seats: Seats<'a>,
+    pub batch: &'b mut Batch,
+    pub rows: &'b mut [Rows],
+    pub bodies: &'b mut [BodyRows],
+}
+
 impl System {
-    fn place_of(&self, seat: u32) -> Option<usize> {
-        self.places.get(seat as usize).filter(|&&place| place != NONE).map(|&place| place as usize)
+    /// Finds the order of elimination, and then keeps the constraints from being warm started. It takes none of them
+    /// if the matrix would be too much work.
+    pub(super) fn borrow(&mut self, context: &Context<'_>, batch: &mut Batch) {
+        let Self { plan, couplings, ends, .. } = self;
+        couplings.clear();
+        ends.clear();
+        let mut add = |bodies: [u32; 4]| {
+            let (mut places, coupling) = ([NONE; 4], couplings.len() as u32);
+            for (i, body) in bodies.into_iter().enumerate().filter(|&(_, it)| context.tables.seats[it as usize] != 0) {
+                places[i] = context.structures.places[body as usize];
+                places[..i].iter().filter(|&&it| it != NONE).for_each(|&other| couplings.push([other, places[i]]));
+            }
+            ends.push(Ends { places, coupling });
+        };
+        plan.joints.iter().for_each(|&joint| add(batch.bodies_of(joint)));
+        for &(set, index) in &plan.contacts {
+            let [a, b] =
+                batch.sets()[usize::from(set)].watches.blocks[index as usize / LANES].bodies.get(index as usize);
+            add([a, b, NOBODY, NOBODY]);
+        }
+        self.taken = self.newton.matrix.pattern.fit(plan.bodies.len(), couplings);
+        self.converged = self.taken;
+        self.contacts.clear();
+        if self.taken {
+            plan.joints.iter().for_each(|&joint| batch.set_lent(joint, true));
+            let contacts = plan.contacts.iter().zip(&ends[plan.joints.len()..]);
+            self.contacts.extend(contacts.map(|(&contact, &ends)| HeldContact::borrow(batch, contact, ends)));
+        }
     }
 
-    /// Follows a [`Pass::Solve`] or a [`Pass::Relax`], `elapsed` seconds into the step.
-    pub(super) fn correct(
-        &mut self,
-        context: &Context<'_>,
-        seats: Seats<'_>,
-        pass: Pass,
-        elapsed: f32,
-        batch: &mut Batch,
-        rows: &mut [Rows],
-    ) {
-        if self.spent {
-            return;
+    fn weigh_bodies(&mut self, context: &Context<'_>) {
+        let (tables, Newton { masses, shares, velocities, gauge, .. }) = (&context.tables, &mut self.newton);
+        masses.clear();
+        let (mut mass, mut inertia, mut bounds) = (0.0, 0.0, Aabb::EMPTY);
+        for &body in &self.plan.bodies {
+            let (yields, position) = (tables.inertias[body as usize].yields(), tables.poses.get(body).position);
+            let (own, turning) =
+                (f64::from(1.0 / yields.x), if yields.y > 0.0 { f64::from(1.0 / yields.y) } else { 0.0 });
+            masses.push(Quad([own, own, if yields.y > 0.0 { turning } else { UNTURNING }, 0.0]));
+            (mass, inertia, bounds) = (mass + own, inertia + turning, bounds.union(Aabb::around([position])));
         }
-        let (relax, links) = (pass != Pass::Solve, std::mem::take(&mut self.links));
-        let mut visit = |visitor: Visitor<'_>| {
-            for &link in &links {
-                match link {
-                    Link::Contact { set, index } => {
-                        let (own, index, anchored) =
-                            (&batch.sets()[usize::from(set)], index as usize, is_anchored(set.into()));
-                        let surface = &own.contacts.blocks[index / LANES].surface;
-                        let rows = &mut rows[own.first_row + index / TWIN_LANES];
-                        rows.laws(context, seats, anchored, relax, elapsed, index, surface, visitor);
-                    }
-                    Link::Joint { set, index } => batch.joints[set].laws(context, seats, relax, index, visitor),
-                    Link::Linkage(index) => batch.linkages[index as usize].laws(context, seats, relax, visitor),
-                }
-            }
-        };
+        shares.resize(masses.len(), Quad::ZERO);
+        velocities.resize(masses.len(), Quad::ZERO);
+        let span = (inertia / mass + 0.25 * f64::from(bounds.size().length_squared())).sqrt();
+        let (span, unit) = (span.max(context.settings.least_size.into()), context.settings.unit.into());
+        *gauge = Gauge { mass, span, unit, ..Gauge::default() };
+    }
 
-        self.newton.terms.clear();
-        let mut count = 0..;
-        visit(&mut |law, given| {
-            self.take_row(context, seats, relax, count.next().unwrap_or(0), &law, given);
-            0.0
+    /// Makes its rows from the constraints, once those are prepared.
+    pub(super) fn take(&mut self, bench: &mut Bench<'_, '_>) {
+        if !self.contacts.is_empty() {
+            self.plan.slack = self.plan.slack.max(Slack::Loops);
+        }
+        self.weigh_bodies(bench.context);
+        self.joints.clear();
+        let joints = self.plan.joints.iter().zip(&self.ends);
+        self.joints.extend(joints.map(|(&place, &ends)| HeldJoint { place, ends, loan: bench.batch.loan_of(place) }));
+        self.set_courses(bench);
+        self.stride = self.choose_stride(bench);
+
+        let (striding, newton) = (self.striding(bench.context), &mut self.newton);
+        newton.blocks.clear();
+        newton.terms.clear();
+        (newton.factored, newton.jointed, self.posed) = (false, !self.joints.is_empty(), false);
+        self.joints.iter_mut().for_each(|joint| joint.loan.scale(self.stride as f32));
+        joints::pose::<true>(&mut self.joints, &striding, bench.seats, newton);
+        self.contacts.iter_mut().for_each(|contact| {
+            contact.take(&striding, bench.batch, bench.rows, self.plan.slack == Slack::Belt, newton)
         });
-        let solved = self.newton.solve();
-        self.spent = self.newton.allowance == 0;
-        // The usual passes are to take over, and must not be left with more than they can keep in balance.
-        let eased = (!solved || self.spent) && self.newton.ease(f64::from(BEARABLE * context.settings.unit));
-        if solved || eased {
-            let mut count = 0..;
-            visit(&mut |_, _| self.apply_row(context, seats, count.next().unwrap_or(0)));
-        }
-        self.links = links;
+        self.contacts.iter().for_each(|contact| contact.withdraw(bench.batch, bench.rows));
     }
 
-    fn take_row(
-        &mut self,
-        context: &Context<'_>,
-        seats: Seats<'_>,
-        relax: bool,
-        index: usize,
-        law: &Law<'_>,
-        given: f32,
-    ) {
-        let start = self.newton.terms.len();
-        let (mut speed, mut response) = (f64::from(law.bias), 0.0);
-        for &(seat, gradient) in law.terms {
-            if let Some(place) = self.place_of(seat) {
-                let yields = context.tables.inertias[self.bodies[place] as usize].yields();
-                let lever = if yields.y > 0.0 { gradient.angular } else { 0.0 };
-                response += f64::from(gradient.linear.length_squared() * yields.x + lever * lever * yields.y);
-                let gradient = [gradient.linear.x, gradient.linear.y, lever].map(f64::from);
-                self.newton.terms.push(Term { place, gradient });
-            }
-            speed += f64::from(gradient.dot(seats.velocities.get(seat)));
+    /// Writes its impulses to the constraints: for bounces to see, or at the `end` of the step.
+    pub(super) fn give_back(&mut self, bench: &mut Bench<'_, '_>, end: bool) {
+        let (blocks, share) = (&self.newton.blocks, 1.0 / self.stride as f32);
+        joints::settle(&mut self.joints, bench.context, bench.seats, blocks, share, end);
+        for joint in &self.joints {
+            bench.batch.return_joint(joint.place, &joint.loan);
+            bench.batch.set_lent(joint.place, !end);
         }
-
-        let (given, turns) = (f64::from(given), law.terms.iter().all(|(_, gradient)| gradient.linear == Vec2::ZERO));
-        // A rigid row is a very stiff damper. A relax starts it from the impulse that it has, so that it
-        // leaves no speed; a solve starts it from none, so that rows which conflict stay bounded.
-        let (kept, rigid) = (if relax { given } else { 0.0 }, self.weights[usize::from(turns)]);
-        let (rest, rigidity) = match law.response {
-            _ if response == 0.0 => (given, 0.0),
-            Response::Rigid => (kept, rigid),
-            Response::Anchored => (kept, rigid * ANCHORING),
-            Response::Spring { .. } if relax => (given, 0.0),
-            Response::Spring { pull, damping } => (f64::from(pull) / response, f64::from(damping) / response),
-            Response::Brace(mass) => (0.0, (f64::from(mass) - 1.0 / response).max(0.0)),
-        };
-        if index == self.newton.rows.len() {
-            self.newton.rows.push(Row::starting_from(given));
-        }
-        let row = &mut self.newton.rows[index];
-        row.demand = Demand {
-            terms: start..self.newton.terms.len(),
-            rest,
-            rigidity,
-            speed,
-            limits: law.limits.map(|limits| limits.map(f64::from)),
-            friction: law.friction.map(|(coefficient, points)| (coefficient.into(), points)),
-            response,
-            tolerance: TOLERANCE * if turns { 1.0 } else { context.settings.unit.into() },
-        };
-        // A brace belongs to no constraint, so its impulse is kept here.
-        if !matches!(law.response, Response::Brace(_)) {
-            row.given = given;
+        for (contact, block) in self.contacts.iter().zip(&blocks[blocks.len() - self.contacts.len()..]) {
+            contact.give_back(bench.context, bench.batch, bench.rows, block, share);
         }
     }
 
-    /// Gives the bodies a row's new impulse. Returns the change.
-    fn apply_row(&mut self, context: &Context<'_>, seats: Seats<'_>, index: usize) -> f32 {
-        let row = &mut self.newton.rows[index];
-        let change = (row.settled - row.given) as f32;
-        row.given = row.settled;
-        self.loaded |= (row.settled.abs() * row.demand.response) as f32 * context.h > LOADED * context.settings.slop;
-        for Term { place, gradient } in &self.newton.terms[row.demand.terms.clone()] {
-            let (body, [x, y, lever]) = (self.bodies[*place] as usize, gradient.map(|it| it as f32 * change));
-            let (seat, yields) = (context.tables.seats[body], context.tables.inertias[body].yields());
-            let answer = Twist::new(Vec2::new(x, y) * yields.x, lever * yields.y);
-            seats.velocities.set(seat, seats.velocities.get(seat).plus(answer));
-        }
-        change
+    /// Takes the constraints again after bounces, with the loads that those have put on its joints.
+    pub(super) fn take_back(&mut self, bench: &mut Bench<'_, '_>) {
+        self.joints.iter_mut().for_each(|joint| joint.loan = bench.batch.loan_of(joint.place));
+        self.contacts.iter().for_each(|contact| contact.withdraw(bench.batch, bench.rows));
     }
 }

@@ -11,13 +11,13 @@ use super::{Course, noted_speed, threshold};
 use crate::arena::Arena;
 use crate::body::{BodyData, Node};
 use crate::island::{Batch, Island, is_anchored, is_overflow};
-use crate::joint::JointData;
+use crate::joint::{JointData, JointPlace};
 use crate::math::Twist;
 use crate::pair::{Pair, Place, edges};
 use crate::solver::bodies::BodyRows;
 use crate::solver::report::Strike;
 use crate::solver::rows::Rows;
-use crate::solver::{Context, Link, Seats, Visitor};
+use crate::solver::{Context, Seats};
 use crate::sort::{indices_of, key_of};
 use crate::team::lock;
 use crate::wide::{LANES, Real, TWIN_LANES, lanes_in};
@@ -57,7 +57,7 @@ pub(in crate::solver) struct Groups {
     stamp: u32,
     members: Vec<u32>,
     contacts: Vec<u32>,
-    joints: Vec<Link>,
+    joints: Vec<JointPlace>,
     reflection: Reflection,
 }
 
@@ -115,15 +115,6 @@ impl Substep<'_, '_> {
 
     fn contacts_of(&self, body: u32) -> usize {
         self.graph.nodes[body as usize].contacts()
-    }
-
-    /// Shows a joint's rows to a visitor. What that adds counts toward the joint's load, and is not repeated.
-    fn strike_joint(&mut self, link: Link, visitor: Visitor<'_>) {
-        match link {
-            Link::Joint { set, index } => self.batch.joints[set].strike(self.context, self.seats, index, visitor),
-            Link::Linkage(index) => self.batch.linkages[index as usize].strike(self.context, self.seats, visitor),
-            Link::Contact { .. } => unreachable!("contacts are listed by their pairs"),
-        }
     }
 }
 
@@ -264,8 +255,8 @@ impl Groups {
         let yields =
             |seat: u32| context.tables.inertias[seated[seat as usize / LANES].bodies[seat as usize] as usize].yields();
         for &link in &self.joints {
-            substep.strike_joint(link, &mut |law, given| {
-                reflection.add_joint_row(seats, &yields, &law, given);
+            substep.batch.strike_joint(context, seats, link, &mut |law, given| {
+                reflection.add_joint_row(seats, &yields, law, given);
                 0.0
             });
         }
@@ -323,7 +314,7 @@ impl Groups {
         }
         let mut impulses = reflection.joint_impulses();
         for &link in &self.joints {
-            substep.strike_joint(link, &mut |_, _| impulses.next().unwrap_or(0.0));
+            substep.batch.strike_joint(context, seats, link, &mut |_, _| impulses.next().unwrap_or(0.0));
         }
     }
 }

@@ -111,8 +111,8 @@ impl Reflection {
     /// presses on gives that pressure up before it lets go. Springs have no time to act.
     pub fn add_joint_row(&mut self, seats: Seats<'_>, yields: &dyn Fn(u32) -> Vec2, law: &Law<'_>, given: f32) {
         let [low, high] = match law.response {
-            Response::Rigid | Response::Anchored => law.limits.unwrap_or([f32::MIN, f32::MAX]),
-            Response::Spring { .. } | Response::Brace(_) => [given; 2],
+            Response::Rigid => law.limits.unwrap_or([f32::MIN, f32::MAX]),
+            Response::Spring(_) | Response::Brace(_) => [given; 2],
         };
         self.add_row(
             yields,
@@ -271,9 +271,9 @@ impl Reflection {
         self.solved.clear();
         for i in 0..self.active.len() {
             let (index, row) = (self.active[i], &self.rows[self.active[i]]);
-            // The friction of a strike is all spent. What holds starts from the answer for a single restitution.
+            // What holds starts from the answer for a single restitution.
+            self.solved.extend(row.restitution.is_none().then_some(index));
             if self.rows[index - row.points..index].iter().all(|point| point.restitution.is_none()) {
-                self.solved.extend(row.restitution.is_none().then_some(index));
                 self.push(seats, index, row.restitution.unwrap_or(bounciest) * row.compression);
             }
         }

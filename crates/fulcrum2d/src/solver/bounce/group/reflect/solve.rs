@@ -20,8 +20,14 @@ pub(super) struct Dense {
 impl Reflection {
     fn bounds(&self, index: usize) -> [f32; 2] {
         let row = &self.rows[index];
-        let grip = row.grip * self.rows[index - row.points..index].iter().map(|it| it.impulse).sum::<f32>();
-        let used = if index < self.joint_rows() { row.total + row.compression } else { 0.0 };
+        let points = &self.rows[index - row.points..index];
+        // A strike's grip is for the whole of it, so expansion has what compression left.
+        let struck: f32 = points.iter().filter(|it| it.restitution.is_some()).map(|it| it.compression).sum();
+        let (grip, used) = match struck > 0.0 {
+            true => (row.grip * struck, row.compression),
+            false if index < self.joint_rows() => (0.0, row.total + row.compression),
+            false => (row.grip * points.iter().map(|it| it.impulse).sum::<f32>(), 0.0),
+        };
         [row.limits[0] - used - grip, row.limits[1] - used + grip]
     }
 

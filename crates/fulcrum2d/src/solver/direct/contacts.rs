@@ -1,0 +1,143 @@
+//! Turning contacts into a system's rows, and back.
+
+use super::newton::Newton;
+use super::rows::{Block, FAR};
+use super::{CORRECTION, Ends, quad_of};
+use crate::Vec2;
+use crate::island::{Batch, is_anchored};
+use crate::math::Twist;
+use crate::solver::Context;
+use crate::solver::rows::Rows;
+use crate::wide::{Four, LANES, Quad, Real, Simd, TWIN_LANES, pick};
+
+/// The overlap that is left as it is, in slops. A pile at rest then has nothing to correct.
+const PLAY: f64 = 0.02;
+/// What is deeper than a slop is corrected by at least this share in a second, whatever effort that takes.
+const DEEP: f64 = 10.0;
+
+/// The lanes of a contact's block that are its points. The others are friction and resistance to rolling.
+pub(super) const POINTS: Quad = Quad([1.0, 1.0, 0.0, 0.0]);
+
+#[derive(Clone, Debug)]
+pub(super) struct HeldContact {
+    set: u16,
+    index: usize,
+    ends: Ends,
+    /// The forces that it came with, and the yields that the passes are not to see.
+    forces: [f32; 4],
+    yields: [[f32; 2]; 2],
+    /// Whether it is new, and whether it bounces or is otherwise met at an instant of its own.
+    new: bool,
+    eventful: bool,
+    play: f64,
+    /// At the start of the step.
+    gaps: Quad,
+    /// The speed of each row while its dynamic bodies are still.
+    pub offsets: Quad,
+}
+
+impl HeldContact {
+    /// Takes a contact's forces, so that it is not warm started.
+    pub fn borrow(batch: &mut Batch, (set, index): (u16, u32), ends: Ends) -> Self {
+        let (lanes, index) = (&mut batch.set_mut(set).contacts.block_mut(index).forces, index as usize);
+        let (new, [first, second]) = (lanes.touching[index] == 0.0, &mut lanes.normal);
+        let forces = [first, second, &mut lanes.friction, &mut lanes.rolling].map(|it| std::mem::take(&mut it[index]));
+        let (gaps, offsets) = (Quad::ZERO, Quad::ZERO);
+        Self { set, index, ends, forces, yields: [[0.0; 2]; 2], new, eventful: false, play: 0.0, gaps, offsets }
+    }
+
+    fn rows<'a>(&self, batch: &Batch, rows: &'a mut [Rows]) -> &'a mut Rows {
+        &mut rows[batch.sets()[usize::from(self.set)].first_row + self.index / TWIN_LANES]
+    }
+
+    /// Makes its block, once it is prepared.
+    pub fn take(&mut self, context: &Context<'_>, batch: &Batch, rows: &mut [Rows], belt: bool, newton: &mut Newton) {
+        let (rows, lane, set) = (self.rows(batch, rows), self.index, usize::from(self.set));
+        let surface = &batch.sets()[set].contacts.blocks[lane / LANES].surface;
+        self.yields = rows.yields.each_ref().map(|[mass, inertia]| [mass[lane], inertia[lane]]);
+        let (paired, rolling) = (rows.points_at(lane) == 2, surface.rolling[lane]);
+        let turning = if rolling > 0.0 { (self.yields[0][1] + self.yields[1][1]).inverse() } else { 0.0 };
+        let turn = [-1.0, 1.0].map(|sign| (0, Twist::new(Vec2::ZERO, sign)));
+        let terms = [rows.terms_at(lane, Some(0)), rows.terms_at(lane, Some(1)), rows.terms_at(lane, None), turn];
+
+        let block = newton.blocks.push_mut(Block::between(&self.ends, &mut newton.terms));
+        for (term, side) in newton.terms.iter_mut().rev().zip((usize::from(is_anchored(set))..2).rev()) {
+            term.gradients = [0, 1, 2, 3].map(|row| quad_of(terms[row][side].1));
+        }
+        if is_anchored(set) {
+            let anchor = context.tables.velocities.get(rows.seats[0][lane]);
+            self.offsets = Quad([0, 1, 2, 3].map(|row| terms[row][0].1.dot(anchor).into()));
+        }
+        self.offsets.0[2] += f64::from(surface.conveyor_speed[lane]);
+        // A belt of rigid links that fits its wheels at rest would bind as it turns. Like a real one, it needs clearance.
+        let clearance = if belt && !is_anchored(set) { surface.slop[lane] } else { 0.0 };
+        self.gaps = Quad([rows.gaps[0][lane] + clearance, rows.gaps[1][lane] + clearance, 0.0, 0.0].map(f64::from));
+        (self.eventful, self.play) = (surface.event_speed[lane] < f32::MAX, PLAY * f64::from(surface.slop[lane]));
+
+        block.mass =
+            Quad([rows.masses[0][lane], rows.masses[1][lane], rows.tangent_mass[lane], turning].map(f64::from));
+        block.scale = Quad([1.0, 1.0, 1.0, rolling.at_least(context.settings.least_size).into()]);
+        block.impulse = Quad(self.forces.map(|force| f64::from(force * context.h)));
+        (block.bounded, block.presses, block.anchor) = (true, true, block.impulse);
+        (block.low, block.high) = (Quad::ZERO, Quad([FAR, if paired { FAR } else { 0.0 }, 0.0, 0.0]));
+        block.grip = Quad([0.0, 0.0, rows.friction[lane].into(), rolling.into()]);
+    }
+
+    /// Guesses that the points of a new contact push if they touch. A new pile would otherwise learn of the ground by
+    /// one layer in each of Newton's steps.
+    pub fn guess(&self, block: &mut Block) {
+        (0..2).filter(|&i| self.new && self.gaps.0[i] < self.play).for_each(|i| block.free.0[i] = 1.0);
+    }
+
+    /// Keeps the passes from moving any body through it.
+    pub fn withdraw(&self, batch: &Batch, rows: &mut [Rows]) {
+        self.rows(batch, rows).yields.as_flattened_mut().iter_mut().for_each(|line| line[self.index] = 0.0);
+    }
+
+    /// Sets the speeds that its points are allowed, `elapsed` seconds into the step: enough to close a gap, or less than
+    /// none to correct an overlap with no more than some `effort`.
+    #[inline(always)]
+    pub fn pose<S: Simd>(
+        &self,
+        simd: S,
+        context: &Context<'_>,
+        (opened, elapsed): (Four<S>, f32),
+        effort: f64,
+        block: &mut Block,
+    ) {
+        let (zero, rate, offsets) = (Four::splat(simd, 0.0), f64::from(context.rate), self.offsets.load(simd));
+        let gaps = self.gaps.load(simd) + (opened + offsets * f64::from(elapsed)) * POINTS.load(simd);
+        let overlap = (gaps + Four::splat(simd, self.play)).at_most(zero);
+        let deep = (overlap + Four::splat(simd, context.settings.slop.into())).at_most(zero) * DEEP;
+        let fastest = (deep - Four::splat(simd, effort / block.weight.0[0]))
+            .at_least(Four::splat(simd, -f64::from(context.settings.push_speed)));
+        block.push.store((overlap * (f64::from(CORRECTION) * rate)).at_least(fastest));
+        block.room.store(gaps.at_least(zero) * rate);
+        block.bias.store(offsets + block.room.load(simd));
+        if self.eventful {
+            // As in `bounce::unhindered`, a relax does not slow a point that is about to bounce.
+            let idle = gaps.above(zero) & !block.impulse.load(simd).above(zero);
+            let room = pick(idle, Four::splat(simd, 1e3 * f64::from(context.settings.unit)), zero);
+            block.room.add(room);
+            block.bias.add(room);
+            block.push.add(-room);
+        }
+    }
+
+    /// Writes back `share` of its block's impulses, and their totals.
+    pub fn give_back(&self, context: &Context<'_>, batch: &mut Batch, rows: &mut [Rows], block: &Block, share: f32) {
+        let (rows, lane) = (self.rows(batch, rows), self.index);
+        let bounded = |Quad([a, b, friction, rolling]): Quad, share: f32| {
+            let [a, b] = [a, b].map(|it| (it as f32 * share).floored(0.0));
+            let within = |impulse: f64, row: usize| (impulse as f32 * share).within(block.grip.0[row] as f32 * (a + b));
+            [a, b, within(friction, 2), within(rolling, 3)]
+        };
+        let (impulses, totals) = (bounded(block.impulse, share), bounded(block.total, 1.0));
+        for i in 0..2 {
+            (rows.impulses[i][lane], rows.totals[i][lane]) = (impulses[i], totals[i]);
+            (rows.yields[i][0][lane], rows.yields[i][1][lane]) = self.yields[i].into();
+        }
+        (rows.friction_impulse[lane], rows.friction_total[lane]) = (impulses[2], totals[2]);
+        batch.set_mut(self.set).contacts.blocks[lane / LANES].forces.rolling[lane] = impulses[3] * context.rate;
+    }
+}

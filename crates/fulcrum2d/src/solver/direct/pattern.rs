@@ -1,0 +1,150 @@
+//! Choosing the order in which a sparse matrix is eliminated, and finding the blocks that this fills in.
+//!
+//! It is Liu's multiple minimum degree: each sweep takes leaves, and bodies that have the fewest neighbors left and
+//! are not each other's. A tree then fills in little, and takes work in proportion to its bodies; a net or a pile of
+//! `n` takes about `n^1.5`.
+
+use crate::math::NONE;
+
+/// A matrix that would take more block products than this to factor is given up.
+const MAX_WORK: usize = 400_000;
+
+/// One body's turn to be eliminated.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pivot {
+    pub place: u32,
+    /// How many bodies are still coupled to it then. Their blocks follow those of the pivot before.
+    pub degree: u32,
+}
+
+/// Blocks are numbered from the diagonal ones, by place. Then come the rest, pivot by pivot.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pattern {
+    pub pivots: Vec<Pivot>,
+    /// The row of each block that is off the diagonal. Those of one pivot are in the order of their own turns.
+    pub rows: Vec<u32>,
+    /// For each two blocks of each pivot, the one that their product is taken from.
+    pub updates: Vec<u32>,
+    /// For each coupling: its block, and whether its second body is the row of that.
+    pub slots: Vec<(u32, bool)>,
+    /// What it was last found for, and whether that was too much work.
+    couplings: Vec<[u32; 2]>,
+    dense: bool,
+    /// For each place: a row of bits for its neighbors, their number, its turn, and its first block.
+    neighbors: Vec<u64>,
+    degrees: Vec<u32>,
+    turns: Vec<u32>,
+    starts: Vec<u32>,
+    waiting: Vec<u32>,
+}
+
+impl Pattern {
+    /// Fits it to so many bodies, of which some are coupled. Returns false if that is too much work.
+    pub fn fit(&mut self, count: usize, couplings: &Vec<[u32; 2]>) -> bool {
+        if self.turns.len() != count || self.couplings != *couplings {
+            self.couplings.clone_from(couplings);
+            self.dense = !self.eliminate(count);
+            if !self.dense {
+                self.number_blocks();
+            }
+        }
+        !self.dense
+    }
+
+    fn eliminate(&mut self, count: usize) -> bool {
+        let Self { pivots, rows, couplings, neighbors, degrees, turns, starts, waiting, .. } = self;
+        let words = count.div_ceil(64);
+        refill(neighbors, count * words, 0);
+        refill(degrees, count, 0);
+        refill(turns, count, NONE);
+        // Until blocks are numbered, this has the last sweep in which a neighbor was eliminated.
+        refill(starts, count, 0);
+        pivots.clear();
+        rows.clear();
+        waiting.clear();
+        waiting.extend(0..count as u32);
+        let link = |neighbors: &mut [u64], degrees: &mut [u32], a: u32, b: u32| {
+            let (word, bit) = (&mut neighbors[a as usize * words + b as usize / 64], 1 << (b % 64));
+            degrees[a as usize] += u32::from(*word & bit == 0);
+            *word |= bit;
+        };
+        for &[a, b] in &*couplings {
+            link(neighbors, degrees, a, b);
+            link(neighbors, degrees, b, a);
+        }
+
+        let (mut work, mut sweep) = (0, 0);
+        while let Some(least) = waiting.iter().map(|&place| degrees[place as usize]).min() {
+            let most = (least + least / 4).max(2);
+            sweep += 1;
+            waiting.retain(|&place| {
+                let (at, degree) = (place as usize, degrees[place as usize]);
+                if degree > most || starts[at] == sweep && degree > 1 || work > MAX_WORK {
+                    return true;
+                }
+                turns[at] = pivots.len() as u32;
+                pivots.push(Pivot { place, degree });
+                work += (degree * (degree + 1) / 2) as usize;
+                let first = rows.len();
+                for (index, mut word) in neighbors[at * words..][..words].iter().copied().enumerate() {
+                    while word != 0 {
+                        rows.push(64 * index as u32 + word.trailing_zeros());
+                        word &= word - 1;
+                    }
+                }
+                // Its neighbors lose it, and gain each other.
+                for &row in &rows[first..] {
+                    neighbors[row as usize * words + at / 64] &= !(1 << (at % 64));
+                    degrees[row as usize] -= 1;
+                    starts[row as usize] = sweep;
+                    rows[first..].iter().filter(|&&it| it != row).for_each(|&it| link(neighbors, degrees, row, it));
+                }
+                false
+            });
+            if work > MAX_WORK {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn number_blocks(&mut self) {
+        let Self { pivots, rows, updates, slots, couplings, turns, starts, .. } = self;
+        let mut start = 0;
+        for pivot in &*pivots {
+            let own = &mut rows[start..][..pivot.degree as usize];
+            own.iter_mut().for_each(|row| *row = turns[*row as usize]);
+            own.sort_unstable();
+            own.iter_mut().for_each(|row| *row = pivots[*row as usize].place);
+            starts[pivot.place as usize] = start as u32;
+            start += own.len();
+        }
+        // The first block at or after `from` that is in some row.
+        let find =
+            |from: u32, row: u32| from + rows[from as usize..].iter().take_while(|&&it| it != row).count() as u32;
+        let first_off = pivots.len() as u32;
+        updates.clear();
+        for pivot in &*pivots {
+            let own = &rows[starts[pivot.place as usize] as usize..][..pivot.degree as usize];
+            for (i, &column) in own.iter().enumerate() {
+                let mut at = starts[column as usize];
+                updates.push(column);
+                for &row in &own[i + 1..] {
+                    at = find(at, row);
+                    updates.push(first_off + at);
+                }
+            }
+        }
+        slots.clear();
+        slots.extend(couplings.iter().map(|&[a, b]| {
+            let later = turns[b as usize] > turns[a as usize];
+            let [column, row] = if later { [a, b] } else { [b, a] };
+            (first_off + find(starts[column as usize], row), later)
+        }));
+    }
+}
+
+pub(super) fn refill<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
+    list.clear();
+    list.resize(len, value);
+}

@@ -1,0 +1,231 @@
+//! Taking a system through its strides, beside the substeps of the passes.
+
+use super::contacts::POINTS;
+use super::newton::Newton;
+use super::{Bench, CORRECTION, Slack, System, UNTURNING, joints, quad_of, twist_of};
+use crate::Vec2;
+use crate::math::Twist;
+use crate::solver::{Context, Seats};
+use crate::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
+
+/// The most substeps in a stride.
+const MAX_STRIDE: u32 = 4;
+/// A velocity is the mean over a stride, so it lags the pose. What that makes of the energy is kept under a climb of
+/// so many slops.
+const LAG: f32 = 8.0;
+/// The slops that a contact may close or slide by in a stride: in a pile, and in a machine.
+const CLOSING: [f32; 2] = [1.0, 4.0];
+
+/// A joint's rigid row outweighs its structure by the first of these, and by the second more for each body.
+const RIGID: [f64; 2] = [100.0, 10.0];
+/// Correcting an overlap takes no more force than would give the structure this acceleration, in m/s².
+const EFFORT: f64 = 20.0;
+/// The joints of loops and of belts are rigid up to the force that would give the whole structure the first of these
+/// accelerations, in m/s². Past that they are springs, which give a slop under the second.
+const LOOPS: [f64; 2] = [100.0, 160.0];
+const BELT: [f64; 2] = [0.4, 4.0];
+/// They pull no harder than this.
+const MAX_PULL: f64 = 400.0;
+/// The share of its load that a point keeps from a solve that no relax has followed. Keeping it all would sum its overlap,
+/// and rock.
+const UNRELAXED: f64 = 0.8;
+/// A relax is due if points and stops have done work enough to give the whole structure the first of these speeds, or if
+/// a joint closes at the second, in m/s.
+const PUSHED: [f64; 2] = [0.15, 1.0];
+
+/// How a body's velocity changes in each substep, until the next solve.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Course {
+    seat: u32,
+    change: Twist,
+    /// The part of that which is the system's doing.
+    share: Twist,
+}
+
+impl System {
+    /// Has each body fall or keep its velocity, so that what else acts on it finds it borne as it will be. A course that
+    /// followed the last step's forces would lag them, and add energy.
+    pub(super) fn set_courses(&mut self, Bench { context, seats, bodies: rows, .. }: &Bench<'_, '_>) {
+        self.courses.clear();
+        for &body in &self.plan.bodies {
+            let seat = context.tables.seats[body as usize];
+            let (start, now) = (context.tables.velocities.get(body), seats.velocities.get(seat));
+            let change =
+                if self.plan.supported { Twist::ZERO } else { rows[seat as usize / LANES].gain(seat as usize) };
+            let share = start.plus(change).minus(now);
+            seats.velocities.set(seat, now.plus(share));
+            self.courses.push(Course { seat, change, share });
+        }
+    }
+
+    /// The most substeps that it may take in one solve, of the numbers that divide them evenly.
+    pub(super) fn choose_stride(&self, &Bench { context, seats, ref batch, .. }: &Bench<'_, '_>) -> u32 {
+        if self.plan.jostled || self.plan.pressed {
+            return 1;
+        }
+        let urgency = self.joints.iter().map(|joint| joint.loan.urgency(context, seats)).fold(0.0, f32::at_least);
+        let mut velocity = Vec2::ZERO;
+        for (course, mass) in self.courses.iter().zip(&self.newton.masses).filter(|_| self.plan.supported) {
+            velocity += seats.velocities.get(course.seat).linear * mass.0[0] as f32;
+        }
+        let climb = velocity.dot(context.settings.gravity.normalize_or_zero()).abs() / self.newton.gauge.mass as f32;
+        let (slop, closing) = (context.settings.slop, CLOSING[usize::from(!self.joints.is_empty())]);
+        let fits = |&stride: &u32| {
+            let time = context.h * stride as f32;
+            batch.substeps.is_multiple_of(stride)
+                && urgency * time * time < 1.0
+                && self.plan.closing * time < closing * slop
+                && 0.5 * climb * time < LAG * slop
+        };
+        (2..=MAX_STRIDE).rev().find(fits).unwrap_or(1)
+    }
+
+    /// The step as the system sees it, with its strides for substeps.
+    pub(super) fn striding<'a>(&self, context: &Context<'a>) -> Context<'a> {
+        let stride = self.stride as f32;
+        Context { h: context.h * stride, rate: context.rate / stride, ..*context }
+    }
+
+    /// Sets how stiff the joints are, given the mean speed at which they are asked to close.
+    ///
+    /// They are rigid, unless they make a loop that stays open. That may be one which is too short, and which no force
+    /// would close. So they turn into springs, all alike so that they share the error.
+    fn stiffen(&mut self, context: &Context<'_>, push: f64) {
+        let (gauge, h, slop) = (&mut self.newton.gauge, f64::from(context.h), f64::from(context.settings.slop));
+        gauge.rigid = gauge.mass * (RIGID[0] + RIGID[1] * self.courses.len() as f64);
+        (gauge.joint, gauge.keep) = (gauge.rigid, if self.joints.is_empty() { 1.0 } else { UNRELAXED });
+        if self.plan.slack > Slack::None && push > 0.0 {
+            // A row of weight `W` that is open by `e` pulls with the force `W c e / h²`.
+            let open = push * h / (f64::from(CORRECTION) * slop);
+            let [preload, spring] = if self.plan.slack == Slack::Belt { BELT } else { LOOPS };
+            let pull = (spring * open).clamp(preload, MAX_PULL) * gauge.unit;
+            gauge.joint = gauge.rigid.min(gauge.mass * pull * h / push);
+        }
+    }
+
+    /// Brings the rows up to date, `elapsed` seconds into the step.
+    #[inline(always)]
+    fn pose<S: Simd>(&mut self, simd: S, context: &Context<'_>, seats: Seats<'_>, elapsed: f32) {
+        let (joints, first) = (self.newton.blocks.len() - self.contacts.len(), elapsed == 0.0);
+        if !first {
+            joints::pose::<false>(&mut self.joints, context, seats, &mut self.newton);
+        }
+        let mut pushes = Four::splat(simd, 0.0);
+        for block in self.newton.blocks[..joints].iter().filter(|_| self.plan.slack > Slack::None) {
+            pushes = pushes + block.push.load(simd).abs() * block.scale.load(simd);
+        }
+        let [x, y, ..] = pushes.numbers().0;
+        self.stiffen(context, (x + y) / self.joints.len().max(1) as f64);
+
+        let Newton { blocks, terms, gauge, factored, velocities: shifts, .. } = &mut self.newton;
+        *factored &= self.joints.is_empty();
+        for block in &mut *blocks {
+            block.weigh(simd, gauge, !*factored);
+            if first && block.bounded {
+                block.guess(simd);
+            }
+        }
+        for (shift, &Course { seat, .. }) in
+            shifts.iter_mut().zip(&self.courses).filter(|_| !first && joints < blocks.len())
+        {
+            *shift = quad_of(Twist::new(seats.shifts[seat as usize].position, seats.velocities.get(seat).extra));
+        }
+        let effort = gauge.mass * EFFORT * gauge.unit * f64::from(context.h);
+        for (contact, block) in self.contacts.iter().zip(&mut blocks[joints..]) {
+            let opened = if first { Four::splat(simd, 0.0) } else { block.speeds(simd, terms, shifts) };
+            contact.pose(simd, context, (opened, elapsed), effort, block);
+            if first {
+                contact.guess(block);
+            }
+        }
+    }
+
+    /// Whether the solve has left speeds that are only there to close gaps and errors, and are too large to leave.
+    #[inline(always)]
+    fn is_pushed<S: Simd>(&self, simd: S) -> bool {
+        let (zero, Newton { blocks, gauge, .. }) = (Four::splat(simd, 0.0), &self.newton);
+        let (mut work, mut fastest, (joints, contacts)) =
+            (zero, zero, blocks.split_at(blocks.len() - self.contacts.len()));
+        for block in joints {
+            let closing = (block.speed.load(simd) + block.bias.load(simd)).abs().at_most(block.push.load(simd).abs());
+            fastest = fastest.at_least(closing * block.scale.load(simd).at_most(Four::splat(simd, 1.0)));
+            if block.bounded {
+                work = work + pick(block.low.load(simd).below(zero), zero, closing * block.impulse.load(simd).abs());
+            }
+        }
+        for (contact, block) in self.contacts.iter().zip(contacts) {
+            let speed = (block.speed.load(simd) + contact.offsets.load(simd)) * POINTS.load(simd);
+            work = work + (speed * block.impulse.load(simd)).abs();
+        }
+        let ([a, b, c, d], [whole, joint]) = (work.numbers().0, PUSHED.map(|speed| speed * gauge.unit));
+        (a + b) + (c + d) > gauge.mass * whole * whole || fastest.above(Four::splat(simd, joint)).any()
+    }
+
+    /// Solves for a stride that begins `elapsed` seconds into the step, or with `relax`, at the end of one.
+    ///
+    /// Over a stride of `n` substeps, in each of which its velocity changes by `Δ`, a body's mean velocity is `Δ (n − 1) / 2`
+    /// over its first. The rows are solved for that mean, with all else that acts on the body repeated `n` times.
+    #[inline(always)]
+    fn solve<S: Simd>(&mut self, simd: S, context: &Context<'_>, bench: &mut Bench<'_, '_>, elapsed: f32, relax: bool) {
+        let (seats, stride) = (bench.seats, self.stride as f32);
+        if !std::mem::replace(&mut self.posed, relax) {
+            self.pose(simd, context, seats, elapsed);
+        }
+        let (later, Newton { velocities, shares, blocks, .. }) =
+            (if relax { 0.0 } else { stride - 1.0 }, &mut self.newton);
+        for (course, (velocity, share)) in self.courses.iter_mut().zip(velocities.iter_mut().zip(shares)) {
+            let (lane, now) = (course.seat as usize, seats.velocities.get(course.seat));
+            let repeated = bench.bodies[lane / LANES].next_change(lane, now);
+            *velocity = quad_of(now.plus(repeated.minus(course.change.scaled(0.5)).scaled(later)));
+            *share = quad_of(course.share.scaled(stride));
+            if !relax {
+                course.share = course.share.plus(course.change.minus(repeated));
+            }
+        }
+        // A joint keeps its pull through a relax, and is only kept from moving.
+        for block in blocks.iter_mut().filter(|block| relax && !block.presses) {
+            block.reanchor(simd);
+        }
+        let converged = self.newton.solve(simd, !relax);
+        self.converged &= converged;
+
+        let Newton { velocities, masses, blocks, .. } = &mut self.newton;
+        for (course, (velocity, mass)) in self.courses.iter().zip(velocities.iter().zip(&*masses)) {
+            let (lane, old) = (course.seat as usize, seats.velocities.get(course.seat));
+            let (rows, new) =
+                (&mut bench.bodies[lane / LANES], twist_of(*velocity).minus(course.change.scaled(0.5 * later)));
+            let new = Twist {
+                linear: new.linear,
+                angular: if mass.0[2] < UNTURNING { new.angular } else { old.angular },
+                ..old
+            };
+            seats.velocities.set(course.seat, new);
+            rows.withhold(lane, if relax { new.minus(old) } else { rows.next_change(lane, new).minus(course.change) });
+        }
+        for block in blocks.iter_mut().filter(|_| relax) {
+            block.reanchor(simd);
+        }
+        self.pushed = !relax && self.is_pushed(simd);
+    }
+
+    /// Follows the pass that solves a substep, counted from zero, or its `relax`.
+    ///
+    /// An exact solve sets each row's speed whatever that was before, so a relax is needed only to take back a large
+    /// correction, or to answer the passes. Without joints it also takes no new matrix, and so one ends every step.
+    pub(in crate::solver) fn follow_pass(&mut self, bench: &mut Bench<'_, '_>, substep: u32, relax: bool) {
+        let done = substep + u32::from(relax);
+        if !done.is_multiple_of(self.stride) {
+            return;
+        }
+        let (elapsed, striding, last) =
+            (done as f32 * bench.context.h, self.striding(bench.context), done == bench.batch.substeps);
+        dispatch!(striding.settings.level, simd => {
+            if !relax || self.pushed || self.plan.pressed || last && self.joints.is_empty() {
+                self.solve(simd, &striding, bench, elapsed, relax);
+            }
+            for block in self.newton.blocks.iter_mut().filter(|_| relax) {
+                block.total.add(block.impulse.load(simd));
+            }
+        });
+    }
+}

@@ -1,0 +1,7 @@
+//! Towers, machines and heavy loads, which are solved directly.
+
+mod machines;
+mod rigs;
+mod sleep;
+mod sweeps;
+mod towers;
