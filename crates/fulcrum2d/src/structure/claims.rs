@@ -112,7 +112,7 @@ impl World {
     }
 
     /// How many times more than a few bodies a dynamic body's island has; one if it has only a few.
-    fn crowd_of(&self, body: u32) -> f32 {
+    pub(super) fn crowd_of(&self, body: u32) -> f32 {
         (self.islands.list[self.bodies.nodes[body].island].len as f32 / FEW as f32).floored(1.0)
     }
 

@@ -113,6 +113,12 @@ impl World {
             return search.truncate(0);
         }
 
+        // One weld is exact in each pass, and in a heap it gives no more than the contacts around it do.
+        if !mild && !struck && joints == 1 && count == 2 && self.crowd_of(claim.body) > 1.0 {
+            search.claims.push(Claim::new(claim.body, Cause::Joints));
+            return search.truncate(0);
+        }
+
         let excess = (count as f32 / MAX_BODIES as f32).at_least(loops as f32 / MAX_LOOPS as f32);
         if excess > 1.0 {
             let heaviest = search

@@ -24,7 +24,7 @@ use crate::wide::{LANES, Real};
 use crate::{Vec2, World};
 
 /// A contact from outside that gives a body of a structure this acceleration, in m/s², must be answered after every pass.
-const PRESSED: f32 = 30.0;
+const PRESSED: f32 = 5.0;
 
 /// How closely a body's joints and the contacts that bear it were solved. See [`Body::accuracy`](crate::Body::accuracy).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

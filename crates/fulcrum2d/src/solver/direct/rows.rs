@@ -92,7 +92,7 @@ pub(super) struct Leeway {
     pub impulse: f64,
     /// The share of its load that a contact may be wrong by.
     pub share: f64,
-    /// Whether points and stops may no longer let go.
+    /// Whether points and stops may no longer let go, nor errors be corrected.
     pub clings: bool,
 }
 
@@ -200,6 +200,9 @@ impl Block {
         let (zero, one, bend) = (Four::splat(simd, 0.0), Four::splat(simd, 1.0), self.bend.load(simd));
         let (moving, mut anchor) = (own + self.bias.load(simd), self.anchor.load(simd));
         let mut speed = moving;
+        if leeway.is_some_and(|leeway| leeway.clings) && !self.presses {
+            self.push.store(pick(self.scale.load(simd).above(zero), zero, self.push.load(simd)));
+        }
         if corrects {
             speed = speed + self.push.load(simd);
             anchor = if self.bounded && !self.presses {

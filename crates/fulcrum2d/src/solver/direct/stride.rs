@@ -30,7 +30,7 @@ const MAX_PULL: f64 = 400.0;
 /// and rock.
 const UNRELAXED: f64 = 0.8;
 /// A relax is due if points and stops have done work enough to give the whole structure the first of these speeds, or if
-/// a joint closes at the second, in m/s.
+/// a joint closes at the second, in m/s. The first is less where contacts move slowly, or it would keep them rocking.
 const PUSHED: [f64; 2] = [0.15, 1.0];
 
 /// How a body's velocity changes in each substep, until the next solve.
@@ -158,6 +158,7 @@ impl System {
             work = work + (speed * block.impulse.load(simd)).abs();
         }
         let ([a, b, c, d], [whole, joint]) = (work.numbers().0, PUSHED.map(|speed| speed * gauge.unit));
+        let whole = (0.15 * f64::from(self.plan.closing)).clamp(0.05 * whole, whole);
         (a + b) + (c + d) > gauge.mass * whole * whole || fastest.above(Four::splat(simd, joint)).any()
     }
 
