@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use fulcrum_import::{Format, Imported, Input, Options, read_scene, write_rube};
 use fulcrum_scene::{BodyType, Color, Diagnostic, Folder, Form, Geometry, Scene, SceneFile, Settings};
-use fulcrum2d::{Body, Joint, JointKind};
+use fulcrum2d::{Body, Joint, JointKind, World};
 use glam::Vec2;
 use serde_json::Value;
 
@@ -316,6 +316,56 @@ fn real_files_joints_stay_closed() {
         println!("{name}: {:.2} mm", widest * 1e3);
         assert!(widest < 0.01, "{name}: {widest} m");
         assert!(scene.entities().all(|entity| entity.pose().is_finite()), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs FULCRUM_CORPUS"]
+fn real_files_gain_no_energy_but_from_motors_and_springs() {
+    for (name, text) in corpus() {
+        let scene = run(&import(&text), 0);
+        let mut world = World::default();
+        world.restore(&scene.world().unwrap().snapshot());
+        let energy = |world: &World| -> f32 {
+            let of = |body: Body| {
+                let height = -world.gravity().dot(body.center_of_mass()) * body.gravity_scale();
+                body.mass() * (0.5 * body.velocity().length_squared() + height)
+                    + 0.5 * body.inertia() * body.spin().powi(2)
+            };
+            world.bodies().map(of).sum()
+        };
+        // The work of each joint is its force and torque along the way that its bodies move past each other.
+        let power = |world: &World| -> f32 {
+            let of = |joint: Joint| {
+                let ([a, b], at) =
+                    ([joint.body_a(), joint.body_b()].map(|it| world.body(it).unwrap()), joint.anchors()[1]);
+                let turning = joint.torque() * (b.spin() - a.spin());
+                let sliding = |axis: Vec2| joint.force().dot(axis) * (b.velocity_at(at) - a.velocity_at(at)).dot(axis);
+                match joint.kind() {
+                    JointKind::Revolute(it) if it.motor.is_some() || it.spring.is_some() => turning,
+                    JointKind::Wheel(_) => turning + sliding(joint.axis()),
+                    JointKind::Prismatic(it) if it.motor.is_some() || it.spring.is_some() => sliding(joint.axis()),
+                    JointKind::Distance(it) if it.spring.is_some() => {
+                        sliding((at - joint.anchors()[0]).normalize_or_zero())
+                    }
+                    JointKind::Weld(it) if it.spring.is_some() => turning,
+                    JointKind::MotorJoint(_) => turning + sliding(Vec2::X) + sliding(Vec2::Y),
+                    _ => 0.0,
+                }
+            };
+            world.joints().map(of).map(|power| power.max(0.0)).sum()
+        };
+        // The energy of lifting everything by 5 cm.
+        let margin = 0.5 * world.bodies().map(|body| body.mass()).sum::<f32>();
+        let (mut least, mut work, mut worst) = (energy(&world), 0.0, 0.0f32);
+        for _ in 0..600 {
+            world.step(1.0 / 60.0).unwrap();
+            work += power(&world) / 60.0;
+            let unaccounted = energy(&world) - work;
+            (least, worst) = (least.min(unaccounted), worst.max(unaccounted - least));
+        }
+        println!("{name}: {worst:.2} J of a margin of {margin:.2} J, after {work:.0} J of work");
+        assert!(worst <= margin, "{name} gained {worst} J");
     }
 }
 

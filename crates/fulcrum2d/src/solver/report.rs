@@ -106,7 +106,8 @@ pub(super) fn collect(context: &Context<'_>, batch: &mut Batch, bodies: &[BodyRo
     // The joints of a batch that is one large island are not looked at.
     let first = batch.members.first().map(|&body| &context.graph.islands[context.graph.nodes[body as usize].island]);
     let has_few = first.is_some_and(|island| island.is_few() || batch.members.len() > island.len as usize);
-    let (reports, heeded) = (&mut batch.reports, if has_few && context.structures.heeds_strain() { u8::MAX } else { 0 });
+    let (reports, heeded) =
+        (&mut batch.reports, if has_few && context.structures.heeds_strain() { u8::MAX } else { 0 });
     for rows in &bodies[1..] {
         reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.bodies[lane]));
         reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.bodies[lane]));

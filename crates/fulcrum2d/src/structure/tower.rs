@@ -6,16 +6,25 @@
 use super::claims::{Cause, Claim};
 use super::{Accuracy, Marks, Search, Touch};
 use crate::World;
+use crate::math::Aabb;
 use crate::wide::{Block, Real};
 
-/// A tower's bodies bear on no more than so many others, in the mean. In a column it is 2, in a frame of posts and
-/// beams under 3, and in a pyramid 4.
-const SLENDER: i32 = 3;
-/// A walk ends when its bodies have so many contacts more than that, and is kept as far as it had so many fewer.
-const EXCESS: i32 = 4;
-/// Steps for which a tower is kept while it bears little, as when it is jolted.
+/// A tower is taken from this much of `δ H / w²`, or if it has so many bodies, once a contact gives by this share of
+/// its body's thickness.
+const BUCKLING: f32 = 0.02;
+const TALL: usize = 5;
+const SAG: f32 = 0.015;
+/// It is kept down to this share of those, and for so many steps more, as when it is jolted.
+const KEPT: f32 = 0.4;
 const PATIENCE: u8 = 8;
+
+/// A tower's bodies bear on no more than so many others, in the mean. In a column it is 2, in a frame of posts and
+/// beams under 3, and in a pyramid 4. A walk gains *credit* for each contact fewer than that, and loses it for each more.
+const SLENDER: i32 = 3;
+/// A walk ends when it owes this much. One that ends so is kept as far as it had as much in hand.
+const MARGIN: i32 = 4;
 const MAX_BODIES: usize = 4096;
+
 /// A contact that is narrower than this share of its bodies' thickness is only a meeting of corners.
 const FOOTING: f32 = 0.5;
 /// The cosine of the steepest slope that counts as level.
@@ -23,46 +32,56 @@ const LEVEL: f32 = 0.95;
 /// Bodies that move past each other faster than this, in m/s, are not standing.
 const CALM: f32 = 0.4;
 
+/// The contact of a walk that is nearest to buckling or sagging.
+#[derive(Clone, Copy, Default)]
+struct Weakest {
+    body: u32,
+    force: f32,
+    /// `δ / w²`, and the most of `δ` over the thickness.
+    bending: f32,
+    sag: f32,
+}
+
 impl World {
-    fn is_stacked(&self, touch: &Touch<'_>) -> bool {
-        let (manifold, lane) = (&touch.block.manifold, touch.lane);
-        let [a, b] = manifold.points.get(lane);
-        manifold.paired[lane] > 0.0
+    /// The width of a contact on which one body stands on another.
+    fn footing_of(&self, touch: &Touch<'_>) -> Option<f32> {
+        let (manifold, gravity) = (&touch.block.manifold, self.settings.gravity);
+        let [a, b] = manifold.points.get(touch.lane);
+        let stands = manifold.paired[touch.lane] > 0.0
             && a.distance(b) > FOOTING * self.bodies.least_thickness(touch.bodies)
-            && touch.normal().dot(self.settings.gravity).abs() > LEVEL * self.settings.gravity.length()
-            && touch.velocity().length() < CALM * self.settings.unit
+            && touch.normal().dot(gravity).abs() > LEVEL * gravity.length()
+            && touch.velocity().length() < CALM * self.settings.unit;
+        stands.then(|| a.distance(b))
     }
 
-    pub(super) fn try_tower(&self, search: &mut Search, Claim { body: from, steps, .. }: Claim) {
-        if search.has(from, Marks::TOWER) {
-            return;
-        }
+    /// Walks the tower that a body is in, as far as it is slender.
+    fn walk_tower(&self, search: &mut Search, from: u32) -> Weakest {
         search.reach(from);
-        // The best walk so far, and the contact that is nearest to giving too far.
-        let (mut next, mut credit, mut best, mut worst) = (0, 0, (0, 0), (0.0, from));
-        let mut heaviest = 0.0;
-        while let Some(&body) =
-            search.found.get(next).filter(|_| credit > best.0 - 3 * EXCESS && credit >= -EXCESS && next < MAX_BODIES)
-        {
+        let (mut next, mut credit, mut best, mut weakest) = (0, 0, (0, 0), Weakest::default());
+        while let Some(&body) = search.found.get(next) {
+            if credit < -MARGIN || credit < best.0 - 3 * MARGIN || next == MAX_BODIES {
+                break;
+            }
             next += 1;
             search.mark(body, Marks::TOWER);
             // What it stands on is a part of it, but what else stands on that is not.
-            if next > 1 && self.is_lopsided([body, from]) && self.is_wall_to([body, from]) {
+            if self.is_lopsided([body, from]) && self.is_wall_to([body, from]) {
                 continue;
             }
             credit += SLENDER;
-            let standing = self.bodies.nodes[body].accuracy != Accuracy::Soft;
+            let is_new = self.bodies.nodes[body].accuracy == Accuracy::Soft;
             let most = self.touches_of(body).map(|touch| touch.force()).fold(0.0, f32::at_least);
             for touch in self.touches_of(body) {
-                if !self.is_stacked(&touch) {
+                let Some(width) = self.footing_of(&touch) else {
                     // What leans on others is part of a heap.
-                    credit -= if touch.force() > 0.1 * most && !standing { SLENDER } else { 0 };
+                    credit -= if is_new && touch.force() > 0.1 * most { SLENDER } else { 0 };
                     continue;
-                }
+                };
                 credit -= 1;
-                let strain = touch.give() / self.settings.tower_give(self.bodies.extents[body].thickness);
-                if strain > worst.0 {
-                    (worst, heaviest) = ((strain, body), touch.force());
+                let give = touch.give();
+                weakest.sag = weakest.sag.at_least(give / self.bodies.extents[body].thickness);
+                if give > weakest.bending * width * width {
+                    weakest = Weakest { body, force: touch.force(), bending: give / (width * width), ..weakest };
                 }
                 if !touch.is_anchored() {
                     search.reach(touch.other());
@@ -70,24 +89,35 @@ impl World {
             }
             best = best.max((credit, next));
         }
-        let whole = next == search.found.len();
-        search.truncate(if whole && credit >= -EXCESS {
-            next
-        } else if best.0 >= EXCESS {
-            best.1
-        } else {
-            0
-        });
-        // A few bodies that happen to be stacked in a heap bear far more than their own weight.
-        let mass: f32 = search.found.iter().map(|&body| self.inverse_mass(body).inverse()).sum();
-        let needed = heaviest < 2.0 * mass * self.settings.gravity.length()
-            && worst.0 > if self.bodies.nodes[from].accuracy == Accuracy::Soft { 1.0 } else { 0.4 };
-        if (needed || steps > 0) && search.found.len() > 2 {
-            let base = if search.has(worst.1, Marks::FOUND) { worst.1 } else { from };
-            search
-                .claims
-                .push(Claim { steps: if needed { PATIENCE } else { steps - 1 }, ..Claim::new(base, Cause::Tower) });
-            search.keep(next < MAX_BODIES);
+        if next < search.found.len() || credit < -MARGIN {
+            search.truncate(if best.0 >= MARGIN { best.1 } else { 0 });
+        }
+        weakest
+    }
+
+    pub(super) fn try_tower(&self, search: &mut Search, Claim { body: from, steps, .. }: Claim) {
+        if search.has(from, Marks::TOWER) {
+            return;
+        }
+        let (weakest, gravity) = (self.walk_tower(search, from), self.settings.gravity);
+        if search.found.len() > 2 {
+            let size = Aabb::around(search.found.iter().map(|&body| self.bodies.poses[body].position)).size();
+            let height = size.dot(gravity.normalize_or_zero().abs());
+            let need = (weakest.bending * height / BUCKLING).at_least(if search.found.len() < TALL {
+                0.0
+            } else {
+                weakest.sag / SAG
+            });
+            // A few bodies that happen to be stacked in a heap bear far more than their own weight.
+            let mass: f32 = search.found.iter().map(|&body| self.inverse_mass(body).inverse()).sum();
+            let least = if self.bodies.nodes[from].accuracy == Accuracy::Soft { 1.0 } else { KEPT };
+            let needed = need > least && weakest.force < 2.0 * mass * gravity.length();
+            if needed || steps > 0 {
+                let base = if search.has(weakest.body, Marks::FOUND) { weakest.body } else { from };
+                let steps = if needed { PATIENCE } else { steps - 1 };
+                search.claims.push(Claim { steps, ..Claim::new(base, Cause::Tower) });
+                search.keep(search.found.len() < MAX_BODIES);
+            }
         }
         search.truncate(0);
     }

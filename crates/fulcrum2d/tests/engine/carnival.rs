@@ -110,7 +110,7 @@ fn add_joints(world: &mut World, floor: BodyId) {
     for i in 0..4 {
         let link = add(world, dynamic([0.4 + 0.8 * i as f32, 9.5]), block(0.8, 0.15));
         let def = JointDef::new(above, link, Revolute::default()).anchor([0.8 * i as f32, 9.5]);
-        world.create_joint(def.break_force(if i == 2 { 4.0 } else { 1e4 }).break_torque(1e4)).unwrap();
+        world.create_joint(def.break_force([1e4, 9.0, 6.0, 3.0][i]).break_torque(1e4)).unwrap();
         above = link;
     }
 }

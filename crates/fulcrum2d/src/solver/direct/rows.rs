@@ -84,6 +84,9 @@ const GIVE: f64 = 0.005;
 /// square, so that a contact does not spring back.
 const BLOW: f64 = 0.1;
 
+/// A point or stop has a gap if it is let close at this speed, in m/s.
+const APART: f64 = 0.2;
+
 /// How wrong a row may be left.
 #[derive(Clone, Copy)]
 pub(super) struct Leeway {
@@ -255,8 +258,11 @@ impl Block {
             (low, high) = (pick(clings, one * -FAR, low), pick(clings, one * FAR, high));
         }
         let (right, within) = (wish.at_least(low).at_most(high), wish.above(low) & wish.below(high));
-        // Before the first step the velocities are only foreseen, and could let go of everything.
-        let frees = if leeway.is_some() { within } else { within | free & high.above(low) };
+        // Before the first step the velocities are only foreseen, and could let go of everything. But a row with a gap is
+        // never left to pull, which would snap that shut.
+        let apart =
+            (self.room.load(simd).abs() * scale).above(one * (APART * gauge.unit)) & !(low * high).abs().above(zero);
+        let frees = if leeway.is_some() { within } else { within | free & high.above(low) & !apart };
         // Friction or a motor that is at its bound is taken as a damper that pushes as hard at the present speed. A
         // constant force would fling a light body, if its load were wrongly guessed; a damper can only slow it.
         let secant = (right.abs() / speed.abs().at_least(one * 1e-30)).at_most(weight);
@@ -276,7 +282,7 @@ impl Block {
             let wrong = ((right - impulse).abs() * scale).above(allowed);
             let nearly_held =
                 !free & impulse.abs().below(right.abs()) & (speed.abs() * scale).below(one * leeway.speed);
-            verdict.unsettled |= (wrong & !nearly_held).any();
+            verdict.unsettled |= (wrong & !nearly_held | free & apart & !within).any();
         }
     }
 }

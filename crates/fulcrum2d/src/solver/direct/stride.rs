@@ -110,9 +110,14 @@ impl System {
         if !first {
             joints::pose::<false>(&mut self.joints, context, seats, &mut self.newton);
         }
-        let mut pushes = Four::splat(simd, 0.0);
-        for block in self.newton.blocks[..joints].iter().filter(|_| self.plan.slack > Slack::None) {
-            pushes = pushes + block.push.load(simd).abs() * block.scale.load(simd);
+        // Against a heavy load, closing a joint that has been torn open does work, so that is done no faster than a push.
+        let (mut pushes, fastest) = (Four::splat(simd, 0.0), Four::splat(simd, context.settings.push_speed.into()));
+        for block in self.newton.blocks[..joints].iter_mut().filter(|_| self.plan.slack > Slack::None) {
+            let speed = block.push.load(simd).abs() * block.scale.load(simd);
+            if speed.above(fastest).any() {
+                block.push.store(block.push.load(simd) * (fastest / speed.at_least(fastest)));
+            }
+            pushes = pushes + speed.at_most(fastest);
         }
         let [x, y, ..] = pushes.numbers().0;
         self.stiffen(context, (x + y) / self.joints.len().max(1) as f64);
@@ -212,7 +217,7 @@ impl System {
     /// Follows the pass that solves a substep, counted from zero, or its `relax`.
     ///
     /// An exact solve sets each row's speed whatever that was before, so a relax is needed only to take back a large
-    /// correction, or to answer the passes. Without joints it also takes no new matrix, and so one ends every step.
+    /// correction. Without joints it takes no new matrix, and so one also ends every step, and answers the passes.
     pub(in crate::solver) fn follow_pass(&mut self, bench: &mut Bench<'_, '_>, substep: u32, relax: bool) {
         let done = substep + u32::from(relax);
         if !done.is_multiple_of(self.stride) {
@@ -221,7 +226,7 @@ impl System {
         let (elapsed, striding, last) =
             (done as f32 * bench.context.h, self.striding(bench.context), done == bench.batch.substeps);
         dispatch!(striding.settings.level, simd => {
-            if !relax || self.pushed || self.plan.pressed || last && self.joints.is_empty() {
+            if !relax || self.pushed || (last || self.plan.pressed) && self.joints.is_empty() {
                 self.solve(simd, &striding, bench, elapsed, relax);
             }
             for block in self.newton.blocks.iter_mut().filter(|_| relax) {
