@@ -124,7 +124,8 @@ impl World {
             let joints = self.bodies.data[body].joints.iter().filter(|&&joint| self.is_rigid(joint));
             joints.for_each(|&joint| follow(self.joints[joint].other(body), true));
         }
-        if limit == 0 || !(backed || !whole && settles && !ploughs) {
+        let sinks_in = !whole && settles && !ploughs;
+        if limit == 0 || !(backed || sinks_in) {
             let steps = ((search.found.len() - sources) / IDLE).min(31) as u8;
             search.claims.extend((steps > 0).then_some(Claim { steps, ..Claim::new(search.found[0], Cause::Idle) }));
             search.truncate(sources);

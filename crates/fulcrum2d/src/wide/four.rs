@@ -40,8 +40,8 @@ impl Quad {
     pub fn mix<S: Simd, const N: usize>(&self, vectors: &[Four<S>; N]) -> Four<S> {
         operation!({
             let mut sum = vectors[0] * self.0[0];
-            for i in 1..N {
-                sum = sum + vectors[i] * self.0[i];
+            for (&vector, &times) in vectors[1..].iter().zip(&self.0[1..]) {
+                sum = sum + vector * times;
             }
             sum
         })

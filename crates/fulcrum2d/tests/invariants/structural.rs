@@ -58,7 +58,7 @@ pub fn towers_stand(seed: u64) -> Verdict {
     let (mut world, dice) = (sleepless(), &mut Dice::new(seed));
     ground(&mut world);
     let (count, size) = (2 + dice.below(39), spread(dice, 0.1, 2.0));
-    let top = if seed % 3 == 0 {
+    let top = if seed.is_multiple_of(3) {
         frame(&mut world, dice, count / 3 + 1, 1, 4.0)
     } else {
         column(&mut world, dice, 0.0, count, size, 0.02)
