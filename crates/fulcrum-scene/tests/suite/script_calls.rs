@@ -87,7 +87,7 @@ fn bodies_are_pushed_and_launched() {
             this.launch([0, 9], 3); near(this.angle, 90); near(this.velocity, [0, 3]);
             this.apply_force([60, 0]); this.apply_force([60, 0], this.center_of_mass); this.apply_torque(this.inertia * PI());
         } else {
-            near(this.velocity, [1, 3]); near(this.spin, 3);
+            near(this.velocity, [1, 3]); near(this.spin, 3); same(this.accuracy, "soft");
             explode(this.position - vec(1, 0), 5, 10); same(this.velocity.x > 3, true);
             print("done");
         }

@@ -1,6 +1,6 @@
 //! Calls on the body that an entity is on, and on characters.
 
-use fulcrum2d::{BodyType, Character, CharacterMut};
+use fulcrum2d::{Accuracy, BodyType, Character, CharacterMut};
 use glam::Vec2;
 use rhai::Dynamic;
 
@@ -18,6 +18,13 @@ pub(super) const CALLS: &[Call] = &[
     ("entity.inertia", |a| give(a.body()?.inertia())),
     ("entity.center_of_mass", |a| give(a.body()?.center_of_mass())),
     ("entity.is_awake", |a| give(a.body()?.is_awake())),
+    ("entity.accuracy", |a| {
+        give(Dynamic::from(match a.body()?.accuracy() {
+            Accuracy::Exact => "exact",
+            Accuracy::Partial => "partial",
+            _ => "soft",
+        }))
+    }),
     ("entity.touching", |a| {
         let scene = a.scene()?;
         give(oldest_first(a.body()?.contacts().filter_map(|contact| scene.entity_of_body(contact.body_b))))
