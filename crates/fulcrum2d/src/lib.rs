@@ -26,53 +26,42 @@
 //! stale handle gives an [`Error`] and changes nothing. The same calls give the same bits on every
 //! machine, at any thread count and [`SimdLevel`].
 
-mod arena;
-mod body;
+// Each layer imports only those before it in this list. `tests/engine/layers.rs` keeps that so.
+mod base;
+
+mod geometry;
+
+mod model;
+
 mod broad_phase;
-mod character;
-mod collider;
-mod continuous;
-mod debug_draw;
-mod error;
-mod events;
-mod island;
-mod joint;
-mod math;
-mod memory;
-mod narrow_phase;
-mod outline;
-mod pair;
-mod query;
-mod setters;
-mod shape;
-mod snapshot;
+
+mod graph;
+
 mod solver;
-mod sort;
-mod structure;
-#[allow(unsafe_code)]
-mod team;
-mod wide;
+
+mod stages;
+
 mod world;
 
-pub use arena::{BodyId, ColliderId, JointId};
-pub use body::{Body, BodyDef, BodyMut, BodyType, Explosion, TailDrag};
-pub use character::{Character, CharacterContact, CharacterDef, CharacterMut};
-pub use collider::{Collider, ColliderDef, Filter, Sticky};
-pub use debug_draw::{DebugDraw, DebugFlags, DebugRole};
-pub use error::{Error, Result};
-pub use events::{Events, Hit, JointBroken, Placement, Stuck, Touch};
+pub use base::arena::{BodyId, ColliderId, JointId};
+pub use base::error::{Error, OutlineError, Result};
+pub use base::math::Aabb;
+pub use base::wide::SimdLevel;
+pub use geometry::outline::{FillRule, Outline};
+pub use geometry::shape::{MassProperties, PolylineDef, Shape};
 pub use glam::{self, Vec2};
-pub use joint::{
-    Distance, Drag, Friction, Gear, Joint, JointDef, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley,
-    Revolute, Spring, Weld, Wheel,
+pub use graph::{Contact, ContactPoint};
+pub use model::body::{Accuracy, BodyDef, BodyType, TailDrag};
+pub use model::character::{CharacterContact, CharacterDef};
+pub use model::collider::{ColliderDef, Filter, Sticky};
+pub use model::events::{Events, Hit, JointBroken, Placement, Stuck, Touch};
+pub use model::hook::ContactDraft;
+pub use model::joint::{
+    Distance, Drag, Friction, Gear, JointDef, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley, Revolute,
+    Spring, Weld, Wheel,
 };
-pub use math::Aabb;
-pub use narrow_phase::ContactDraft;
-pub use outline::{FillRule, Outline, OutlineError};
-pub use pair::{Contact, ContactPoint};
-pub use query::{CastHit, ClosestPoint, QueryFilter};
-pub use shape::{MassProperties, PolylineDef, Shape};
-pub use snapshot::{Snapshot, SnapshotError};
-pub use structure::Accuracy;
-pub use wide::SimdLevel;
-pub use world::{Timings, World, WorldDef};
+pub use stages::query::{CastHit, ClosestPoint, QueryFilter};
+pub use world::{
+    Body, BodyMut, Character, CharacterMut, Collider, DebugDraw, DebugFlags, DebugRole, Explosion, Joint, Snapshot,
+    SnapshotError, Timings, World, WorldDef,
+};

@@ -1,16 +1,20 @@
 //! Keeping each proxy around its collider's path.
 
+use glam::Vec2;
+
 use super::Layer;
 use super::boxes::Boxes;
 use super::tree::{Leaf, Link, Proxy};
-use crate::body::{Bodies, State};
-use crate::math::{Pose, Twist, turned_extents};
-use crate::wide::{Block, Mask, Real, Simd, Vector, dispatch, gather, live_lanes, pick, splat};
-use crate::world::Settings;
-use crate::{Aabb, World};
+use crate::base::math::{Aabb, Pose, Twist, turned_extents};
+use crate::base::settings::Settings;
+use crate::base::team::Team;
+use crate::base::wide::{Block, Mask, Real, Simd, Vector, dispatch, gather, live_lanes, pick, splat};
+use crate::broad_phase::BroadPhase;
+use crate::model::Model;
+use crate::model::body::{Bodies, State};
 
 /// Leaves in one piece of work.
-const CHUNK: usize = crate::team::sized(64);
+const CHUNK: usize = crate::base::team::sized(64);
 
 /// A shape's core as a box about `middle`, which is measured from the body's center.
 #[derive(Clone, Copy)]
@@ -72,7 +76,7 @@ fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], links: &mut [Link], bodies: &B
         let lanes = changed.bits() & live_lanes(link.len.into());
         if lanes != 0 {
             leaf.bounds.store(Boxes { min: pick(changed, new.min, old.min), max: pick(changed, new.max, old.max) });
-            for lane in link.len.into()..crate::wide::LANES {
+            for lane in link.len.into()..crate::base::wide::LANES {
                 leaf.bounds.set(lane, Aabb::EMPTY);
             }
             link.moved = true;
@@ -85,19 +89,19 @@ fn predict_all(settings: &Settings, leaves: &mut [Leaf], links: &mut [Link], bod
     dispatch!(settings.level, simd => predict(simd, leaves, links, bodies, dt, settings.margin));
 }
 
-impl World {
-    fn needed_by(&self, proxy: &Proxy, pose: Pose, travel: Twist) -> (Aabb, f32) {
+impl BroadPhase {
+    fn needed_by(&self, model: &Model, proxy: &Proxy, pose: Pose, travel: Twist) -> (Aabb, f32) {
         let core = Core {
-            middle: proxy.middle + self.bodies.origins[proxy.body].position,
+            middle: proxy.middle + model.bodies.origins[proxy.body].position,
             half: proxy.half,
             radius: proxy.radius,
         };
-        let Needed { min, max, padding } = needed(core, pose, travel, self.settings.margin);
+        let Needed { min, max, padding } = needed(core, pose, travel, model.settings.margin);
         (Aabb { min, max }, padding)
     }
 
-    pub(crate) fn insert_proxy(&mut self, collider: u32) {
-        let (shape, body) = (&self.colliders[collider].shape, self.colliders[collider].body);
+    pub fn insert_proxy(&mut self, model: &mut Model, collider: u32) {
+        let (shape, body) = (&model.colliders[collider].shape, model.colliders[collider].body);
         let core = shape.core_bounds();
         let mut proxy = Proxy {
             bounds: Aabb::EMPTY,
@@ -108,67 +112,59 @@ impl World {
             half: core.size() * 0.5,
             radius: shape.radius,
         };
-        let (bounds, padding) = self.needed_by(&proxy, self.bodies.poses[body], Twist::ZERO);
-        let layer = match self.bodies.nodes[body].state {
+        let (bounds, padding) = self.needed_by(model, &proxy, model.bodies.poses[body], Twist::ZERO);
+        let layer = match model.bodies.status[body].state {
             State::Awake => Layer::Awake,
             State::Asleep => Layer::Asleep,
-            _ if self.bodies.data[body].drive.is_some() => Layer::Driven,
+            _ if model.bodies.data[body].drive.is_some() => Layer::Driven,
             _ => Layer::Static,
         };
         proxy.bounds = if layer == Layer::Static { bounds } else { bounds.grown(padding) };
-        self.broad.insert(layer, proxy);
+        self.insert(layer, proxy);
         if layer == Layer::Awake {
-            self.bodies.mark_stale(body);
+            model.bodies.mark_stale(body);
         }
     }
 
     /// The bounds of a collider while its body turns by `angle` from `pose`.
-    pub(crate) fn bounds_while_turning(&self, collider: u32, pose: Pose, angle: f32) -> Aabb {
-        self.needed_by(&self.broad.proxy(collider), pose, Twist::new(crate::Vec2::ZERO, angle)).0
+    pub fn bounds_while_turning(&self, model: &Model, collider: u32, pose: Pose, angle: f32) -> Aabb {
+        self.needed_by(model, &self.proxy(collider), pose, Twist::new(Vec2::ZERO, angle)).0
     }
 
     /// Grows a body's proxies to hold a move by `travel` from `pose`.
-    pub(crate) fn cover_path(&mut self, body: u32, pose: Pose, travel: Twist) {
-        self.for_each_collider(body, |world, collider| {
-            let (spot, layer) = (world.broad.spots[collider], world.broad.layers[collider] as usize);
-            let proxy = world.broad.proxy(collider);
-            let bounds = world.needed_by(&proxy, pose, travel).0;
+    pub fn cover_path(&mut self, model: &Model, body: u32, pose: Pose, travel: Twist) {
+        for &collider in &model.bodies.data[body].colliders {
+            let proxy = self.proxy(collider);
+            let bounds = self.needed_by(model, &proxy, pose, travel).0;
             if !proxy.bounds.contains(bounds) {
-                world.broad.trees[layer].set_bounds(spot, proxy.bounds.union(bounds));
+                self.trees[self.layers[collider] as usize].set_bounds(self.spots[collider], proxy.bounds.union(bounds));
             }
-        });
+        }
     }
 
-    fn predict_layer(&mut self, layer: Layer) {
-        let tree = &mut self.broad.trees[layer as usize];
-        let (bodies, settings, dt) = (&self.bodies, &self.settings, self.dt);
+    /// Moves the proxies of a layer to where its bodies are, and to where the next step will take them.
+    pub fn predict_layer(&mut self, model: &Model, layer: Layer, team: &mut Team) {
+        let tree = &mut self.trees[layer as usize];
+        let (bodies, settings, dt) = (&model.bodies, &model.settings, model.dt);
         let share = tree.leaves.len() > 2 * CHUNK;
-        self.team.for_each(
-            share,
-            tree.leaves.chunks_mut(CHUNK).zip(tree.links.chunks_mut(CHUNK)),
-            |(leaves, links), _| predict_all(settings, leaves, links, bodies, dt),
-        );
+        team.for_each(share, tree.leaves.chunks_mut(CHUNK).zip(tree.links.chunks_mut(CHUNK)), |(leaves, links), _| {
+            predict_all(settings, leaves, links, bodies, dt)
+        });
         tree.refit();
     }
 
-    /// Moves the proxies of awake bodies to where the step left them and where the next will take
-    /// them, so that queries between steps need nothing more.
-    pub(crate) fn predict_bounds(&mut self) {
-        self.predict_layer(Layer::Awake);
-    }
-
     /// Catches up with velocities that changed between steps, or with a new step length.
-    pub(crate) fn refresh_stale_bounds(&mut self, all: bool) {
+    pub fn refresh_stale_bounds(&mut self, model: &mut Model, all: bool, team: &mut Team) {
         if all {
-            self.predict_layer(Layer::Awake);
+            self.predict_layer(model, Layer::Awake, team);
         }
-        if !self.bodies.driven.is_empty() || !self.characters.list.is_empty() {
-            self.predict_layer(Layer::Driven);
+        if !model.bodies.driven.is_empty() || !model.characters.list.is_empty() {
+            self.predict_layer(model, Layer::Driven, team);
         }
-        while let Some(body) = self.bodies.stale.pop() {
-            self.bodies.nodes[body].stale = false;
-            if !all && self.bodies.nodes[body].state == State::Awake {
-                self.cover_path(body, self.bodies.poses[body], self.bodies.velocities[body].scaled(self.dt));
+        while let Some(body) = model.bodies.stale.pop() {
+            model.bodies.status[body].stale = false;
+            if !all && model.bodies.status[body].state == State::Awake {
+                self.cover_path(model, body, model.bodies.poses[body], model.bodies.velocities[body].scaled(model.dt));
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Eight boxes at a time.
 
-use crate::wide::{Block, LANES, Mask, Real, Simd, Wide, WideVec, lane_record, splat_vec};
-use crate::{Aabb, Vec2};
+use glam::Vec2;
+
+use crate::base::math::Aabb;
+use crate::base::wide::{Block, LANES, Mask, Real, Simd, Wide, WideVec, lane_record, splat_vec};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Boxes<S: Simd> {

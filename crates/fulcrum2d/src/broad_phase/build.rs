@@ -2,9 +2,9 @@
 
 use super::BroadPhase;
 use super::tree::{Proxy, Spot, Tree};
-use crate::Aabb;
-use crate::arena::Table;
-use crate::wide::{Block, LANES, Real};
+use crate::base::arena::Table;
+use crate::base::math::Aabb;
+use crate::base::wide::{Block, LANES, Real};
 
 /// The wear at which a rebuild pays for itself: a rebuild costs about this many searches for pairs.
 const WORN: f32 = 2.0;

@@ -12,15 +12,15 @@ mod search;
 mod tree;
 
 use boxes::BoxBlock;
-pub(crate) use search::reciprocal;
+use glam::Vec2;
+pub(crate) use pairs::Candidates;
 pub(crate) use tree::Proxy;
 use tree::{Spot, Tree};
 
-use crate::arena::Table;
-use crate::snapshot::carry;
-use crate::team::PerWorker;
-use crate::wide::Block;
-use crate::{Aabb, Vec2};
+use crate::base::arena::Table;
+use crate::base::math::Aabb;
+use crate::base::saved::{carry, stored};
+use crate::base::wide::Block;
 
 /// The trees. Keeping them apart means that what rests is never refitted or rebuilt for what moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub(crate) enum Layer {
     Asleep,
     Awake,
 }
+
+stored!(enum Layer { 0 => Static, 1 => Driven, 2 => Asleep, 3 => Awake });
 
 impl Layer {
     pub const ALL: &[Self] = &[Self::Static, Self::Driven, Self::Asleep, Self::Awake];
@@ -43,14 +45,12 @@ pub(crate) struct BroadPhase {
     /// For each collider.
     layers: Table<Layer>,
     spots: Table<Spot>,
-    /// Pairs of colliders, as [keys](crate::sort::key_of).
-    found: PerWorker<Vec<u64>>,
-    fresh: Vec<u64>,
+
     items: Vec<build::Item>,
     proxies: Vec<Proxy>,
 }
 
-carry!(BroadPhase { rebuilt: [trees, layers, spots], scratch: [found, fresh, items, proxies] });
+carry!(BroadPhase { rebuilt: [trees, layers, spots], scratch: [items, proxies] });
 
 impl BroadPhase {
     pub fn insert(&mut self, layer: Layer, proxy: Proxy) {
@@ -92,7 +92,7 @@ impl BroadPhase {
     }
 
     pub fn release_scratch(&mut self) {
-        (self.found, self.fresh, self.items, self.proxies) = Default::default();
+        (self.items, self.proxies) = Default::default();
         self.trees.iter_mut().for_each(|tree| tree.leaves.shrink_to_fit());
     }
 

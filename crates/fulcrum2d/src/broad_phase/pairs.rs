@@ -4,12 +4,13 @@ use super::Layer;
 use super::boxes::Boxes;
 use super::search::LeafWalk;
 use super::tree::Tree;
-use crate::World;
-use crate::sort::{indices_of, key_of};
-use crate::wide::{Block, Simd, dispatch, lanes_in};
+use crate::base::sort::{indices_of, key_of};
+use crate::base::team::{PerWorker, Team};
+use crate::base::wide::{Block, Level, Simd, dispatch, lanes_in};
+use crate::broad_phase::BroadPhase;
 
 /// Dirty leaves in one piece of work.
-const CHUNK: usize = crate::team::sized(32);
+const CHUNK: usize = crate::base::team::sized(32);
 
 /// Meets each of some dirty leaves with every leaf that it overlaps, eight proxies against one.
 #[inline(always)]
@@ -50,45 +51,57 @@ fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], foun
     }
 }
 
-impl World {
+/// Working lists of pairs of colliders, as [keys](key_of).
+#[derive(Default)]
+pub(crate) struct Candidates {
+    found: PerWorker<Vec<u64>>,
+    fresh: Vec<u64>,
+}
+
+impl Candidates {
+    /// What the last search found, in an order that depends on neither the threads nor the shape of the trees.
+    pub fn drain(&mut self) -> impl Iterator<Item = [u32; 2]> + '_ {
+        self.fresh.drain(..).map(indices_of)
+    }
+}
+
+impl BroadPhase {
     #[inline(never)]
-    fn find_fresh_pairs(&self, layer: usize, dirty: &[u32], found: &mut Vec<u64>) {
-        let start = found.len();
-        dispatch!(self.settings.level, simd => search(simd, &self.broad.trees, layer, dirty, found));
-        let mut kept = start;
-        for i in start..found.len() {
-            let colliders = indices_of(found[i]);
-            found[kept] = found[i];
-            kept += usize::from(self.may_meet(colliders) && self.pairs.between(colliders).is_none());
-        }
-        found.truncate(kept);
+    fn search_leaves(&self, level: Level, layer: usize, dirty: &[u32], found: &mut Vec<u64>) {
+        dispatch!(level, simd => search(simd, &self.trees, layer, dirty, found));
     }
 
-    /// Makes a pair of every two colliders that may meet and whose proxies overlap.
-    pub(crate) fn find_pairs(&mut self) {
-        self.broad.rebuild_worn_trees();
-        self.broad.found.fit(&self.team);
-        let mut team = std::mem::take(&mut self.team);
-        for (layer, tree) in self.broad.trees.iter().enumerate() {
+    /// Lists every two colliders whose proxies have come to overlap since the last search, and that are `wanted`.
+    pub fn find_pairs(
+        &mut self,
+        level: Level,
+        team: &mut Team,
+        wanted: impl Fn([u32; 2]) -> bool + Sync,
+        candidates: &mut Candidates,
+    ) {
+        let Candidates { found, fresh } = candidates;
+        self.rebuild_worn_trees();
+        found.fit(team);
+        for (layer, tree) in self.trees.iter().enumerate() {
             team.for_each(tree.dirty.len() > 2 * CHUNK, tree.dirty.chunks(CHUNK), |dirty, worker| {
-                self.find_fresh_pairs(layer, dirty, &mut self.broad.found.of(worker));
+                let found = &mut *found.of(worker);
+                let start = found.len();
+                self.search_leaves(level, layer, dirty, found);
+                let mut kept = start;
+                for i in start..found.len() {
+                    found[kept] = found[i];
+                    kept += usize::from(wanted(indices_of(found[i])));
+                }
+                found.truncate(kept);
             });
         }
-        self.team = team;
-
-        let mut fresh = std::mem::take(&mut self.broad.fresh);
-        self.broad.found.all().for_each(|mut found| fresh.append(&mut found));
-        // Sorting makes the order independent of the threads and of the trees' shape.
+        found.all().for_each(|mut found| fresh.append(&mut found));
         fresh.sort_unstable();
-        for tree in &mut self.broad.trees {
+        for tree in &mut self.trees {
             for leaf in tree.dirty.drain(..) {
                 tree.links[leaf as usize].dirty = false;
                 tree.leaves[leaf as usize].settled = tree.leaves[leaf as usize].bounds;
             }
         }
-        for key in fresh.drain(..) {
-            self.create_pair(indices_of(key));
-        }
-        self.broad.fresh = fresh;
     }
 }

@@ -1,11 +1,14 @@
 //! Walking a tree.
 
+use glam::Vec2;
+
 use super::boxes::Boxes;
 use super::tree::Tree;
 use super::{BoxBlock, BroadPhase, Layer};
-use crate::math::TINY;
-use crate::wide::{Column, Level, Mask, Real, Simd, Wide, WideVec, dispatch, lanes_in, live_lanes, splat, splat_vec};
-use crate::{Aabb, Vec2};
+use crate::base::math::{Aabb, reciprocal};
+use crate::base::wide::{
+    Column, Level, Mask, Real, Simd, Wide, WideVec, dispatch, lanes_in, live_lanes, splat, splat_vec,
+};
 
 /// Seven waiting children at each level. Nodes split when full, so 14 levels hold 4¹⁴ leaves.
 const STACK: usize = 7 * 14 + 1;
@@ -88,7 +91,7 @@ impl<S: Simd> Cost<S> for Sweep<S> {
         let (enter_y, leave_y) = if self.backward[1] { (high.y, low.y) } else { (low.y, high.y) };
         let enter = (enter_x * self.inverse.x).at_least(enter_y * self.inverse.y).floored(0.0);
         let leave = (leave_x * self.inverse.x).at_most(leave_y * self.inverse.y);
-        crate::wide::pick(enter.above(leave), splat(simd, f32::MAX), enter)
+        crate::base::wide::pick(enter.above(leave), splat(simd, f32::MAX), enter)
     }
 }
 
@@ -153,11 +156,6 @@ fn nearest_first<S: Simd>(
     best
 }
 
-/// One over each component, with zero taken as very small and positive.
-pub(crate) fn reciprocal(sweep: Vec2) -> Vec2 {
-    sweep.map(|along| 1.0 / if along.abs() < TINY { TINY } else { along })
-}
-
 impl BroadPhase {
     fn trees_of(&self, layers: &[Layer]) -> impl Iterator<Item = &Tree> {
         layers.iter().map(|&layer| &self.trees[layer as usize]).filter(|tree| tree.len > 0)
@@ -189,28 +187,5 @@ impl BroadPhase {
         self.trees_of(Layer::ALL).fold(range, |best, tree| {
             dispatch!(level, simd => nearest_first(simd, tree, &Distance(splat_vec(simd, point)), best, visit))
         });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{BodyDef, Shape, World};
-
-    #[test]
-    fn a_box_without_end_finds_each_collider_once_and_no_empty_lane() {
-        let mut world = World::default();
-        for i in 0..70u8 {
-            let body = world.create_body(BodyDef::default().position([i.into(), 0.0])).unwrap();
-            world.create_collider(body, Shape::circle(0.4).unwrap()).unwrap();
-        }
-        let (everywhere, mut found) = (Aabb { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY }, Vec::new());
-        world.broad.overlap(world.settings.level, Layer::ALL, everywhere, &mut |collider| found.push(collider));
-        world.broad.cast(world.settings.level, Layer::ALL, everywhere, Vec2::ONE, &mut |collider| {
-            found.push(collider);
-            1.0
-        });
-        found.sort_unstable();
-        assert_eq!(found, (0..140).map(|i| i / 2).collect::<Vec<_>>());
     }
 }

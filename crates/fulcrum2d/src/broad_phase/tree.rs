@@ -1,13 +1,14 @@
 //! A tree of boxes with eight children to a node and all leaves at one depth, like Guttman's R-tree.
 
+use glam::Vec2;
+
 use super::BoxBlock;
-use crate::arena::Table;
-use crate::body::NOBODY;
-use crate::math::NONE;
-use crate::snapshot::carry;
-use crate::sort::sort_by_key;
-use crate::wide::{Block, LANES, lane_record};
-use crate::{Aabb, Vec2};
+use crate::base::arena::Table;
+use crate::base::math::{Aabb, NONE};
+use crate::base::saved::carry;
+use crate::base::sort::sort_by_key;
+use crate::base::wide::{Block, LANES, lane_record};
+use crate::model::body::NOBODY;
 
 /// A collider as the broad phase knows it.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +101,7 @@ fn order_for_split<T>(entries: &mut [T; LANES + 1], bounds: impl Fn(&T) -> Aabb)
 
 impl Tree {
     pub fn add_leaf(&mut self) -> u32 {
-        crate::memory::push(&mut self.leaves, Leaf::empty());
+        crate::base::memory::push(&mut self.leaves, Leaf::empty());
         self.links.push(Link::LOOSE);
         self.leaves.len() as u32 - 1
     }

@@ -1,13 +1,15 @@
 //! Integrating bodies.
 
+use glam::Vec2;
+
 use super::Context;
-use crate::Vec2;
-use crate::error::LARGEST;
-use crate::math::{Pose, Twist};
-use crate::wide::{
-    Block, Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, live_lanes, load_records,
-    pick, sin_cos, splat, splat_vec, store_records,
+use crate::base::error::LARGEST;
+use crate::base::math::{Pose, Twist};
+use crate::base::wide::{
+    Block, Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records, pick,
+    sin_cos, splat, splat_vec, store_records,
 };
+use crate::graph::SeatBlock;
 
 /// A body may sleep once it has rested for this many seconds.
 const REST_TIME: f32 = 0.5;
@@ -44,15 +46,14 @@ pub(super) enum Kick {
 /// Eight seats.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BodyRows {
-    pub bodies: Column<u32>,
+    pub seats: SeatBlock,
     /// What loads add to the velocity in a substep, and what damping then leaves of it.
     gain: <Twist as Field>::Block,
     linear_keep: Column<f32>,
     angular_keep: Column<f32>,
     /// The velocity in this substep before any constraint acted.
     free: <Twist as Field>::Block,
-    /// The lanes that hold members, rather than guests or nothing.
-    members: u8,
+
     /// Lanes that have rested long enough to sleep.
     pub drowsy: u8,
     /// Lanes that ended off their predicted path by enough to sink into a wall, and to pass through a body.
@@ -66,11 +67,6 @@ pub(super) struct BodyRows {
 }
 
 impl BodyRows {
-    pub fn seat(&mut self, bodies: &[u32], members: bool) {
-        self.bodies = Column(std::array::from_fn(|lane| bodies.get(lane).copied().unwrap_or(crate::body::NOBODY)));
-        self.members = if members { live_lanes(bodies.len()) } else { 0 };
-    }
-
     /// What the next substep will add to a lane's velocity before its first pass.
     pub fn next_change(&self, lane: usize, velocity: Twist) -> Twist {
         let gained = velocity.plus(self.gain.get(lane));
@@ -111,17 +107,18 @@ fn in_range<S: Simd>(twist: Twist<Wide<S>>) -> WideMask<S> {
 #[inline(always)]
 fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities: &mut [Twist; LANES]) {
     let (tables, zero) = (&context.tables, splat(simd, 0.0));
-    let (load, inertia) = (tables.loads.gather(simd, &rows.bodies), gather(simd, tables.inertias, &rows.bodies));
+    let (load, inertia) =
+        (tables.loads.gather(simd, rows.seats.bodies()), gather(simd, tables.inertias, rows.seats.bodies()));
     // Guests keep their velocity.
     let h = pick(inertia.inverse_mass.over(0.0), zero + context.h, zero);
     let acceleration = load.linear * inertia.inverse_mass + splat_vec(simd, context.settings.gravity) * load.extra;
     let mut gain = Twist::new(acceleration * h, load.angular * inertia.inverse_inertia * h);
     rows.linear_keep.store((zero + 1.0) / (inertia.linear_damping * h + 1.0));
     rows.angular_keep.store((zero + 1.0) / (inertia.angular_damping * h + 1.0));
-    let mut velocity = Twist { extra: zero, ..tables.velocities.gather(simd, &rows.bodies) };
+    let mut velocity = Twist { extra: zero, ..tables.velocities.gather(simd, rows.seats.bodies()) };
     // A body that its loads would take out of range is stopped before it can pass that on.
     let sound = in_range(velocity.plus(gain.scaled(zero + context.dt * context.rate)));
-    rows.runaway = !sound.bits() & rows.members;
+    rows.runaway = !sound.bits() & rows.seats.members();
     if rows.runaway != 0 {
         let nowhere = splat_vec(simd, Vec2::ZERO);
         gain = Twist::new(pick(sound, gain.linear, nowhere), pick(sound, gain.angular, zero));
@@ -157,7 +154,8 @@ fn store<S: Simd>(
     velocities: &[Twist; LANES],
     shifts: &[Pose; LANES],
 ) {
-    let (tables, settings, bodies, lanes) = (&context.tables, context.settings, &rows.bodies, rows.members);
+    let (tables, settings, seats) = (&context.tables, context.settings, &rows.seats);
+    let (bodies, lanes) = (seats.bodies(), seats.members());
     let (velocity, shift) = (load_records(simd, velocities), load_records(simd, shifts).position);
     let (zero, nowhere, dt) = (splat(simd, 0.0), splat_vec(simd, Vec2::ZERO), context.dt);
     let pose = tables.poses.gather(simd, bodies);
@@ -169,12 +167,12 @@ fn store<S: Simd>(
     let rotation = pose.rotation.rotate(sin_cos(moved.angular));
     // One Newton step toward unit length is plenty for rounding error.
     let rotation = rotation * (rotation.dot(rotation) * -0.5 + 1.5);
-    tables.poses.scatter(simd, bodies, Pose { position: pose.position + moved.linear, rotation }, lanes);
+    tables.poses.store(simd, seats, Pose { position: pose.position + moved.linear, rotation }, lanes);
 
     let (start, extent) = (tables.velocities.gather(simd, bodies), gather(simd, tables.extents, bodies));
     let earlier = if settings.sleep { tables.previous.gather(simd, bodies) } else { start };
-    tables.previous.scatter(simd, bodies, start, lanes);
-    tables.velocities.scatter(simd, bodies, velocity, lanes);
+    tables.previous.store(simd, seats, start, lanes);
+    tables.velocities.store(simd, seats, velocity, lanes);
     let surprise = moved.minus(start.scaled(zero + dt));
     let off_path = surprise.linear.length() + surprise.angular.abs() * extent.swing;
     let (near, far) =
@@ -195,13 +193,13 @@ fn store<S: Simd>(
         rest = pick(is_urged(simd, context, bodies, [earlier, start, velocity], extent.reach), -rest, rest);
     }
     let rested = pick(slow, (tables.moves.gather(simd, bodies).extra + rest).floored(0.0), zero);
-    tables.moves.scatter(simd, bodies, Twist { extra: rested, ..moved }, lanes);
+    tables.moves.store(simd, seats, Twist { extra: rested, ..moved }, lanes);
     rows.drowsy = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
 
     let load = tables.loads.gather(simd, bodies);
     let loaded = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs()).over(0.0).bits() & lanes;
     if loaded != 0 {
-        tables.loads.scatter(simd, bodies, Twist { linear: nowhere, angular: zero, ..load }, loaded);
+        tables.loads.store(simd, seats, Twist { linear: nowhere, angular: zero, ..load }, loaded);
     }
 }
 
@@ -253,7 +251,7 @@ fn kick_block<S: Simd>(
     // The first substep's velocities have been accelerated and warm started by now.
     let before = match kick {
         Kick::Begin { first: true } | Kick::Early { first: true } => {
-            Twist { extra: velocity.extra, ..context.tables.velocities.gather(simd, &rows.bodies) }
+            Twist { extra: velocity.extra, ..context.tables.velocities.gather(simd, rows.seats.bodies()) }
         }
         _ => velocity,
     };

@@ -4,16 +4,15 @@
 //! speed. They lie along one tangent, so they share one row of friction. Within a step the gap is
 //! taken to change as the rows' own velocities say, which makes it exact for a rolling wheel.
 
-use super::rows::{Bearing, Kind, Rows, SOFTNESS, load_both, load_half};
+use super::rows::{Bearing, Rows, SOFTNESS, load_both, load_half};
 use super::{Context, Pass, Seats, bounce};
-use crate::error::LARGEST;
-use crate::math::Twist;
-use crate::narrow_phase::Geometry;
-use crate::pair::{ContactBlock, WatchBlock};
-use crate::wide::{
-    Column, LANES, Line, Long, Mask, Real, Simd, TWIN_LANES, Twin, Vector, Wide, WideVec, Xy, dispatch, gather,
-    lanes_in, pick, splat,
+use crate::base::error::LARGEST;
+use crate::base::math::Twist;
+use crate::base::wide::{
+    Column, Line, Long, Mask, Real, Simd, Twin, Vector, Wide, WideVec, Xy, dispatch, gather, lanes_in, pick, splat,
 };
+use crate::geometry::manifold::Geometry;
+use crate::graph::{Color, ContactBlock, WatchBlock};
 
 /// Finds the levers, and how fast each row opens per unit of its own impulse and of the other point's.
 #[inline(always)]
@@ -84,7 +83,7 @@ fn allowance_of<S: Simd>(simd: S, rows: &Rows, blocks: &[ContactBlock]) -> Optio
 fn follow_turning<S: Simd>(
     simd: S,
     context: &Context<'_>,
-    kind: Kind,
+    color: Color,
     (rows, half): (&mut Rows, usize),
     (contact, watch): (&ContactBlock, &WatchBlock),
     geometry: &Geometry<Wide<S>>,
@@ -94,7 +93,7 @@ fn follow_turning<S: Simd>(
     let lever = normal.perp_dot(b.linear - a.linear) * context.dt - turn * normal.dot(geometry.arms[0][0]) * 0.5;
     let tolerated = (surface.allowance.load(simd) * 0.5).at_most(surface.slop.load(simd) * 8.0);
     let mut unseen = (-turn * lever).above(tolerated);
-    if kind.anchored {
+    if color.anchored {
         // A wheel's normal does not turn with it.
         let has_faces = gather(simd, context.tables.extents, &watch.bodies[0]).swing.over(0.0);
         let lever = pick(has_faces & contact.forces.touching.load(simd).over(0.5), lever, lever.zero());
@@ -111,7 +110,7 @@ fn set_up<S: Simd>(
     simd: S,
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     (rows, half): (&mut Rows, usize),
     contact: &ContactBlock,
     watch: &WatchBlock,
@@ -119,7 +118,7 @@ fn set_up<S: Simd>(
     let (tables, zero, surface) = (&context.tables, splat(simd, 0.0), &contact.surface);
     let [a, b] = [gather(simd, tables.inertias, &watch.bodies[0]), gather(simd, tables.inertias, &watch.bodies[1])];
     let mut yields = [Xy { x: a.inverse_mass, y: a.inverse_inertia }, Xy { x: b.inverse_mass, y: b.inverse_inertia }];
-    if kind.overflow {
+    if color.overflow {
         yields = [yields[0] * rows.sharers_of(simd, 0, half), yields[1] * rows.sharers_of(simd, 1, half)];
     }
 
@@ -145,7 +144,7 @@ fn set_up<S: Simd>(
     rows.marks[half].live = b.inverse_mass.over(0.0).bits();
     rows.marks[half].sunk = 0;
     if velocities[0].angular.abs().over(0.0).any() {
-        follow_turning(simd, context, kind, (rows, half), (contact, watch), &geometry, velocities);
+        follow_turning(simd, context, color, (rows, half), (contact, watch), &geometry, velocities);
     }
     (rows.marks[half].due, rows.marks[half].bounced) = (0, 0);
     if surface.event_speed.load(simd).under(f32::MAX).any() {
@@ -163,7 +162,7 @@ fn prepare<S: Simd>(
     simd: S,
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     rows: &mut Rows,
     blocks: &[ContactBlock],
     watches: &[WatchBlock],
@@ -172,30 +171,18 @@ fn prepare<S: Simd>(
         *rows = Rows::default();
     }
     (rows.bounces, rows.rolls, rows.conveys, rows.guarded) = (false, false, false, false);
-    for (half, watch) in watches.iter().enumerate() {
-        rows.seats[0].0[half] = watch.bodies[0];
-        for side in usize::from(kind.anchored)..2 {
-            for lane in 0..LANES {
-                rows.seats[side].0[half % 2][lane] = context.tables.seats[watch.bodies[side][lane] as usize];
-            }
-        }
-    }
-    if kind.overflow {
-        rows.count_sharers(kind);
-    } else if rows.seats[1][TWIN_LANES - 1] == 0 {
-        for line in &mut rows.seats[usize::from(kind.anchored)..] {
-            let first = line[0];
-            line.0.iter_mut().flat_map(|it| &mut it.0).for_each(|seat| *seat = if *seat == 0 { first } else { *seat });
-        }
+    rows.seats.find(context.links, color, watches);
+    if color.overflow {
+        rows.count_sharers(color);
     }
     for (half, (contact, watch)) in blocks.iter().zip(watches).enumerate() {
-        set_up(simd, context, seats, kind, (rows, half % 2), contact, watch);
+        set_up(simd, context, seats, color, (rows, half % 2), contact, watch);
     }
     rows.allow(simd, context, load_both(simd, &rows.gaps), allowance_of(simd, rows, blocks));
 
     let (impulses, friction) = (load_both(simd, &rows.impulses), rows.friction_impulse.load(simd));
     let (bearing, levers) = (rows.bearing(simd), load_both(simd, &rows.tangent_levers));
-    let (mut ends, moments) = (rows.fetch(simd, context, seats, kind), bearing.moments(impulses));
+    let (mut ends, moments) = (rows.fetch(simd, context, seats, color), bearing.moments(impulses));
     ends.push(
         bearing.normal * (impulses[0] + impulses[1]) + bearing.normal.perp() * friction,
         [moments[0] + levers[0] * friction, moments[1] + levers[1] * friction],
@@ -203,7 +190,7 @@ fn prepare<S: Simd>(
     if rows.rolls {
         ends.twist([column_of(simd, blocks, |it| &it.forces.rolling) * context.h; 2]);
     }
-    rows.put_back(simd, seats, kind, ends.velocities);
+    rows.put_back(simd, seats, color, ends.velocities);
 }
 
 /// Friction comes first here, so that the normals have the last word before each move.
@@ -212,14 +199,14 @@ fn solve<S: Simd>(
     simd: S,
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     rows: &mut Rows,
     blocks: &[ContactBlock],
 ) {
-    let (mut ends, impulses) = (rows.fetch(simd, context, seats, kind), load_both(simd, &rows.impulses));
+    let (mut ends, impulses) = (rows.fetch(simd, context, seats, color), load_both(simd, &rows.impulses));
     rows.solve_friction(simd, &mut ends, conveyor_of(simd, rows, blocks), impulses[0] + impulses[1]);
     rows.solve_normals(simd, &mut ends, load_both(simd, &rows.allowed));
-    rows.put_back(simd, seats, kind, ends.velocities);
+    rows.put_back(simd, seats, color, ends.velocities);
 }
 
 #[inline(always)]
@@ -227,13 +214,13 @@ fn relax<S: Simd>(
     simd: S,
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     rows: &mut Rows,
     blocks: &mut [ContactBlock],
     elapsed: f32,
 ) {
-    let mut ends = rows.fetch(simd, context, seats, kind);
-    let gaps = rows.gaps_now(simd, seats, kind, ends.velocities, elapsed);
+    let mut ends = rows.fetch(simd, context, seats, color);
+    let gaps = rows.gaps_now(simd, seats, color, ends.velocities, elapsed);
     let mut allowed = [gaps[0].floored(0.0) * context.rate, gaps[1].floored(0.0) * context.rate];
     if rows.bounces {
         let (event_speed, pushed) =
@@ -258,7 +245,7 @@ fn relax<S: Simd>(
     }
 
     let friction = rows.solve_friction(simd, &mut ends, conveyor_of(simd, rows, blocks), pressure);
-    rows.put_back(simd, seats, kind, ends.velocities);
+    rows.put_back(simd, seats, color, ends.velocities);
 
     if elapsed < context.dt - 0.5 * context.h {
         rows.allow(simd, context, gaps, allowance_of(simd, rows, blocks));
@@ -319,7 +306,7 @@ fn finish<S: Simd>(
     let unlike = a.over(0.0) & a.at_least(b).above(a.at_most(b) * 2.0);
     marks.strained = (unlike & strain.over(SOFTNESS.strain_at(settings.slop, context))).bits() & marks.live;
     marks.stacked = 0;
-    if context.structures.heeds_strain() {
+    if context.scrutiny.strain {
         let give = strain / (zero + SOFTNESS.strain_at(1.0, context));
         let flat = give.above(settings.tower_give(zero)) & contact.manifold.paired.load(simd).over(0.0);
         if flat.any() {
@@ -333,7 +320,7 @@ fn finish<S: Simd>(
 pub(super) fn visit(
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     pass: Pass,
     rows: &mut [Rows],
     contacts: &mut [ContactBlock],
@@ -342,15 +329,15 @@ pub(super) fn visit(
     let (level, all) = (context.settings.level, rows.iter_mut().zip(contacts.chunks_mut(2)));
     match pass {
         Pass::Prepare => dispatch!(level, simd => for ((rows, blocks), watches) in all.zip(watches.chunks(2)) {
-            prepare(simd, context, seats, kind, rows, blocks, watches);
+            prepare(simd, context, seats, color, rows, blocks, watches);
         }),
         Pass::Realign => {}
-        Pass::Bounce(elapsed) => bounce::visit(context, seats, kind, elapsed, rows, contacts, watches),
+        Pass::Bounce(elapsed) => bounce::visit(context, seats, color, elapsed, rows, contacts, watches),
         Pass::Solve => dispatch!(level, simd => for (rows, blocks) in all {
-            solve(simd, context, seats, kind, rows, blocks);
+            solve(simd, context, seats, color, rows, blocks);
         }),
         Pass::Relax(elapsed) => dispatch!(level, simd => for (rows, blocks) in all {
-            relax(simd, context, seats, kind, rows, blocks, elapsed);
+            relax(simd, context, seats, color, rows, blocks, elapsed);
         }),
         Pass::Finish => dispatch!(level, simd => for ((rows, blocks), watches) in all.zip(watches.chunks(2)) {
             for (half, (block, watch)) in blocks.iter_mut().zip(watches).enumerate() {

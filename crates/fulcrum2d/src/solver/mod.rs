@@ -10,53 +10,87 @@ mod bodies;
 mod bounce;
 mod contacts;
 mod direct;
+mod joints;
 mod report;
 mod rows;
-#[allow(unsafe_code)]
+
 mod schedule;
 
 pub(crate) use bounce::{Impulses, Responses};
-pub(crate) use direct::{CORRECTION, Law, Response, Slack, Visitor};
-pub(crate) use report::{Reports, Strain, Strained, Stray};
+pub(crate) use direct::{CORRECTION, Law, Plan, Response, Slack, System, Visitor};
+pub(crate) use report::{Reports, Strain, Strained, Stray, Strike};
 
-use crate::body::{Extent, Inertia};
-use crate::math::{Pose, Twist};
-use crate::snapshot::carry;
-use crate::structure::Structures;
-use crate::team::PerWorker;
-use crate::wide::{Real, Shared, Vector};
-use crate::world::Settings;
+use crate::base::arena::Arena;
+use crate::base::math::{Pose, Twist};
+use crate::base::settings::Settings;
+use crate::base::team::PerWorker;
+use crate::base::wide::{Real, Shared, Vector};
+use crate::graph::{BodyTables, Links, SeatTables};
+use crate::model::joint::JointData;
+
+/// What is kept for one batch from step to step.
+#[derive(Default)]
+struct Work {
+    /// If the last step had the same structures, each of these has the order of elimination that it found then.
+    systems: Vec<System>,
+    /// How many of those are in use.
+    used: usize,
+    reports: Reports,
+}
 
 #[derive(Default)]
 pub(crate) struct Solver {
     workers: PerWorker<schedule::Scratch>,
-    /// All batches' reports, for the stages that follow.
-    pub reports: Reports,
-    pub systems: direct::Systems,
+    work: Vec<Work>,
+    /// By body, its index in its structure.
+    places: Vec<u32>,
 }
 
-carry!(Solver { scratch: [systems, workers, reports] });
-
-/// The world's tables of bodies. Each batch writes only its own members.
+/// The costlier reports, which are wanted only in some steps.
 #[derive(Clone, Copy)]
-pub(crate) struct Tables<'a> {
-    pub poses: Shared<'a, Pose>,
-    pub velocities: Shared<'a, Twist>,
-    pub previous: Shared<'a, Twist>,
-    pub moves: Shared<'a, Twist>,
-    pub loads: Shared<'a, Twist>,
-    pub inertias: &'a [Inertia],
-    pub extents: &'a [Extent],
-    pub seats: &'a [u32],
+pub(crate) struct Scrutiny {
+    /// Of joints that are strained, and of contacts that may be in a tower for having a body that touches only two things.
+    pub strain: bool,
+    /// Of such contacts in large heaps, and of those with the ground, on which towers that touch may stand.
+    pub footings: bool,
+}
+
+impl Solver {
+    /// Forgets the last step's structures, for a step with so many batches.
+    pub fn clear_plans(&mut self, batches: usize) {
+        self.work.resize_with(batches, Work::default);
+        self.work.iter_mut().for_each(|work| work.used = 0);
+    }
+
+    /// Adds a structure to a batch, and returns its plan, which is empty.
+    pub fn add_plan(&mut self, batch: u32) -> &mut Plan {
+        let Work { systems, used, .. } = &mut self.work[batch as usize];
+        *used += 1;
+        systems.resize_with(systems.len().max(*used), System::default);
+        systems[*used - 1].plan.clear();
+        &mut systems[*used - 1].plan
+    }
+
+    /// This step's structures.
+    pub fn systems(&self) -> impl Iterator<Item = &System> {
+        self.work.iter().flat_map(|work| &work.systems[..work.used])
+    }
+
+    pub fn release_scratch(&mut self) {
+        self.work.iter_mut().for_each(|work| work.reports = Reports::default());
+    }
 }
 
 /// What a kernel needs to know of the step.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
-    pub tables: Tables<'a>,
+    pub tables: BodyTables<'a>,
     pub settings: &'a Settings,
-    graph: bounce::Graph<'a>,
-    structures: &'a Structures,
+    links: &'a Links,
+    joints: &'a Arena<JointData>,
+    /// By body, its index in its structure.
+    places: &'a [u32],
+    scrutiny: Scrutiny,
     /// The length of the step and of a substep, in seconds.
     pub dt: f32,
     pub h: f32,
@@ -81,6 +115,13 @@ pub(crate) struct Seats<'a> {
     /// What this substep's [bounces](bounce) will add to the velocities after the move.
     late: Shared<'a, Twist>,
     bounces: &'a bounce::Bounces,
+}
+
+impl<'a> Seats<'a> {
+    #[inline(always)]
+    fn new(SeatTables { velocities, late }: SeatTables<'a>, shifts: &'a [Pose], bounces: &'a bounce::Bounces) -> Self {
+        Self { velocities, shifts, late, bounces }
+    }
 }
 
 /// One visit to every constraint.

@@ -2,25 +2,17 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use glam::Vec2;
+
 use super::{Context, Ends, Seats, Softness, bounce};
-use crate::Vec2;
-use crate::math::Twist;
-use crate::wide::{
-    Column, LANES, Line, Long, Mask, Real, Shared, Simd, TWIN_LANES, Twin, Vector, Wide, Xy, gather, lanes_in,
-    store_records,
+use crate::base::math::Twist;
+use crate::base::wide::{
+    Column, LANES, Line, Long, Mask, Real, Simd, TWIN_LANES, Twin, Vector, Wide, Xy, gather, lanes_in, store_records,
 };
+use crate::graph::{Color, ContactSeats, ReadOnly};
 
 /// Stiffer contacts outrun what two passes can settle, and a tall pile then sways and never sleeps.
 pub(super) const SOFTNESS: Softness = Softness { correction: 0.035, yielding: 0.05 };
-
-#[derive(Clone, Copy)]
-pub(super) struct Kind {
-    /// The first body cannot yield, and has no seat.
-    pub anchored: bool,
-    /// The lanes of a block may share bodies. Each lane then works on its share of a shared body's
-    /// mass, and their changes are averaged: the mass splitting of Tonge, Benevolenski and Voroshilov.
-    pub overflow: bool,
-}
 
 /// One bit for each contact of a block.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,8 +47,7 @@ pub(super) struct Rows {
     /// In an overflow color, the number of lanes that share each body.
     pub sharers: [[u8; TWIN_LANES]; 2],
 
-    /// For a first body that cannot yield, this is its slot.
-    pub seats: [Line<u32>; 2],
+    pub seats: ContactSeats,
     /// Each body's inverse mass and inverse inertia.
     pub yields: [[Line; 2]; 2],
     pub normal: [Line; 2],
@@ -124,7 +115,7 @@ fn load_vector<S: Simd>(simd: S, lines: &[Line; 2]) -> Xy<Long<S>> {
 }
 
 #[inline(always)]
-fn gather_twists<S: Simd>(simd: S, table: Shared<'_, Twist>, at: &Line<u32>) -> Twist<Long<S>> {
+fn gather_twists<S: Simd>(simd: S, table: ReadOnly<'_, Twist>, at: &Line<u32>) -> Twist<Long<S>> {
     Twist::join([table.gather(simd, &at.0[0]), table.gather(simd, &at.0[1])])
 }
 
@@ -184,29 +175,27 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub fn fetch<S: Simd>(&self, simd: S, context: &Context<'_>, seats: Seats<'_>, kind: Kind) -> Ends<Long<S>> {
-        let first = if kind.anchored { context.tables.velocities } else { seats.velocities };
+    pub fn fetch<S: Simd>(&self, simd: S, context: &Context<'_>, seats: Seats<'_>, color: Color) -> Ends<Long<S>> {
+        let bodies = context.tables.velocities;
+        let (first, second) = (bodies.or(color.anchored, seats.velocities), bodies.or(false, seats.velocities));
         Ends {
-            velocities: [
-                gather_twists(simd, first, &self.seats[0]),
-                gather_twists(simd, seats.velocities, &self.seats[1]),
-            ],
+            velocities: [gather_twists(simd, first, &self.seats[0]), gather_twists(simd, second, &self.seats[1])],
             yields: [load_vector(simd, &self.yields[0]), load_vector(simd, &self.yields[1])],
         }
     }
 
     #[inline(always)]
-    pub fn put_back<S: Simd>(&self, simd: S, seats: Seats<'_>, kind: Kind, [a, b]: [Twist<Long<S>>; 2]) {
-        if kind.overflow {
+    pub fn put_back<S: Simd>(&self, simd: S, seats: Seats<'_>, color: Color, [a, b]: [Twist<Long<S>>; 2]) {
+        if color.overflow {
             let mut velocities = [[[Twist::ZERO; LANES]; 2]; 2];
             for (records, twist) in velocities.iter_mut().zip([a, b]) {
                 store_records(simd, &mut records[0], twist.half(0));
                 store_records(simd, &mut records[1], twist.half(1));
             }
-            return self.average(seats, kind, &mut velocities);
+            return self.average(seats, color, &mut velocities);
         }
         // Empty lanes have the seats of the first, which is written last.
-        if !kind.anchored {
+        if !color.anchored {
             seats.velocities.scatter_all(simd, &self.seats[0].0[1], a.half(1));
             seats.velocities.scatter_all(simd, &self.seats[0].0[0], a.half(0));
         }
@@ -215,8 +204,8 @@ impl Rows {
     }
 
     /// Gives each body the mean of the velocities that its lanes found.
-    fn average(&self, seats: Seats<'_>, kind: Kind, velocities: &mut [[[Twist; LANES]; 2]; 2]) {
-        let sides = usize::from(kind.anchored)..2;
+    fn average(&self, seats: Seats<'_>, color: Color, velocities: &mut [[[Twist; LANES]; 2]; 2]) {
+        let sides = usize::from(color.anchored)..2;
         // Only the last lanes of a color are empty.
         let live = self.marks.iter().map(|marks| lanes_in(marks.live).count()).sum();
         for side in sides.clone() {
@@ -239,10 +228,10 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub fn count_sharers(&mut self, kind: Kind) {
+    pub fn count_sharers(&mut self, color: Color) {
         for side in 0..2 {
             let mut counts = [Column::<u32>::default(); 2];
-            for column in self.seats[usize::from(kind.anchored)..].iter().flat_map(|line| &line.0) {
+            for column in self.seats[usize::from(color.anchored)..].iter().flat_map(|line| &line.0) {
                 for seat in column.0 {
                     for (counts, own) in counts.iter_mut().zip(&self.seats[side].0) {
                         (0..LANES).for_each(|lane| counts[lane] += u32::from(own[lane] == seat));
@@ -325,12 +314,12 @@ impl Rows {
         &self,
         simd: S,
         seats: Seats<'_>,
-        kind: Kind,
+        color: Color,
         [a, b]: [Twist<Long<S>>; 2],
         elapsed: f32,
     ) -> [Long<S>; 2] {
         let first =
-            if kind.anchored { a.scaled(a.angular.constant(elapsed)) } else { self.shift_of(simd, seats, 0, a.extra) };
+            if color.anchored { a.scaled(a.angular.constant(elapsed)) } else { self.shift_of(simd, seats, 0, a.extra) };
         let opened = self.bearing(simd).opening([first, self.shift_of(simd, seats, 1, b.extra)]);
         [self.gaps[0].load(simd) + opened[0], self.gaps[1].load(simd) + opened[1]]
     }

@@ -1,12 +1,12 @@
-//! A world's settings, and the tolerances that follow from them.
+//! The settings of a new world.
 
-use crate::error::{bounded_vector, non_negative, require};
-use crate::setters::setters;
-use crate::wide::Level;
-use crate::{Result, SimdLevel, Vec2};
+use glam::Vec2;
 
-/// The most substeps that a world or a body can ask for.
-const MAX_SUBSTEPS: u32 = 256;
+use crate::base::error::{Result, bounded_vector, non_negative, require};
+use crate::base::setters::setters;
+use crate::base::settings::{Settings, checked_substeps};
+use crate::base::wide::SimdLevel;
+
 const MAX_THREADS: usize = 256;
 
 /// The settings of a new [`World`](crate::World).
@@ -79,50 +79,5 @@ impl WorldDef {
             least_size: 0.001 * unit,
         };
         Ok((settings, self.threads))
-    }
-}
-
-pub(crate) fn checked_substeps(substeps: u32) -> Result<u32> {
-    require((1..=MAX_SUBSTEPS).contains(&substeps), "substeps", "from 1 to 256", substeps as f32)?;
-    Ok(substeps)
-}
-
-/// Lengths and speeds are in the world's units.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    pub gravity: Vec2,
-    pub substeps: u32,
-    pub sleep: bool,
-    pub hit_speed: f32,
-    pub level: Level,
-    /// One meter.
-    pub unit: f32,
-    /// Shapes this close are touching.
-    pub slop: f32,
-    /// Shapes this close are handed to the solver, which stops them when they touch.
-    pub margin: f32,
-    /// The fastest that overlapping shapes are pushed apart.
-    pub push_speed: f32,
-    pub sleep_speed: f32,
-    pub least_size: f32,
-}
-
-impl Settings {
-    /// The share of the slop and the margin that holds for a pair whose smaller body has some reach. They shrink
-    /// with it below 10 cm, so that small things collide as exactly as large ones.
-    #[inline(always)]
-    pub fn fineness<R: crate::wide::Real>(&self, reach: R) -> R {
-        (reach * (10.0 / self.unit)).floored(0.02).capped(1.0)
-    }
-
-    /// How far a contact in a tower may give before the tower could buckle, for a body of some thickness.
-    #[inline(always)]
-    pub fn tower_give<R: crate::wide::Real>(&self, thickness: R) -> R {
-        (thickness * 0.01).floored(0.2 * self.slop).capped(0.6 * self.slop)
-    }
-
-    /// How deep a body of some thickness may sink into something that cannot yield.
-    pub fn allowance(&self, thickness: f32) -> f32 {
-        self.slop.min(0.5 * thickness)
     }
 }

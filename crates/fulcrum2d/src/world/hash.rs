@@ -25,21 +25,21 @@ impl World {
     /// one version of this crate. Compare hashes to catch two simulations drifting apart.
     pub fn state_hash(&self) -> u64 {
         let mut mixer = Mixer(0x243F_6A88_85A3_08D3);
-        let bodies = &self.bodies;
+        let bodies = &self.model.bodies;
         for body in bodies.indices() {
             mixer.word(body);
-            mixer.word(bodies.nodes[body].state as u32);
+            mixer.word(bodies.status[body].state as u32);
             mixer.numbers(bytemuck::cast_slice(&[bodies.poses[body]]));
             mixer.numbers(bytemuck::cast_slice(&[bodies.velocities[body], bodies.loads[body]]));
             mixer.numbers(bytemuck::cast_slice(&[bodies.inertias[body]]));
         }
-        for collider in self.colliders.indices() {
-            mixer.word(self.colliders[collider].body);
+        for collider in self.model.colliders.indices() {
+            mixer.word(self.model.colliders[collider].body);
         }
-        for joint in self.joints.indices() {
-            self.joints[joint].bodies.into_iter().for_each(|body| mixer.word(body));
+        for joint in self.model.joints.indices() {
+            self.model.joints[joint].bodies.into_iter().for_each(|body| mixer.word(body));
         }
-        for character in &self.characters.list {
+        for character in &self.model.characters.list {
             mixer.word(character.body);
             mixer.numbers(&[character.walk, character.rise, character.drift]);
         }

@@ -1,56 +1,52 @@
-//! The world, which owns everything.
+//! The world: the public API, the edits that span several owners, the step, and snapshots.
 
+mod body;
+mod character;
+mod collider;
+mod debug_draw;
 mod def;
 mod hash;
+mod joint;
+mod query;
+mod snapshot;
 mod step;
 #[cfg(test)]
 mod validate;
 
 use std::fmt;
 
+pub use body::{Body, BodyMut, Explosion};
+pub use character::{Character, CharacterMut};
+pub use collider::Collider;
+pub use debug_draw::{DebugDraw, DebugFlags, DebugRole};
 pub use def::WorldDef;
-pub(crate) use def::{Settings, checked_substeps};
+use glam::Vec2;
+pub use joint::Joint;
+pub use snapshot::{Snapshot, SnapshotError};
+use step::Stages;
 pub use step::Timings;
-pub(crate) use step::check_step;
 
-use crate::arena::Arena;
-use crate::body::Bodies;
+use crate::base::error::{Result, bounded_vector};
+use crate::base::saved::Checked;
+use crate::base::team::Team;
 use crate::broad_phase::BroadPhase;
-use crate::character::Characters;
-use crate::collider::ColliderData;
-use crate::continuous::Continuous;
-use crate::error::bounded_vector;
-use crate::island::Islands;
-use crate::joint::JointData;
-use crate::narrow_phase::NarrowPhase;
-use crate::pair::Pairs;
-use crate::solver::Solver;
-use crate::structure::Structures;
-use crate::team::Team;
-use crate::{Events, Result, Vec2};
+use crate::graph::{Claims, Edit, Graph, View};
+use crate::model::Model;
+use crate::model::events::Events;
 
 /// Bodies, their colliders and joints, and the means to move them through time.
 pub struct World {
-    pub(crate) settings: Settings,
-    pub(crate) bodies: Bodies,
-    pub(crate) colliders: Arena<ColliderData>,
-    pub(crate) joints: Arena<JointData>,
-    pub(crate) characters: Characters,
-    pub(crate) pairs: Pairs,
-    pub(crate) islands: Islands,
-    pub(crate) structures: Structures,
-    pub(crate) broad: BroadPhase,
-    pub(crate) narrow: NarrowPhase,
-    pub(crate) solver: Solver,
-    pub(crate) continuous: Continuous,
-    pub(crate) team: Team,
+    model: Model,
+    broad: BroadPhase,
+    graph: Graph,
+    claims: Claims,
+    stages: Stages,
+    team: Team,
     /// What the last step reported.
-    pub(crate) events: Events,
+    events: Events,
     /// What the next step will report. Removals between steps add to it too.
-    pub(crate) upcoming: Events,
-    pub(crate) timings: Timings,
-    /// The length of the current or last step, in seconds; zero before the first.
-    pub(crate) dt: f32,
+    upcoming: Events,
+    timings: Timings,
 }
 
 impl Default for World {
@@ -63,8 +59,8 @@ impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
             .field("bodies", &self.body_count())
-            .field("colliders", &self.colliders.len())
-            .field("joints", &self.joints.len())
+            .field("colliders", &self.model.colliders.len())
+            .field("joints", &self.model.joints.len())
             .finish_non_exhaustive()
     }
 }
@@ -74,23 +70,16 @@ impl World {
     pub fn new(def: WorldDef) -> Result<Self> {
         let (settings, threads) = def.resolve()?;
         Ok(Self {
-            settings,
-            bodies: Bodies::new(),
-            colliders: Arena::default(),
-            joints: Arena::default(),
-            characters: Characters::default(),
-            pairs: Pairs::default(),
-            islands: Islands::default(),
-            structures: Structures::default(),
+            model: Model::new(settings),
             broad: BroadPhase::default(),
-            narrow: NarrowPhase::default(),
-            solver: Solver::default(),
-            continuous: Continuous::default(),
+            graph: Graph::new(),
+            claims: Claims::default(),
+            stages: Stages::default(),
+
             team: Team::new(threads),
             events: Events::default(),
             upcoming: Events::default(),
             timings: Timings::default(),
-            dt: 0.0,
         })
     }
 
@@ -106,23 +95,23 @@ impl World {
 
     /// How many length units make a meter.
     pub fn units_per_meter(&self) -> f32 {
-        self.settings.unit
+        self.model.settings.unit
     }
 
     /// The solver's substeps in a step, unless a body asks for more.
     pub fn substeps(&self) -> u32 {
-        self.settings.substeps
+        self.model.settings.substeps
     }
 
     /// The acceleration of free bodies, in units/s².
     pub fn gravity(&self) -> Vec2 {
-        self.settings.gravity
+        self.model.settings.gravity
     }
 
     /// Changes gravity, and wakes every body if it differs.
     pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
         let gravity = bounded_vector("gravity", gravity.into())?;
-        if std::mem::replace(&mut self.settings.gravity, gravity) != gravity {
+        if std::mem::replace(&mut self.model.settings.gravity, gravity) != gravity {
             self.wake_all();
         }
         Ok(())
@@ -130,15 +119,15 @@ impl World {
 
     /// Allows or forbids sleep. Forbidding it wakes every body.
     pub fn set_sleep(&mut self, sleep: bool) {
-        self.settings.sleep = sleep;
+        self.model.settings.sleep = sleep;
         if !sleep {
             self.wake_all();
         }
     }
 
     fn wake_all(&mut self) {
-        for body in self.bodies.indices().collect::<Vec<_>>() {
-            self.wake(body);
+        for body in self.model.bodies.indices().collect::<Vec<_>>() {
+            self.edit().wake(body);
         }
     }
 
@@ -146,22 +135,39 @@ impl World {
     /// the player travels, to keep coordinates small and so precise. Nothing wakes.
     pub fn shift_origin(&mut self, origin: impl Into<Vec2>) -> Result<()> {
         let origin = bounded_vector("origin", origin.into())?;
-        let bodies: Vec<u32> = self.bodies.indices().collect();
+        let bodies: Vec<u32> = self.model.bodies.indices().collect();
         for &body in &bodies {
-            bounded_vector("a shifted position", self.bodies.poses[body].position - origin)?;
+            bounded_vector("a shifted position", self.model.bodies.poses[body].position - origin)?;
         }
-        for mut kind in self.joints.indices().map(|joint| self.joints[joint].kind) {
+        for mut kind in self.model.joints.indices().map(|joint| self.model.joints[joint].kind) {
             kind.shift(origin);
             kind.check()?;
         }
         for body in bodies {
-            self.bodies.shift(body, origin);
+            self.model.bodies.shift(body, origin);
         }
-        for joint in self.joints.indices().collect::<Vec<_>>() {
-            self.joints[joint].kind.shift(origin);
+        for joint in self.model.joints.indices().collect::<Vec<_>>() {
+            self.model.joints[joint].kind.shift(origin);
         }
-        self.characters.shift(origin);
+        self.model.characters.shift(origin);
         self.broad.shift(origin);
         Ok(())
+    }
+
+    fn view(&self) -> View<'_> {
+        View { model: &self.model, broad: &self.broad, links: self.graph.links() }
+    }
+
+    fn edit(&mut self) -> Edit<'_> {
+        let Self { model, broad, graph, claims, upcoming, .. } = self;
+        Edit { graph, model, broad, events: upcoming, claims }
+    }
+
+    /// Compares all that steps keep up bit by bit with a count from scratch. Call it between steps.
+    fn check(&self) -> Checked {
+        self.model.check_bodies()?;
+        self.model.check_colliders()?;
+        self.claims.check(self.model.bodies.data.slots())?;
+        self.graph.check(&self.model)
     }
 }

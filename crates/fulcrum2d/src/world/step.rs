@@ -3,10 +3,28 @@
 use std::time::{Duration, Instant};
 
 use super::World;
-use crate::error::require;
-use crate::narrow_phase::Hook;
-use crate::solver::Reports;
-use crate::{ContactDraft, Result, memory};
+use super::body::retire_runaways;
+use crate::base::error::Result;
+use crate::base::memory;
+use crate::base::saved::carry;
+use crate::base::settings::check_step;
+use crate::broad_phase::{Candidates, Layer};
+use crate::graph::Edit;
+use crate::model::hook::{ContactDraft, Hook};
+use crate::solver::{Reports, Solver};
+use crate::stages::characters::{Walkers, coast_characters, move_characters};
+use crate::stages::contacts::NarrowPhase;
+use crate::stages::drag::apply_tail_drag;
+use crate::stages::drives::{finish_drives, move_driven_bodies, start_drives};
+use crate::stages::impacts::Impacts;
+use crate::stages::pairs::find_pairs;
+use crate::stages::paths::{Bend, Leg};
+use crate::stages::reports::digest_reports;
+use crate::stages::route::Forecast;
+use crate::stages::seams::weld_seams;
+use crate::stages::sensors::{trace_bounces, update_sensors};
+use crate::stages::sleep::put_islands_to_sleep;
+use crate::stages::structures::{Structures, review_structures};
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -39,16 +57,43 @@ impl Timings {
         STAGE_NAMES.into_iter().zip(self.times)
     }
 
+    /// Counts the time since the last lap toward a stage.
+    fn lap(&mut self, stage: Stage) {
+        let (now, start) = (clock(), self.lap);
+        self.times[stage as usize] += now.zip(start).map_or(Duration::ZERO, |(now, start)| now - start);
+        self.lap = now;
+    }
+
     /// The time of the whole step.
     pub fn total(&self) -> Duration {
         self.times.iter().sum()
     }
 }
 
-pub(crate) fn check_step(dt: f32) -> Result<()> {
-    require(dt == 0.0 || (1e-7..=10.0).contains(&dt), "the step length", "zero, or from 1e-7 to 10 seconds", dt)
-        .map(drop)
+/// What the stages keep between steps, and the results that they hand to each other within one.
+#[derive(Default)]
+pub(super) struct Stages {
+    structures: Structures,
+    impacts: Impacts,
+
+    candidates: Candidates,
+    narrow: NarrowPhase,
+    solver: Solver,
+    walkers: Walkers,
+    /// From the narrow phase to the impacts.
+    forecast: Forecast,
+    /// From the solver to the stages after it.
+    reports: Reports,
+    /// From the impacts to the sensors.
+    legs: Vec<Leg>,
+    bends: Vec<Bend>,
+    order: Vec<u64>,
 }
+
+carry!(Stages {
+    cached: [structures, impacts],
+    scratch: [candidates, narrow, solver, walkers, forecast, reports, legs, bends, order],
+});
 
 impl World {
     /// Advances the world by `dt` seconds, then fills [`World::events`].
@@ -66,11 +111,14 @@ impl World {
         check_step(dt)?;
         self.timings = Timings { lap: clock(), ..Timings::default() };
         if dt > 0.0 {
-            let pairs = self.pairs.list.len();
+            let pairs = self.graph.links().pairs().len();
             self.advance(dt, &mut hook);
-            if self.pairs.list.len() > 2 * pairs + memory::BULK {
+            if self.graph.links().pairs().len() > 2 * pairs + memory::BULK {
                 self.release_scratch();
             }
+        }
+        if cfg!(feature = "validate") {
+            assert_eq!(self.check(), Ok(()), "the world does not agree with itself");
         }
         std::mem::swap(&mut self.events, &mut self.upcoming);
         self.upcoming.clear();
@@ -78,41 +126,64 @@ impl World {
     }
 
     fn advance(&mut self, dt: f32, hook: Hook<'_>) {
-        let last_dt = std::mem::replace(&mut self.dt, dt);
-        self.timed(Stage::Contacts, Self::weld_seams);
-        self.timed(Stage::Characters, Self::coast_characters);
-        self.timed(Stage::Solve, Self::start_drives);
-        self.timed(Stage::Solve, Self::apply_tail_drag);
-        self.timed(Stage::Bounds, |world| world.refresh_stale_bounds(dt != last_dt));
-        self.timed(Stage::Pairs, Self::find_pairs);
-        self.timed(Stage::Contacts, |world| world.update_contacts(hook));
-        self.timed(Stage::Solve, Self::solve);
-        self.timed(Stage::Solve, Self::move_driven_bodies);
-        self.timed(Stage::Impacts, Self::digest_reports);
-        self.timed(Stage::Impacts, |world| world.resolve_impacts(hook));
-        self.timed(Stage::Characters, |world| world.move_characters(hook));
-        self.timed(Stage::Impacts, Self::update_sensors);
-        self.timed(Stage::Islands, Self::announce);
-        self.timed(Stage::Bounds, Self::predict_bounds);
-        self.timed(Stage::Islands, Self::update_islands);
-        self.timed(Stage::Solve, Self::finish_drives);
-        self.timed(Stage::Islands, Self::retire_runaways);
+        let Self { model, broad, graph, claims, upcoming, stages, team, timings, .. } = self;
+        let Stages { structures, impacts, candidates, narrow, solver, walkers, forecast, reports, legs, bends, order } =
+            stages;
+        let is_new_length = std::mem::replace(&mut model.dt, dt) != dt;
+        let edit = &mut Edit { graph, model, broad, events: upcoming, claims };
+
+        weld_seams(edit);
+        timings.lap(Stage::Contacts);
+        coast_characters(edit, walkers);
+        timings.lap(Stage::Characters);
+        start_drives(edit, &mut reports.runaways);
+        apply_tail_drag(edit.model);
+        timings.lap(Stage::Solve);
+        edit.broad.refresh_stale_bounds(edit.model, is_new_length, team);
+        timings.lap(Stage::Bounds);
+        find_pairs(edit, candidates, team);
+        timings.lap(Stage::Pairs);
+        narrow.update(edit, hook, impacts.spent(), team, forecast);
+        timings.lap(Stage::Contacts);
+
+        edit.review_zones();
+        edit.prepare_joints();
+        let scrutiny = structures.find(edit, solver);
+        solver.solve(edit.model, edit.graph, scrutiny, team, reports);
+        review_structures(edit, solver, &mut reports.strains);
+        move_driven_bodies(edit.model);
+        timings.lap(Stage::Solve);
+
+        digest_reports(edit, reports, order);
+        impacts.resolve(edit, hook, forecast, reports, team, legs);
+        timings.lap(Stage::Impacts);
+        move_characters(edit, walkers, hook, &mut reports.runaways);
+        timings.lap(Stage::Characters);
+        if edit.model.sensors > 0 {
+            // Bodies that left their predicted paths may have reached sensors that they had no pair with.
+            find_pairs(edit, candidates, team);
+            trace_bounces(edit.model, &reports.bounces, legs, bends);
+            update_sensors(edit, legs);
+            timings.lap(Stage::Impacts);
+        }
+
+        edit.announce();
+        timings.lap(Stage::Islands);
+        // Queries between steps then need nothing more.
+        edit.broad.predict_layer(edit.model, Layer::Awake, team);
+        timings.lap(Stage::Bounds);
+        put_islands_to_sleep(edit, &mut reports.drowsy);
+        finish_drives(edit);
+        retire_runaways(edit, &mut reports.runaways);
+        timings.lap(Stage::Islands);
     }
 
     /// Frees what only the step that took in a whole scene had need of.
     fn release_scratch(&mut self) {
+        let Stages { candidates, narrow, reports, solver, .. } = &mut self.stages;
+        (*candidates, *narrow, *reports) = Default::default();
+        solver.release_scratch();
         self.broad.release_scratch();
-        self.narrow.release_scratch();
-        self.solver.reports = Reports::default();
-        self.islands.batches.iter_mut().for_each(|batch| batch.reports = Reports::default());
-        self.pairs.trim();
-    }
-
-    #[inline(never)]
-    fn timed(&mut self, stage: Stage, run: impl FnOnce(&mut Self)) {
-        run(self);
-        let now = clock();
-        let (start, times) = (std::mem::replace(&mut self.timings.lap, now), &mut self.timings.times);
-        times[stage as usize] += now.zip(start).map_or(Duration::ZERO, |(now, start)| now - start);
+        self.graph.release_scratch();
     }
 }

@@ -13,7 +13,7 @@ use fulcrum2d::{
 
 use crate::support::*;
 
-#[path = "../../src/snapshot/pinned.rs"]
+#[path = "../../src/world/snapshot/pinned.rs"]
 mod pinned;
 
 pub use pinned::PINNED;
@@ -236,6 +236,6 @@ fn scenes_end_with_their_pinned_hashes() {
     let table = format!("pub const PINNED: [(&str, u64); {}] = [\n{}];", rows.len(), rows.concat());
     assert!(
         actual == PINNED,
-        "the hashes have changed. If that was meant, pin these in `src/snapshot/pinned.rs`:\n\n{table}\n"
+        "the hashes have changed. If that was meant, pin these in `src/world/snapshot/pinned.rs`:\n\n{table}\n"
     );
 }

@@ -2,16 +2,15 @@
 //! energy to a pile.
 
 use super::{Course, Responses, SIMULTANEOUS, noted_speed, threshold};
-use crate::math::Twist;
-use crate::pair::{ContactBlock, WatchBlock};
-use crate::solver::report::Strike;
-use crate::solver::rows::{Bearing, Kind, Rows, load_half};
-use crate::solver::{Context, Ends, Seats};
-use crate::team::lock;
-use crate::wide::{
+use crate::base::math::Twist;
+use crate::base::team::lock;
+use crate::base::wide::{
     Column, LANES, Mask, Real, Simd, Vector, Wide, Xy, dispatch, gather, lanes_in, pick, splat, splat_vec,
     store_records,
 };
+use crate::graph::{Color, ContactBlock, WatchBlock};
+use crate::solver::rows::{Bearing, Rows, load_half};
+use crate::solver::{Context, Ends, Seats, Strike};
 
 /// The most bounces of one contact in a substep, as when a box lands on one corner and then on the other.
 const MAX_BOUNCES: usize = 3;
@@ -46,18 +45,18 @@ fn fetch<S: Simd>(
     simd: S,
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     (rows, half): (&Rows, usize),
     elapsed: f32,
 ) -> Meeting<S> {
     let zero = splat(simd, 0.0);
     let nothing = Twist::new(Xy { x: zero, y: zero }, zero);
     let (mut coasting, mut late, mut shifts) = ([nothing; 2], [nothing; 2], [nothing; 2]);
-    if kind.anchored {
+    if color.anchored {
         coasting[0] = context.tables.velocities.gather(simd, &rows.seats[0].0[half]);
         shifts[0] = coasting[0].scaled(zero + elapsed);
     }
-    for side in usize::from(kind.anchored)..2 {
+    for side in usize::from(color.anchored)..2 {
         let at = &rows.seats[side].0[half];
         (coasting[side], late[side]) = (seats.velocities.gather(simd, at), seats.late.gather(simd, at));
         let shift = Twist::new(gather(simd, seats.shifts, at).position, coasting[side].extra);
@@ -69,7 +68,7 @@ fn fetch<S: Simd>(
         load_half(simd, &rows.yields[1], half),
     );
     let mut yields = [Xy { x: a[0], y: a[1] }, Xy { x: b[0], y: b[1] }];
-    if kind.overflow {
+    if color.overflow {
         yields = [
             yields[0] * rows.sharers_of(simd, 0, half).inverse(),
             yields[1] * rows.sharers_of(simd, 1, half).inverse(),
@@ -118,17 +117,17 @@ fn bounce<S: Simd>(
     simd: S,
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     (rows, half): (&mut Rows, usize),
     (contact, watch): (&ContactBlock, &WatchBlock),
     elapsed: f32,
     chosen: u8,
 ) {
     let (surface, zero, h) = (&contact.surface, splat(simd, 0.0), context.h);
-    let mut meeting = fetch(simd, context, seats, kind, (rows, half), elapsed);
+    let mut meeting = fetch(simd, context, seats, color, (rows, half), elapsed);
     let (bearing, levers) = (meeting.bearing, meeting.tangent_levers);
     // Two dynamic bodies fall alike.
-    let scale = if kind.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).extra } else { zero };
+    let scale = if color.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).extra } else { zero };
     let fall = bearing.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
     let (starts, paired) = (load_half(simd, &rows.gaps, half), rows.masses[1].0[half].load(simd).over(0.0));
     let (threshold, responses) = (threshold(context, surface.event_speed.load(simd)), meeting.responses());
@@ -182,7 +181,7 @@ fn bounce<S: Simd>(
     }
 
     rows.marks[half].bounced |= bounced;
-    for side in usize::from(kind.anchored)..2 {
+    for side in usize::from(color.anchored)..2 {
         let at = &rows.seats[side].0[half];
         seats.velocities.scatter(simd, at, meeting.coasting.velocities[side], bounced);
         seats.late.scatter(simd, at, meeting.late.velocities[side], bounced);
@@ -194,7 +193,7 @@ fn bounce<S: Simd>(
 pub(in crate::solver) fn visit(
     context: &Context<'_>,
     seats: Seats<'_>,
-    kind: Kind,
+    color: Color,
     elapsed: f32,
     rows: &mut [Rows],
     contacts: &[ContactBlock],
@@ -205,8 +204,8 @@ pub(in crate::solver) fn visit(
         let mut due = rows.marks[half].due;
         while due != 0 {
             // The lanes of an overflow color share bodies, and so take turns.
-            let chosen = if kind.overflow { due & due.wrapping_neg() } else { due };
-            bounce(simd, context, seats, kind, (rows, half), blocks, elapsed, chosen);
+            let chosen = if color.overflow { due & due.wrapping_neg() } else { due };
+            bounce(simd, context, seats, color, (rows, half), blocks, elapsed, chosen);
             due ^= chosen;
         }
     });

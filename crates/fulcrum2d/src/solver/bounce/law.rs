@@ -5,7 +5,7 @@
 //! expansion returns the energy `e² λᵀKλ / 2`. Friction can make that more than `e²` times what compression
 //! absorbed, as Kane showed, so it is scaled down to that, in the manner of Stronge's energetic coefficient.
 
-use crate::wide::{Real, pick};
+use crate::base::wide::{Real, pick};
 
 /// Sweeps over friction and the normals, after the first for the normals alone.
 const SWEEPS: usize = 3;

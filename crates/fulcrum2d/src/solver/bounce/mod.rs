@@ -16,13 +16,13 @@ mod law;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
-pub(super) use group::{Graph, Groups};
+pub(super) use group::Groups;
 pub(super) use lanes::visit;
 pub(crate) use law::{Impulses, Responses};
 
 use super::Context;
 use super::report::Strike;
-use crate::wide::Real;
+use crate::base::wide::Real;
 
 /// Points that are within this share of their slop when one of them strikes, strike with it.
 const SIMULTANEOUS: f32 = 0.5;
@@ -52,7 +52,7 @@ pub(super) fn threshold<R: Real>(context: &Context<'_>, bounce_speed: R) -> R {
 #[inline(always)]
 pub(super) fn unhindered<R: Real>(allowed: R, event_speed: R, impulse: R) -> R {
     let idle = allowed.over(0.0) & event_speed.under(f32::MAX) & !impulse.over(0.0);
-    crate::wide::pick(idle, allowed.constant(crate::error::LARGEST), allowed)
+    crate::base::wide::pick(idle, allowed.constant(crate::base::error::LARGEST), allowed)
 }
 
 /// The slowest bounce that later stages need to know of: as a hit, or as a bend in the path that sensors judge.
@@ -89,7 +89,7 @@ impl<R: Real> Course<R> {
     #[inline(always)]
     fn arrival(self, threshold: R, now: R, h: f32) -> R {
         let closing = -(self.speed + self.fall * h);
-        let time = (self.gap / closing.floored(crate::math::TINY)).at_least(now);
-        crate::wide::pick((-self.speed).above(threshold), time, now.constant(h))
+        let time = (self.gap / closing.floored(crate::base::math::TINY)).at_least(now);
+        crate::base::wide::pick((-self.speed).above(threshold), time, now.constant(h))
     }
 }

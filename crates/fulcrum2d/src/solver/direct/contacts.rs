@@ -1,14 +1,15 @@
 //! Turning contacts into a system's rows, and back.
 
+use glam::Vec2;
+
 use super::newton::Newton;
 use super::rows::{Block, FAR};
 use super::{CORRECTION, Ends, quad_of};
-use crate::Vec2;
-use crate::island::{Batch, is_anchored};
-use crate::math::Twist;
+use crate::base::math::Twist;
+use crate::base::wide::{Four, LANES, Quad, Real, Simd, TWIN_LANES, pick};
+use crate::graph::{Batch, is_anchored};
 use crate::solver::Context;
 use crate::solver::rows::Rows;
-use crate::wide::{Four, LANES, Quad, Real, Simd, TWIN_LANES, pick};
 
 /// The overlap that is left as it is, in slops. A pile at rest then has nothing to correct.
 const PLAY: f64 = 0.02;
@@ -39,7 +40,7 @@ pub(super) struct HeldContact {
 impl HeldContact {
     /// Takes a contact's forces, so that it is not warm started.
     pub fn borrow(batch: &mut Batch, (set, index): (u16, u32), ends: Ends) -> Self {
-        let (lanes, index) = (&mut batch.set_mut(set).contacts.block_mut(index).forces, index as usize);
+        let (lanes, index) = (&mut batch.contact_block_mut(set, index).forces, index as usize);
         let (new, [first, second]) = (lanes.touching[index] == 0.0, &mut lanes.normal);
         let forces = [first, second, &mut lanes.friction, &mut lanes.rolling].map(|it| std::mem::take(&mut it[index]));
         let (gaps, offsets) = (Quad::ZERO, Quad::ZERO);
@@ -138,6 +139,6 @@ impl HeldContact {
             (rows.yields[i][0][lane], rows.yields[i][1][lane]) = self.yields[i].into();
         }
         (rows.friction_impulse[lane], rows.friction_total[lane]) = (impulses[2], totals[2]);
-        batch.set_mut(self.set).contacts.blocks[lane / LANES].forces.rolling[lane] = impulses[3] * context.rate;
+        batch.contact_block_mut(self.set, lane as u32).forces.rolling[lane] = impulses[3] * context.rate;
     }
 }

@@ -1,11 +1,13 @@
 //! Turning joints into a system's rows, and back.
 
+use glam::Vec2;
+
 use super::newton::Newton;
 use super::rows::{Block, Term};
 use super::{Ends, Law, Response, Visitor, quad_of};
-use crate::Vec2;
-use crate::joint::{JointPlace, Loan};
-use crate::math::NONE;
+use crate::base::math::NONE;
+use crate::graph::JointPlace;
+use crate::solver::joints::Loan;
 use crate::solver::{Context, Seats};
 
 #[derive(Clone, Debug)]

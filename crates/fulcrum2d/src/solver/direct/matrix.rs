@@ -1,7 +1,7 @@
 //! A sparse symmetric matrix of 3 × 3 blocks, with a row and a column of them for each body.
 
 use super::pattern::Pattern;
-use crate::wide::{Four, Quad, Simd};
+use crate::base::wide::{Four, Quad, Simd};
 
 /// Three columns. The fourth number of each is zero.
 pub(super) type Cell = [Quad; 3];

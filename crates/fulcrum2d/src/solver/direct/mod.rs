@@ -17,6 +17,7 @@ mod rows;
 mod stride;
 
 use contacts::HeldContact;
+use glam::Vec2;
 use joints::HeldJoint;
 pub(crate) use law::{CORRECTION, Law, Response, Visitor};
 use newton::Newton;
@@ -26,12 +27,11 @@ use stride::Course;
 use super::bodies::BodyRows;
 use super::rows::Rows;
 use super::{Context, Seats};
-use crate::Vec2;
-use crate::body::NOBODY;
-use crate::island::Batch;
-use crate::joint::JointPlace;
-use crate::math::{Aabb, NONE, Twist};
-use crate::wide::{Block, LANES, Quad};
+use crate::base::math::{Aabb, NONE, Twist};
+use crate::base::wide::{Block, LANES, Quad};
+use crate::graph::{Batch, JointPlace};
+use crate::model::body::NOBODY;
+use crate::solver::joints::{Loan, bodies_of, set_lent};
 
 /// The inertia of a body that cannot turn.
 const UNTURNING: f64 = 1e60;
@@ -65,6 +65,16 @@ pub(crate) struct Plan {
     pub pressed: bool,
 }
 
+impl Plan {
+    pub(super) fn clear(&mut self) {
+        self.bodies.clear();
+        self.joints.clear();
+        self.contacts.clear();
+        (self.slack, self.closing) = (Slack::None, 0.0);
+        (self.supported, self.jostled, self.pressed) = (false, false, false);
+    }
+}
+
 /// The places of a constraint's bodies, with [`NONE`] for those that do not yield, and their first coupling.
 #[derive(Clone, Copy, Debug)]
 struct Ends {
@@ -92,41 +102,6 @@ pub(crate) struct System {
     posed: bool,
     /// Whether the last solve left speeds that must be taken back.
     pushed: bool,
-}
-
-/// The systems of each batch.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Systems {
-    /// Each batch's systems, and how many of them are in use. If the last step had the same structures, each has the
-    /// order of elimination that it found then.
-    by_batch: Vec<(Vec<System>, usize)>,
-}
-
-impl Systems {
-    /// Empties it, for a step with so many batches.
-    pub fn clear(&mut self, batches: usize) {
-        self.by_batch.resize_with(batches, Default::default);
-        self.by_batch.iter_mut().for_each(|(_, used)| *used = 0);
-    }
-
-    /// Adds an empty plan to a batch.
-    pub fn add(&mut self, batch: u32) -> &mut Plan {
-        let (systems, used) = &mut self.by_batch[batch as usize];
-        *used += 1;
-        systems.resize_with(systems.len().max(*used), System::default);
-        let plan = &mut systems[*used - 1].plan;
-        plan.bodies.clear();
-        plan.joints.clear();
-        plan.contacts.clear();
-        (plan.slack, plan.supported, plan.jostled) = (Slack::None, false, false);
-        (plan.closing, plan.pressed) = (0.0, false);
-        plan
-    }
-
-    /// The systems of each batch in turn.
-    pub fn of_batches(&mut self) -> impl DoubleEndedIterator<Item = &mut [System]> + ExactSizeIterator {
-        self.by_batch.iter_mut().map(|(systems, used)| &mut systems[..*used])
-    }
 }
 
 #[inline(always)]
@@ -157,13 +132,13 @@ impl System {
         ends.clear();
         let mut add = |bodies: [u32; 4]| {
             let (mut places, coupling) = ([NONE; 4], couplings.len() as u32);
-            for (i, body) in bodies.into_iter().enumerate().filter(|&(_, it)| context.tables.seats[it as usize] != 0) {
-                places[i] = context.structures.places[body as usize];
+            for (i, body) in bodies.into_iter().enumerate().filter(|&(_, it)| context.links.seats()[it] != 0) {
+                places[i] = context.places[body as usize];
                 places[..i].iter().filter(|&&it| it != NONE).for_each(|&other| couplings.push([other, places[i]]));
             }
             ends.push(Ends { places, coupling });
         };
-        plan.joints.iter().for_each(|&joint| add(batch.bodies_of(joint)));
+        plan.joints.iter().for_each(|&joint| add(bodies_of(batch, joint)));
         for &(set, index) in &plan.contacts {
             let [a, b] =
                 batch.sets()[usize::from(set)].watches.blocks[index as usize / LANES].bodies.get(index as usize);
@@ -173,7 +148,7 @@ impl System {
         self.converged = self.taken;
         self.contacts.clear();
         if self.taken {
-            plan.joints.iter().for_each(|&joint| batch.set_lent(joint, true));
+            plan.joints.iter().for_each(|&joint| set_lent(batch, joint, true));
             let contacts = plan.contacts.iter().zip(&ends[plan.joints.len()..]);
             self.contacts.extend(contacts.map(|(&contact, &ends)| HeldContact::borrow(batch, contact, ends)));
         }
@@ -205,7 +180,7 @@ impl System {
         self.weigh_bodies(bench.context);
         self.joints.clear();
         let joints = self.plan.joints.iter().zip(&self.ends);
-        self.joints.extend(joints.map(|(&place, &ends)| HeldJoint { place, ends, loan: bench.batch.loan_of(place) }));
+        self.joints.extend(joints.map(|(&place, &ends)| HeldJoint { place, ends, loan: Loan::of(bench.batch, place) }));
         self.set_courses(bench);
         self.stride = self.choose_stride(bench);
 
@@ -226,8 +201,8 @@ impl System {
         let (blocks, share) = (&self.newton.blocks, 1.0 / self.stride as f32);
         joints::settle(&mut self.joints, bench.context, bench.seats, blocks, share, end);
         for joint in &self.joints {
-            bench.batch.return_joint(joint.place, &joint.loan);
-            bench.batch.set_lent(joint.place, !end);
+            joint.loan.give_back(bench.batch, joint.place);
+            set_lent(bench.batch, joint.place, !end);
         }
         for (contact, block) in self.contacts.iter().zip(&blocks[blocks.len() - self.contacts.len()..]) {
             contact.give_back(bench.context, bench.batch, bench.rows, block, share);
@@ -236,7 +211,7 @@ impl System {
 
     /// Takes the constraints again after bounces, with the loads that those have put on its joints.
     pub(super) fn take_back(&mut self, bench: &mut Bench<'_, '_>) {
-        self.joints.iter_mut().for_each(|joint| joint.loan = bench.batch.loan_of(joint.place));
+        self.joints.iter_mut().for_each(|joint| joint.loan = Loan::of(bench.batch, joint.place));
         self.contacts.iter().for_each(|contact| contact.withdraw(bench.batch, bench.rows));
     }
 }

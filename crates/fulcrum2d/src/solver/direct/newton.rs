@@ -10,7 +10,7 @@
 
 use super::matrix::{Matrix, add_products};
 use super::rows::{Block, Gauge, Leeway, Term, Verdict};
-use crate::wide::{Four, Mask, Quad, Simd};
+use crate::base::wide::{Four, Mask, Quad, Simd};
 
 /// The most steps in one solve. From the first of these on, no point or stop lets go, so that guesses cannot go round in a circle.
 const PATIENCE: usize = 8;

@@ -4,7 +4,7 @@
 //! are not each other's. A tree then fills in little, and takes work in proportion to its bodies; a net or a pile of
 //! `n` takes about `n^1.5`.
 
-use crate::math::NONE;
+use crate::base::math::NONE;
 
 /// A matrix that would take more block products than this to factor is given up.
 const MAX_WORK: usize = 400_000;

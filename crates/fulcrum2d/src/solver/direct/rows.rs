@@ -5,8 +5,8 @@
 //! rows weigh so much that they need none, and rows that conflict would only pile it up.
 
 use super::Ends;
-use crate::math::NONE;
-use crate::wide::{Four, Mask, Quad, Simd, pick};
+use crate::base::math::NONE;
+use crate::base::wide::{Four, Mask, Quad, Simd, pick};
 
 /// The bound of a row that has none.
 pub(super) const FAR: f64 = 1e150;

@@ -1,12 +1,13 @@
 //! Taking a system through its strides, beside the substeps of the passes.
 
+use glam::Vec2;
+
 use super::contacts::POINTS;
 use super::newton::Newton;
 use super::{Bench, CORRECTION, Slack, System, UNTURNING, joints, quad_of, twist_of};
-use crate::Vec2;
-use crate::math::Twist;
+use crate::base::math::Twist;
+use crate::base::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
 use crate::solver::{Context, Seats};
-use crate::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
 
 /// The most substeps in a stride.
 const MAX_STRIDE: u32 = 4;
@@ -48,7 +49,7 @@ impl System {
     pub(super) fn set_courses(&mut self, Bench { context, seats, bodies: rows, .. }: &Bench<'_, '_>) {
         self.courses.clear();
         for &body in &self.plan.bodies {
-            let seat = context.tables.seats[body as usize];
+            let seat = context.links.seats()[body];
             let (start, now) = (context.tables.velocities.get(body), seats.velocities.get(seat));
             let change =
                 if self.plan.supported { Twist::ZERO } else { rows[seat as usize / LANES].gain(seat as usize) };
@@ -72,7 +73,7 @@ impl System {
         let (slop, closing) = (context.settings.slop, CLOSING[usize::from(!self.joints.is_empty())]);
         let fits = |&stride: &u32| {
             let time = context.h * stride as f32;
-            batch.substeps.is_multiple_of(stride)
+            batch.substeps().is_multiple_of(stride)
                 && urgency * time * time < 1.0
                 && self.plan.closing * time < closing * slop
                 && 0.5 * climb * time < LAG * slop
@@ -224,7 +225,7 @@ impl System {
             return;
         }
         let (elapsed, striding, last) =
-            (done as f32 * bench.context.h, self.striding(bench.context), done == bench.batch.substeps);
+            (done as f32 * bench.context.h, self.striding(bench.context), done == bench.batch.substeps());
         dispatch!(striding.settings.level, simd => {
             if !relax || self.pushed || (last || self.plan.pressed) && self.joints.is_empty() {
                 self.solve(simd, &striding, bench, elapsed, relax);

@@ -6,16 +6,26 @@ mod calls;
 
 use std::collections::BTreeSet;
 
-use crate::body::State;
-use crate::broad_phase::Layer;
-use crate::{BodyDef, BodyId, BodyType, ColliderDef, Distance, Filter, JointDef, Result, Shape, Snapshot, World};
 use calls::{CATEGORY, Monkey};
+use glam::Vec2;
+
+use crate::base::arena::BodyId;
+use crate::base::error::{Error, Result};
+use crate::base::math::Aabb;
+use crate::base::team::Team;
+use crate::broad_phase::{Candidates, Layer};
+use crate::geometry::shape::Shape;
+use crate::model::body::{BodyDef, BodyType, State};
+use crate::model::collider::{ColliderDef, Filter};
+use crate::model::joint::{Distance, JointDef};
+use crate::stages::pairs::find_pairs;
+use crate::world::{Collider, Snapshot, World};
 
 impl World {
     /// Panics if the world's structures disagree. It leaves the world changed, so call it on a copy.
     fn validate(&mut self) {
         // A step ends by moving the proxies, and leaves the search for pairs to the next.
-        self.find_pairs();
+        find_pairs(&mut self.edit(), &mut Candidates::default(), &mut Team::default());
         assert_eq!(self.check(), Ok(()));
         self.check_broad_phase();
         self.check_links_are_within_islands();
@@ -27,50 +37,56 @@ impl World {
 
     /// Compares the trees and the pairs with a search of every two colliders.
     fn check_broad_phase(&self) {
-        let colliders: Vec<_> = self.colliders.indices().filter(|&collider| self.is_in_play(collider)).collect();
+        let colliders: Vec<_> =
+            self.model.colliders.indices().filter(|&collider| self.model.is_in_play(collider)).collect();
         for &a in &colliders {
-            let (body, proxy) = (self.colliders[a].body, self.broad.bounds(a));
-            let layer = match self.bodies.nodes[body].state {
+            let (body, proxy) = (self.model.colliders[a].body, self.broad.bounds(a));
+            let layer = match self.model.bodies.status[body].state {
                 State::Awake => Layer::Awake,
                 State::Asleep => Layer::Asleep,
-                _ if self.bodies.data[body].drive.is_some() => Layer::Driven,
+                _ if self.model.bodies.data[body].drive.is_some() => Layer::Driven,
                 _ => Layer::Static,
             };
             assert_eq!(self.broad.layer(a), layer, "collider {a}");
-            let bounds = crate::Collider { world: self, index: a }.bounds();
-            let size = bounds.reach_from(crate::Vec2::ZERO) + self.bodies.origins[body].position.length();
-            let holds = proxy.grown(1e-5 * size + self.settings.slop).contains(bounds);
+            let bounds = Collider { world: self, index: a }.bounds();
+            let size = bounds.reach_from(Vec2::ZERO) + self.model.bodies.origins[body].position.length();
+            let holds = proxy.grown(1e-5 * size + self.model.settings.slop).contains(bounds);
             assert!(holds, "collider {a} of {layer:?} is at {bounds:?}, outside {proxy:?}");
 
             let mut found = Vec::new();
-            self.broad.overlap(self.settings.level, Layer::ALL, proxy, &mut |b| found.push(b));
+            self.broad.overlap(self.model.settings.level, Layer::ALL, proxy, &mut |b| found.push(b));
             found.sort_unstable();
             let near: Vec<_> = colliders.iter().copied().filter(|&b| proxy.overlaps(self.broad.bounds(b))).collect();
             assert_eq!(found, near, "the neighbors of collider {a}");
-            for b in near.into_iter().filter(|&b| self.may_meet([a, b])) {
-                assert!(self.pairs.between([a, b]).is_some(), "colliders {a} and {b} have no pair");
+            for b in near.into_iter().filter(|&b| self.model.may_meet([a, b])) {
+                assert!(self.graph.links().between([a, b]).is_some(), "colliders {a} and {b} have no pair");
             }
         }
     }
 
     /// Islands split late, so each must hold the whole of every set that contacts and joints connect.
     fn check_links_are_within_islands(&self) {
-        let pairs = self.pairs.list.indices().map(|pair| &self.pairs.list[pair]).filter(|pair| pair.is_contact());
-        let joints = self.joints.indices().map(|joint| self.joints[joint].bodies);
+        let pairs = self
+            .graph
+            .links()
+            .pairs()
+            .indices()
+            .map(|pair| &self.graph.links().pairs()[pair])
+            .filter(|pair| pair.is_contact());
+        let joints = self.model.joints.indices().map(|joint| self.model.joints[joint].bodies);
         for bodies in pairs.map(|pair| pair.bodies).chain(joints) {
-            let [a, b] = bodies.map(|body| self.bodies.nodes[body]);
-            let together = (a.island, a.state) == (b.island, b.state);
+            let [a, b] = bodies.map(|body| self.graph.links().nodes()[body]);
+            let together = a.island == b.island;
             assert!(together || !a.is_dynamic() || !b.is_dynamic(), "the linked bodies {bodies:?} are apart");
         }
     }
 }
-
 /// Adds a sliding box and a pendulum that meet nothing that random calls make, but share lanes with it.
 fn add_bystanders(world: &mut World) -> Result<[BodyId; 2]> {
     let mut add = |def: BodyDef, width: f32| {
         let (body, filter) = (world.create_body(def.can_sleep(false))?, Filter::default().category(1 << 63));
         world.create_collider(body, ColliderDef::new(Shape::rectangle(width, 1.0)?).filter(filter.mask(1 << 63)))?;
-        Ok::<_, crate::Error>(body)
+        Ok::<_, Error>(body)
     };
     let floor = add(BodyDef::default().position([0.0, -0.5]), 100.0)?;
     let slider = add(BodyDef::new(BodyType::Dynamic).position([0.0, 0.5]).velocity([5.0, 0.0]), 1.0)?;
@@ -164,4 +180,20 @@ fn random_calls_with_extreme_values_leave_the_world_consistent() -> Result<()> {
 #[test]
 fn a_wild_spin_goes_alike_from_bytes() -> Result<()> {
     run(222, 0.06, &mut Tally::default())
+}
+#[test]
+fn a_box_without_end_finds_each_collider_once_and_no_empty_lane() {
+    let mut world = World::default();
+    for i in 0..70u8 {
+        let body = world.create_body(BodyDef::default().position([i.into(), 0.0])).unwrap();
+        world.create_collider(body, Shape::circle(0.4).unwrap()).unwrap();
+    }
+    let (everywhere, mut found) = (Aabb { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY }, Vec::new());
+    world.broad.overlap(world.model.settings.level, Layer::ALL, everywhere, &mut |collider| found.push(collider));
+    world.broad.cast(world.model.settings.level, Layer::ALL, everywhere, Vec2::ONE, &mut |collider| {
+        found.push(collider);
+        1.0
+    });
+    found.sort_unstable();
+    assert_eq!(found, (0..140).map(|i| i / 2).collect::<Vec<_>>());
 }

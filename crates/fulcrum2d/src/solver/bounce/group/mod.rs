@@ -8,19 +8,15 @@ mod reflect;
 use reflect::{Point, Reflection};
 
 use super::{Course, noted_speed, threshold};
-use crate::arena::Arena;
-use crate::body::{BodyData, Node};
-use crate::island::{Batch, Island, is_anchored, is_overflow};
-use crate::joint::{JointData, JointPlace};
-use crate::math::Twist;
-use crate::pair::{Pair, Place, edges};
+use crate::base::math::Twist;
+use crate::base::sort::{indices_of, key_of};
+use crate::base::team::lock;
+use crate::base::wide::{LANES, Real, TWIN_LANES, lanes_in};
+use crate::graph::{Batch, JointPlace, Links, Place, is_anchored, is_overflow};
 use crate::solver::bodies::BodyRows;
-use crate::solver::report::Strike;
+use crate::solver::joints::strike_joint;
 use crate::solver::rows::Rows;
-use crate::solver::{Context, Seats};
-use crate::sort::{indices_of, key_of};
-use crate::team::lock;
-use crate::wide::{LANES, Real, TWIN_LANES, lanes_in};
+use crate::solver::{Context, Seats, Strike};
 
 /// A group of up to this many contacts and joints is always resolved.
 const SMALL: usize = 6;
@@ -38,16 +34,6 @@ const VISITS: usize = 40;
 /// A contact is *loaded* if it gives its bodies this acceleration, in m/s².
 const LOADED: f32 = 1.0;
 
-/// What links bodies to each other.
-#[derive(Clone, Copy)]
-pub(in crate::solver) struct Graph<'a> {
-    pub pairs: &'a Arena<Pair>,
-    pub nodes: &'a [Node],
-    pub bodies: &'a Arena<BodyData>,
-    pub joints: &'a Arena<JointData>,
-    pub islands: &'a Arena<Island>,
-}
-
 #[derive(Default)]
 pub(in crate::solver) struct Groups {
     /// The island and the pair of each bounce that is due in company.
@@ -64,7 +50,7 @@ pub(in crate::solver) struct Groups {
 /// A batch at the start of a substep. Its seats have the coasting velocities.
 struct Substep<'a, 'b> {
     context: &'a Context<'a>,
-    graph: Graph<'a>,
+    links: &'a Links,
     seats: Seats<'a>,
     seated: &'a [BodyRows],
     batch: &'b mut Batch,
@@ -75,7 +61,7 @@ struct Substep<'a, 'b> {
 impl Substep<'_, '_> {
     /// A contact's set and its index there.
     fn place_of(&self, pair: u32) -> Option<(usize, usize)> {
-        let Place::Solving { set, index, .. } = self.graph.pairs[pair].place else { return None };
+        let Place::Solving { set, index, .. } = self.links.pairs()[pair].place else { return None };
         Some((set.into(), index as usize))
     }
 
@@ -86,18 +72,18 @@ impl Substep<'_, '_> {
     /// A body's coasting velocity, and where it would have begun the substep had it always had that.
     fn motion_of(&self, body: u32) -> (Twist, Twist) {
         let (context, seats) = (self.context, self.seats);
-        if !self.graph.nodes[body as usize].is_dynamic() {
+        if !self.links.nodes()[body].is_dynamic() {
             let velocity = context.tables.velocities.get(body);
             return (velocity, velocity.scaled(self.elapsed));
         }
-        let seat = context.tables.seats[body as usize];
+        let seat = context.links.seats()[body];
         let velocity = seats.velocities.get(seat);
         let shift = Twist::new(seats.shifts[seat as usize].position, velocity.extra);
         (velocity, shift.minus(seats.late.get(seat).scaled(context.h)))
     }
 
     fn courses(&self, pair: u32, place: (usize, usize)) -> [Course<f32>; 2] {
-        let ([a, b], rows, lane) = (self.graph.pairs[pair].bodies, &self.rows[self.rows_of(place)], place.1);
+        let ([a, b], rows, lane) = (self.links.pairs()[pair].bodies, &self.rows[self.rows_of(place)], place.1);
         let (bearing, motions) = (rows.bearing_at(lane), [self.motion_of(a), self.motion_of(b)]);
         let (speeds, opened) =
             (bearing.opening([motions[0].0, motions[1].0]), bearing.opening([motions[0].1, motions[1].1]));
@@ -108,13 +94,13 @@ impl Substep<'_, '_> {
     }
 
     fn is_jointed(&self, body: u32) -> bool {
-        !(self.batch.joints.is_empty() && self.batch.linkages.is_empty())
-            && self.graph.nodes[body as usize].is_dynamic()
-            && !self.graph.bodies[body].joints.is_empty()
+        !(self.batch.joints().is_empty() && self.batch.linkages().is_empty())
+            && self.links.nodes()[body].is_dynamic()
+            && !self.context.tables.data[body].joints.is_empty()
     }
 
     fn contacts_of(&self, body: u32) -> usize {
-        self.graph.nodes[body as usize].contacts()
+        self.links.nodes()[body].contacts()
     }
 }
 
@@ -128,7 +114,7 @@ impl Groups {
         rows: &mut [Rows],
         elapsed: f32,
     ) {
-        let mut substep = Substep { context, graph: context.graph, seats, seated, batch, rows, elapsed };
+        let mut substep = Substep { context, links: context.links, seats, seated, batch, rows, elapsed };
         let mut seeds = std::mem::take(&mut self.seeds);
         find_seeds(&substep, &mut seeds);
         if !seeds.is_empty() {
@@ -148,7 +134,7 @@ impl Groups {
     }
 
     fn resolve_around(&mut self, substep: &mut Substep<'_, '_>, pair: u32, uproar: bool, allowance: &mut usize) {
-        let (context, [a, b]) = (substep.context, substep.graph.pairs[pair].bodies);
+        let (context, [a, b]) = (substep.context, substep.links.pairs()[pair].bodies);
         let crowded = substep.contacts_of(a) + substep.contacts_of(b) > SMALL - 2;
         if crowded && *allowance <= SMALL {
             return;
@@ -160,7 +146,7 @@ impl Groups {
         let Some(place @ (set, index)) = substep.place_of(pair) else { return };
         let surface = &substep.batch.sets()[set].contacts.blocks[index / LANES].surface;
         let (restitution, threshold) = (surface.restitution[index], threshold(context, surface.event_speed[index]));
-        let matters = restitution >= LIVELY || substep.graph.islands[substep.graph.nodes[b as usize].island].is_few();
+        let matters = restitution >= LIVELY || substep.links.islands()[substep.links.nodes()[b].island].is_few();
         let granted = if jointed || !uproar && matters { *allowance } else { 0 };
         if crowded && granted <= SMALL {
             return;
@@ -194,7 +180,7 @@ impl Groups {
     /// Lists up to so many contacts, and so many links in all, around a pair, nearest first, leaving out contacts that are wider
     /// open than `reach`. Returns whether those are all.
     fn grow(&mut self, substep: &Substep<'_, '_>, seed: u32, [most, limit]: [usize; 2], reach: f32) -> bool {
-        let (graph, seats) = (substep.graph, substep.context.tables.seats);
+        let (links, seats) = (substep.links, &substep.links.seats().0);
         let Self { stamps, stamp, members, contacts, joints, .. } = self;
         *stamp += 1;
         members.clear();
@@ -202,19 +188,20 @@ impl Groups {
         joints.clear();
         let admit = |body: u32, stamps: &mut [[u32; 2]], members: &mut Vec<u32>| {
             let own = &mut stamps[seats[body as usize] as usize][0];
-            if graph.nodes[body as usize].is_dynamic() && std::mem::replace(own, *stamp) != *stamp {
+            if links.nodes()[body].is_dynamic() && std::mem::replace(own, *stamp) != *stamp {
                 members.push(body);
             }
         };
-        graph.pairs[seed].bodies.into_iter().for_each(|body| admit(body, stamps, members));
+        links.pairs()[seed].bodies.into_iter().for_each(|body| admit(body, stamps, members));
         contacts.push(seed);
         let (mut next, mut whole) = (0, true);
         while let Some(&body) = members.get(next) {
             next += 1;
             stamps[seats[body as usize] as usize][1] = *stamp;
             let is_done = |other: u32, stamps: &[[u32; 2]]| stamps[seats[other as usize] as usize][1] == *stamp;
-            for &joint in graph.bodies[body].joints.iter().filter(|_| substep.is_jointed(body)) {
-                let (other, link) = (graph.joints[joint].other(body), graph.joints[joint].link_in(substep.batch));
+            for &joint in substep.context.tables.data[body].joints.iter().filter(|_| substep.is_jointed(body)) {
+                let (other, link) =
+                    (substep.context.joints[joint].other(body), substep.batch.place_of(links.joint_place(joint)));
                 if let Some(link) = link.filter(|_| !is_done(other, stamps)) {
                     if contacts.len() + joints.len() == limit {
                         return false;
@@ -227,8 +214,8 @@ impl Groups {
             if !whole {
                 continue;
             }
-            for (pair, side) in edges(graph.pairs, graph.nodes[body as usize].first_edge) {
-                let other = graph.pairs[pair].bodies[1 - side];
+            for (pair, side) in links.edges_of(body) {
+                let other = links.pairs()[pair].bodies[1 - side];
                 let Some(place) = substep.place_of(pair).filter(|_| pair != seed && !is_done(other, stamps)) else {
                     continue;
                 };
@@ -252,10 +239,11 @@ impl Groups {
     fn reflect(&mut self, substep: &mut Substep<'_, '_>, speed: f32) {
         let (context, seats, seated, reflection) =
             (substep.context, substep.seats, substep.seated, &mut self.reflection);
-        let yields =
-            |seat: u32| context.tables.inertias[seated[seat as usize / LANES].bodies[seat as usize] as usize].yields();
+        let yields = |seat: u32| {
+            context.tables.inertias[seated[seat as usize / LANES].seats.bodies()[seat as usize] as usize].yields()
+        };
         for &link in &self.joints {
-            substep.batch.strike_joint(context, seats, link, &mut |law, given| {
+            strike_joint(substep.batch, context, seats, link, &mut |law, given| {
                 reflection.add_joint_row(seats, &yields, law, given);
                 0.0
             });
@@ -298,7 +286,7 @@ impl Groups {
                         let (velocity, shift) = substep.motion_of(body);
                         shift.plus(velocity.scaled(time))
                     };
-                    let [a, b] = substep.graph.pairs[pair].bodies;
+                    let [a, b] = substep.links.pairs()[pair].bodies;
                     let (time, shifts) = (substep.elapsed + time, [shift(a), shift(b)]);
                     lock(&seats.bounces.strikes).push(Strike {
                         pair,
@@ -314,7 +302,7 @@ impl Groups {
         }
         let mut impulses = reflection.joint_impulses();
         for &link in &self.joints {
-            substep.batch.strike_joint(context, seats, link, &mut |_, _| impulses.next().unwrap_or(0.0));
+            strike_joint(substep.batch, context, seats, link, &mut |_, _| impulses.next().unwrap_or(0.0));
         }
     }
 }
@@ -327,7 +315,7 @@ fn find_seeds(substep: &Substep<'_, '_>, seeds: &mut Vec<u64>) {
                 let (a, b) = (watch.bodies[0][lane], watch.bodies[1][lane]);
                 let has_company = |body: u32| substep.contacts_of(body) > 1 || substep.is_jointed(body);
                 if is_overflow(number) || has_company(a) || has_company(b) {
-                    seeds.push(key_of([substep.graph.nodes[b as usize].island, watch.pair[lane]]));
+                    seeds.push(key_of([substep.links.nodes()[b].island, watch.pair[lane]]));
                 }
             }
         }

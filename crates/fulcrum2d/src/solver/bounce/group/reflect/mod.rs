@@ -9,12 +9,13 @@ mod solve;
 
 use std::ops::Range;
 
-use crate::Vec2;
-use crate::math::Twist;
+use glam::Vec2;
+
+use crate::base::math::Twist;
+use crate::base::wide::Real;
 use crate::solver::bounce::{Course, SIMULTANEOUS};
 use crate::solver::rows::Rows;
 use crate::solver::{Context, Law, Response, Seats};
-use crate::wide::Real;
 
 /// Strikes that are more than this share of a substep apart are not at one instant, however near.
 const INSTANT: f32 = 0.1;

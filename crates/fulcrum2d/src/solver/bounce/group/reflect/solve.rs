@@ -1,8 +1,8 @@
 //! Finding the impulses of one phase of a reflection.
 
 use super::Reflection;
+use crate::base::wide::Real;
 use crate::solver::Seats;
-use crate::wide::Real;
 
 /// After so many sweeps, the rows that are between their bounds are solved directly, if there are no more than so many.
 const PATIENCE: usize = 4;

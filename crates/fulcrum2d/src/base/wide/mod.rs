@@ -1,0 +1,33 @@
+//! Eight lanes at a time.
+//!
+//! Kernels are written once against [`Real`] and [`Vector`], and run over eight logical lanes at
+//! every SIMD level, or over a lone `f32` for one-off questions. They use only operations that IEEE
+//! 754 defines to the bit, so the level never shows in a result.
+//!
+//! A kernel and all that it calls must be `#[inline(always)]`, and closures are best avoided in
+//! one: whatever is not inlined into [`dispatch!`] is compiled without the level's instructions.
+
+mod eight;
+mod four;
+mod lanes;
+mod level;
+mod real;
+#[allow(unsafe_code)]
+mod records;
+mod transpose;
+mod trig;
+mod twin;
+
+pub(crate) use eight::{Wide, WideMask, WideVec, splat, splat_vec};
+pub(crate) use fearless_simd::Level;
+pub(crate) use four::{Four, Quad};
+pub(crate) use lanes::{Block, Column, Field, Lanes, lane_record, lanes_in, live_lanes};
+pub use level::SimdLevel;
+pub(crate) use level::{Simd, call, dispatch};
+pub(crate) use real::{Mask, Real, Vector, Xy, pick};
+pub(crate) use records::{Record, Shared, gather, load_records, record, store_records, transposed};
+pub(crate) use trig::{atan2, sin_cos};
+pub(crate) use twin::{Line, Long, TWIN_LANES, Twin};
+
+/// The number of logical lanes.
+pub(crate) const LANES: usize = 8;

@@ -1,0 +1,121 @@
+//! Turns arbitrary rings into a clean outline.
+
+use std::iter;
+
+use glam::Vec2;
+pub(super) use i_overlay::core::fill_rule::FillRule as Rule;
+use i_overlay::core::overlay::{IntOverlayOptions, Overlay};
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::core::solver::Solver;
+use rustc_hash::FxHashMap;
+
+use super::Outline;
+use super::grid::{Grid, Point, compare_angles, predecessors, successors, turn};
+use crate::base::sort::sort_indices;
+
+type Ring = Vec<Point>;
+
+/// How often crossings are rounded to `f32` before all points go on a coarse grid.
+const MAX_ROUNDINGS: usize = 16;
+
+/// The region that `rule` fills, or `None` if it has no area. Points must be finite.
+pub(super) fn clean(mut rings: Vec<Vec<Vec2>>, mut rule: Rule) -> Option<Outline> {
+    let mut grid = Grid::fine(&rings);
+    // Rounding a crossing to `f32` bends its edges, which may then cross others.
+    // So repeat until nothing is rounded, as is certain on the coarse grid.
+    for round in 0.. {
+        if round == MAX_ROUNDINGS {
+            grid = Grid::coarse(&rings);
+        }
+        let originals = if round < MAX_ROUNDINGS { points_off_grid(&rings, grid) } else { FxHashMap::default() };
+        let restore = |p: &Point| originals.get(&[p.x, p.y]).copied().unwrap_or(grid.restore(*p));
+
+        let parts = resolve(&rings, grid, rule);
+        let mut outline = Outline::empty(grid);
+        for part in &parts {
+            outline.push_part(part.iter().map(|ring| ring.iter().map(restore)));
+        }
+        let mut pairs = parts.iter().flatten().flatten().zip(&outline.points);
+        if round == MAX_ROUNDINGS || pairs.all(|(&exact, &point)| grid.snap(point) == exact) {
+            return (!parts.is_empty()).then_some(outline);
+        }
+        rings = outline.rings().map(<[Vec2]>::to_vec).collect();
+        rule = Rule::Positive;
+    }
+    None
+}
+
+/// The points whose bits would not survive the grid, such as 1e-17 beside 1.
+fn points_off_grid(rings: &[Vec<Vec2>], grid: Grid) -> FxHashMap<[i64; 2], Vec2> {
+    let bits = |point: Vec2| point.to_array().map(f32::to_bits);
+    let snapped = rings.iter().flatten().map(|&p| (grid.snap(p), p));
+    let lost = snapped.filter(|&(snapped, point)| bits(grid.restore(snapped)) != bits(point));
+    lost.map(|(snapped, point)| ([snapped.x, snapped.y], point)).collect()
+}
+
+/// The connected parts of the filled region, each with its outer ring first.
+fn resolve(rings: &[Vec<Vec2>], grid: Grid, rule: Rule) -> Vec<Vec<Ring>> {
+    let snap = |ring: &Vec<Vec2>| ring.iter().map(|&p| grid.snap(p)).collect();
+    let rings: Vec<Ring> = rings.iter().map(snap).collect();
+    let options = IntOverlayOptions {
+        // Where a ring touches the middle of an edge, that edge needs a vertex.
+        preserve_output_collinear: true,
+        ogc: true,
+        ..Default::default()
+    };
+    let parts = Overlay::from_subj_custom(&rings, options, Solver::default()).overlay(OverlayRule::Subject, rule);
+    parts.iter().map(|part| retrace(part)).collect()
+}
+
+/// Rebuilds a part's rings so that each vertex is one corner of the solid, and
+/// drops the corners that are straight.
+///
+/// Where rings touch, the solid has several corners at one point, each between
+/// an edge of one ring and an edge of another. Following those pairs gives every
+/// corner an index of its own, which pieces and colliders rely on.
+fn retrace(part: &[Ring]) -> Vec<Ring> {
+    let points = part.concat();
+    let mut end = 0;
+    let ahead = successors(part.iter().map(|ring| {
+        end += ring.len();
+        end - ring.len()..end
+    }));
+    let behind = predecessors(&ahead);
+
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    sort_indices(&mut order, &|i, j| points[i].cmp(&points[j]));
+    let mut next = ahead.clone();
+    let mut shared = vec![false; points.len()];
+    for group in order.chunk_by_mut(|&i, &j| points[i] == points[j]) {
+        if group.len() == 1 {
+            continue;
+        }
+        let center = points[group[0]];
+        sort_indices(group, &|i, j| compare_angles(center, points[ahead[i]], points[ahead[j]]));
+        for &arriving in group.iter() {
+            // The solid lies clockwise of the way back, up to the first edge that leaves.
+            let back = points[behind[arriving]];
+            let after = group.partition_point(|&i| compare_angles(center, points[ahead[i]], back).is_lt());
+            next[behind[arriving]] = group[(after + group.len() - 1) % group.len()];
+            shared[arriving] = true;
+        }
+    }
+
+    // The leftmost point is on the outer ring, so that ring comes first.
+    let mut rings = Vec::new();
+    let mut traced = vec![false; points.len()];
+    for &start in &order {
+        if traced[start] {
+            continue;
+        }
+        let mut ring = Vec::new();
+        for i in iter::successors(Some(start), |&i| Some(next[i]).filter(|&j| j != start)) {
+            traced[i] = true;
+            if shared[i] || turn(points[behind[i]], points[i], points[ahead[i]]) != 0 {
+                ring.push(points[i]);
+            }
+        }
+        rings.push(ring);
+    }
+    rings
+}

@@ -1,0 +1,223 @@
+//! Shapes.
+//!
+//! Every shape is made of *hulls*: convex rings of up to [`MAX_CORNERS`] corners, grown by a radius.
+//! A circle is a hull of one corner, and a capsule or segment is one of two. Outlines, polylines and
+//! large polygons are *compounds* of many hulls, which know which of their edges and corners lie on
+//! the true boundary. So one pair of kernels collides everything.
+
+mod compound;
+mod hull;
+mod mass;
+mod rim;
+mod tree;
+
+use std::sync::Arc;
+
+pub(crate) use compound::{Boundary, Compound, assemble};
+use glam::Vec2;
+pub(crate) use hull::{Corner, Hull, MAX_CORNERS};
+pub use mass::MassProperties;
+pub(crate) use mass::Moments;
+pub(crate) use rim::Rim;
+pub(crate) use tree::{Depth, PartTree};
+
+use crate::base::error::{Error, Result, bounded, bounded_vector, non_negative, positive};
+use crate::base::math::{Aabb, Pose};
+use crate::geometry::outline::Outline;
+
+/// A checked piece of geometry, in the frame of the body that it is given to.
+///
+/// Clones share their points, so one shape can serve any number of colliders.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// The corners of all hulls, one after another.
+    pub(crate) corners: Arc<[Corner]>,
+    pub(crate) radius: f32,
+    pub(crate) compound: Option<Arc<Compound>>,
+}
+
+/// How the points of a [`Shape::polyline`] are joined.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct PolylineDef {
+    closed: bool,
+    one_sided: bool,
+}
+
+impl PolylineDef {
+    /// Joins the last point to the first. Default: open.
+    pub fn closed(self, closed: bool) -> Self {
+        Self { closed, ..self }
+    }
+
+    /// Collides only on the left, as seen walking along the points: on top, for ground given from
+    /// left to right. Things pass through from the other side. Default: both sides collide.
+    pub fn one_sided(self, one_sided: bool) -> Self {
+        Self { one_sided, ..self }
+    }
+}
+
+fn checked_points(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Vec<Vec2>> {
+    points.into_iter().map(|point| bounded_vector("a point", point.into())).collect()
+}
+
+impl Shape {
+    fn of_hull(points: &[Vec2], radius: f32) -> Self {
+        Self { corners: hull::corners_of(points).collect(), radius, compound: None }
+    }
+
+    /// A disc about the origin.
+    pub fn circle(radius: f32) -> Result<Self> {
+        Ok(Self::of_hull(&[Vec2::ZERO], positive("radius", radius)?))
+    }
+
+    /// A box about the origin, given by its full width and height.
+    pub fn rectangle(width: f32, height: f32) -> Result<Self> {
+        let (x, y) = (positive("width", width)? * 0.5, positive("height", height)? * 0.5);
+        if x == 0.0 || y == 0.0 {
+            return Err(Error::NoArea);
+        }
+        Ok(Self::of_hull(&[Vec2::new(-x, -y), Vec2::new(x, -y), Vec2::new(x, y), Vec2::new(-x, y)], 0.0))
+    }
+
+    /// All points within `radius` of the line from `a` to `b`.
+    pub fn capsule(a: impl Into<Vec2>, b: impl Into<Vec2>, radius: f32) -> Result<Self> {
+        let mut ends = checked_points([a.into(), b.into()])?;
+        ends.dedup();
+        Ok(Self::of_hull(&ends, positive("radius", radius)?))
+    }
+
+    /// A line with no thickness and no mass. Both of its sides collide.
+    pub fn segment(a: impl Into<Vec2>, b: impl Into<Vec2>) -> Result<Self> {
+        let ends = checked_points([a.into(), b.into()])?;
+        if ends[0] == ends[1] {
+            return Err(Error::NoLength);
+        }
+        Ok(Self::of_hull(&ends, 0.0))
+    }
+
+    /// A convex polygon with any number of points, in either winding. Repeated and collinear points
+    /// are dropped. For points that turn inward, use [`Shape::outline`].
+    pub fn convex(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
+        let ring = hull::convex_ring(&checked_points(points)?)?;
+        if ring.len() <= MAX_CORNERS {
+            return Ok(Self::of_hull(&ring, 0.0));
+        }
+        Self::outline(&Outline::new([ring])?)
+    }
+
+    /// The solid inside an outline: concave, with holes and separate parts, and exact.
+    pub fn outline(outline: &Outline) -> Result<Self> {
+        let rings: Vec<_> = outline.rings().map(|ring| checked_points(ring.iter().copied())).collect::<Result<_>>()?;
+        if let [ring] = &rings[..]
+            && ring.len() <= MAX_CORNERS
+            && hull::turns_left_throughout(ring)
+        {
+            return Ok(Self::of_hull(ring, 0.0));
+        }
+        Ok(compound::solid(rings, &outline.indexed_pieces(compound::PIECE_CORNERS)))
+    }
+
+    /// A line through the points, with no thickness and no mass. It is smooth at its joins and
+    /// collides up to its ends.
+    pub fn polyline(points: impl IntoIterator<Item = impl Into<Vec2>>, def: PolylineDef) -> Result<Self> {
+        let mut points = checked_points(points)?;
+        points.dedup();
+        let returns = points.len() > 2 && points.first() == points.last();
+        if returns {
+            points.pop();
+        }
+        if points.len() < 2 {
+            return Err(Error::NoLength);
+        }
+        let closed = (def.closed || returns) && points.len() > 2;
+        Ok(compound::line(points, closed, def.one_sided))
+    }
+
+    /// This shape grown outward by `radius`, which rounds its corners.
+    ///
+    /// A concave outline or a polyline weighs as if the growth never overlapped itself.
+    pub fn rounded(self, radius: f32) -> Result<Self> {
+        let radius = bounded("radius", self.radius + non_negative("rounding radius", radius)?)?;
+        Ok(Self { radius, ..self })
+    }
+
+    /// This shape turned by `angle` radians about the origin, then moved by `offset`.
+    pub fn placed(self, offset: impl Into<Vec2>, angle: f32) -> Result<Self> {
+        let pose = Pose::new(bounded_vector("offset", offset.into())?, bounded("angle", angle)?);
+        if pose == Pose::IDENTITY {
+            return Ok(self);
+        }
+        let corners: Arc<[Corner]> = self.corners.iter().map(|corner| corner.placed(pose)).collect();
+        corners.iter().try_for_each(|corner| bounded_vector("a point", corner.point).map(drop))?;
+        let compound = self.compound.map(|compound| Arc::new(compound.placed(pose, &corners)));
+        Ok(Self { corners, radius: self.radius, compound })
+    }
+
+    /// The shape's bounds in its own frame.
+    pub fn bounds(&self) -> Aabb {
+        self.core_bounds().grown(self.radius)
+    }
+
+    /// Mass, center and inertia at a density, in kg per square unit.
+    pub fn mass_properties(&self, density: f32) -> MassProperties {
+        self.moments().times(density.into()).properties()
+    }
+
+    /// The bounds without the radius.
+    pub(crate) fn core_bounds(&self) -> Aabb {
+        match &self.compound {
+            Some(compound) => compound.tree.bounds(),
+            None => Aabb::around(self.corners.iter().map(|corner| corner.point)),
+        }
+    }
+
+    /// Goes by value, since a shape that was read from a snapshot's bytes shares nothing with its original.
+    pub(crate) fn has_corners_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.corners, &other.corners)
+            || bytemuck::cast_slice::<_, u32>(&self.corners) == bytemuck::cast_slice::<_, u32>(&other.corners)
+    }
+
+    pub(crate) fn part_count(&self) -> u32 {
+        self.compound.as_ref().map_or(1, |compound| compound.starts.len() as u32 - 1)
+    }
+
+    /// Where a part's corners lie among the shape's.
+    #[inline(always)]
+    pub(crate) fn part_range(&self, part: u32) -> std::ops::Range<usize> {
+        match &self.compound {
+            Some(compound) => compound.starts[part as usize] as usize..compound.starts[part as usize + 1] as usize,
+            None => 0..self.corners.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn part(&self, part: u32) -> Hull<'_> {
+        Hull { corners: &self.corners[self.part_range(part)], radius: self.radius }
+    }
+
+    /// Half the shape's width where it is narrowest; for an outline, where it is typical.
+    pub(crate) fn thickness(&self) -> f32 {
+        self.radius
+            + self.compound.as_ref().map_or_else(|| self.part(0).core_thickness(), |compound| compound.thickness)
+    }
+
+    /// The shape's nearest point: the point itself, if that is inside.
+    pub(crate) fn nearest_point(&self, point: Vec2) -> Vec2 {
+        let (mut core, mut distance) = (point, f32::MAX);
+        self.search_parts(
+            |bounds| bounds.distance_to(point),
+            |part| {
+                let nearest = self.part(part).nearest_in_core(point);
+                if nearest.distance(point) < distance {
+                    (core, distance) = (nearest, nearest.distance(point));
+                }
+                (distance - self.radius).max(0.0)
+            },
+        );
+        // On a cut between two pieces of an outline, rounding can leave a point just outside both.
+        let rounding = if self.compound.is_some() { 4.0 * f32::EPSILON * point.abs().max_element() } else { 0.0 };
+        if distance <= self.radius + rounding { point } else { core + (point - core) * (self.radius / distance) }
+    }
+}

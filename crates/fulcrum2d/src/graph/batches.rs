@@ -1,0 +1,324 @@
+//! Batches: awake islands that share lanes and a substep count.
+//!
+//! A batch is solved from start to finish before the next is touched, so small islands are packed
+//! into batches that fit a core's own cache, and threads take whole batches without ever meeting.
+//! Within a batch, constraints are *colored*: no two of one color share a dynamic body, so a color
+//! can be spread over lanes and threads at will.
+
+use super::zones::Cuts;
+use crate::base::math::NONE;
+use crate::base::saved::carry;
+use crate::base::wide::{LANES, Lanes};
+use crate::graph::records::ContactLane;
+use crate::graph::{ContactBlock, Edit, JointBlock, JointSet, Linkage, Pair, Place, Watch, WatchBlock};
+
+/// Bodies to a batch. With three contacts each, their working data is under half a megabyte.
+const BATCH_SIZE: usize = crate::base::team::sized(512);
+
+/// A batch's first block of seats is for what does not move.
+pub(super) const FIRST_SEAT: u32 = LANES as u32;
+
+// Colors are solved in rising order. Contacts with something that cannot yield are *anchored*, and
+// come last so that they have the last word. Each kind begins with an overflow color, for the
+// contacts of bodies that have used up the others.
+const OVERFLOW: u8 = 0;
+const ANCHORED_OVERFLOW: u8 = 17;
+const COLORS: u8 = 26;
+
+/// The contacts of one [zone](super::zones), by color. A batch's sets are numbered through all of its zones.
+pub(crate) type Zone = [ContactSet; COLORS as usize];
+
+pub(crate) fn zone_of(set: usize) -> usize {
+    set / usize::from(COLORS)
+}
+
+pub(crate) fn color_of(set: usize) -> usize {
+    set % usize::from(COLORS)
+}
+
+pub(crate) fn is_anchored(set: usize) -> bool {
+    color_of(set) >= usize::from(ANCHORED_OVERFLOW)
+}
+
+pub(crate) fn is_overflow(set: usize) -> bool {
+    color_of(set) == usize::from(OVERFLOW) || color_of(set) == usize::from(ANCHORED_OVERFLOW)
+}
+
+/// What a kernel must know of a color.
+#[derive(Clone, Copy)]
+pub(crate) struct Color {
+    /// The first body cannot yield, and has no seat.
+    pub anchored: bool,
+    /// The lanes of a block may share bodies. Each lane then works on its share of a shared body's
+    /// mass, and their changes are averaged: the mass splitting of Tonge, Benevolenski and Voroshilov.
+    pub overflow: bool,
+}
+
+/// Contacts of one color, in two lists with the same indices.
+#[derive(Debug, Default)]
+pub(crate) struct ContactSet {
+    pub watches: Lanes<WatchBlock>,
+    pub contacts: Lanes<ContactBlock>,
+    /// Where its rows begin among those of its batch, in this step.
+    pub first_row: usize,
+}
+
+carry!(ContactSet { cached: [watches, contacts], scratch: [first_row] });
+
+impl ContactSet {
+    /// Takes a contact out. Also returns the pair that has moved into its lane, if any.
+    #[inline]
+    fn take(&mut self, index: u32) -> ((Watch, ContactLane), Option<u32>) {
+        let taken = (self.watches.get(index), self.contacts.get(index));
+        self.contacts.swap_remove(index);
+        (taken, self.watches.swap_remove(index).map(|moved| moved.pair))
+    }
+
+    /// How many sets of the solver's rows it fills, each of which is for two blocks.
+    pub fn rows(&self) -> usize {
+        self.watches.blocks.len().div_ceil(2)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Batch {
+    pub(super) substeps: u32,
+    /// The body at each seat, from [`FIRST_SEAT`] on.
+    pub(super) members: Vec<u32>,
+    /// Driven bodies that this step's joints hold on to. They get read-only seats after the members.
+    pub(super) guests: Vec<u32>,
+    /// The common zone comes first.
+    pub(super) contacts: Vec<Zone>,
+    pub(super) cuts: Cuts,
+    /// Sorted by color, then by kernel.
+    pub(super) joints: Vec<JointSet>,
+    pub(super) linkages: Vec<Linkage>,
+}
+
+carry!(Batch { cached: [substeps, members, contacts, cuts, joints, linkages], scratch: [guests] });
+
+impl Batch {
+    pub fn substeps(&self) -> u32 {
+        self.substeps
+    }
+
+    pub fn members(&self) -> &[u32] {
+        &self.members
+    }
+
+    /// The sets of contacts of all its zones.
+    #[inline]
+    pub fn sets(&self) -> &[ContactSet] {
+        self.contacts.as_flattened()
+    }
+
+    pub fn joints(&self) -> &[JointSet] {
+        &self.joints
+    }
+
+    pub fn linkages(&self) -> &[Linkage] {
+        &self.linkages
+    }
+
+    /// The block that holds a contact. It says nothing of which bodies that is between.
+    #[inline]
+    pub fn contact_block_mut(&mut self, set: u16, index: u32) -> &mut ContactBlock {
+        self.set_mut(set).contacts.block_mut(index)
+    }
+
+    #[inline]
+    pub fn joint_block_mut(&mut self, set: u32, index: u32) -> &mut JointBlock {
+        self.joints[set as usize].lanes.block_mut(index)
+    }
+
+    /// These are solved on one thread, and so need no guarding.
+    pub fn linkages_mut(&mut self) -> &mut [Linkage] {
+        &mut self.linkages
+    }
+
+    /// Gives each set its first row, and returns how many rows there are.
+    pub fn number_rows(&mut self) -> usize {
+        let mut rows = 0;
+        for set in self.contacts.as_flattened_mut() {
+            set.first_row = rows;
+            rows += set.rows();
+        }
+        rows
+    }
+
+    /// How many blocks its seats fill, with the first.
+    pub fn seat_count(&self) -> usize {
+        (self.first_guest_seat() + self.guests.len()).div_ceil(LANES)
+    }
+
+    #[inline]
+    pub(super) fn set_mut(&mut self, set: u16) -> &mut ContactSet {
+        &mut self.contacts.as_flattened_mut()[usize::from(set)]
+    }
+
+    /// Whether all threads solve it together.
+    pub(super) fn is_large(&self) -> bool {
+        self.cuts.zones() > 0
+    }
+
+    fn first_guest_seat(&self) -> usize {
+        FIRST_SEAT as usize + self.members.len().next_multiple_of(LANES)
+    }
+
+    pub(super) fn seat_guest(&mut self, body: u32) -> u32 {
+        self.guests.push(body);
+        (self.first_guest_seat() + self.guests.len() - 1) as u32
+    }
+
+    pub(super) fn memory_size(&self) -> usize {
+        let contacts =
+            self.sets().iter().map(|set| size_of_val(&*set.watches.blocks) + size_of_val(&*set.contacts.blocks));
+        let joints = self.joints.iter().map(|set| size_of_val(&*set.lanes.blocks));
+        size_of::<Self>() + size_of_val(&*self.linkages) + contacts.chain(joints).sum::<usize>()
+    }
+}
+
+impl Edit<'_> {
+    /// A batch with room for an island and the substep count that it needs.
+    pub(super) fn batch_for(&mut self, island: u32) -> u32 {
+        let (len, substeps) =
+            (self.graph.links.islands[island].len as usize, self.graph.links.island_substeps(self.model, island));
+        let batches = &mut self.graph.batches;
+        let fits = |batch: &Batch| {
+            batch.substeps == substeps && !batch.members.is_empty() && batch.members.len() + len <= BATCH_SIZE
+        };
+        if !batches.get(self.graph.open as usize).is_some_and(fits) {
+            let found =
+                batches.iter().position(fits).or_else(|| batches.iter().position(|batch| batch.members.is_empty()));
+            let index = found.unwrap_or(batches.len());
+            if index == batches.len() {
+                batches.push(Batch { contacts: vec![Zone::default()], ..Batch::default() });
+            }
+            batches[index].substeps = substeps;
+            self.graph.open = index as u32;
+        }
+        self.graph.open
+    }
+
+    /// Moves an awake island to another batch if its own has the wrong substep count.
+    pub(super) fn reseat_for_substeps(&mut self, index: u32) {
+        let (island, substeps) = (self.graph.links.islands[index], self.graph.links.island_substeps(self.model, index));
+        let Some(batch) = self.graph.batches.get_mut(island.batch as usize) else { return };
+        if batch.members.len() == island.len as usize {
+            batch.substeps = substeps;
+        } else if batch.substeps != substeps {
+            let batch = self.batch_for(index);
+            self.move_island(index, batch);
+        }
+    }
+
+    /// Moves an island's bodies and constraints between batches, where [`NONE`] stands for sleep.
+    pub(super) fn move_island(&mut self, island: u32, to: u32) {
+        let from = std::mem::replace(&mut self.graph.links.islands[island].batch, to);
+        if from == to {
+            return;
+        }
+        self.for_each_member(island, |edit, body| {
+            if from != NONE {
+                edit.unseat_body(body, from);
+            }
+            if let Some(batch) = edit.graph.batches.get_mut(to as usize) {
+                edit.graph.links.seats[body] = FIRST_SEAT + batch.members.len() as u32;
+                batch.members.push(body);
+            }
+            let zone = |batch: &Batch| batch.cuts.zone_of(edit.model.bodies.poses[body]);
+            edit.graph.links.nodes[body].zone = edit.graph.batches.get(to as usize).map_or(0, zone);
+        });
+        self.for_each_member(island, |edit, body| {
+            edit.for_each_edge(body, |edit, pair, side| {
+                if side == 1 && edit.graph.links.pairs[pair].is_contact() {
+                    let (watch, contact) = edit.lift_contact(pair);
+                    edit.seat_contact(watch, contact);
+                }
+            });
+            edit.for_each_joint(body, Self::reseat_joint);
+        });
+    }
+
+    pub(super) fn unseat_body(&mut self, body: u32, batch: u32) {
+        let members = &mut self.graph.batches[batch as usize].members;
+        let seat = std::mem::take(&mut self.graph.links.seats[body]);
+        members.swap_remove((seat - FIRST_SEAT) as usize);
+        if let Some(&moved) = members.get((seat - FIRST_SEAT) as usize) {
+            self.graph.links.seats[moved] = seat;
+        }
+    }
+
+    /// Puts an idle pair's contact with its island: in a color of its batch, or to sleep.
+    pub(super) fn seat_contact(&mut self, watch: Watch, contact: ContactLane) {
+        let [a, b] = watch.bodies;
+        let batch = self.graph.links.batch_of(b);
+        if batch == NONE {
+            self.graph.links.pairs[watch.pair].place = Place::Dormant(self.graph.dormant.len() as u32);
+            return self.graph.dormant.push((watch, contact));
+        }
+        let nodes = &mut self.graph.links.nodes;
+        let (overflow, end) =
+            if nodes[a].is_dynamic() { (OVERFLOW, ANCHORED_OVERFLOW) } else { (ANCHORED_OVERFLOW, COLORS) };
+        let free = !(nodes[a].colors | nodes[b].colors) & ((1 << end) - (2 << overflow));
+        let color = if free == 0 { overflow } else { free.trailing_zeros() as u8 };
+        nodes[b].colors |= 1 << color;
+        if nodes[a].is_dynamic() {
+            nodes[a].colors |= 1 << color;
+        }
+        self.push_contact(batch, color, watch, contact);
+    }
+
+    /// The set for a contact of some color.
+    pub(super) fn set_for(&self, bodies: [u32; 2], color: u8) -> u16 {
+        let [a, b] = bodies.map(|body| &self.graph.links.nodes[body]);
+        let zone = if a.is_dynamic() && a.zone != b.zone { 0 } else { b.zone };
+        u16::from(zone) * u16::from(COLORS) + u16::from(color)
+    }
+
+    #[inline]
+    pub(super) fn push_contact(&mut self, batch: u32, color: u8, watch: Watch, contact: ContactLane) {
+        let set = self.set_for(watch.bodies, color);
+        let ContactSet { watches, contacts, .. } = self.graph.batches[batch as usize].set_mut(set);
+        contacts.push(contact);
+        self.graph.links.pairs[watch.pair].place = Place::Solving { batch, set, index: watches.push(watch) };
+    }
+
+    /// Moves a contact that is being solved to the zone that its bodies are in now. It keeps its color.
+    pub(super) fn rezone_contact(&mut self, pair: u32) {
+        let Pair { place: place @ Place::Solving { batch, set, index }, bodies, .. } = self.graph.links.pairs[pair]
+        else {
+            return;
+        };
+        let color = color_of(set.into()) as u8;
+        if self.set_for(bodies, color) != set {
+            let ((watch, contact), moved) = self.graph.batches[batch as usize].set_mut(set).take(index);
+            moved.into_iter().for_each(|moved| self.graph.links.pairs[moved].place = place);
+            self.push_contact(batch, color, watch, contact);
+        }
+    }
+
+    /// Takes a contact out of its lane. Also returns the pair that has moved into the lane, if any.
+    #[inline]
+    pub(super) fn unseat_contact(&mut self, batch: u32, set: u16, index: u32) -> ((Watch, ContactLane), Option<u32>) {
+        let ((watch, contact), moved) = self.graph.batches[batch as usize].set_mut(set).take(index);
+        for body in watch.bodies {
+            self.graph.links.nodes[body].colors &= !(1 << color_of(set.into()));
+        }
+        ((watch, contact), moved)
+    }
+
+    /// Joins two batches that sleep has nearly emptied, to keep lanes full. One pair a step is enough.
+    pub fn merge_small_batches(&mut self) {
+        let batches = &self.graph.batches;
+        let small = || (0..batches.len()).filter(|&i| (1..BATCH_SIZE / 4).contains(&batches[i].members.len()));
+        let Some((to, from)) =
+            small().find_map(|i| Some((i, small().find(|&j| j > i && batches[j].substeps == batches[i].substeps)?)))
+        else {
+            return;
+        };
+        while let Some(&body) = self.graph.batches[from].members.last() {
+            self.move_island(self.graph.links.nodes[body].island, to as u32);
+        }
+    }
+}

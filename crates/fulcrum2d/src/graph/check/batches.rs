@@ -1,0 +1,121 @@
+//! The colors of contacts, and the places and colors of joints.
+
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use crate::base::math::NONE;
+use crate::base::saved::{Checked, ensure};
+use crate::graph::batches::{color_of, zone_of};
+use crate::graph::zones::MAX_ZONES;
+use crate::graph::{Seat, is_anchored, is_overflow};
+use crate::model::body::State;
+use crate::model::joint::JointData;
+
+impl Checker<'_> {
+    fn check_zones(&self) -> Checked {
+        for batch in &self.graph.batches {
+            let zones = batch.cuts.zones();
+            ensure(
+                (zones + 1..=MAX_ZONES + 1).contains(&batch.contacts.len()),
+                "a batch lacks a zone, or has too many",
+            )?;
+            let exists = |&body: &u32| usize::from(self.graph.links.nodes[body].zone) <= zones;
+            ensure(batch.members.iter().all(exists), "a body is in a zone that does not exist")?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_contact_colors(&self) -> Checked {
+        self.check_zones()?;
+        let mut used = vec![0; self.model.bodies.data.slots()];
+        for (set, contacts) in self.graph.batches.iter().flat_map(|batch| batch.sets().iter().enumerate()) {
+            let color = color_of(set);
+            for bodies in contacts.watches.iter().map(|watch| watch.bodies) {
+                let anchored = !self.model.bodies.is_dynamic(bodies[0]);
+                ensure(is_anchored(set) == anchored, "a contact has the wrong kind of color")?;
+                let is_in_zone = |body: u32| usize::from(self.graph.links.nodes[body].zone) == zone_of(set);
+                ensure(
+                    zone_of(set) == 0 || self.dynamic_among(bodies).all(is_in_zone),
+                    "a contact is in the wrong zone",
+                )?;
+                for body in self.dynamic_among(bodies).filter(|_| !is_overflow(set)) {
+                    ensure(used[body as usize] & 1 << color == 0, "a body has two contacts of one color")?;
+                    used[body as usize] |= 1 << color;
+                }
+            }
+        }
+        let exclusive = (0..32)
+            .filter(|&color| color_of(color) != color || !is_overflow(color))
+            .fold(0u32, |mask, color| mask | 1 << color);
+        let agree = self.graph.links.nodes.0.iter().zip(used).all(|(node, used)| node.colors & exclusive == used);
+        ensure(agree, "a body is wrong about the colors of its contacts")
+    }
+
+    fn joint_at(&self, joint: u32, seat: Seat) -> Checked<&JointData> {
+        self.model
+            .joints
+            .get(joint)
+            .filter(|_| self.graph.links.joints[joint] == seat)
+            .ok_or("a record is not at its joint's seat")
+    }
+
+    pub(super) fn check_joint_seats(&self) -> Checked {
+        let mut seated = 0;
+        for joint in self.model.joints.indices() {
+            let data = &self.model.joints[joint];
+            let enabled = data.bodies.iter().all(|&body| self.model.bodies.status[body].state != State::Disabled);
+            let acts = enabled && self.dynamic_among(data.bodies).next().is_some();
+            let fits = match self.graph.links.joints[joint] {
+                Seat::Detached => !acts,
+                Seat::Parked => acts && self.batch_of_link(data.bodies)? == NONE,
+                Seat::Lane { batch, .. } | Seat::Linkage { batch, .. } => {
+                    seated += 1;
+                    acts && self.batch_of_link(data.bodies)? == batch
+                }
+            };
+            ensure(fits, "a joint is not with its island")?;
+        }
+        let mut records = 0;
+        for (data, batch) in self.graph.batches.iter().zip(0..) {
+            let sorted = data.joints.is_sorted_by(|a, b| (a.color, a.kernel) < (b.color, b.kernel));
+            ensure(sorted, "the sets of joints are out of order")?;
+            for set in &data.joints {
+                for (lane, index) in set.lanes.iter().zip(0..) {
+                    let joint =
+                        self.joint_at(lane.joint, Seat::Lane { batch, color: set.color, kernel: set.kernel, index })?;
+                    ensure(
+                        lane.bodies == joint.bodies && lane.guest_seats == [0; 2],
+                        "a joint's lane has the wrong bodies",
+                    )?;
+                    // The kernels write to the seat of any body that yields.
+                    let may_write = |side: usize| self.model.bodies.is_dynamic(lane.bodies[side]);
+                    ensure(
+                        (0..2).all(|side| may_write(side) || lane.yields[side].x == 0.0),
+                        "a joint moves what cannot yield",
+                    )?;
+                }
+                records += set.lanes.len();
+            }
+            for (linkage, index) in data.linkages.iter().zip(0..) {
+                self.joint_at(linkage.joint, Seat::Linkage { batch, index })?;
+            }
+            records += data.linkages.len();
+        }
+        ensure(seated == records, "a joint's seat holds no record of it")
+    }
+
+    pub(super) fn check_joint_colors(&self) -> Checked {
+        for body in self.model.bodies.indices() {
+            let (data, mut colors, mut mask) = (&self.model.bodies.data[body], FxHashSet::default(), 0);
+            for &joint in data.joints.iter().filter(|_| self.model.bodies.is_dynamic(body)) {
+                if let Seat::Lane { color, .. } = self.graph.links.joints[joint] {
+                    ensure(color < u32::MAX / 2, "a joint's color is out of range")?;
+                    ensure(colors.insert(color), "a body has two joints of one color")?;
+                    mask |= 1u64.unbounded_shl(color);
+                }
+            }
+            ensure(mask == self.graph.joint_colors[body], "a body is wrong about the colors of its joints")?;
+        }
+        Ok(())
+    }
+}

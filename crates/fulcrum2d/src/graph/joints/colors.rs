@@ -1,0 +1,201 @@
+//! Giving joints their colors and lanes.
+
+use crate::base::error::Result;
+use crate::base::math::NONE;
+use crate::base::saved::{carry, stored};
+use crate::base::wide::{Block, Lanes};
+use crate::graph::{Batch, Edit, Graph, JointBlock, Linkage, Links};
+use crate::model::Model;
+use crate::model::joint::Kernel;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Seat {
+    /// A body is disabled, or neither is dynamic.
+    Detached,
+    /// It links its bodies, but is in no batch.
+    Parked,
+    Lane {
+        batch: u32,
+        color: u32,
+        kernel: Kernel,
+        index: u32,
+    },
+    Linkage {
+        batch: u32,
+        index: u32,
+    },
+}
+
+stored!(enum Seat { 0 => Detached, 1 => Parked, 2 => Lane { batch, color, kernel, index }, 3 => Linkage { batch, index } });
+
+/// Where a joint is in its batch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum JointPlace {
+    Lane { set: u32, index: u32 },
+    Linkage(u32),
+}
+
+/// The joints of one color and one kernel.
+#[derive(Debug)]
+pub(crate) struct JointSet {
+    pub color: u32,
+    pub kernel: Kernel,
+    pub lanes: Lanes<JointBlock>,
+}
+
+carry!(JointSet { cached: [color, kernel, lanes] });
+
+pub(super) fn find_set(sets: &[JointSet], color: u32, kernel: Kernel) -> Result<usize, usize> {
+    sets.binary_search_by_key(&(color, kernel), |set| (set.color, set.kernel))
+}
+
+impl Batch {
+    /// Where a joint that is in this batch is.
+    pub fn place_of(&self, joint: Seat) -> Option<JointPlace> {
+        match joint {
+            Seat::Lane { color, kernel, index, .. } => {
+                Some(JointPlace::Lane { set: find_set(&self.joints, color, kernel).ok()? as u32, index })
+            }
+            Seat::Linkage { index, .. } => Some(JointPlace::Linkage(index)),
+            Seat::Detached | Seat::Parked => None,
+        }
+    }
+}
+
+impl Links {
+    /// Whether a joint is of a kind that is solved directly. A servo's force is bounded, so it has no need to be.
+    pub fn is_rigid(&self, joint: u32) -> bool {
+        match self.joints[joint] {
+            Seat::Lane { kernel, .. } => kernel != Kernel::Servo,
+            Seat::Linkage { .. } => true,
+            Seat::Detached | Seat::Parked => false,
+        }
+    }
+
+    pub fn is_weld(&self, joint: u32) -> bool {
+        matches!(self.joints[joint], Seat::Lane { kernel: Kernel::Weld, .. })
+    }
+
+    /// The batch in which an attached joint belongs; [`NONE`] if its island sleeps.
+    fn batch_of_joint(&self, model: &Model, joint: u32) -> u32 {
+        model.joints[joint]
+            .bodies
+            .into_iter()
+            .find(|&body| self.nodes[body].is_dynamic())
+            .map_or(NONE, |body| self.batch_of(body))
+    }
+}
+
+impl Graph {
+    fn lanes_mut(&mut self, batch: u32, color: u32, kernel: Kernel) -> &mut Lanes<JointBlock> {
+        let sets = &mut self.batches[batch as usize].joints;
+        let at = find_set(sets, color, kernel).unwrap_or_else(|at| {
+            sets.insert(at, JointSet { color, kernel, lanes: Lanes::default() });
+            at
+        });
+        &mut sets[at].lanes
+    }
+
+    /// Where a joint is in its batch, if `body` is the first of its dynamic bodies.
+    pub fn link_of(&self, model: &Model, joint: u32, body: u32) -> Option<JointPlace> {
+        let data = &model.joints[joint];
+        if data.bodies[0] != body && model.bodies.is_dynamic(data.bodies[0]) {
+            return None;
+        }
+        let (Seat::Lane { batch, .. } | Seat::Linkage { batch, .. }) = self.links.joints[joint] else { return None };
+        self.batches[batch as usize].place_of(self.links.joints[joint])
+    }
+
+    /// The lowest color that neither of a joint's dynamic bodies has.
+    fn free_color(&self, model: &Model, bodies: [u32; 2]) -> u32 {
+        let dynamic = || bodies.into_iter().filter(|&body| self.links.nodes[body].is_dynamic());
+        let color = dynamic().fold(0, |used, body| used | self.joint_colors[body]).trailing_ones();
+        if color < u64::BITS {
+            return color;
+        }
+        let after = |&joint: &u32| if let Seat::Lane { color, .. } = self.links.joints[joint] { color + 1 } else { 0 };
+        dynamic().flat_map(|body| model.bodies.data[body].joints.iter().map(after)).fold(color, u32::max)
+    }
+}
+
+impl Edit<'_> {
+    /// Moves a joint to its island's batch, if it is not there.
+    pub(in crate::graph) fn reseat_joint(&mut self, joint: u32) {
+        if !matches!(self.graph.links.joints[joint], Seat::Lane { batch, .. } | Seat::Linkage { batch, .. } if batch == self.graph.links.batch_of_joint(self.model, joint))
+        {
+            self.refresh_joint(joint);
+        }
+    }
+
+    /// Builds a joint's lane again from its bodies' present masses and centers.
+    pub(in crate::graph) fn refresh_joint(&mut self, joint: u32) {
+        self.unseat_joint(joint);
+        self.seat_joint(joint);
+    }
+
+    pub(super) fn seat_joint(&mut self, joint: u32) {
+        if self.graph.links.joints[joint] != Seat::Parked {
+            return;
+        }
+        let batch = self.graph.links.batch_of_joint(self.model, joint);
+        if batch == NONE {
+            return;
+        }
+        let Some((kernel, lane)) = self.graph.lane_of(self.model, joint) else {
+            let linkages = &mut self.graph.batches[batch as usize].linkages;
+            self.graph.links.joints[joint] = Seat::Linkage { batch, index: linkages.len() as u32 };
+            return linkages.push(Linkage { joint, memory: self.graph.parked[joint], ..Linkage::default() });
+        };
+        let color = self.graph.free_color(self.model, lane.bodies);
+        for body in lane.bodies.into_iter().filter(|&body| self.graph.links.nodes[body].is_dynamic()) {
+            self.graph.joint_colors[body] |= 1u64.unbounded_shl(color);
+        }
+        self.graph.links.joints[joint] =
+            Seat::Lane { batch, color, kernel, index: self.graph.lanes_mut(batch, color, kernel).push(lane) };
+    }
+
+    pub(super) fn unseat_joint(&mut self, joint: u32) {
+        let seat = self.graph.links.joints[joint];
+        self.graph.parked[joint] = self.graph.joint_memory(joint);
+        let moved = match seat {
+            Seat::Detached | Seat::Parked => return,
+            Seat::Lane { batch, color, kernel, index } => {
+                for body in self.model.joints[joint].bodies {
+                    self.graph.joint_colors[body] &= !1u64.unbounded_shl(color);
+                }
+                self.graph.lanes_mut(batch, color, kernel).swap_remove(index).map(|lane| lane.joint)
+            }
+            Seat::Linkage { batch, index } => {
+                let linkages = &mut self.graph.batches[batch as usize].linkages;
+                linkages.swap_remove(index as usize);
+                linkages.get(index as usize).map(|linkage| linkage.joint)
+            }
+        };
+        self.graph.links.joints[joint] = Seat::Parked;
+        if let Some(moved) = moved {
+            self.graph.links.joints[moved] = seat;
+        }
+    }
+
+    /// Seats the driven bodies that joints hold on to, and sets up the linkages.
+    pub fn prepare_joints(&mut self) {
+        self.graph.batches.iter_mut().for_each(|batch| batch.guests.clear());
+        for i in 0..self.model.bodies.driven.len() {
+            let body = self.model.bodies.driven[i];
+            self.for_each_joint(body, |edit, joint| {
+                if let Seat::Lane { batch, color, kernel, index } = edit.graph.links.joints[joint] {
+                    let (side, seat) = (
+                        usize::from(edit.model.joints[joint].bodies[1] == body),
+                        edit.graph.batches[batch as usize].seat_guest(body),
+                    );
+                    edit.graph.lanes_mut(batch, color, kernel).block_mut(index).guest_seats[side]
+                        .set(index as usize, seat);
+                }
+            });
+        }
+        for batch in 0..self.graph.batches.len() {
+            (0..self.graph.batches[batch].linkages.len())
+                .for_each(|index| self.graph.prepare_linkage(self.model, batch, index));
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Joints in the graph: adding and removing them, and reading what the solver has left in them.
+
+mod colors;
+mod lane;
+mod linkage;
+
+use colors::find_set;
+pub(crate) use colors::{JointPlace, JointSet, Seat};
+pub(crate) use lane::{Efforts, EffortsBlock, JointBlock, Memory, unwound};
+pub(crate) use linkage::Linkage;
+
+use crate::base::arena::JointId;
+use crate::base::error::{Error, Result};
+use crate::base::math::rotation_of;
+use crate::base::sort::sort_by_key;
+use crate::base::wide::Vector;
+use crate::graph::{Edit, Graph};
+use crate::model::Model;
+use crate::model::body::State;
+use crate::model::events::JointBroken;
+use crate::model::joint::{JointData, JointDef, JointKind};
+
+impl Graph {
+    /// Makes room for a new joint, which is detached, and has turned through some angle.
+    pub fn add_joint(&mut self, joint: u32, angle: f32) {
+        assert!(self.links.joints.0.get(joint as usize).is_none_or(|&old| old == Seat::Detached));
+        self.links.joints.put(joint, Seat::Detached);
+        self.parked.put(joint, Memory { angle, ..Memory::default() });
+    }
+
+    /// The second body's angle relative to the first, less the reference angle, in radians. Whole turns count.
+    pub fn joint_angle(&self, model: &Model, joint: u32) -> f32 {
+        let data = &model.joints[joint];
+        let [a, b] = data.bodies.map(|body| model.bodies.poses[body].rotation);
+        let reference = rotation_of(data.mounting.reference_angle.into());
+        unwound::<f32>(self.joint_memory(joint).angle, reference.unrotate(a.unrotate(b)))
+    }
+
+    /// Checks a description, and fills in what it leaves to the present pose.
+    fn joint_from(&self, model: &Model, def: &JointDef) -> Result<JointData> {
+        let mut data = model.joint_from(def)?;
+        if let JointKind::Gear(gear) = &data.kind {
+            data.constant = self.checked_gear_sum(model, gear, data.bodies)?;
+        }
+        Ok(data)
+    }
+
+    pub fn joint_memory(&self, joint: u32) -> Memory {
+        match self.links.joints[joint] {
+            Seat::Lane { batch, color, kernel, index } => {
+                let sets = &self.batches[batch as usize].joints;
+                find_set(sets, color, kernel).map_or_else(|_| Memory::default(), |at| sets[at].lanes.get(index).memory)
+            }
+            Seat::Linkage { batch, index } => self.batches[batch as usize].linkages[index as usize].memory,
+            Seat::Detached | Seat::Parked => self.parked[joint],
+        }
+    }
+}
+
+impl Edit<'_> {
+    pub fn create_joint(&mut self, def: &JointDef) -> Result<u32> {
+        let data = self.graph.joint_from(self.model, def)?;
+        let bodies = data.bodies;
+        let joint = self.model.joints.insert(data);
+        self.graph.add_joint(joint, 0.0);
+        for body in bodies {
+            self.model.bodies.data[body].joints.push(joint);
+            // Until the first step, bodies that are put together asleep stay so.
+            if self.model.dt > 0.0 {
+                self.wake(body);
+            }
+        }
+        self.review_contacts_across(joint);
+        self.attach_joint(joint);
+        Ok(joint)
+    }
+
+    /// Gives a joint another description, of the same kind and between the same bodies.
+    pub fn redefine_joint(&mut self, joint: u32, def: &JointDef) -> Result<()> {
+        let (new, old) = (self.graph.joint_from(self.model, def)?, &self.model.joints[joint]);
+        if new.bodies != old.bodies || std::mem::discriminant(&new.kind) != std::mem::discriminant(&old.kind) {
+            return Err(Error::Unsupported("a joint cannot change its bodies or its kind; make a new one"));
+        }
+        new.bodies.into_iter().for_each(|body| self.wake(body));
+        self.unseat_joint(joint);
+        let old = &self.model.joints[joint];
+        let collides_differently = old.collide_connected != new.collide_connected;
+        let constant = if old.kind == new.kind { old.constant } else { new.constant };
+        self.graph.parked[joint] = self.graph.parked[joint].kept_for(&new.kind);
+        self.model.joints[joint] = JointData { stuck: old.stuck, constant, ..new };
+        self.seat_joint(joint);
+        self.model.joints[joint].bodies.into_iter().for_each(|body| self.claim_for_change(body));
+        if collides_differently {
+            self.review_contacts_across(joint);
+        }
+        Ok(())
+    }
+
+    /// Removes a joint that was overloaded, and says so.
+    pub fn break_joint(&mut self, joint: u32) {
+        // A gear goes with a joint that broke before it.
+        let Some(data) = self.model.joints.get(joint) else { return };
+        let ([body_a, body_b], load) =
+            (data.bodies.map(|body| self.model.bodies.id(body)), self.graph.joint_memory(joint).load);
+        self.events.joints_broken.push(JointBroken {
+            joint: JointId(self.model.joints.handle(joint)),
+            body_a,
+            body_b,
+            user_data: data.user_data,
+            force: load.linear,
+            torque: load.angular,
+        });
+        self.destroy_joint(joint);
+    }
+
+    /// Has a joint start the next solve from no impulses.
+    pub fn forget_impulses(&mut self, joint: u32) {
+        self.unseat_joint(joint);
+        let Memory { angle, load, .. } = self.graph.parked[joint];
+        self.graph.parked[joint] = Memory { angle, load, ..Memory::default() };
+        self.seat_joint(joint);
+    }
+
+    pub fn destroy_joint(&mut self, joint: u32) {
+        let (bodies, id) = (self.model.joints[joint].bodies, JointId(self.model.joints.handle(joint)));
+        let drives = |edit: &Self, other: u32| matches!(edit.model.joints[other].kind, JointKind::Gear(gear) if gear.joints.contains(&id));
+        for body in bodies {
+            self.wake(body);
+            while let Some(&gear) = self.model.bodies.data[body].joints.iter().find(|&&other| drives(self, other)) {
+                self.destroy_joint(gear);
+            }
+        }
+        self.detach_joint(joint);
+        bodies.into_iter().for_each(|body| self.model.bodies.data[body].joints.retain(|&other| other != joint));
+        self.review_contacts_across(joint);
+        self.model.joints.remove(joint);
+    }
+
+    /// Drops the pairs between a joint's bodies, or has them found again, as their joints now say.
+    fn review_contacts_across(&mut self, joint: u32) {
+        let mut bodies = self.model.joints[joint].bodies;
+        // The ground may have thousands of pairs and colliders, so work from the other end.
+        sort_by_key(&mut bodies, |&body| {
+            (!self.model.bodies.is_dynamic(body), self.model.bodies.data[body].colliders.len())
+        });
+        let [body, other] = bodies;
+        if self.model.joints_forbid_contact(body, other) {
+            self.destroy_pairs_of(body, |pair| !pair.is_sensor() && pair.bodies.contains(&other));
+        } else if self.model.bodies.status[body].state != State::Disabled {
+            self.for_each_collider(body, |edit, collider| edit.broad.unsettle(collider));
+        }
+    }
+
+    /// Makes a joint link its bodies, if it can act on them.
+    pub fn attach_joint(&mut self, joint: u32) {
+        let bodies = self.model.joints[joint].bodies;
+        let dynamic = bodies.map(|body| self.model.bodies.is_dynamic(body));
+        if self.graph.links.joints[joint] == Seat::Detached
+            && bodies.iter().all(|&body| self.model.bodies.status[body].state != State::Disabled)
+            && dynamic.contains(&true)
+        {
+            self.add_link(bodies);
+            self.graph.links.joints[joint] = Seat::Parked;
+            self.seat_joint(joint);
+            self.claim_for_change(bodies[usize::from(dynamic[1])]);
+        }
+    }
+
+    pub fn detach_joint(&mut self, joint: u32) {
+        self.unseat_joint(joint);
+        self.cut_link(self.model.joints[joint].bodies);
+        self.model.joints[joint].bodies.into_iter().for_each(|body| self.claim_for_change(body));
+        self.graph.links.joints[joint] = Seat::Detached;
+        self.graph.parked[joint] = Memory { angle: self.graph.parked[joint].angle, ..Memory::default() };
+    }
+}

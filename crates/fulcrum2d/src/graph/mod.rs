@@ -1,0 +1,284 @@
+//! The constraint graph: which bodies are linked by contacts and joints, and where each of those is solved.
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | [`pairs`] | An edge for every two colliders, or parts of them, whose bounds overlap |
+//! | [`islands`] | The connected components of dynamic bodies, which sleep and wake as a whole |
+//! | [`batches`] | Awake islands, packed together, with their constraints in colors and [`zones`] |
+//! | [`joints`] | Where each joint is solved, and its impulses while it is not |
+//!
+//! Every field is private to this folder. Other layers read through [`Links`] and [`Graph`], and change the graph
+//! through the verbs of [`Edit`]. [`check`] compares all of it with a count from scratch, and [`access`] is the only
+//! code that lends bodies to several threads at once.
+
+#[allow(unsafe_code)]
+mod access;
+mod batches;
+mod check;
+mod claims;
+mod contacts;
+mod islands;
+mod joints;
+mod pairs;
+mod places;
+mod records;
+mod sleep;
+mod touch;
+mod zones;
+
+pub(crate) use access::{BodyTables, Chunk, ContactSeats, ReadOnly, SeatBlock, SeatTables};
+pub(crate) use batches::{Batch, Color, ContactSet, is_anchored, is_overflow};
+pub(crate) use claims::{AFTER_STRAIN, Cause, Claim, Claims, INDEX_BITS, MAX_PATH, PERIOD};
+pub(crate) use contacts::Solved;
+pub use contacts::{Contact, ContactPoint};
+pub(crate) use islands::{FEW, Island};
+pub(crate) use joints::{Efforts, EffortsBlock, JointBlock, JointPlace, JointSet, Linkage, Memory, Seat, unwound};
+pub(crate) use pairs::{Flags, Pair, Place};
+pub(crate) use records::{ContactBlock, Surface, Watch, WatchBlock, surface_of};
+use rustc_hash::FxHashMap;
+
+use crate::base::arena::{Arena, Table};
+use crate::base::math::NONE;
+use crate::base::saved::{Layout, Overlay, carry, stored};
+use crate::base::wide::Lanes;
+use crate::broad_phase::BroadPhase;
+use crate::graph::pairs::{Child, Sensing};
+use crate::graph::records::ContactLane;
+use crate::model::Model;
+use crate::model::body::{BodyType, NOBODY};
+use crate::model::events::Events;
+
+/// A body's place in the graph.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    /// Its zone in its batch, while it is awake.
+    zone: u8,
+    /// The head of its list of pairs.
+    first_edge: u32,
+    /// [`NONE`] unless it is dynamic and enabled.
+    pub island: u32,
+    /// Its neighbors in its island's list.
+    next: u32,
+    previous: u32,
+    /// One bit for each color in which it has a contact.
+    colors: u32,
+}
+
+stored!(Node { zone, first_edge, island, next, previous, colors });
+
+impl Node {
+    /// How many contacts it is in, or fewer if some are in an overflow color. Zero unless it is dynamic.
+    pub fn contacts(&self) -> usize {
+        self.colors.count_ones() as usize
+    }
+
+    /// Whether constraints may move it. Colors go by this, and not by anything that the model says.
+    pub fn is_dynamic(&self) -> bool {
+        self.island != NONE
+    }
+}
+
+/// The shape of the graph, without the constraints' working data. It can be read while threads write those.
+#[derive(Debug, Default)]
+pub(crate) struct Links {
+    /// By body.
+    nodes: Table<Node>,
+    seats: Table<u32>,
+    pairs: Arena<Pair>,
+    /// Root pairs by their colliders. Never iterated.
+    roots: FxHashMap<(u32, u32), u32>,
+    islands: Arena<Island>,
+    /// By joint.
+    joints: Table<Seat>,
+}
+
+carry!(Links { cached: [nodes, seats, pairs, islands, joints], rebuilt: [roots] });
+
+impl Links {
+    #[inline(always)]
+    pub fn nodes(&self) -> &Table<Node> {
+        &self.nodes
+    }
+
+    /// Each awake body's *seat*: its index in its batch's working arrays. It is zero for every other body.
+    #[inline(always)]
+    pub fn seats(&self) -> &Table<u32> {
+        &self.seats
+    }
+
+    #[inline(always)]
+    pub fn pairs(&self) -> &Arena<Pair> {
+        &self.pairs
+    }
+
+    #[inline(always)]
+    pub fn islands(&self) -> &Arena<Island> {
+        &self.islands
+    }
+
+    #[inline(always)]
+    pub fn joint_place(&self, joint: u32) -> Seat {
+        self.joints[joint]
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Graph {
+    links: Links,
+
+    /// Each family's children, sorted.
+    families: Arena<Vec<Child>>,
+    /// The records of pairs that are not being solved. Each [`Place`] names its list.
+    apart: Lanes<WatchBlock>,
+    watched_families: Lanes<WatchBlock>,
+    sensing: Vec<Sensing>,
+    dormant: Vec<(Watch, ContactLane)>,
+    /// Roots whose count of touches has changed in this step, and those that an impact made touch.
+    changed: Vec<u32>,
+    grazed: Vec<u32>,
+
+    batches: Vec<Batch>,
+    /// The batch that last took an island, and is the first to be offered the next.
+    open: u32,
+
+    /// By body, one bit for each of the first 64 colors in which it has a joint.
+    joint_colors: Table<u64>,
+    /// By joint, its impulses and angle while it is in no batch.
+    parked: Table<Memory>,
+
+    spare_families: Vec<Vec<Child>>,
+    children: Vec<Child>,
+    scratch: Vec<u32>,
+    chosen: Vec<u32>,
+    members: Vec<u32>,
+    stack: Vec<u32>,
+    /// Places and amounts of work, by which a batch is cut into zones.
+    sample: Vec<(f32, usize)>,
+}
+
+carry!(Graph {
+    portable: [links],
+    cached: [families, apart, watched_families, sensing, dormant, changed, grazed, batches, open, joint_colors, parked],
+    scratch: [spare_families, children, scratch, chosen, members, stack, sample],
+});
+
+impl Graph {
+    pub fn new() -> Self {
+        let mut graph = Self::default();
+        graph.add_body(NOBODY);
+        graph
+    }
+
+    #[inline(always)]
+    pub fn links(&self) -> &Links {
+        &self.links
+    }
+
+    pub fn batch_count(&self) -> usize {
+        self.batches.len()
+    }
+
+    /// Gives a new body a node that has no edges, and is in no island.
+    pub fn add_body(&mut self, body: u32) {
+        let node = Node { zone: 0, first_edge: NONE, island: NONE, next: NONE, previous: NONE, colors: 0 };
+        assert!(self.links.nodes.0.get(body as usize).is_none_or(|old| old.first_edge == NONE && !old.is_dynamic()));
+        self.links.nodes.put(body, node);
+        self.links.seats.put(body, 0);
+        self.joint_colors.put(body, 0);
+    }
+
+    /// Frees what only a step that took in a whole scene had need of.
+    pub fn release_scratch(&mut self) {
+        self.apart.blocks.shrink_to_fit();
+        crate::base::memory::trim(&mut self.changed);
+    }
+
+    /// About how many bytes its large lists take.
+    pub fn memory_size(&self) -> usize {
+        /// An entry of the map of root pairs, which is about half full.
+        const ROOT: usize = 32;
+        let Links { nodes, pairs, islands, joints, .. } = &self.links;
+        nodes.0.len() * (size_of::<Node>() + size_of::<u32>() + size_of::<u64>())
+            + joints.0.len() * (size_of::<Seat>() + size_of::<Memory>())
+            + pairs.slots() * (size_of::<Pair>() + ROOT)
+            + islands.slots() * size_of::<Island>()
+            + size_of_val(&*self.apart.blocks)
+            + size_of_val(&*self.watched_families.blocks)
+            + size_of_val(&*self.dormant)
+            + self.batches.iter().map(Batch::memory_size).sum::<usize>()
+    }
+
+    pub fn write_cache(&self, out: &mut Vec<u8>) {
+        self.links.write_cached(out);
+        self.write_cached(out);
+    }
+
+    pub fn describe_cache(layout: &mut Layout) {
+        Links::describe_cached(layout);
+        Self::describe_cached(layout);
+    }
+
+    /// Reads what [`Graph::write_cache`] wrote. It must pass [`Graph::check`] before it is used.
+    pub fn read_cache(&mut self, input: &mut &[u8]) -> Option<()> {
+        self.links.read_cached(input)?;
+        self.links.index_roots();
+        self.read_cached(input)
+    }
+}
+
+/// What a query reads.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub model: &'a Model,
+    pub broad: &'a BroadPhase,
+    pub links: &'a Links,
+}
+
+/// The graph, with what a change to it can reach. Waking a body, for one, changes its state in the model, moves its
+/// proxies to another tree, and claims a structure for it; and a pair that goes ends its contact in the events.
+pub(crate) struct Edit<'a> {
+    pub graph: &'a mut Graph,
+    pub model: &'a mut Model,
+    pub broad: &'a mut BroadPhase,
+    /// What the next step will report.
+    pub events: &'a mut Events,
+    pub claims: &'a mut Claims,
+}
+
+impl Edit<'_> {
+    #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        View { model: self.model, broad: self.broad, links: &self.graph.links }
+    }
+
+    /// Brings a body's mass, center and extent in line with its colliders, and its constraints with those.
+    pub fn update_mass(&mut self, body: u32) {
+        let old = self.model.inverse_mass(body);
+        self.model.update_mass(body);
+        if let Some(island) = self.graph.links.islands.get_mut(self.graph.links.nodes[body].island) {
+            island.reweigh(old, self.model.inverse_mass(body));
+        }
+        if self.model.bodies.data[body].kind == BodyType::Dynamic {
+            self.refresh_constraints(body);
+            self.claim_for_change(body);
+        }
+    }
+
+    /// The same after a collider was removed or changed.
+    pub fn retally(&mut self, body: u32) {
+        self.model.retally(body);
+        self.update_mass(body);
+    }
+
+    pub fn for_each_collider(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        for i in 0..self.model.bodies.data[body].colliders.len() {
+            visit(self, self.model.bodies.data[body].colliders[i]);
+        }
+    }
+
+    pub fn for_each_joint(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        for i in 0..self.model.bodies.data[body].joints.len() {
+            visit(self, self.model.bodies.data[body].joints[i]);
+        }
+    }
+}

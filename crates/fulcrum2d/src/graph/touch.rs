@@ -1,0 +1,105 @@
+//! Turning the states of pairs into events about colliders.
+//!
+//! Changes are told at the end of the step, so that a ball which rolls from one part of an outline
+//! to the next is never said to have left it.
+
+use crate::graph::{Edit, Flags, Graph};
+use crate::model::body::State;
+
+impl Edit<'_> {
+    pub(super) fn set_reason(&mut self, index: u32, reason: Flags, holds: bool) {
+        let pair = &mut self.graph.links.pairs[index];
+        if pair.flags.contains(reason) != holds {
+            pair.flags.set(reason, holds);
+            let root = pair.root;
+            let touches = &mut self.graph.links.pairs[root].touches;
+            *touches = touches.wrapping_add_signed(if holds { 1 } else { -1 });
+            self.graph.changed.push(root);
+        }
+    }
+
+    pub fn set_touching(&mut self, pair: u32, touching: bool) {
+        self.set_reason(pair, Flags::TOUCHING, touching);
+    }
+
+    /// Counts two colliders as touching for this step, because they met within it.
+    pub fn graze(&mut self, colliders: [u32; 2]) {
+        let root = self.graph.links.between(colliders).unwrap_or_else(|| self.revive_pair(colliders));
+        self.set_reason(root, Flags::GRAZED, true);
+        self.graph.grazed.push(root);
+    }
+
+    /// Makes a pair. If its colliders were said to have parted earlier in this step, that is taken back.
+    pub(super) fn revive_pair(&mut self, colliders: [u32; 2]) -> u32 {
+        let (root, [a, b]) = (self.create_pair(colliders), colliders.map(|collider| self.model.collider_id(collider)));
+        let ended = &mut self.events.contacts_ended;
+        if let Some(at) = ended.iter().position(|touch| [[a, b], [b, a]].contains(&[touch.a, touch.b])) {
+            ended.remove(at);
+            self.graph.links.pairs[root].flags.insert(Flags::ANNOUNCED);
+        }
+        root
+    }
+
+    /// Keeps the next step from announcing that two colliders begin to meet, and has it announce if they part.
+    pub fn resume_meeting(&mut self, colliders: [u32; 2]) {
+        if self.model.may_meet(colliders) && self.graph.links.between(colliders).is_none() {
+            let index = self.create_pair(colliders);
+            let pair = &mut self.graph.links.pairs[index];
+            pair.flags.insert(Flags::ANNOUNCED);
+            if !pair.is_sensor() && pair.bodies.iter().any(|&body| self.model.bodies.is_moving(body)) {
+                self.graze(colliders);
+            }
+        }
+    }
+
+    pub fn forget_grazes(&mut self) {
+        while let Some(root) = self.graph.grazed.pop() {
+            self.set_reason(root, Flags::GRAZED, false);
+        }
+    }
+
+    /// Tells users that a root pair's colliders meet or do not, unless they know.
+    pub fn announce_as(&mut self, root: u32, meeting: bool) {
+        let pair = &mut self.graph.links.pairs[root];
+        if pair.flags.contains(Flags::ANNOUNCED) == meeting {
+            return;
+        }
+        pair.flags.set(Flags::ANNOUNCED, meeting);
+        let (sensor, [a, b]) = (pair.is_sensor(), pair.colliders);
+        let touch = self.model.touch_of(if sensor && self.model.colliders[b].is_sensor() { [b, a] } else { [a, b] });
+        let events = &mut self.events;
+        match (sensor, meeting) {
+            (false, true) => events.contacts_begun.push(touch),
+            (false, false) => events.contacts_ended.push(touch),
+            (true, true) => events.sensors_entered.push(touch),
+            (true, false) => events.sensors_exited.push(touch),
+        }
+    }
+
+    /// Reports the contacts that began and ended, and the bodies that moved.
+    pub fn announce(&mut self) {
+        let mut changed = std::mem::take(&mut self.graph.changed);
+        for root in changed.drain(..) {
+            // The slot may have been reused since, by a pair that has nothing to tell.
+            let pair = &self.graph.links.pairs[root];
+            if !pair.is_sensor() {
+                self.announce_as(root, pair.touches > 0);
+            }
+        }
+        self.graph.changed = changed;
+
+        let (bodies, moved) = (&self.model.bodies, &mut self.events.moved);
+        for batch in &self.graph.batches {
+            moved.extend(batch.members.iter().map(|&body| bodies.id(body)));
+        }
+        let driven = bodies.driven.iter().filter(|&&body| bodies.status[body].state == State::Driven);
+        moved.extend(driven.map(|&body| bodies.id(body)));
+    }
+}
+
+impl Graph {
+    /// Notes whether the hook last let the colliders of a root pair pass through each other.
+    pub fn set_vetoed(&mut self, root: u32, vetoed: bool) {
+        self.links.pairs[root].flags.set(Flags::VETOED, vetoed);
+    }
+}

@@ -1,0 +1,46 @@
+//! Tail drag, which turns an arrow into its flight.
+
+use glam::Vec2;
+
+use super::Bodies;
+use crate::base::error::{Result, bounded, bounded_vector, non_negative};
+
+/// A force at a body's tail, against that point's velocity `u`, of size
+/// `k · mass · |u|² · (1 − |heading · û|)`. The heading runs from the tail to the center of mass.
+///
+/// It is applied implicitly, so it is stable at any speed and never adds energy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TailDrag {
+    /// The tail, in the body's frame.
+    pub tail: Vec2,
+    /// `k`, per meter.
+    pub coefficient: f32,
+}
+
+impl TailDrag {
+    /// Drag at `tail`, in the body's frame, with a coefficient per meter; 0.5 suits an arrow.
+    pub fn new(tail: impl Into<Vec2>, coefficient: f32) -> Self {
+        Self { tail: tail.into(), coefficient }
+    }
+
+    pub(crate) fn check(self) -> Result<()> {
+        bounded_vector("tail", self.tail)?;
+        non_negative("drag coefficient", bounded("drag coefficient", self.coefficient)?).map(drop)
+    }
+}
+
+impl Bodies {
+    pub(crate) fn tail_drag(&self, body: u32) -> Option<TailDrag> {
+        self.tails.binary_search_by_key(&body, |entry| entry.0).ok().map(|at| self.tails[at].1)
+    }
+
+    pub(crate) fn set_tail_drag(&mut self, body: u32, drag: Option<TailDrag>) {
+        match (self.tails.binary_search_by_key(&body, |entry| entry.0), drag) {
+            (Ok(at), Some(drag)) => self.tails[at].1 = drag,
+            (Ok(at), None) => drop(self.tails.remove(at)),
+            (Err(at), Some(drag)) => self.tails.insert(at, (body, drag)),
+            (Err(_), None) => {}
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Checking what steps keep beside the bodies and colliders, against a count from scratch.
+
+use crate::base::saved::{Checked, all_under, ensure};
+use crate::model::Model;
+use crate::model::body::{BodyType, NOBODY, State};
+
+impl Model {
+    pub fn check_bodies(&self) -> Checked {
+        let (bodies, slots) = (&self.bodies, self.bodies.data.slots());
+        let lens = [bodies.previous.0.len(), bodies.moves.0.len(), bodies.extents.0.len(), bodies.status.0.len()];
+        ensure(lens == [slots; 4], "a table of bodies has the wrong length")?;
+        ensure(all_under(&bodies.stale, slots), "a stale body does not exist")?;
+        for (status, body) in bodies.status.0.iter().zip(0..) {
+            let data = bodies.data.get(body).filter(|_| body != NOBODY);
+            let fits = match (status.state, data) {
+                (State::Disabled, _) => true,
+                (_, None) => false,
+                (State::Driven, Some(data)) => data.drive.as_ref().is_some_and(|drive| drive.listed),
+                (_, Some(data)) => bodies.is_dynamic(body) == (data.kind == BodyType::Dynamic),
+            };
+            ensure(fits, "a body's state does not suit its type")?;
+        }
+        Ok(())
+    }
+
+    pub fn check_colliders(&self) -> Checked {
+        let slots = self.colliders.slots();
+        let pending = all_under(&self.arrived, slots) && all_under(&self.unwelded, slots);
+        ensure(pending, "a collider that waits for its seams does not exist")?;
+        let mut sensors = 0;
+        for index in self.colliders.indices() {
+            let (collider, shape) = (&self.colliders[index], &self.colliders[index].shape);
+            sensors += usize::from(collider.is_sensor() && self.is_in_play(index));
+            let seams = collider.rare.iter().flat_map(|rare| rare.seams.iter().map(|(&part, rims)| (part, rims)));
+            let covers =
+                collider.rare.iter().flat_map(|rare| rare.covers.iter().map(|cover| (cover.part, &cover.rims)));
+            for (part, rims) in seams.chain(covers) {
+                let fits = part < shape.part_count() && rims.len() == shape.part_range(part).len();
+                ensure(fits, "a seam does not fit its shape")?;
+            }
+        }
+        ensure(sensors == self.sensors, "the count of sensors is wrong")
+    }
+}

@@ -1,0 +1,129 @@
+//! How a joint is described.
+
+use glam::Vec2;
+
+use crate::base::arena::BodyId;
+use crate::base::error::{Error, Result, bounded, bounded_vector, direction, non_negative};
+use crate::base::math::{Pose, angle_of};
+use crate::base::setters::setters;
+use crate::base::wide::Vector;
+use crate::model::joint::JointKind;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Given<T> {
+    Default,
+    World(T),
+    Local(T),
+}
+
+/// A description of a joint, for [`World::create_joint`](crate::World::create_joint).
+///
+/// Anchors and axes may be given in the world, as the bodies stand now, or in the bodies' own
+/// frames. By default both anchors are at the second body's origin; for a distance joint or a
+/// pulley, each is at its own body's.
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct JointDef {
+    pub(crate) bodies: [BodyId; 2],
+    pub(crate) kind: JointKind,
+    pub(crate) anchors: Given<[Vec2; 2]>,
+    pub(crate) axis: Given<Vec2>,
+    pub(crate) reference_angle: Option<f32>,
+    pub(crate) collide_connected: bool,
+    pub(crate) break_force: f32,
+    pub(crate) break_torque: f32,
+    pub(crate) user_data: u64,
+}
+
+/// Where a joint sits on its bodies, in their own frames.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mounting {
+    pub anchors: [Vec2; 2],
+    /// In the first body's frame.
+    pub axis: Vec2,
+    pub reference_angle: f32,
+}
+
+impl JointDef {
+    /// A joint of some kind between two bodies.
+    pub fn new(body_a: BodyId, body_b: BodyId, kind: impl Into<JointKind>) -> Self {
+        Self {
+            bodies: [body_a, body_b],
+            kind: kind.into(),
+            anchors: Given::Default,
+            axis: Given::Default,
+            reference_angle: None,
+            collide_connected: false,
+            break_force: f32::MAX,
+            break_torque: f32::MAX,
+            user_data: 0,
+        }
+    }
+
+    /// Puts both anchors at one world point.
+    pub fn anchor(self, point: impl Into<Vec2>) -> Self {
+        Self { anchors: Given::World([point.into(); 2]), ..self }
+    }
+
+    /// Puts each body's anchor at a world point.
+    pub fn anchors(self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
+        Self { anchors: Given::World([a.into(), b.into()]), ..self }
+    }
+
+    /// Puts each body's anchor at a point of its own frame.
+    pub fn local_anchors(self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
+        Self { anchors: Given::Local([a.into(), b.into()]), ..self }
+    }
+
+    /// The world direction along which it slides. It turns with the first body. Default: that
+    /// body's y axis for a wheel, and its x axis otherwise.
+    pub fn axis(self, axis: impl Into<Vec2>) -> Self {
+        Self { axis: Given::World(axis.into()), ..self }
+    }
+
+    /// The direction along which it slides, in the first body's frame.
+    pub fn local_axis(self, axis: impl Into<Vec2>) -> Self {
+        Self { axis: Given::Local(axis.into()), ..self }
+    }
+
+    setters! {
+        /// The kind of joint, with its settings.
+        kind: impl Into<JointKind>,
+        /// The second body's angle less the first's at which the joint's angle is zero, in radians.
+        /// Default: what it is now.
+        reference_angle: f32,
+        /// Whether its two bodies collide with each other. Default: false; a drag joint never stops them.
+        collide_connected: bool,
+        /// It breaks when its mean force over a step passes this, in kg·units/s². Default: never.
+        break_force: f32,
+        /// It breaks when its mean torque over a step passes this, in kg·units²/s². Default: never.
+        break_torque: f32,
+        /// Yours to use. Default: 0.
+        user_data: u64,
+    }
+
+    /// Checks the description, and fixes it to bodies whose origins are at `frames`.
+    pub(crate) fn mount(&self, frames: [Pose; 2]) -> Result<Mounting> {
+        self.kind.check()?;
+        non_negative("break force", self.break_force)?;
+        non_negative("break torque", self.break_torque)?;
+        let checked = |[a, b]: [Vec2; 2]| Ok::<_, Error>([bounded_vector("anchor", a)?, bounded_vector("anchor", b)?]);
+        let anchors = match (self.anchors, self.kind) {
+            (Given::Local(anchors), _) => checked(anchors)?,
+            (Given::World(anchors), _) => {
+                checked(anchors).map(|[a, b]| [frames[0].unapply(a), frames[1].unapply(b)])?
+            }
+            (Given::Default, JointKind::Distance(_) | JointKind::Pulley(_)) => [Vec2::ZERO; 2],
+            (Given::Default, _) => [frames[0].unapply(frames[1].position), Vec2::ZERO],
+        };
+        let axis = match (self.axis, self.kind) {
+            (Given::Local(axis), _) => direction("axis", axis)?,
+            (Given::World(axis), _) => frames[0].rotation.unrotate(direction("axis", axis)?),
+            (Given::Default, JointKind::Wheel(_)) => Vec2::Y,
+            (Given::Default, _) => Vec2::X,
+        };
+        let reference_angle = self.reference_angle.unwrap_or_else(|| angle_of(frames[0].relative(frames[1]).rotation));
+        Ok(Mounting { anchors, axis, reference_angle: bounded("reference angle", reference_angle)? })
+    }
+}

@@ -1,0 +1,128 @@
+//! Joints, as users describe them.
+
+mod def;
+mod kinds;
+mod rows;
+
+pub use def::JointDef;
+pub(crate) use def::{Given, Mounting};
+use glam::Vec2;
+pub use kinds::{
+    Distance, Drag, Friction, Gear, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley, Revolute, Spring, Weld,
+    Wheel,
+};
+pub(crate) use rows::{Freedom, FreedomBlock, JointRows, Kernel, LIMITS, MOTOR, SPRING};
+
+use crate::base::arena::JointId;
+use crate::base::error::{Error, Result, bounded_vector};
+use crate::base::math::Twist;
+use crate::base::saved::carry;
+use crate::model::Model;
+
+#[derive(Debug)]
+pub(crate) struct JointData {
+    pub bodies: [u32; 2],
+    pub kind: JointKind,
+    pub mounting: def::Mounting,
+    pub collide_connected: bool,
+    pub break_force: f32,
+    pub break_torque: f32,
+    pub user_data: u64,
+    /// A sticky collider made it.
+    pub stuck: bool,
+    /// For a gear, the sum that it keeps constant.
+    pub constant: f32,
+}
+
+carry!(JointData {
+    portable: [bodies, kind, mounting, collide_connected, break_force, break_torque, user_data, stuck, constant],
+});
+
+impl JointData {
+    pub fn other(&self, body: u32) -> u32 {
+        self.bodies[usize::from(self.bodies[0] == body)]
+    }
+
+    pub(super) fn forbids_contact(&self) -> bool {
+        !self.collide_connected && !matches!(self.kind, JointKind::Drag(_))
+    }
+}
+
+impl Model {
+    pub fn resolve_joint(&self, id: JointId) -> Result<u32> {
+        self.joints.resolve(id.0).ok_or(Error::StaleJoint)
+    }
+
+    /// Checks a description, and fills in what it leaves to the present pose, but for a gear's constant.
+    pub fn joint_from(&self, def: &JointDef) -> Result<JointData> {
+        let bodies = [self.bodies.resolve(def.bodies[0])?, self.bodies.resolve(def.bodies[1])?];
+        if bodies[0] == bodies[1] {
+            return Err(Error::Unsupported("a joint needs two different bodies"));
+        }
+        let frames = bodies.map(|body| self.bodies.frame(body));
+        let (mounting, mut kind) = (def.mount(frames)?, def.kind);
+        let [a, b] = [0, 1].map(|i| frames[i].apply(mounting.anchors[i]));
+        match &mut kind {
+            JointKind::Distance(distance) => distance.length = distance.length.or(Some(a.distance(b))),
+            JointKind::Pulley(Pulley { grounds, ratio, length }) => {
+                *length = length.or(Some(a.distance(grounds[0]) + *ratio * b.distance(grounds[1])))
+            }
+            JointKind::Revolute(_)
+            | JointKind::Prismatic(_)
+            | JointKind::PinSlot(_)
+            | JointKind::Wheel(_)
+            | JointKind::Weld(_)
+            | JointKind::MotorJoint(_)
+            | JointKind::Friction(_)
+            | JointKind::Drag(_)
+            | JointKind::Gear(_) => {}
+        }
+        // What follows from values within the bounds may itself be past them.
+        kind.check()?;
+        mounting.anchors.into_iter().try_for_each(|anchor| bounded_vector("a local anchor", anchor).map(drop))?;
+        Ok(JointData {
+            bodies,
+            kind,
+            mounting,
+            collide_connected: def.collide_connected,
+            break_force: def.break_force,
+            break_torque: def.break_torque,
+            user_data: def.user_data,
+            stuck: false,
+            constant: 0.0,
+        })
+    }
+
+    pub fn is_jointed(&self, body: u32) -> bool {
+        self.joints.len() > 0 && self.bodies.is_dynamic(body) && !self.bodies.data[body].joints.is_empty()
+    }
+
+    /// The bodies of the joints that a gear couples; none for another kind.
+    pub fn geared_bodies(&self, joint: u32) -> impl Iterator<Item = u32> + '_ {
+        let coupled = if let JointKind::Gear(gear) = self.joints[joint].kind { Some(gear.joints) } else { None };
+        coupled.into_iter().flatten().flat_map(|joint| self.joints[joint.0.index].bodies)
+    }
+
+    pub fn row_at(&self, body: u32, point: Vec2, direction: Vec2) -> Twist {
+        Twist::new(direction, (point - self.bodies.poses[body].position).perp_dot(direction))
+    }
+
+    /// Where a joint's first and second anchors are in the world.
+    pub fn joint_anchors(&self, joint: u32) -> [Vec2; 2] {
+        let data = &self.joints[joint];
+        let [a, b] = [0, 1].map(|i| self.bodies.frame(data.bodies[i]).apply(data.mounting.anchors[i]));
+        [if let JointKind::Drag(drag) = data.kind { drag.target } else { a }, b]
+    }
+
+    /// The world direction along which a joint slides, if it does.
+    pub fn joint_axis(&self, joint: u32) -> Vec2 {
+        let data = &self.joints[joint];
+        self.bodies.poses[data.bodies[0]].rotation.rotate(data.mounting.axis)
+    }
+
+    /// How far a joint's second anchor is from its first, along its axis.
+    pub fn joint_translation(&self, joint: u32) -> f32 {
+        let [a, b] = self.joint_anchors(joint);
+        self.joint_axis(joint).dot(b - a)
+    }
+}

@@ -1,0 +1,53 @@
+//! What users made: bodies, colliders, joints and characters. Nothing here knows of pairs, islands or the solver.
+
+pub(crate) mod body;
+pub(crate) mod character;
+mod check;
+pub(crate) mod collider;
+pub(crate) mod events;
+pub(crate) mod hook;
+pub(crate) mod joint;
+pub(crate) mod pairing;
+
+use crate::base::arena::Arena;
+use crate::base::saved::carry;
+use crate::base::settings::Settings;
+use crate::model::body::Bodies;
+use crate::model::character::Characters;
+use crate::model::collider::ColliderData;
+use crate::model::joint::JointData;
+
+/// Everything that was put in a world, as it is now.
+pub(crate) struct Model {
+    pub settings: Settings,
+    pub bodies: Bodies,
+    pub colliders: Arena<ColliderData>,
+    pub joints: Arena<JointData>,
+    pub characters: Characters,
+    /// How many sensors are in play.
+    pub sensors: usize,
+    /// Colliders that have appeared or come to rest since the last step, and so may have made seams.
+    pub arrived: Vec<u32>,
+    /// Colliders whose own seams must be found again.
+    pub unwelded: Vec<u32>,
+    /// The length of the current or last step, in seconds; zero before the first.
+    pub dt: f32,
+}
+
+carry!(Model { portable: [settings, bodies, colliders, joints, characters, dt], cached: [sensors, arrived, unwelded] });
+
+impl Model {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            bodies: Bodies::new(),
+            colliders: Arena::default(),
+            joints: Arena::default(),
+            characters: Characters::default(),
+            sensors: 0,
+            arrived: Vec::new(),
+            unwelded: Vec::new(),
+            dt: 0.0,
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What two colliders or bodies are to each other: whether they meet, in which order, and with what material.
+
+use crate::model::Model;
+use crate::model::body::Bodies;
+use crate::model::collider::{Material, Sticky};
+use crate::model::events::Touch;
+
+impl Model {
+    /// Whether types, filters and joints let two colliders meet.
+    pub fn may_meet(&self, colliders: [u32; 2]) -> bool {
+        let [a, b] = colliders.map(|collider| &self.colliders[collider]);
+        if a.body == b.body || !a.filter.meets(b.filter) {
+            return false;
+        }
+        let dynamic = self.bodies.is_dynamic(a.body) || self.bodies.is_dynamic(b.body);
+        match (a.is_sensor(), b.is_sensor()) {
+            (false, false) => dynamic && !self.joints_forbid_contact(a.body, b.body),
+            (true, true) => false,
+            _ => dynamic || [a, b].iter().any(|collider| self.bodies.data[collider.body].drive.is_some()),
+        }
+    }
+
+    pub fn joints_forbid_contact(&self, a: u32, b: u32) -> bool {
+        if self.joints.len() == 0 {
+            return false;
+        }
+        let (of_a, of_b) = (&self.bodies.data[a].joints, &self.bodies.data[b].joints);
+        let (joints, other) = if of_a.len() < of_b.len() { (of_a, b) } else { (of_b, a) };
+        joints
+            .iter()
+            .map(|&joint| &self.joints[joint])
+            .any(|joint| joint.bodies.contains(&other) && joint.forbids_contact())
+    }
+
+    /// Two colliders in the order of a pair's sides.
+    pub fn in_pair_order(&self, [a, b]: [u32; 2]) -> [u32; 2] {
+        let rank = |collider: u32| {
+            let body = self.colliders[collider].body;
+            (!self.bodies.is_dynamic(body), self.bodies.extents[body].reach, std::cmp::Reverse(collider))
+        };
+        if rank(b) > rank(a) { [b, a] } else { [a, b] }
+    }
+
+    pub fn touch_of(&self, colliders: [u32; 2]) -> Touch {
+        let [a, b] = colliders.map(|collider| self.collider_id(collider));
+        let [body_a, body_b] = colliders.map(|collider| self.bodies.id(self.colliders[collider].body));
+        Touch { a, b, body_a, body_b }
+    }
+
+    pub fn material_of(&self, [a, b]: [u32; 2]) -> Material {
+        self.colliders[a].material.mixed(self.colliders[b].material)
+    }
+
+    pub fn is_lopsided(&self, [heavy, light]: [u32; 2]) -> bool {
+        self.inverse_mass(heavy) > 0.0 && self.inverse_mass(light) >= HEAVY * self.inverse_mass(heavy)
+    }
+
+    /// Whether the first of two bodies is as a wall to the second: it cannot yield, or is far larger and heavier.
+    pub fn is_wall_to(&self, [a, b]: [u32; 2]) -> bool {
+        let Bodies { extents, inertias, .. } = &self.bodies;
+        !self.bodies.is_dynamic(a)
+            || extents[a].reach > 4.0 * extents[b].reach && inertias[a].inverse_mass < inertias[b].inverse_mass
+    }
+
+    /// How deep the second of two bodies may sink into a first that is a wall to it. A dynamic wall gives way too,
+    /// and need only keep things well out of its middle.
+    pub fn wall_allowance(&self, [a, b]: [u32; 2]) -> f32 {
+        let own = if self.bodies.is_dynamic(a) { 0.25 * self.bodies.extents[a].thickness } else { 0.0 };
+        self.settings.allowance(self.bodies.extents[b].thickness).max(own)
+    }
+
+    /// The weld that a body is stuck by.
+    pub fn stuck_by(&self, body: u32) -> Option<u32> {
+        self.bodies.data[body]
+            .joints
+            .iter()
+            .copied()
+            .find(|&joint| self.joints[joint].stuck && self.joints[joint].bodies[1] == body)
+    }
+
+    /// If an impact of two colliders could stick: the side that would stick to the other, and how.
+    pub fn sticking(&self, colliders: [u32; 2]) -> Option<(usize, Sticky)> {
+        [1, 0].into_iter().find_map(|side| {
+            let (this, other) = (&self.colliders[colliders[side]], &self.colliders[colliders[1 - side]]);
+            let sticky = this.sticky().filter(|sticky| {
+                sticky.mask & other.filter.category != 0 && (sticky.to_sticky || other.sticky().is_none())
+            })?;
+            let rider = if self.bodies.is_dynamic(this.body) { side } else { 1 - side };
+            self.stuck_by(self.colliders[colliders[rider]].body).is_none().then_some((rider, sticky))
+        })
+    }
+}
+
+/// A body is heavy beside one that it outweighs this many times.
+pub(crate) const HEAVY: f32 = 10.0;

@@ -1,0 +1,259 @@
+//! What a character would meet at some position, or on some way.
+
+use glam::Vec2;
+
+use crate::base::math::{Aabb, Pose, Twist};
+use crate::base::wide::{Vector, sin_cos};
+use crate::geometry::shape::Depth;
+use crate::graph::View;
+use crate::model::character::{CharacterContact, Gait};
+use crate::model::hook::Hook;
+use crate::stages::query::{QueryFilter, each_arrival, each_near, first_hit, ray_against};
+use crate::stages::screen::Meeting;
+
+/// The gap that a character keeps, in slops. It leaves room to slide, and still counts as touching.
+const SKIN: f32 = 0.8;
+
+/// A normal must have an upward part of this much to hold anything up.
+pub(super) const LEAST_SUPPORT: f32 = 0.02;
+
+/// A point of a surface, and the normal there.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spot {
+    pub point: Vec2,
+    pub normal: Vec2,
+}
+
+/// A meeting with one part of a collider.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Brush {
+    pub collider: u32,
+    pub body: u32,
+    /// How much of the motion came before it.
+    pub fraction: f32,
+    pub gap: f32,
+    /// From the collider toward the character.
+    pub normal: Vec2,
+    /// The ends of the stretch of the collider's surface that is nearest.
+    pub span: [Vec2; 2],
+    /// If that is a corner, the most level spot on it.
+    pub tread: Option<Spot>,
+}
+
+impl Brush {
+    pub fn spot(&self) -> Spot {
+        Spot { point: self.span[0].midpoint(self.span[1]), normal: self.normal }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    near: Vec<u32>,
+    brushes: Vec<Brush>,
+}
+
+pub(super) struct Feeler<'a> {
+    pub view: View<'a>,
+    pub body: u32,
+    pub up: Vec2,
+    pub skin: f32,
+    floor_cosine: f32,
+    /// The bounds of the character's solid colliders, about its origin and along the world's axes.
+    pub bounds: Aabb,
+    /// Where it began this step, once all else has moved.
+    pub start: Option<Vec2>,
+    hook: Hook<'a>,
+    scratch: &'a mut Scratch,
+}
+
+impl<'a> Feeler<'a> {
+    pub fn new(view: View<'a>, body: u32, gait: Gait, hook: Hook<'a>, scratch: &'a mut Scratch) -> Self {
+        let (skin, floor_cosine) = (SKIN * view.model.settings.slop, gait.floor_cosine());
+        let mut feeler =
+            Self { view, body, up: gait.up, skin, floor_cosine, bounds: Aabb::EMPTY, start: None, hook, scratch };
+        let bounds = |collider: u32| view.model.colliders[collider].shape.bounds().placed(feeler.pose_at(Vec2::ZERO));
+        feeler.bounds = feeler.solids().map(bounds).reduce(Aabb::union).unwrap_or(Aabb::new(Vec2::ZERO, Vec2::ZERO));
+        feeler
+    }
+
+    fn solids(&self) -> impl Iterator<Item = u32> + use<'a> {
+        let view = self.view;
+        view.model.bodies.data[self.body]
+            .colliders
+            .iter()
+            .copied()
+            .filter(|&own| !view.model.colliders[own].is_sensor())
+    }
+
+    fn pose_at(&self, position: Vec2) -> Pose {
+        Pose { position, ..self.view.model.bodies.poses[self.body] }
+    }
+
+    pub fn is_floor(&self, normal: Vec2) -> bool {
+        normal.dot(self.up) >= self.floor_cosine
+    }
+
+    pub fn is_dynamic(&self, body: u32) -> bool {
+        self.view.model.bodies.is_dynamic(body)
+    }
+
+    /// The point below the character's middle that is as low as any of it, from its origin.
+    pub fn foot(&self) -> Vec2 {
+        let (pose, middle) = (self.pose_at(Vec2::ZERO), self.bounds.center());
+        let depths = self.solids().map(|own| &self.view.model.colliders[own].shape).flat_map(|shape| {
+            shape.corners.iter().map(move |corner| (middle - pose.apply(corner.point)).dot(self.up) + shape.radius)
+        });
+        middle - self.up * depths.fold(0.0, f32::max)
+    }
+
+    pub fn contact(&self, collider: u32, Spot { point, normal }: Spot, approach_speed: f32) -> CharacterContact {
+        let body = self.view.model.bodies.id(self.view.model.colliders[collider].body);
+        CharacterContact { collider: self.view.model.collider_id(collider), body, point, normal, approach_speed }
+    }
+
+    /// How far a body's move in this step took the part of it that began at a point.
+    pub fn travel(&self, body: u32, point: Vec2) -> Vec2 {
+        let bodies = &self.view.model.bodies;
+        let Twist { linear, angular, .. } = bodies.moves[body];
+        if angular == 0.0 {
+            return linear;
+        }
+        let arm = point - (bodies.poses[body].position - linear);
+        linear + (sin_cos::<f32>(angular).rotate(arm) - arm)
+    }
+
+    /// Whether the character would be in a collider by more than some depth, on whichever side.
+    fn sinks_into(&self, collider: u32, position: Vec2, depth: f32) -> bool {
+        let other = &self.view.model.colliders[collider];
+        let (pose, mut sinks) = (self.view.model.bodies.frame(other.body).relative(self.pose_at(position)), false);
+        for shape in
+            self.solids().filter(|&own| self.meets(own, collider)).map(|own| &self.view.model.colliders[own].shape)
+        {
+            other.shape.near_parts(shape, Depth::Solid, pose, Vec2::ZERO, 0.0, |parts| {
+                sinks = sinks || Meeting::with_shape(self.view, collider, shape, parts, pose).collide().gap < -depth;
+            });
+        }
+        sinks
+    }
+
+    /// Whether the character would overlap nothing at a position.
+    pub fn has_room(&mut self, position: Vec2) -> bool {
+        self.look_around(position);
+        !self.scratch.near.iter().any(|&collider| self.sinks_into(collider, position, 0.0))
+    }
+
+    /// Whether the character began this step on its way through a one-way collider that has since moved.
+    fn was_passing(&self, collider: u32) -> bool {
+        let other = &self.view.model.colliders[collider];
+        let moved = other.one_way().is_some() && !self.view.model.bodies.moves[other.body].is_zero();
+        self.start.filter(|_| moved).is_some_and(|start| {
+            self.sinks_into(
+                collider,
+                start + self.travel(other.body, start + self.foot()),
+                2.0 * self.view.model.settings.slop,
+            )
+        })
+    }
+
+    /// The first floor that the character touches at a position.
+    pub fn floor_at(&mut self, position: Vec2) -> Option<CharacterContact> {
+        self.look_around(position);
+        let floor = self.brushes().iter().find(|brush| self.is_floor(brush.normal))?;
+        Some(self.contact(floor.collider, floor.spot(), 0.0))
+    }
+
+    fn meets(&self, own: u32, other: u32) -> bool {
+        let [own, other] = [own, other].map(|collider| &self.view.model.colliders[collider]);
+        own.body != other.body
+            && own.filter.meets(other.filter)
+            && !self.view.model.joints_forbid_contact(own.body, other.body)
+    }
+
+    /// Lists in rising order the solid colliders near a way.
+    fn list_near(&self, from: Vec2, motion: Vec2, range: f32, near: &mut Vec<u32>) {
+        let bounds = Aabb::new(self.bounds.min + from, self.bounds.max + from).swept(motion);
+        near.clear();
+        each_near(self.view, bounds.grown(range + self.view.model.settings.margin), QueryFilter::default(), |other| {
+            near.extend(self.solids().any(|own| self.meets(own, other)).then_some(other));
+        });
+        near.sort_unstable();
+    }
+
+    /// Every part that comes within `range` on a way, as it first does so.
+    fn gather(&mut self, from: Vec2, motion: Vec2, range: f32) -> &[Brush] {
+        let (view, pose, up, mut near) =
+            (self.view, self.pose_at(from), self.up, std::mem::take(&mut self.scratch.near));
+        self.list_near(from, motion, range, &mut near);
+        self.scratch.brushes.clear();
+        let pairs = self.solids().flat_map(|own| near.iter().map(move |&collider| (own, collider)));
+        for (own, collider) in pairs {
+            if !self.meets(own, collider) || self.was_passing(collider) {
+                continue;
+            }
+            let body = view.model.colliders[collider].body;
+            let frame = view.model.bodies.frame(body);
+            each_arrival(view, collider, &view.model.colliders[own].shape, pose, motion, range, |arrival| {
+                let normal = frame.rotation.rotate(arrival.patch.normal);
+                let tread = arrival.meeting.tread(arrival.span[0], arrival.patch.normal, frame.rotation.unrotate(up));
+                let brush = Brush {
+                    collider,
+                    body,
+                    fraction: arrival.fraction,
+                    gap: arrival.patch.gap,
+                    normal,
+                    span: arrival.span.map(|point| frame.apply(point)),
+                    tread: tread.map(|tread| tread.placed(frame)).map(|at| Spot { point: at.point, normal: at.normal }),
+                };
+                let approach = (-normal.dot(motion) / view.model.dt).max(0.0);
+                if !view.model.is_hooked([collider, own])
+                    || view.model.ask_hook(self.hook, [collider, own], brush.span[0], normal, approach).is_some()
+                {
+                    self.scratch.brushes.push(brush);
+                }
+                1.0
+            });
+        }
+        self.scratch.near = near;
+        &self.scratch.brushes
+    }
+
+    /// What the character touches or overlaps at a position, by the last look.
+    pub fn brushes(&self) -> &[Brush] {
+        &self.scratch.brushes
+    }
+
+    /// Finds what the character touches or overlaps at a position, for [`Feeler::brushes`].
+    pub fn look_around(&mut self, position: Vec2) {
+        self.gather(position, Vec2::ZERO, 1.5 * self.skin);
+    }
+
+    /// The first of the chosen things that stops a motion.
+    pub fn cast(&mut self, from: Vec2, motion: Vec2, chosen: impl Fn(&Brush) -> bool) -> Option<Brush> {
+        let length = motion.length();
+        if length == 0.0 {
+            return None;
+        }
+        // What the motion would sink into by less than rounding does not stop it.
+        let graze = (1e-4 * length).min(0.01 * self.skin).max(1e-6 * length);
+        let stops = |brush: &&Brush| brush.normal.dot(motion) < -graze && chosen(brush);
+        self.gather(from, motion, self.skin)
+            .iter()
+            .filter(stops)
+            .min_by(|a, b| a.fraction.total_cmp(&b.fraction))
+            .copied()
+    }
+
+    /// The share of a motion that is free.
+    pub fn clearance(&mut self, from: Vec2, motion: Vec2) -> f32 {
+        self.cast(from, motion, |_| true).map_or(1.0, |brush| brush.fraction)
+    }
+
+    /// Whether there is anything to stand on within some depth below the character's foot.
+    pub fn has_floor_within(&self, position: Vec2, depth: f32) -> bool {
+        let (origin, ray) = (position + self.foot(), self.up * -(depth + self.skin));
+        let hit = first_hit(self.view, Aabb::new(origin, origin), ray, QueryFilter::default(), |other| {
+            ray_against(self.view.model, other, origin, ray).filter(|_| self.solids().any(|own| self.meets(own, other)))
+        });
+        hit.is_some_and(|hit| self.is_floor(hit.normal))
+    }
+}

@@ -1,0 +1,135 @@
+//! The impulse of one impact between two bodies.
+//!
+//! Velocities and impulses here are three-vectors: x, y, and the angular part.
+
+use glam::{Mat3, Vec2, Vec3};
+
+use crate::base::math::Twist;
+use crate::base::wide::Real;
+use crate::geometry::manifold::Geometry;
+use crate::model::Model;
+use crate::model::collider::Material;
+use crate::solver::{Impulses, Responses};
+
+pub(super) fn to_vector(twist: Twist) -> Vec3 {
+    twist.linear.extend(twist.angular)
+}
+
+pub(super) fn to_twist(vector: Vec3) -> Twist {
+    Twist::new(vector.truncate(), vector.z)
+}
+
+/// One direction of relative motion, as each body sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Row([Vec3; 2]);
+
+impl Row {
+    pub fn along(direction: Vec2, arms: [Vec2; 2]) -> Self {
+        Self(arms.map(|arm| direction.extend(arm.perp_dot(direction))))
+    }
+
+    fn less(self, other: Self, times: f32) -> Self {
+        Self([0, 1].map(|i| self.0[i] - other.0[i] * times))
+    }
+}
+
+/// Two bodies at the moment of impact.
+#[derive(Clone, Copy)]
+pub(super) struct Colliding {
+    pub velocities: [Vec3; 2],
+    /// What an impulse does to each one's velocity.
+    pub mobilities: [Mat3; 2],
+}
+
+impl Colliding {
+    pub fn speed(&self, Row([a, b]): Row) -> f32 {
+        b.dot(self.velocities[1]) - a.dot(self.velocities[0])
+    }
+
+    /// How a unit impulse along one row changes the speed along another.
+    fn response(&self, row: Row, other: Row) -> f32 {
+        other.0[0].dot(self.mobilities[0] * row.0[0]) + other.0[1].dot(self.mobilities[1] * row.0[1])
+    }
+
+    fn push(&mut self, Row([a, b]): Row, impulse: f32) {
+        self.velocities[0] -= self.mobilities[0] * a * impulse;
+        self.velocities[1] += self.mobilities[1] * b * impulse;
+    }
+
+    /// Applies the [impulse](Responses::collide) of an impact at the points that `touch`, and returns it.
+    pub fn collide(
+        &mut self,
+        geometry: &Geometry,
+        touch: [bool; 2],
+        material: Material,
+        restitution: f32,
+    ) -> Impulses<f32> {
+        self.meet(geometry, touch, [0.0; 2], [material.friction, material.conveyor_speed, restitution])
+    }
+
+    /// Has the points that `touch` open at some speeds at least, with no friction.
+    pub fn part(&mut self, geometry: &Geometry, touch: [bool; 2], speeds: [f32; 2]) {
+        self.meet(geometry, touch, speeds, [0.0; 3]);
+    }
+
+    fn meet(
+        &mut self,
+        geometry: &Geometry,
+        touch: [bool; 2],
+        aims: [f32; 2],
+        [friction, conveyor, restitution]: [f32; 3],
+    ) -> Impulses<f32> {
+        let arms = |i: usize| [geometry.arms[0][i], geometry.arms[1][i]];
+        let normals = [0, 1].map(|i| Row::along(geometry.normal, arms(i)));
+        let tangent = Row::along(geometry.normal.perp(), arms(usize::from(!touch[0])));
+        let responses = Responses {
+            normal: normals.map(|row| self.response(row, row)),
+            coupling: self.response(normals[0], normals[1]),
+            tangent: self.response(tangent, tangent),
+            cross: normals.map(|row| self.response(row, tangent)),
+        };
+        let (speeds, slip) = ([0, 1].map(|i| self.speed(normals[i]) - aims[i]), self.speed(tangent) + conveyor);
+        let found = responses.collide(speeds, slip, touch, friction, restitution);
+        self.push(normals[0], found.normal[0]);
+        self.push(normals[1], found.normal[1]);
+        self.push(tangent, found.tangent);
+        found
+    }
+
+    /// Makes both bodies move as one. Returns the linear impulse that it takes at the arms' ends.
+    pub fn join(&mut self, arms: [Vec2; 2]) -> Vec2 {
+        // Gram-Schmidt: each row is cleared of what those before it have settled, so one sweep is exact.
+        let mut rows = [Row([Vec3::Z; 2]), Row::along(Vec2::X, arms), Row::along(Vec2::Y, arms)];
+        let (mut impulse, mut masses) = (Vec2::ZERO, [0.0; 3]);
+        for i in 0..3 {
+            let whole = self.response(rows[i], rows[i]);
+            for j in 0..i {
+                rows[i] = rows[i].less(rows[j], self.response(rows[i], rows[j]) * masses[j]);
+            }
+            let response = self.response(rows[i], rows[i]);
+            masses[i] = if response > 1e-6 * whole { response.inverse() } else { 0.0 };
+            let amount = -self.speed(rows[i]) * masses[i];
+            self.push(rows[i], amount);
+            impulse += rows[i].0[1].truncate() * amount;
+        }
+        impulse
+    }
+}
+
+/// A body's answer to an impulse, within what its joints to unyielding bodies allow.
+pub(super) fn mobility_of(model: &Model, body: u32) -> Mat3 {
+    let inertia = model.bodies.inertias[body];
+    let free = Mat3::from_diagonal(Vec3::new(inertia.inverse_mass, inertia.inverse_mass, inertia.inverse_inertia));
+    let mut mobility = free;
+    model.for_each_fixed_row(body, |row| {
+        let row = to_vector(row);
+        let answer = mobility * row;
+        // A row that those before it have already taken away leaves only rounding error.
+        if row.dot(answer) > 1e-5 * row.dot(free * row) {
+            let share = answer / row.dot(answer);
+            mobility -= Mat3::from_cols(answer * share.x, answer * share.y, answer * share.z);
+        }
+    });
+    let rank: f32 = (0..3).map(|i| mobility.col(i)[i] * free.col(i)[i].inverse()).sum();
+    if rank < 0.5 { Mat3::ZERO } else { mobility }
+}

@@ -1,0 +1,280 @@
+//! Impacts, resolved one by one in the order in which they happen.
+//!
+//! After the solve each body has a straight path through the step. Some must be looked at again:
+//! bullets and sticky bodies, whose meetings the narrow phase kept from the solver, and
+//! *strays*, which the solver knocked off the path that the narrow phase had cleared. Each is swept
+//! for its first impact. The earliest of all is resolved, its bodies get new paths from that moment,
+//! and those are swept in turn. A body that uses up its impacts [clumps](clump) with what it meets next.
+
+mod bends;
+mod clump;
+mod impulse;
+mod resolve;
+
+mod stick;
+mod sweep;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Mutex;
+
+use sweep::Impact;
+
+use crate::base::arena::Table;
+use crate::base::math::{NONE, Pose};
+use crate::base::saved::carry;
+use crate::base::team::{Team, lock};
+use crate::broad_phase::BroadPhase;
+use crate::graph::{Edit, Links, View};
+use crate::model::Model;
+use crate::model::collider::Traits;
+use crate::model::hook::Hook;
+use crate::solver::{Reports, Stray};
+use crate::stages::paths::{Bend, Leg, Path, path_of};
+use crate::stages::route::{Expected, Forecast, Spent};
+
+/// The most impacts that one body has in one step.
+const MAX_IMPACTS: u16 = 24;
+
+/// The ratio of masses past which an impact hardly changes the heavier body's path.
+const DWARFING: f32 = 20.0;
+
+/// What a body is swept against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    Nothing,
+    /// What cannot yield.
+    Walls,
+    /// Also outlines, for a body that is one. Their capes and bays are far finer than they are thick.
+    Outlines,
+    /// Also dynamic bodies, if it would get well inside them. The solver deals with less than that.
+    Deep,
+    /// Everything that it would so much as dent.
+    Exact,
+}
+
+/// A body's part in this step's impacts.
+#[derive(Clone, Copy, Debug)]
+struct Flight {
+    scope: Scope,
+    expected: Expected,
+    /// When its present path began.
+    since: f32,
+    /// If it bounced in the solver: its path until then, which is clear. Else a path that ends at once.
+    first_leg: Path,
+    /// Whether the solver may have let it into something.
+    sunk: bool,
+    /// The impacts that count toward its limit.
+    impacts: u16,
+    /// How often its path has changed, which tells whether a queued impact is out of date.
+    turns: u32,
+
+    /// If it has clumped: the clump's first body, its own successor there, and what they ride on. Else [`NONE`].
+    head: u32,
+    next: u32,
+    carrier: u32,
+}
+
+impl Flight {
+    const NONE: Self = Self {
+        scope: Scope::Nothing,
+        expected: Expected::NOTHING,
+        since: 0.0,
+        first_leg: Path::NONE,
+        sunk: false,
+        impacts: 0,
+        turns: 0,
+
+        head: NONE,
+        next: NONE,
+        carrier: NONE,
+    };
+
+    fn is_spent(&self) -> bool {
+        self.impacts >= MAX_IMPACTS || self.head != NONE
+    }
+}
+
+/// What the sweeps of a step share.
+#[derive(Default)]
+struct Sweeps {
+    /// From the last step, until this one's impacts are done.
+    spent: Spent,
+    flights: Table<Flight>,
+    /// The bodies that have a flight.
+    flying: Vec<u32>,
+    /// Colliders whose impact the hook has vetoed in this step.
+    vetoed: Vec<[u32; 2]>,
+    /// Bodies that stuck in this step, each with its target and its pose on it.
+    riders: Vec<(u32, u32, Pose)>,
+}
+
+carry!(Sweeps { cached: [spent], scratch: [flights, flying, vetoed, riders] });
+
+impl Sweeps {
+    fn flight(&self, body: u32) -> Flight {
+        self.flights.0.get(body as usize).copied().unwrap_or(Flight::NONE)
+    }
+
+    fn widen(&mut self, body: u32, scope: Scope) -> &mut Flight {
+        if self.flights.0.len() <= body as usize {
+            self.flights.put(body, Flight::NONE);
+        }
+        let flight = &mut self.flights[body];
+        if flight.scope == Scope::Nothing {
+            self.flying.push(body);
+        }
+        flight.scope = flight.scope.max(scope);
+        flight
+    }
+}
+
+/// What a sweep reads. Threads share it.
+#[derive(Clone, Copy)]
+struct Sweeper<'a> {
+    model: &'a Model,
+    broad: &'a BroadPhase,
+    links: &'a Links,
+    state: &'a Sweeps,
+}
+
+/// What an impact changes.
+struct Resolver<'a, 'b> {
+    edit: &'a mut Edit<'b>,
+    state: &'a mut Sweeps,
+    queue: &'a mut BinaryHeap<Reverse<Impact>>,
+    legs: &'a mut Vec<Leg>,
+    runaways: &'a mut Vec<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Impacts {
+    state: Sweeps,
+    queue: BinaryHeap<Reverse<Impact>>,
+    bends: Vec<Bend>,
+    /// The bodies of a clump that is being made.
+    clumping: Vec<u32>,
+}
+
+carry!(Impacts { cached: [state], scratch: [queue, bends, clumping] });
+
+impl Impacts {
+    pub fn spent(&self) -> &Spent {
+        &self.state.spent
+    }
+
+    /// Resolves the impacts that were foreseen, and those of the solver's strays. Fills `legs` with the stretches of the
+    /// bodies' ways that impacts ended.
+    pub fn resolve(
+        &mut self,
+        edit: &mut Edit<'_>,
+        hook: Hook<'_>,
+        forecast: &mut Forecast,
+        reports: &mut Reports,
+        team: &mut Team,
+        legs: &mut Vec<Leg>,
+    ) {
+        let Self { state, queue, bends, clumping } = self;
+        legs.clear();
+        state.vetoed.clear();
+        forecast.drain().for_each(|(body, expected)| state.widen(body, Scope::Exact).expected = expected);
+        for stray in reports.strays.drain(..) {
+            state.widen(stray.body, scope_of(edit.view(), stray)).sunk |= stray.sunk;
+        }
+        let mut resolver = Resolver { edit, state, queue, legs, runaways: &mut reports.runaways };
+        resolver.bend_strays(&reports.bounces, bends);
+        resolver.sweep_all(team);
+        resolver.resolve_in_order(hook, clumping);
+        resolver.seat_riders();
+
+        let Sweeps { flying, flights, spent, .. } = state;
+        let bent = flying.iter().map(|&body| (body, flights[body].first_leg)).filter(|(_, path)| path.dt > 0.0);
+        legs.extend(bent.map(|(body, path)| Leg { body, from: 0.0, until: path.dt, path }));
+        spent.replace(flying.drain(..).filter(|&body| std::mem::replace(&mut flights[body], Flight::NONE).is_spent()));
+    }
+}
+
+fn scope_of(View { model, links, .. }: View<'_>, Stray { body, far, .. }: Stray) -> Scope {
+    let has = |traits: Traits| {
+        model.bodies.data[body].colliders.iter().any(|&it| model.colliders[it].traits.contains(traits))
+    };
+    match far {
+        // What flies on from a bounce, in the open, must meet the next thing as exactly.
+        true if !is_crowded(links, body) && has(Traits::BOUNCY) => Scope::Exact,
+        true => Scope::Deep,
+        false if has(Traits::COMPOUND) => Scope::Outlines,
+        false => Scope::Walls,
+    }
+}
+
+fn is_crowded(links: &Links, body: u32) -> bool {
+    links.nodes()[body].contacts() > 1
+}
+
+/// Whether a body is so much heavier than another that meeting it should not hold it up.
+fn dwarfs(model: &Model, body: u32, other: u32) -> bool {
+    let [own, other] = [body, other].map(|body| model.bodies.inertias[body].inverse_mass);
+    own > 0.0 && other > DWARFING * own
+}
+
+impl<'a> Sweeper<'a> {
+    fn view(&self) -> View<'a> {
+        View { model: self.model, broad: self.broad, links: self.links }
+    }
+}
+
+impl Resolver<'_, '_> {
+    fn sweeper(&self) -> Sweeper<'_> {
+        let View { model, broad, links } = self.edit.view();
+        Sweeper { model, broad, links, state: self.state }
+    }
+
+    /// Finds every flying body's first impact. Nothing has changed yet, so threads can share this.
+    fn sweep_all(&mut self, team: &mut Team) {
+        const CHUNK: usize = crate::base::team::sized(32);
+        for i in 0..self.state.flying.len() {
+            let (body, flight) = (self.state.flying[i], self.state.flights[self.state.flying[i]]);
+            if flight.scope > Scope::Walls {
+                self.cover_flight(body, flight.first_leg.dt);
+            }
+        }
+        let (View { model, broad, links }, queue) = (self.edit.view(), Mutex::new(&mut *self.queue));
+        let (sweeper, flying) = (Sweeper { model, broad, links, state: self.state }, &self.state.flying);
+        team.for_each(flying.len() > 2 * CHUNK, flying.chunks(CHUNK), |bodies, _| {
+            for impact in bodies.iter().filter_map(|&body| sweeper.first_impact_of(body, 0.0)) {
+                // Impacts are totally ordered, so the order of pushing leaves no trace.
+                lock(&queue).push(Reverse(impact));
+            }
+        });
+    }
+
+    fn resolve_in_order(&mut self, hook: Hook<'_>, clumping: &mut Vec<u32>) {
+        while let Some(Reverse(impact)) = self.queue.pop() {
+            let bodies = impact.colliders.map(|collider| self.edit.model.colliders[collider].body);
+            let current = [0, 1].map(|i| self.state.flight(bodies[i]).turns == impact.stamps[i]);
+            if current == [true; 2] {
+                self.resolve(impact, hook, clumping);
+            } else if current[usize::from(impact.owner == bodies[1])] {
+                // It was the other body that changed course. Nothing else is due before this was.
+                self.queue_first_impact(impact.owner, impact.time());
+            }
+        }
+    }
+
+    /// Grows a body's proxies around the rest of its path, so that other sweeps can find it.
+    fn cover_flight(&mut self, body: u32, from: f32) {
+        let path = path_of(self.edit.model, body);
+        self.edit.broad.cover_path(
+            self.edit.model,
+            body,
+            path.at(from),
+            path.velocity.scaled(self.edit.model.dt - from),
+        );
+    }
+
+    fn queue_first_impact(&mut self, body: u32, from: f32) {
+        if let Some(impact) = self.sweeper().first_impact_of(body, from) {
+            self.queue.push(Reverse(impact));
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Resolving one impact.
+
+use glam::Vec2;
+
+use super::impulse::{Colliding, Row, mobility_of, to_twist, to_vector};
+use super::sweep::Impact;
+use super::{Resolver, Scope, Sweeper, dwarfs};
+use crate::base::math::{Pose, Twist};
+use crate::base::wide::Real;
+use crate::geometry::manifold::{Geometry, Manifold};
+use crate::model::body::is_in_range;
+use crate::model::events::Blow;
+use crate::model::hook::Hook;
+use crate::stages::paths::{Leg, Path, path_of};
+
+impl Sweeper<'_> {
+    /// The steady part of a body's acceleration in this step: what it had, up to that of gravity.
+    fn falling(&self, body: u32) -> Vec2 {
+        if !self.model.bodies.is_dynamic(body) {
+            return Vec2::ZERO;
+        }
+        let gained =
+            (self.model.bodies.velocities[body].linear - self.model.bodies.previous[body].linear) / self.model.dt;
+        gained.clamp_length_max(self.model.settings.gravity.length() * self.model.bodies.loads[body].extra.abs())
+    }
+
+    /// The time that a body's final velocity is true for: the middle of its last substep.
+    fn velocity_time(&self, body: u32) -> f32 {
+        self.model.dt - 0.5 * self.model.dt / self.links.substeps_of(self.model, body) as f32
+    }
+
+    /// The contact of an impact at its time, unless the sweep only paused there.
+    fn geometry_of(&self, impact: &Impact, poses: [Pose; 2]) -> Option<Geometry> {
+        let encounter = self.encounter_at(impact.colliders, impact.time());
+        let relative = encounter.relative_at(impact.time());
+        let meeting = encounter.meeting(impact.parts, &relative);
+        let patch = Some(meeting.collide())
+            .filter(|patch| patch.count > 0.0 && patch.nearest_gap() <= self.model.settings.slop)?;
+        let patch = meeting.screen(patch, true)?;
+        let mut geometry = Manifold::new(patch, encounter.origins()[0], relative.pose, 0.0).at(poses);
+        if patch.count < 2.0 {
+            geometry.gaps[1] = f32::MAX;
+        }
+        Some(geometry)
+    }
+
+    /// The velocity that would take a body straight from where it is at some time to where it ends the step.
+    pub(super) fn way_on(&self, body: u32, time: f32) -> Twist {
+        let (first, last) = (self.state.flight(body).first_leg, path_of(self.model, body).velocity);
+        if time < first.dt {
+            last.plus(first.velocity.minus(last).scaled((first.dt - time) / (self.model.dt - time)))
+        } else {
+            last
+        }
+    }
+}
+
+impl Resolver<'_, '_> {
+    pub(super) fn resolve(&mut self, impact: Impact, hook: Hook<'_>, clumping: &mut Vec<u32>) {
+        let (time, colliders) = (impact.time(), impact.colliders);
+        let bodies = colliders.map(|collider| self.edit.model.colliders[collider].body);
+        let poses = bodies.map(|body| self.sweeper().path_at(body, time).at(time));
+        let Some(geometry) = self.sweeper().geometry_of(&impact, poses) else {
+            return self.resume(bodies, impact.owner, time, clumping);
+        };
+
+        let falling = bodies.map(|body| self.sweeper().falling(body));
+        let velocity_at = |i: usize| {
+            to_vector(self.edit.model.bodies.velocities[bodies[i]])
+                + (falling[i] * (time - self.sweeper().velocity_time(bodies[i]))).extend(0.0)
+        };
+        let before = Colliding {
+            velocities: [0, 1].map(velocity_at),
+            mobilities: bodies.map(|body| mobility_of(self.edit.model, body)),
+        };
+        let nearest = usize::from(geometry.gaps[1] < geometry.gaps[0]);
+        let touch = geometry.gaps.map(|gap| gap < geometry.gaps[nearest].floored(0.0) + self.edit.model.settings.slop);
+        let closing = |i: usize| -before.speed(Row::along(geometry.normal, [geometry.arms[0][i], geometry.arms[1][i]]));
+        let speed = (0..2).filter(|&i| touch[i]).map(closing).fold(0.0, f32::at_least);
+
+        let mut material = self.edit.model.material_of(colliders);
+        if self.edit.model.is_hooked(colliders) {
+            let Some(reviewed) = self.edit.model.ask_hook(
+                hook,
+                colliders,
+                poses[1].position + geometry.arms[1][nearest],
+                geometry.normal,
+                speed,
+            ) else {
+                self.state.vetoed.push(colliders);
+                return self.queue_first_impact(impact.owner, time);
+            };
+            material = reviewed;
+        }
+        bodies.into_iter().for_each(|body| self.edit.wake(body));
+        self.edit.graze(colliders);
+
+        let (mut after, restitution) = (before, material.restitution_at(speed));
+        let mut found = after.collide(&geometry, touch, material, restitution);
+        if self.knock_loose(bodies, found.normal[0] + found.normal[1]) {
+            after = Colliding { mobilities: bodies.map(|body| mobility_of(self.edit.model, body)), ..before };
+            found = after.collide(&geometry, touch, material, restitution);
+        }
+        let (normal, tangent) = (found.normal, found.tangent);
+        let total = normal[0] + normal[1];
+        let arms = geometry
+            .arms
+            .map(|arms| if total > 0.0 { arms[0].lerp(arms[1], normal[1] / total) } else { arms[nearest] });
+        let mut blow = Blow {
+            time,
+            poses,
+            point: poses[1].position + arms[1],
+            normal: geometry.normal,
+            speed,
+            impulses: [total, tangent],
+        };
+        let stuck = self.try_to_stick(colliders, Colliding { mobilities: after.mobilities, ..before }, &mut blow);
+        after = stuck.unwrap_or(after);
+        if speed > self.edit.model.settings.hit_speed {
+            let hit = self.edit.model.hit_of(colliders, &blow);
+            self.edit.events.hits.push(hit);
+        }
+
+        // A path is a mean over the step, and not quite the velocity. It gets the same impulse, and then what more it
+        // takes to stop closing. Both are equal and opposite, so the center of mass keeps its course.
+        let changes = [0, 1].map(|i| after.velocities[i] - before.velocities[i]);
+        let paths = [0, 1].map(|i| to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i]);
+        let mut paths = Colliding { velocities: paths, ..after };
+        if stuck.is_some() {
+            paths.join(poses.map(|pose| blow.point - pose.position));
+        } else {
+            // What has sunk past the slop is eased back out on the way.
+            let (slop, rate) = (
+                self.edit.model.settings.allowance(self.edit.model.bodies.least_thickness(bodies)),
+                (self.edit.model.dt - time).at_least(0.01 * self.edit.model.dt).inverse(),
+            );
+            paths.part(&geometry, touch, geometry.gaps.map(|gap| (-gap - slop).floored(0.0).capped(slop) * rate));
+        }
+        let scope = if restitution > 0.0 { self.state.flight(impact.owner).scope } else { Scope::Deep };
+        self.send_on(
+            bodies,
+            &blow,
+            changes.map(to_twist),
+            paths.velocities.map(to_twist),
+            scope.max(Scope::Deep),
+            clumping,
+        );
+    }
+
+    /// Changes the velocities of the dynamic ones of two bodies, gives them new paths, and sweeps those.
+    fn send_on(
+        &mut self,
+        bodies: [u32; 2],
+        blow: &Blow,
+        changes: [Twist; 2],
+        paths: [Twist; 2],
+        scope: Scope,
+        clumping: &mut Vec<u32>,
+    ) {
+        let spent = bodies.iter().any(|&body| self.state.flight(body).is_spent());
+        let dynamic = bodies.map(|body| self.edit.model.bodies.is_dynamic(body));
+        for i in (0..2).filter(|&i| dynamic[i]) {
+            let (body, counts) = (bodies[i], !dwarfs(self.edit.model, bodies[i], bodies[1 - i]));
+            self.edit.model.bodies.velocities[body] = self.edit.model.bodies.velocities[body].plus(changes[i]);
+            self.edit.model.bodies.previous[body] = self.edit.model.bodies.previous[body].plus(changes[i]);
+            if !spent {
+                self.redirect(body, blow.time, blow.poses[i], paths[i]);
+                self.state.widen(body, scope).impacts += u16::from(counts);
+            }
+        }
+        if spent {
+            return self.clump(bodies, blow.time, clumping);
+        }
+        (0..2).filter(|&i| dynamic[i]).for_each(|i| self.queue_first_impact(bodies[i], blow.time));
+    }
+
+    /// Goes on with a sweep that paused. That counts as an impact, so that it cannot go on for ever.
+    fn resume(&mut self, bodies: [u32; 2], owner: u32, time: f32, clumping: &mut Vec<u32>) {
+        if self.state.flight(owner).is_spent() {
+            return self.clump(bodies, time, clumping);
+        }
+        self.redirect(owner, time, self.sweeper().path_at(owner, time).at(time), self.sweeper().way_on(owner, time));
+        self.state.flights[owner].impacts += 1;
+        self.queue_first_impact(owner, time);
+    }
+
+    fn end_leg(&mut self, body: u32, time: f32) {
+        let path = path_of(self.edit.model, body);
+        let flight = self.state.widen(body, Scope::Walls);
+        flight.turns += 1;
+        let (from, first) =
+            (std::mem::replace(&mut flight.since, time), std::mem::replace(&mut flight.first_leg, Path::NONE));
+        let bend = first.dt.at_most(time).at_least(from);
+        let legs = [Leg { body, from, until: bend, path: first }, Leg { body, from: bend, until: time, path }];
+        self.legs.extend(legs.into_iter().filter(|leg| leg.from < leg.until));
+    }
+
+    /// Sends a body on from `pose` along a new path, for the rest of the step.
+    pub(super) fn redirect(&mut self, body: u32, time: f32, pose: Pose, path: Twist) {
+        self.end_leg(body, time);
+        let (end, bodies) = (pose.advanced(path, self.edit.model.dt - time), &mut self.edit.model.bodies);
+        if !is_in_range(end.position, bodies.velocities[body]) {
+            (bodies.poses[body], bodies.moves[body], bodies.velocities[body]) = (pose, Twist::ZERO, Twist::ZERO);
+            bodies.previous[body] = Twist::ZERO;
+            return self.runaways.push(body);
+        }
+        bodies.poses[body] = Pose { position: end.position, rotation: end.rotation.normalize() };
+        bodies.moves[body] = path.scaled(self.edit.model.dt);
+        self.cover_flight(body, time);
+    }
+}

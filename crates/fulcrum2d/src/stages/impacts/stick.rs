@@ -1,0 +1,85 @@
+//! Welding a sticky body to what it hits, and knocking it loose again.
+
+use super::Resolver;
+use super::impulse::Colliding;
+use crate::base::arena::JointId;
+use crate::base::math::{Twist, angle_of};
+use crate::base::wide::Real;
+use crate::model::events::{Blow, Stuck};
+use crate::model::joint::{JointDef, Weld};
+
+impl Resolver<'_, '_> {
+    /// Welds the bodies of an impact if it sticks, and returns how they move then. `moving` is how
+    /// they moved before it. The blow's impulses become those of the weld.
+    pub(super) fn try_to_stick(
+        &mut self,
+        colliders: [u32; 2],
+        mut moving: Colliding,
+        blow: &mut Blow,
+    ) -> Option<Colliding> {
+        let (rider, sticky) = self.edit.model.sticking(colliders).filter(|_| blow.speed > 0.0)?;
+        let impulse = moving.join(blow.poses.map(|pose| blow.point - pose.position));
+        if impulse.length() < sticky.impulse {
+            return None;
+        }
+        let [target, body] = [1 - rider, rider].map(|side| self.edit.model.colliders[colliders[side]].body);
+        // The weld is at the rider's center, where its own weight has no lever.
+        let on_target = blow.poses[1 - rider].relative(blow.poses[rider]);
+        let mut def =
+            JointDef::new(self.edit.model.bodies.id(target), self.edit.model.bodies.id(body), Weld::default())
+                .local_anchors(
+                    on_target.position + self.edit.model.bodies.local_center(target),
+                    self.edit.model.bodies.local_center(body),
+                )
+                .reference_angle(angle_of(on_target.rotation));
+        if let Some(impulse) = sticky.release_impulse {
+            def = def.break_force((impulse / self.edit.model.dt).capped(f32::MAX));
+        }
+        let index = self.edit.create_joint(&def).ok()?;
+        self.edit.model.joints[index].stuck = true;
+        let joint = JointId(self.edit.model.joints.handle(index));
+        self.state.riders.push((body, target, on_target));
+        blow.impulses = [impulse.dot(blow.normal), impulse.dot(blow.normal.perp())];
+        let stuck = Stuck {
+            joint,
+            body: self.edit.model.bodies.id(body),
+            target: self.edit.model.bodies.id(target),
+            hit: self.edit.model.hit_of(colliders, blow),
+        };
+        self.edit.events.stuck.push(stuck);
+        Some(moving)
+    }
+
+    /// Frees those of two bodies that an impulse is enough to knock loose. Returns whether any was.
+    pub(super) fn knock_loose(&mut self, bodies: [u32; 2], impulse: f32) -> bool {
+        let welds = bodies.map(|body| {
+            self.edit
+                .model
+                .stuck_by(body)
+                .filter(|&joint| impulse / self.edit.model.dt > self.edit.model.joints[joint].break_force)
+        });
+        welds.into_iter().flatten().for_each(|joint| self.edit.break_joint(joint));
+        welds != [None; 2]
+    }
+
+    /// Puts each body that stuck in this step exactly where it struck its target, and moving with
+    /// it, whatever else has struck either since.
+    pub(super) fn seat_riders(&mut self) {
+        for i in 0..self.state.riders.len() {
+            let (body, target, on_target) = self.state.riders[i];
+            if self.edit.model.stuck_by(body).is_some() {
+                let bodies = &mut self.edit.model.bodies;
+                bodies.poses[body] = bodies.poses[target].compose(on_target);
+                let (velocity, arm) =
+                    (bodies.velocities[target], bodies.poses[body].position - bodies.poses[target].position);
+                let spin = if bodies.inertias[body].inverse_inertia > 0.0 {
+                    velocity.angular
+                } else {
+                    bodies.velocities[body].angular
+                };
+                bodies.velocities[body] = Twist::new(velocity.at(arm), spin);
+            }
+        }
+        self.state.riders.clear();
+    }
+}

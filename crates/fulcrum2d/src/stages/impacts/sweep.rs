@@ -1,0 +1,265 @@
+//! Finding a body's first impact along its path.
+
+use glam::Vec2;
+
+use super::{Scope, Sweeper, is_crowded};
+use crate::base::math::{Aabb, reciprocal};
+use crate::base::wide::Real;
+use crate::broad_phase::Layer;
+use crate::geometry::motion::Relative;
+use crate::geometry::shape::Depth;
+use crate::model::body::Accuracy;
+use crate::model::collider::{ColliderData, Traits};
+use crate::stages::paths::{Encounter, Path, path_of};
+use crate::stages::screen::Meeting;
+
+/// A sweep that has not finished after this many samples stops at the last, and resumes from there.
+const MAX_SAMPLES: usize = 40;
+
+/// The share of a sweep by which a search looks past its best impact, for rounding.
+const LEEWAY: f32 = 1e-3;
+
+/// Closing by less than this share of [`Limit::near`] in the rest of a step is rounding, not an approach.
+const CREEP: f32 = 0.02;
+/// The same for two bodies in a pile, which is the solver's work as long as they only press.
+const SETTLING: f32 = 0.4;
+/// The share of its thickness by which a wedged body may sink further into an outline in a step.
+const WEDGED: f32 = 0.1;
+
+/// How deep two colliders may get before a sweep steps in.
+#[derive(Clone, Copy)]
+struct Limit {
+    /// They touch when they are nearer than this.
+    near: f32,
+    depth: f32,
+    /// They are closing if they come nearer by this much in the rest of the step.
+    creep: f32,
+    /// Whether the depth is measured from the surface, rather than from however deep they began.
+    absolute: bool,
+}
+
+impl Limit {
+    fn floor(self, first_gap: f32) -> f32 {
+        if self.absolute { -self.depth } else { first_gap.capped(0.0) - self.depth }
+    }
+}
+
+/// The share of its sweep at which a box that meets another first does.
+fn entry(moving: Aabb, sweep: Vec2, other: Aabb) -> f32 {
+    let inverse = reciprocal(sweep);
+    ((other.min - moving.max) * inverse).min((other.max - moving.min) * inverse).max_element()
+}
+
+/// A queued impact. The order is by time, and total.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Impact {
+    /// The bits of a time that is not negative, which sort as the time does.
+    time: u32,
+    pub colliders: [u32; 2],
+    pub parts: [u32; 2],
+    /// The body whose sweep found it.
+    pub owner: u32,
+    /// Each body's count of turns when it was found.
+    pub stamps: [u32; 2],
+}
+
+impl Impact {
+    pub fn time(&self) -> f32 {
+        f32::from_bits(self.time)
+    }
+}
+
+/// The time, up to `until`, at which two parts touch on their way to sinking past the limit.
+/// Going on to the limit is what tells an impact from a graze.
+fn time_of_impact(
+    encounter: &Encounter<'_>,
+    parts: [u32; 2],
+    start: Relative,
+    from: f32,
+    until: f32,
+    limit: Limit,
+) -> Option<f32> {
+    let (dt, origin, screened) =
+        (encounter.end(), encounter.origins()[0], encounter.traits().intersects(Meeting::SCREENED));
+    let (mut time, mut relative, mut floor, mut touched) = (from, start, None, None);
+    for _ in 0..MAX_SAMPLES {
+        let meeting = encounter.meeting(parts, &relative);
+        let mut patch = meeting.collide();
+        let mut solid = patch.count > 0.0 && patch.nearest_gap() < limit.near;
+        if solid && screened {
+            match meeting.screen(patch, touched.is_some()) {
+                Some(screened) => patch = screened,
+                None if patch.gap < -4.0 * limit.near => return None,
+                None => solid = false,
+            }
+        }
+        let floor = *floor.get_or_insert(limit.floor(patch.gap));
+        let closing = solid
+            && (0..2).any(|i| {
+                patch.gaps[i] < limit.near && relative.approach(&patch, i, origin) * (dt - from) > limit.creep
+            });
+        if patch.gap >= limit.near {
+            touched = None;
+        } else if closing && (touched.is_none() || patch.gap > -0.25 * limit.near) {
+            touched = Some(time);
+        }
+        if closing && patch.gap < floor + 0.25 * limit.near {
+            return touched.filter(|&time| time <= until);
+        }
+
+        let distance =
+            if patch.gap >= limit.near { patch.gap } else { (patch.gap - floor).at_least(0.25 * limit.near) };
+        time += relative.safe_time(patch.normal, distance, encounter.swings(), dt - time);
+        if time.is_nan() || time >= dt || touched.unwrap_or(time) > until {
+            return None;
+        }
+        relative = encounter.relative_at(time);
+    }
+    Some(time).filter(|&time| time <= until)
+}
+
+impl Sweeper<'_> {
+    /// The path that a body is on at some time.
+    pub(super) fn path_at(&self, body: u32, time: f32) -> Path {
+        let first = self.state.flights.0.get(body as usize).map(|flight| &flight.first_leg);
+        first.filter(|first| time < first.dt).copied().unwrap_or_else(|| path_of(self.model, body))
+    }
+
+    pub(super) fn encounter_at(&self, colliders: [u32; 2], time: f32) -> Encounter<'_> {
+        let bodies = [self.model.colliders[colliders[0]].body, self.model.colliders[colliders[1]].body];
+        Encounter {
+            view: self.view(),
+            colliders,
+            bodies,
+            paths: [self.path_at(bodies[0], time), self.path_at(bodies[1], time)],
+        }
+    }
+
+    fn limit_of(&self, encounter: &Encounter<'_>, owner: u32) -> Limit {
+        // A pile is the solver's work. The sweeps would only rattle about in it, once they have brought a bullet there.
+        let (flight, crowded) =
+            (self.state.flight(owner), encounter.bodies.iter().any(|&body| is_crowded(self.links, body)));
+        let is_arriving = flight.expected.time < f32::MAX && flight.turns == 0;
+        let scope = if crowded && !is_arriving { flight.scope.min(Scope::Deep) } else { flight.scope };
+        let [a, b] = encounter.bodies.map(|body| self.model.bodies.extents[body].thickness);
+        let yielding_outline =
+            encounter.traits().contains(Traits::COMPOUND) && self.model.bodies.is_dynamic(encounter.bodies[0]);
+        if self.model.is_wall_to(encounter.bodies) && !yielding_outline {
+            let near = self.model.settings.allowance(b);
+            let depth = if scope == Scope::Exact { near } else { self.model.wall_allowance(encounter.bodies) };
+            // Stopping one body of a machine would tear it from the rest, so it need only be kept well out of the middle.
+            let limb = encounter.bodies[1];
+            let is_limb = self.model.bodies.status[limb].accuracy != Accuracy::Soft && self.model.is_tethered(limb);
+            let depth = if is_limb && scope != Scope::Exact {
+                depth.at_least(0.6 * b + 0.4 * a.at_most(2.0 * b))
+            } else {
+                depth
+            };
+            return Limit { near, depth: 1.5 * depth, creep: CREEP * near, absolute: true };
+        }
+        let near = self.model.settings.allowance(a.at_most(b));
+        let exact = Limit { near, depth: 1.5 * near, creep: CREEP * near, absolute: true };
+        if scope == Scope::Exact || encounter.traits().intersects(Traits::STICKY) {
+            exact
+        } else if encounter.traits().contains(Traits::COMPOUND) {
+            // An outline has notches and thin parts to get lost in, so it is guarded much as a wall is. But
+            // bodies that were spent in the last step are wedged, and only the solver can ease them.
+            match encounter.bodies.iter().any(|&body| self.state.spent.contains(body)) {
+                true => Limit { depth: exact.depth.at_least(WEDGED * a.at_most(b)), absolute: false, ..exact },
+                false => Limit { creep: SETTLING * near, ..exact },
+            }
+        } else {
+            Limit { depth: a.at_most(b), absolute: false, ..exact }
+        }
+    }
+
+    /// A body's earliest impact from some time on.
+    pub(super) fn first_impact_of(&self, body: u32, from: f32) -> Option<Impact> {
+        let flight = self.state.flight(body);
+        let (path, from) = (path_of(self.model, body), from.at_least(flight.since).at_least(flight.first_leg.dt));
+        let (start, duration) = (path.at(from), self.model.dt - from);
+        let layers = match flight.scope {
+            _ if duration <= 0.0 => return None,
+            Scope::Walls => Layer::UNYIELDING,
+            _ => Layer::ALL,
+        };
+        let ignored = |collider: u32| {
+            let collider = &self.model.colliders[collider];
+            collider.traits.intersects(Traits::SENSOR | Traits::DISCRETE) || collider.filter.meets_nothing()
+        };
+        let is_in_scope = |collider: u32| {
+            let ColliderData { traits, body, .. } = self.model.colliders[collider];
+            flight.scope != Scope::Outlines || traits.contains(Traits::COMPOUND) || !self.model.bodies.is_dynamic(body)
+        };
+        let mut first: Option<Impact> = None;
+        for &collider in self.model.bodies.data[body].colliders.iter().filter(|&&collider| !ignored(collider)) {
+            // The box stands for the collider at any angle that it reaches; only its center moves on.
+            let bounds = self.broad.bounds_while_turning(self.model, collider, start, path.velocity.angular * duration);
+            let sweep = path.velocity.linear * duration;
+            self.broad.cast(self.model.settings.level, layers, bounds, sweep, &mut |other| {
+                // The search skips boxes that are met after the best impact so far. So none may be found
+                // before its box is met, or the result would depend on the shape of the trees.
+                let earliest = || from + duration * (entry(bounds, sweep, self.broad.bounds(other)) - 0.5 * LEEWAY);
+                if !ignored(other) && self.model.colliders[other].body != body && is_in_scope(other) {
+                    self.sweep_pair([collider, other], body, from, earliest, &mut first);
+                }
+                first.map_or(1.0, |first| ((first.time() - from) / duration + LEEWAY).capped(1.0))
+            });
+        }
+        first
+    }
+
+    /// Replaces `first` if two colliders meet before it.
+    fn sweep_pair(
+        &self,
+        colliders: [u32; 2],
+        owner: u32,
+        from: f32,
+        earliest: impl Fn() -> f32,
+        first: &mut Option<Impact>,
+    ) {
+        let colliders = self.model.in_pair_order(colliders);
+        let bodies = [self.model.colliders[colliders[0]].body, self.model.colliders[colliders[1]].body];
+        let mut from = from.at_least(self.state.flight(bodies[0]).since).at_least(self.state.flight(bodies[1]).since);
+        while from < self.model.dt && !self.is_settled(bodies) {
+            let encounter = self.encounter_at(colliders, from);
+            self.sweep_encounter(&encounter, owner, from, &earliest, first);
+            from = encounter.end();
+        }
+    }
+
+    fn sweep_encounter(
+        &self,
+        encounter: &Encounter<'_>,
+        owner: u32,
+        from: f32,
+        earliest: &impl Fn() -> f32,
+        first: &mut Option<Impact>,
+    ) {
+        let (colliders, end) = (encounter.colliders, encounter.end());
+        let limit = self.limit_of(encounter, owner);
+
+        // Most neighbors move along with the body, and cannot get deep enough to matter.
+        let ([a, b], swings) = (encounter.paths.map(|path| path.velocity), encounter.swings());
+        let speed = a.linear.distance(b.linear) + a.angular.abs() * swings[0] + b.angular.abs() * swings[1];
+        let harmless = if limit.absolute { limit.creep } else { limit.depth };
+        if speed * (end - from) < harmless || !self.model.may_meet(colliders) || self.state.vetoed.contains(&colliders)
+        {
+            return;
+        }
+        let start = encounter.relative_at(from);
+        encounter.for_each_near(Depth::Skin, &start, end - from, |parts| {
+            let until = first.map_or(self.model.dt, |first| first.time());
+            if let Some(time) = time_of_impact(encounter, parts, start, from, until, limit) {
+                let impact = Impact {
+                    time: (earliest().capped(self.model.dt).at_least(time) + 0.0).to_bits(),
+                    colliders,
+                    parts,
+                    owner,
+                    stamps: encounter.bodies.map(|body| self.state.flight(body).turns),
+                };
+                *first = Some(first.map_or(impact, |first| first.min(impact)));
+            }
+        });
+    }
+}

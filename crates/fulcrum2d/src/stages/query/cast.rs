@@ -1,0 +1,142 @@
+//! Ray and shape casts.
+
+use glam::Vec2;
+
+use super::passes;
+use crate::base::arena::{BodyId, ColliderId};
+use crate::base::math::{Aabb, Pose};
+use crate::base::wide::{Real, Vector};
+use crate::broad_phase::Layer;
+use crate::geometry::collide::Patch;
+use crate::geometry::ray::Ray;
+use crate::geometry::shape::{Depth, Shape};
+use crate::graph::View;
+use crate::model::Model;
+use crate::stages::query::QueryFilter;
+use crate::stages::screen::Meeting;
+
+/// Newton's method on a convex distance needs far fewer, even at a graze.
+const MAX_SAMPLES: usize = 48;
+
+/// What a cast hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CastHit {
+    /// The collider.
+    pub collider: ColliderId,
+    /// Its body.
+    pub body: BodyId,
+    /// The point on its surface.
+    pub point: Vec2,
+    /// Its unit normal there.
+    pub normal: Vec2,
+    /// How much of the translation came before the hit, from 0 to 1.
+    pub fraction: f32,
+}
+
+/// A moving shape as it reaches one part of a collider, in that collider's frame.
+pub(crate) struct Arrival<'a> {
+    pub fraction: f32,
+    pub meeting: Meeting<'a>,
+    pub patch: Patch,
+    /// The ends of the stretch of the collider's surface that is nearest.
+    pub span: [Vec2; 2],
+}
+
+fn cast_hit(model: &Model, collider: u32, point: Vec2, normal: Vec2, fraction: f32) -> CastHit {
+    CastHit {
+        collider: model.collider_id(collider),
+        body: model.bodies.id(model.colliders[collider].body),
+        point,
+        normal,
+        fraction,
+    }
+}
+
+pub(crate) fn ray_against(model: &Model, collider: u32, origin: Vec2, translation: Vec2) -> Option<CastHit> {
+    let frame = model.bodies.frame(model.colliders[collider].body);
+    let ray = Ray { origin: frame.unapply(origin), translation: frame.rotation.unrotate(translation) };
+    let (fraction, normal) = ray.enter(&model.colliders[collider].shape)?;
+    Some(cast_hit(model, collider, origin + translation * fraction, frame.rotation.rotate(normal), fraction))
+}
+
+/// The earliest of the hits that `test` finds along a box's sweep.
+pub(crate) fn first_hit(
+    view: View<'_>,
+    from: Aabb,
+    translation: Vec2,
+    filter: QueryFilter,
+    mut test: impl FnMut(u32) -> Option<CastHit>,
+) -> Option<CastHit> {
+    let mut first: Option<CastHit> = None;
+    view.broad.cast(view.model.settings.level, Layer::ALL, from, translation, &mut |collider| {
+        if passes(view.model, collider, filter)
+            && let Some(hit) = test(collider)
+            && first.is_none_or(|first| (hit.fraction, hit.collider) < (first.fraction, first.collider))
+        {
+            first = Some(hit);
+        }
+        first.map_or(1.0, |first| first.fraction)
+    });
+    first
+}
+
+/// Where a moving shape first runs into one collider.
+pub(crate) fn shape_against(
+    view: View<'_>,
+    collider: u32,
+    shape: &Shape,
+    pose: Pose,
+    translation: Vec2,
+) -> Option<CastHit> {
+    let frame = view.model.bodies.frame(view.model.colliders[collider].body);
+    let sweep = frame.rotation.unrotate(translation);
+    let mut first: Option<CastHit> = None;
+    each_arrival(view, collider, shape, pose, translation, 0.0, |Arrival { fraction, patch, span, .. }| {
+        if patch.normal.dot(sweep) < -1e-5 * sweep.length() && first.is_none_or(|first| fraction < first.fraction) {
+            let (point, normal) = (frame.apply(span[0].midpoint(span[1])), frame.rotation.rotate(patch.normal));
+            first = Some(cast_hit(view.model, collider, point, normal, fraction));
+        }
+        first.map_or(1.0, |first| first.fraction)
+    });
+    first
+}
+
+/// Visits each part of a collider as a moving shape comes within `skin` of its open side.
+/// `visit` returns the fraction past which nothing more is wanted.
+pub(crate) fn each_arrival(
+    view: View<'_>,
+    collider: u32,
+    shape: &Shape,
+    pose: Pose,
+    translation: Vec2,
+    skin: f32,
+    mut visit: impl FnMut(Arrival<'_>) -> f32,
+) {
+    let frame = view.model.bodies.frame(view.model.colliders[collider].body);
+    let (start, sweep) = (frame.relative(pose), frame.rotation.unrotate(translation));
+    let tolerance =
+        0.02 * view.model.settings.slop + 4.0 * f32::EPSILON * (start.position.abs() + sweep.abs()).max_element();
+    let mut limit = 1.0;
+    view.model.colliders[collider].shape.near_parts(shape, Depth::Solid, start, sweep, skin + tolerance, |parts| {
+        let mut fraction = 0.0;
+        for _ in 0..MAX_SAMPLES {
+            let meeting = Meeting::with_shape(view, collider, shape, parts, start.moved_by(sweep * fraction));
+            let patch = meeting.collide();
+            if patch.gap < skin + tolerance {
+                let Some(patch) = meeting.screen(patch, false) else { return };
+                let i = usize::from(patch.gaps[1] < patch.gaps[0]);
+                let depth = if patch.flipped > 0.0 { patch.radius } else { -(patch.radius + patch.gaps[i]) };
+                let flat = (patch.gaps[0] - patch.gaps[1]).abs() < tolerance;
+                let span = if flat { patch.points } else { [patch.points[i]; 2] };
+                let span = span.map(|point| point + patch.normal * depth);
+                limit = visit(Arrival { fraction, meeting, patch, span });
+                return;
+            }
+            fraction += (patch.gap - skin) / (-patch.normal.dot(sweep)).floored(crate::base::math::TINY);
+            if fraction > limit {
+                return;
+            }
+        }
+    });
+}

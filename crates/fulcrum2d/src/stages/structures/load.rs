@@ -1,0 +1,153 @@
+//! The path of a heavy load: from a heavy body or machine, through the light bodies that it presses, to what backs them.
+
+use glam::Vec2;
+
+use super::{Marks, Search, Survey, Touch};
+use crate::base::math::NONE;
+use crate::base::wide::Real;
+use crate::graph::{Cause, Claim, MAX_PATH};
+use crate::model::body::{Accuracy, NOBODY, State};
+use crate::model::pairing::HEAVY;
+
+/// A load that has no path is left alone for a step for every so many bodies that were searched.
+const IDLE: usize = 48;
+/// A push goes on through a contact whose normal has this much of its direction.
+const ONWARD: f32 = 0.3;
+/// A contact that closes by this many slops in a step is about to bear a load.
+const CLOSING: f32 = 2.0;
+/// A contact bears part of a load if it would accelerate that by this much, in m/s².
+const BEARING: f32 = 0.01;
+
+pub(super) struct Path {
+    /// Whether it was followed to its end.
+    pub whole: bool,
+}
+
+impl Survey<'_> {
+    /// Whether a contact bears part of a load of some mass, and the passes would let it give too far for that.
+    fn bears(&self, touch: &Touch<'_>, mass: f32) -> bool {
+        touch.force() > BEARING * self.model.settings.unit * mass && touch.give() > self.model.settings.slop
+    }
+
+    /// The weight of the walk's bodies, unless something other than light bodies holds them up.
+    fn weight_to_bear(&self, search: &Search, is_light: &impl Fn(u32) -> bool) -> Vec2 {
+        let (mut weight, mut borne) = (Vec2::ZERO, Vec2::ZERO);
+        for &body in &search.found {
+            if self.model.bodies.data[body]
+                .joints
+                .iter()
+                .any(|&joint| !search.has(self.model.joints[joint].other(body), Marks::FOUND))
+            {
+                return Vec2::ZERO;
+            }
+            let load = self.model.bodies.loads[body];
+            weight += self.model.settings.gravity * (load.extra / self.model.inverse_mass(body)) + load.linear;
+            let firm = self.touches_of(body).filter(|touch| !is_light(touch.other()) && touch.force() > 0.0);
+            borne += firm.map(|touch| touch.normal() * touch.force()).sum::<Vec2>();
+        }
+        if borne.dot(weight) > 0.5 * weight.length_squared() { Vec2::ZERO } else { weight }
+    }
+
+    /// Adds to the walk the path of the load that its bodies make, if they have one.
+    pub(super) fn follow_load(&self, search: &mut Search) -> Option<Path> {
+        let (sources, closing) = (search.found.len(), CLOSING * self.model.settings.slop / self.model.dt);
+        let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
+        let is_light = |body: u32| mass * self.model.inverse_mass(body) >= HEAVY;
+        let weight = self.weight_to_bear(search, &is_light);
+        let down = self.model.settings.gravity.normalize_or_zero();
+        // A load that settles onto a heap is backed by it, however deep that is.
+        let (mut limit, mut settles, mut strikes, mut ploughs) = (0, false, false, false);
+        search.pushes.clear();
+        for source in 0..sources {
+            let body = search.found[source];
+            for touch in self.touches_of(body) {
+                if !is_light(touch.other()) || search.has(touch.other(), Marks::FOUND) {
+                    continue;
+                }
+                let (normal, velocity) = (touch.normal(), touch.velocity());
+                let rests = normal.dot(weight) > ONWARD * weight.length();
+                if rests || velocity.dot(normal) > closing || self.bears(&touch, mass) {
+                    limit = limit.max(self.graph.links().path_limit(self.model, mass, body, touch.other()));
+                    (settles, strikes) = (settles | rests, strikes | (velocity.dot(normal) > closing));
+                    ploughs |= velocity.length() > closing && velocity.dot(down) < 0.7 * velocity.length();
+                    search.reach(touch.other());
+                    search.pushes.push(normal);
+                }
+            }
+        }
+
+        let (mut next, mut backed, mut whole) = (sources, false, true);
+        while let Some(&body) = search.found.get(next).filter(|_| limit > 0) {
+            let push = search.pushes[next - sources];
+            next += 1;
+            // Another heavy body has a path of its own, and so has a machine.
+            if !is_light(body) || search.parts_of[body as usize] != NONE && search.has(body, Marks::MACHINE) {
+                backed = true;
+                continue;
+            }
+            let mut follow = |other: u32, pressed: bool| {
+                let moves = self.model.bodies.is_dynamic(other);
+                if moves && search.has(other, Marks::FOUND) {
+                    return;
+                }
+                backed |= pressed && !is_light(other);
+                if moves && search.found.len() >= sources + MAX_PATH.min(2 * limit) {
+                    whole = false;
+                } else if moves {
+                    search.reach(other);
+                    search.pushes.push(push);
+                }
+            };
+            for touch in self.touches_of(body) {
+                let pressed = touch.normal().dot(push) > ONWARD || self.bears(&touch, mass);
+                // What was on the path stays while it bears anything, or it would sag and be lifted by turns.
+                if pressed || touch.force() > 0.0 && self.model.bodies.status[touch.other()].accuracy != Accuracy::Soft
+                {
+                    follow(touch.other(), pressed);
+                }
+            }
+            let joints =
+                self.model.bodies.data[body].joints.iter().filter(|&&joint| self.graph.links().is_rigid(joint));
+            joints.for_each(|&joint| follow(self.model.joints[joint].other(body), true));
+        }
+        let sinks_in = !whole && settles && !ploughs;
+        if limit == 0 || !(backed || sinks_in) {
+            let steps = ((search.found.len() - sources) / IDLE).min(31) as u8;
+            search.claims.extend((steps > 0).then_some(Claim { steps, ..Claim::new(search.found[0], Cause::Idle) }));
+            search.truncate(sources);
+            return None;
+        }
+        // A path that would leave little out is taken to its end, which costs less than a soft edge does.
+        search.truncate(if whole { usize::MAX } else { sources + limit });
+        // A blow drives light bodies out to every side, faster than anything foresaw.
+        let mut next = sources;
+        while let Some(&body) =
+            search.found.get(next).filter(|_| strikes && backed && search.found.len() < sources + limit)
+        {
+            next += 1;
+            let others = self.touches_of(body).filter(|_| is_light(body)).map(|touch| touch.other());
+            others.filter(|&other| is_light(other)).for_each(|other| _ = search.reach(other));
+        }
+        Some(Path { whole })
+    }
+
+    pub(super) fn try_load(&self, search: &mut Search, Claim { body, other, .. }: Claim) {
+        // A machine that is taken has been tried as a load.
+        if search.has(body, Marks::LOAD) || other != NOBODY && self.model.bodies.status[other].state != State::Awake {
+            return;
+        }
+        self.walk_machine(search, body);
+        let mass = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
+        let is_slight = other != NOBODY && self.graph.links().path_limit(self.model, mass, body, other) == 0;
+        if !is_slight || search.found.len() > 1 {
+            (0..search.found.len()).for_each(|i| search.mark(search.found[i], Marks::LOAD));
+        }
+        match (!is_slight && search.found.len() <= MAX_PATH).then(|| self.follow_load(search)).flatten() {
+            Some(Path { whole }) => {
+                search.keep(whole);
+                search.claims.push(Claim::new(body, Cause::Load));
+            }
+            None => search.truncate(0),
+        }
+    }
+}

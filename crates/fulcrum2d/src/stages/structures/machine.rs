@@ -1,0 +1,154 @@
+//! Machines: bodies that joints hold together.
+//!
+//! The passes serve a *mild* one, such as a ragdoll or a car, until it takes a blow or is strained. Any other is always
+//! solved directly, since the passes would make it rubbery, and could make it unstable.
+
+use super::{Marks, Search, Survey};
+use crate::base::wide::Real;
+use crate::graph::{Cause, Claim};
+use crate::model::body::State;
+use crate::model::pairing::HEAVY;
+use crate::solver::Slack;
+
+/// The most bodies in a mild machine.
+const MILD: usize = 12;
+/// Each of a body's joints moves it by some share of what it corrects. Where those shares come to much more than
+/// one, as at a light hub, a warm-started sweep overshoots, and the error grows from substep to substep.
+const MAX_SHARES: f32 = 1.7;
+/// A belt has at least so many bodies to a loop.
+const BELT: usize = 10;
+/// The most bodies and closed loops that are solved directly. Of a machine with more, the part that is taken
+/// shrinks with the cube of the excess.
+const MAX_BODIES: usize = 4096;
+const MAX_LOOPS: usize = 1200;
+
+impl Survey<'_> {
+    /// Walks the machine of a body, nearest first. Returns how many joints it has, how many loops they close,
+    /// and whether any holds it to something that does not yield.
+    pub(super) fn walk_machine(&self, search: &mut Search, from: u32) -> (usize, usize, bool) {
+        let (mut next, mut ends, mut fixed) = (0, 0, 0);
+        search.reach(from);
+        while let Some(&body) = search.found.get(next) {
+            next += 1;
+            search.mark(body, Marks::MACHINE);
+            for &joint in
+                self.model.bodies.data[body].joints.iter().filter(|&&joint| self.graph.links().is_rigid(joint))
+            {
+                let other = self.model.joints[joint].other(body);
+                let moves = self.model.bodies.is_dynamic(other);
+                (ends, fixed) = (ends + usize::from(moves), fixed + usize::from(!moves));
+                if moves {
+                    search.reach(other);
+                }
+            }
+        }
+        // Whatever does not yield counts as one more body.
+        let joints = ends / 2 + fixed;
+        (joints, joints + 1 - next - fixed.min(1), fixed > 0)
+    }
+
+    /// The share of a joint's correction that moves one of its bodies.
+    fn share_in(&self, joint: u32, body: u32) -> f32 {
+        let joint = &self.model.joints[joint];
+        let yields = [0, 1].map(|side| {
+            let (own, inertia) = (joint.bodies[side], self.model.bodies.inertias[joint.bodies[side]]);
+            let arm = joint.mounting.anchors[side] - self.model.bodies.local_center(own);
+            2.0 * inertia.inverse_mass + arm.length_squared() * inertia.inverse_inertia
+        });
+        yields[usize::from(joint.bodies[1] == body)] / (yields[0] + yields[1])
+    }
+
+    fn is_mild(&self, bodies: &[u32], loops: usize) -> bool {
+        if bodies.len() > MILD || loops > 0 && bodies.len() > 1 {
+            return false;
+        }
+        let heaviest = bodies.iter().map(|&body| self.model.inverse_mass(body)).fold(f32::MAX, f32::at_most);
+        bodies.iter().all(|&body| {
+            let (mut count, mut firm, mut shares) = (0, false, 0.0);
+            for &joint in
+                self.model.bodies.data[body].joints.iter().filter(|&&joint| self.graph.links().is_rigid(joint))
+            {
+                (count, firm) = (
+                    count + 1,
+                    firm || self.graph.links().is_weld(joint) && bodies.len() > 1 || self.model.drives_at_a_stop(joint),
+                );
+                shares += self.share_in(joint, body);
+            }
+            !firm
+                && (count < 2
+                    || bodies.len() == 1
+                    || shares <= MAX_SHARES && self.model.inverse_mass(body) < HEAVY * heaviest)
+        })
+    }
+
+    pub(super) fn try_machine(&self, search: &mut Search, claim: Claim) {
+        let struck = claim.cause == Cause::Blow;
+        let striker = (struck && self.model.bodies.status[claim.other].state == State::Awake)
+            .then_some(claim.other)
+            .filter(|&other| self.graph.links().nodes()[other].island == self.graph.links().nodes()[claim.body].island);
+        if search.has(claim.body, Marks::MACHINE) {
+            // An earlier blow has taken the machine.
+            if let Some(other) = striker {
+                [claim.body, other].into_iter().for_each(|body| _ = search.reach(body));
+                search.keep(true);
+            }
+            return;
+        }
+        let (joints, loops, fixed) = self.walk_machine(search, claim.body);
+        let (count, mild) = (search.found.len(), self.is_mild(&search.found, loops));
+        if mild && !(struck && joints > 0 || claim.cause == Cause::Strain && joints > 1) {
+            return search.truncate(0);
+        }
+
+        // One weld is exact in each pass, and in a heap it gives no more than the contacts around it do.
+        if !mild && !struck && joints == 1 && count == 2 && self.graph.links().crowd_of(claim.body) > 1.0 {
+            search.claims.push(Claim::new(claim.body, Cause::Joints));
+            return search.truncate(0);
+        }
+
+        let excess = (count as f32 / MAX_BODIES as f32).at_least(loops as f32 / MAX_LOOPS as f32);
+        if excess > 1.0 {
+            let heaviest =
+                search.found.iter().copied().fold(claim.body, |a, b| {
+                    if self.model.inverse_mass(b) < self.model.inverse_mass(a) { b } else { a }
+                });
+            search.truncate(0);
+            self.walk_machine(search, heaviest);
+            let part = (count as f32 / (excess * excess * excess * excess)) as usize;
+            search.truncate(if part > MILD { part } else { 0 });
+            if search.found.is_empty() {
+                return;
+            }
+        }
+        match claim.steps {
+            _ if !mild => search.claims.push(Claim::new(claim.body, Cause::Joints)),
+            2.. => search.claims.push(Claim { steps: claim.steps - 1, ..claim }),
+            _ => {}
+        }
+        let is_welded =
+            |&body: &u32| self.model.bodies.data[body].joints.iter().all(|&joint| self.graph.links().is_weld(joint));
+        let (mut whole, welded) = (excess <= 1.0, loops > 0 && search.found.iter().all(is_welded));
+        if !mild {
+            for i in 0..search.found.len() {
+                let body = search.found[i];
+                search.mark(body, Marks::LOAD);
+                // What rides on it may be heavy for having joints to other bodies.
+                for other in self.touches_of(body).map(|touch| touch.other()) {
+                    let is_new = self.model.bodies.is_dynamic(other) && !search.has(other, Marks::FOUND | Marks::RIDER);
+                    if is_new && !self.model.bodies.data[other].joints.is_empty() {
+                        search.mark(other, Marks::RIDER);
+                        search.riders.push(Claim { other: body, ..Claim::new(other, Cause::Load) });
+                    }
+                }
+            }
+            whole &= self.follow_load(search).is_none_or(|path| path.whole);
+        }
+        striker.into_iter().for_each(|other| _ = search.reach(other));
+        search.slack = match loops {
+            0 => Slack::None,
+            _ if !fixed && !welded && count >= BELT * loops => Slack::Belt,
+            _ => Slack::Loops,
+        };
+        search.keep(whole);
+    }
+}

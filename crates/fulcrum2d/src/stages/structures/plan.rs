@@ -1,0 +1,104 @@
+//! Handing structures to the direct solve, and their former bodies back to the passes.
+
+use super::Survey;
+use super::search::{Part, Search};
+use super::touch::substep_of;
+use crate::base::math::NONE;
+use crate::base::sort::indices_of;
+use crate::base::wide::Real;
+use crate::graph::{Edit, Graph, Seat, Solved};
+use crate::model::Model;
+use crate::model::body::{Accuracy, State};
+use crate::solver::{Context, Solver};
+
+/// A contact from outside that gives a body of a structure this acceleration, in m/s², must be answered after every pass.
+const PRESSED: f32 = 5.0;
+
+/// Says how each body of a structure is solved, and hands back to the passes the bodies that are no longer in one. What
+/// those last bore may be far more than passes could keep in balance, and would fling them.
+pub(super) fn review_members(edit: &mut Edit<'_>, search: &Search) {
+    for i in 0..edit.claims.members.len() {
+        let body = edit.claims.members[i];
+        let state = edit.model.bodies.status[body].state;
+        if search.root_at(body) != NONE || state == State::Asleep {
+            continue;
+        }
+        edit.model.bodies.status[body].accuracy = Accuracy::Soft;
+        if state == State::Awake {
+            let h = substep_of(edit.model, edit.graph.links(), body);
+            edit.for_each_edge(body, |edit, pair, _| ease_contact(edit.model, edit.graph, pair));
+            edit.for_each_joint(body, |edit, joint| ease_joint(edit, joint, h));
+        }
+    }
+    for &body in &search.members {
+        let whole = search.parts[search.root_at(body) as usize].whole;
+        edit.model.bodies.status[body].accuracy = if whole { Accuracy::Exact } else { Accuracy::Partial };
+    }
+}
+
+/// Scales a contact's forces down until the passes could keep them in balance.
+pub(super) fn ease_contact(model: &Model, graph: &mut Graph, pair: u32) {
+    let Some(Solved { block, lane, .. }) = graph.solved(pair) else { return };
+    let ([a, b], [first, second]) = (graph.links().pairs()[pair].bodies, &block.forces.normal);
+    let strain = (first[lane] + second[lane]) * (model.inverse_mass(a) + model.inverse_mass(b));
+    let (most, h) = (model.settings.slop, substep_of(model, graph.links(), b));
+    graph.scale_forces(pair, most / Context::contact_give(strain, h).at_least(most));
+}
+
+/// Has a joint forget its impulses if the passes, with substeps of `h`, could not keep them in balance.
+fn ease_joint(edit: &mut Edit<'_>, joint: u32, h: f32) {
+    let (memory, [a, b]) =
+        (edit.graph.joint_memory(joint), edit.model.joints[joint].bodies.map(|body| edit.model.inverse_mass(body)));
+    let sliding = memory.sliding.motor + memory.sliding.limit;
+    if (memory.impulse.length() + sliding.abs()) * (a + b) * h > 2.0 * edit.model.settings.slop {
+        edit.forget_impulses(joint);
+    }
+}
+
+impl Survey<'_> {
+    /// Gives the solver a plan for each structure, with the constraints that are within it. Lists the contacts that are
+    /// `between` two structures.
+    pub(super) fn make_plans(&self, search: &Search, solver: &mut Solver, between: &mut Vec<u32>) {
+        let root_of = |body: u32| search.root_at(body);
+        for parts in search.order.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
+            let root = indices_of(parts[0])[0];
+            let Part { members: [first, _], .. } = search.parts[root as usize];
+            let plan = solver.add_plan(self.graph.links().batch_of(search.members[first as usize]));
+            for &part in parts {
+                let Part { members: [start, end], slack, .. } = search.parts[indices_of(part)[1] as usize];
+                plan.slack = plan.slack.max(slack);
+                plan.bodies.extend_from_slice(&search.members[start as usize..end as usize]);
+            }
+            for &body in &plan.bodies {
+                let is_inside = |other: u32| !self.model.bodies.is_dynamic(other) || root_of(other) == root;
+                for touch in self.touches_of(body) {
+                    plan.supported |= root_of(touch.other()) != root && touch.force() > 0.0;
+                    if !is_inside(touch.other()) {
+                        // It may have been inside one that has since come apart.
+                        between.extend((root_of(touch.other()) != NONE).then_some(touch.pair));
+                        plan.pressed |=
+                            touch.force() * self.model.inverse_mass(body) > PRESSED * self.model.settings.unit;
+                        plan.jostled |= touch.velocity().dot(touch.normal()) * self.model.dt > self.model.settings.slop;
+                    } else if touch.side == 1 {
+                        let velocity = touch.velocity();
+                        let closing =
+                            if touch.force() > 0.0 { velocity.length() } else { velocity.dot(touch.normal()) };
+                        plan.closing = plan.closing.at_least(closing);
+                        plan.jostled |= touch.block.surface.event_speed[touch.lane] < f32::MAX;
+                        plan.contacts.push((touch.set, touch.lane as u32));
+                    }
+                }
+                for &joint in &self.model.bodies.data[body].joints {
+                    plan.supported |= root_of(self.model.joints[joint].other(body)) != root
+                        || matches!(self.graph.links().joint_place(joint), Seat::Linkage { .. });
+                    if self.graph.links().is_rigid(joint)
+                        && is_inside(self.model.joints[joint].other(body))
+                        && self.model.geared_bodies(joint).all(is_inside)
+                    {
+                        plan.joints.extend(self.graph.link_of(self.model, joint, body));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The working lists of a search for structures: the walk that is under way, and the parts that walks have found.
+
+use glam::Vec2;
+
+use crate::base::math::NONE;
+use crate::base::sort::key_of;
+use crate::graph::Claim;
+use crate::solver::Slack;
+
+bitflags::bitflags! {
+    /// What this step's search has made of a body.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub(super) struct Marks: u8 {
+        /// It is in the walk that is under way.
+        const FOUND = 1;
+        /// A walk of each kind has been there.
+        const MACHINE = 1 << 1;
+        const LOAD = 1 << 2;
+        const TOWER = 1 << 3;
+        /// It touches a machine that was taken, and has been claimed as a load for that.
+        const RIDER = 1 << 4;
+    }
+}
+
+/// The bodies that one walk has added, as a range of the members.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    pub members: [u32; 2],
+    /// A part that it shares a body with, or itself.
+    parent: u32,
+    pub whole: bool,
+    pub slack: Slack,
+}
+
+/// Working lists for finding structures.
+#[derive(Debug, Default)]
+pub(super) struct Search {
+    /// By body: its marks, and its part or [`NONE`].
+    marks: Vec<Marks>,
+    pub parts_of: Vec<u32>,
+    marked: Vec<u32>,
+    /// The walk that is under way, and the direction in which each of its bodies is pushed.
+    pub found: Vec<u32>,
+    pub pushes: Vec<Vec2>,
+    pub slack: Slack,
+    pub members: Vec<u32>,
+    pub parts: Vec<Part>,
+    pub order: Vec<u64>,
+    /// Claims for the next step, and more for this one.
+    pub claims: Vec<Claim>,
+    pub riders: Vec<Claim>,
+}
+
+impl Search {
+    pub(super) fn has(&self, body: u32, marks: Marks) -> bool {
+        self.marks[body as usize].intersects(marks)
+    }
+
+    pub(super) fn mark(&mut self, body: u32, marks: Marks) {
+        if self.marks[body as usize].is_empty() {
+            self.marked.push(body);
+        }
+        self.marks[body as usize] |= marks;
+    }
+
+    /// Adds a body to the walk. Returns whether it is new to it.
+    pub(super) fn reach(&mut self, body: u32) -> bool {
+        let new = !self.has(body, Marks::FOUND);
+        if new {
+            self.mark(body, Marks::FOUND);
+            self.found.push(body);
+        }
+        new
+    }
+
+    /// Keeps only the first so many bodies in the walk.
+    pub(super) fn truncate(&mut self, len: usize) {
+        let len = len.min(self.found.len());
+        self.found.drain(len..).for_each(|body| self.marks[body as usize].remove(Marks::FOUND));
+    }
+
+    fn root_of(&mut self, mut part: u32) -> u32 {
+        while self.parts[part as usize].parent != part {
+            let above = self.parts[self.parts[part as usize].parent as usize].parent;
+            (self.parts[part as usize].parent, part) = (above, above);
+        }
+        part
+    }
+
+    /// Readies it for a world with so many slots of bodies.
+    pub(super) fn begin(&mut self, slots: usize) {
+        self.marks.resize(slots, Marks::empty());
+        self.parts_of.resize(slots, NONE);
+    }
+
+    /// Forgets the step, and leaves the bodies of its structures in `members`.
+    pub(super) fn end(&mut self, members: &mut Vec<u32>) {
+        self.marked.drain(..).for_each(|body| self.marks[body as usize] = Marks::empty());
+        self.members.iter().for_each(|&body| self.parts_of[body as usize] = NONE);
+        std::mem::swap(members, &mut self.members);
+        self.members.clear();
+        self.parts.clear();
+        self.order.clear();
+    }
+
+    /// Points each part at its root, and puts them in the order of those.
+    pub(super) fn join_parts(&mut self) {
+        for part in 0..self.parts.len() as u32 {
+            let root = self.root_of(part);
+            self.parts[part as usize].parent = root;
+            self.parts[root as usize].whole &= self.parts[part as usize].whole;
+            self.order.push(key_of([root, part]));
+        }
+        self.order.sort_unstable();
+    }
+
+    /// Once parts are joined: the root of a body's structure, or [`NONE`].
+    pub(super) fn root_at(&self, body: u32) -> u32 {
+        self.parts.get(self.parts_of[body as usize] as usize).map_or(NONE, |part| part.parent)
+    }
+
+    /// Makes the bodies of the walk a structure, which is `whole` if the walk was not cut short, and ends the walk.
+    pub(super) fn keep(&mut self, whole: bool) {
+        let (index, start) = (self.parts.len() as u32, self.members.len() as u32);
+        self.parts.push(Part { members: [start; 2], parent: index, whole, slack: std::mem::take(&mut self.slack) });
+        for i in 0..self.found.len() {
+            let body = self.found[i];
+            if self.parts_of[body as usize] == NONE {
+                self.parts_of[body as usize] = index;
+                self.members.push(body);
+            } else {
+                let [a, b] = [self.parts_of[body as usize], index].map(|part| self.root_of(part));
+                self.parts[a.max(b) as usize].parent = a.min(b);
+            }
+        }
+        self.parts[index as usize].members[1] = self.members.len() as u32;
+        self.truncate(0);
+    }
+}

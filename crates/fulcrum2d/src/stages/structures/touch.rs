@@ -1,0 +1,75 @@
+//! Reading the contacts of a body, as the last solve left them.
+
+use glam::Vec2;
+
+use super::Survey;
+use crate::graph::{ContactBlock, Links, Solved, is_anchored};
+use crate::model::Model;
+use crate::solver::Context;
+
+/// A contact that is being solved, as one of its bodies sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Touch<'a> {
+    survey: Survey<'a>,
+    pub bodies: [u32; 2],
+    /// The side that the body is on.
+    pub side: usize,
+    pub pair: u32,
+    pub block: &'a ContactBlock,
+    pub set: u16,
+    pub lane: usize,
+}
+
+impl Touch<'_> {
+    pub(super) fn other(&self) -> u32 {
+        self.bodies[1 - self.side]
+    }
+
+    pub(super) fn is_anchored(&self) -> bool {
+        is_anchored(self.set.into())
+    }
+
+    pub(super) fn force(&self) -> f32 {
+        self.block.forces.normal[0][self.lane] + self.block.forces.normal[1][self.lane]
+    }
+
+    /// From the body toward the other.
+    pub(super) fn normal(&self) -> Vec2 {
+        let manifold = &self.block.manifold;
+        let reference = usize::from(manifold.flipped[self.lane] > 0.5);
+        let local = Vec2::new(manifold.normal.x[self.lane], manifold.normal.y[self.lane]);
+        self.survey.model.bodies.poses[self.bodies[reference]].rotation.rotate(local)
+            * if reference == self.side { 1.0 } else { -1.0 }
+    }
+
+    /// How far the passes would let it give under its force.
+    pub(super) fn give(&self) -> f32 {
+        let yields = self.bodies.map(|body| self.survey.model.inverse_mass(body));
+        let h = substep_of(self.survey.model, self.survey.graph.links(), self.bodies[1]);
+        Context::contact_give(self.force() * (yields[0] + yields[1]), h)
+    }
+
+    /// The body's velocity relative to the other's, at the center of the smaller.
+    pub(super) fn velocity(&self) -> Vec2 {
+        let bodies = &self.survey.model.bodies;
+        let ([a, b], [from, to]) =
+            (self.bodies.map(|it| bodies.velocities[it]), self.bodies.map(|it| bodies.poses[it].position));
+        (a.at(to - from) - b.linear) * if self.side == 0 { 1.0 } else { -1.0 }
+    }
+}
+
+impl Survey<'_> {
+    /// The contacts of an awake body.
+    pub(super) fn touches_of(&self, body: u32) -> impl Iterator<Item = Touch<'_>> {
+        let links = self.graph.links();
+        links.edges_of(body).filter_map(move |(pair, side)| {
+            let Solved { block, set, lane } = self.graph.solved(pair)?;
+            Some(Touch { survey: *self, bodies: links.pairs()[pair].bodies, side, pair, block, set, lane })
+        })
+    }
+}
+
+/// The length of a substep for an awake body.
+pub(super) fn substep_of(model: &Model, links: &Links, body: u32) -> f32 {
+    model.dt / links.substeps_of(model, body) as f32
+}

@@ -1,0 +1,124 @@
+//! Towers: bodies that stand on each other, with few to a floor.
+//!
+//! Soft contacts make an elastic column, which buckles once `δ H / w²` passes about a tenth, where `δ` is the give of the
+//! lowest contact, `H` the height and `w` the width. A broad pile does not buckle, and would cost far more to solve.
+
+use super::{Marks, Search, Survey, Touch};
+use crate::base::math::Aabb;
+use crate::base::wide::{Block, Real};
+use crate::graph::{Cause, Claim};
+use crate::model::body::Accuracy;
+
+/// A tower is taken from this much of `δ H / w²`, or if it has so many bodies, once a contact gives by this share of
+/// its body's thickness.
+const BUCKLING: f32 = 0.02;
+const TALL: usize = 5;
+const SAG: f32 = 0.015;
+/// It is kept down to this share of those, and for so many steps more, as when it is jolted.
+const KEPT: f32 = 0.4;
+const PATIENCE: u8 = 8;
+
+/// A tower's bodies bear on no more than so many others, in the mean. In a column it is 2, in a frame of posts and
+/// beams under 3, and in a pyramid 4. A walk gains *credit* for each contact fewer than that, and loses it for each more.
+const SLENDER: i32 = 3;
+/// A walk ends when it owes this much. One that ends so is kept as far as it had as much in hand.
+const MARGIN: i32 = 4;
+const MAX_BODIES: usize = 4096;
+
+/// A contact that is narrower than this share of its bodies' thickness is only a meeting of corners.
+const FOOTING: f32 = 0.5;
+/// The cosine of the steepest slope that counts as level.
+const LEVEL: f32 = 0.95;
+/// Bodies that move past each other faster than this, in m/s, are not standing.
+const CALM: f32 = 0.4;
+
+/// The contact of a walk that is nearest to buckling or sagging.
+#[derive(Clone, Copy, Default)]
+struct Weakest {
+    body: u32,
+    force: f32,
+    /// `δ / w²`, and the most of `δ` over the thickness.
+    bending: f32,
+    sag: f32,
+}
+
+impl Survey<'_> {
+    /// The width of a contact on which one body stands on another.
+    fn footing_of(&self, touch: &Touch<'_>) -> Option<f32> {
+        let (manifold, gravity) = (&touch.block.manifold, self.model.settings.gravity);
+        let [a, b] = manifold.points.get(touch.lane);
+        let stands = manifold.paired[touch.lane] > 0.0
+            && a.distance(b) > FOOTING * self.model.bodies.least_thickness(touch.bodies)
+            && touch.normal().dot(gravity).abs() > LEVEL * gravity.length()
+            && touch.velocity().length() < CALM * self.model.settings.unit;
+        stands.then(|| a.distance(b))
+    }
+
+    /// Walks the tower that a body is in, as far as it is slender.
+    fn walk_tower(&self, search: &mut Search, from: u32) -> Weakest {
+        search.reach(from);
+        let (mut next, mut credit, mut best, mut weakest) = (0, 0, (0, 0), Weakest::default());
+        while let Some(&body) = search.found.get(next) {
+            if credit < -MARGIN || credit < best.0 - 3 * MARGIN || next == MAX_BODIES {
+                break;
+            }
+            next += 1;
+            search.mark(body, Marks::TOWER);
+            // What it stands on is a part of it, but what else stands on that is not.
+            if self.model.is_lopsided([body, from]) && self.model.is_wall_to([body, from]) {
+                continue;
+            }
+            credit += SLENDER;
+            let is_new = self.model.bodies.status[body].accuracy == Accuracy::Soft;
+            let most = self.touches_of(body).map(|touch| touch.force()).fold(0.0, f32::at_least);
+            for touch in self.touches_of(body) {
+                let Some(width) = self.footing_of(&touch) else {
+                    // What leans on others is part of a heap.
+                    credit -= if is_new && touch.force() > 0.1 * most { SLENDER } else { 0 };
+                    continue;
+                };
+                credit -= 1;
+                let give = touch.give();
+                weakest.sag = weakest.sag.at_least(give / self.model.bodies.extents[body].thickness);
+                if give > weakest.bending * width * width {
+                    weakest = Weakest { body, force: touch.force(), bending: give / (width * width), ..weakest };
+                }
+                if !touch.is_anchored() {
+                    search.reach(touch.other());
+                }
+            }
+            best = best.max((credit, next));
+        }
+        if next < search.found.len() || credit < -MARGIN {
+            search.truncate(if best.0 >= MARGIN { best.1 } else { 0 });
+        }
+        weakest
+    }
+
+    pub(super) fn try_tower(&self, search: &mut Search, Claim { body: from, steps, .. }: Claim) {
+        if search.has(from, Marks::TOWER) {
+            return;
+        }
+        let (weakest, gravity) = (self.walk_tower(search, from), self.model.settings.gravity);
+        if search.found.len() > 2 {
+            let size = Aabb::around(search.found.iter().map(|&body| self.model.bodies.poses[body].position)).size();
+            let height = size.dot(gravity.normalize_or_zero().abs());
+            let need = (weakest.bending * height / BUCKLING).at_least(if search.found.len() < TALL {
+                0.0
+            } else {
+                weakest.sag / SAG
+            });
+            // A few bodies that happen to be stacked in a heap bear far more than their own weight.
+            let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
+            let least = if self.model.bodies.status[from].accuracy == Accuracy::Soft { 1.0 } else { KEPT };
+            let needed = need > least && weakest.force < 2.0 * mass * gravity.length();
+            if needed || steps > 0 {
+                let base = if search.has(weakest.body, Marks::FOUND) { weakest.body } else { from };
+                let steps = if needed { PATIENCE } else { steps - 1 };
+                search.claims.push(Claim { steps, ..Claim::new(base, Cause::Tower) });
+                search.keep(search.found.len() < MAX_BODIES);
+            }
+        }
+        search.truncate(0);
+    }
+}

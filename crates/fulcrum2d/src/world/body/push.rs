@@ -1,0 +1,174 @@
+//! Velocities, forces and impulses.
+
+use glam::Vec2;
+
+use super::BodyMut;
+use crate::base::error::{Error, Result, bounded, bounded_vector, finite, finite_vector, non_negative, positive};
+use crate::base::math::{Aabb, Twist, angle_of};
+use crate::base::setters::setters;
+use crate::base::sort::sort_by_key;
+use crate::model::body::{BodyType, checked_velocity};
+use crate::stages::drives::{drive_freely, halt};
+use crate::stages::query::{QueryFilter, each_near, nearest_point_of};
+use crate::world::World;
+
+/// Forces and impulses do nothing to a body that is not dynamic.
+impl BodyMut<'_> {
+    fn set_twist(&mut self, mut velocity: Twist) -> Result<()> {
+        velocity = checked_velocity(velocity)?;
+        match self.get().body_type() {
+            BodyType::Static if velocity.is_zero() => halt(&mut self.world.edit(), self.index),
+            BodyType::Static => {
+                return Err(Error::Unsupported(
+                    "a static body has no velocity; make it kinematic, or turn it about a point",
+                ));
+            }
+            BodyType::Kinematic => drive_freely(&mut self.world.edit(), self.index, velocity),
+            BodyType::Dynamic => {
+                if self.get().has_fixed_rotation() {
+                    velocity.angular = 0.0;
+                }
+                self.world.edit().set_dynamic_velocity(self.index, velocity);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the velocity of its center of mass, in units/s. This ends [`BodyMut::spin_about`].
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        let spin = if self.get().body_type() == BodyType::Static { 0.0 } else { self.get().spin() };
+        self.set_twist(Twist::new(velocity.into(), spin))
+    }
+
+    /// Sets its angular velocity about its center of mass, in rad/s. This ends [`BodyMut::spin_about`].
+    pub fn set_spin(&mut self, spin: f32) -> Result<()> {
+        let velocity = match &self.world.model.bodies.data[self.index].drive {
+            Some(drive) => drive.free_velocity(),
+            None => self.get().velocity(),
+        };
+        self.set_twist(Twist::new(velocity, spin))
+    }
+
+    /// Turns it so that its x axis points at `target`, and sends it that way at `speed` units/s,
+    /// without spin. Its center of mass stays where it is. The aim is straight, and ignores gravity.
+    pub fn launch(&mut self, target: impl Into<Vec2>, speed: f32) -> Result<()> {
+        let center = self.get().center_of_mass();
+        let heading =
+            crate::base::error::direction("the way to the target", bounded_vector("target", target.into())? - center)?;
+        let origin = bounded_vector("position", center - heading.rotate(self.get().local_center_of_mass()))?;
+        self.set_twist(Twist::new(heading * positive("speed", speed)?, 0.0))?;
+        self.teleport(origin, angle_of(heading))
+    }
+
+    /// A force or impulse at a world point, as seen from the center of mass.
+    fn about_center(&self, what: &'static str, push: Vec2, point: Vec2) -> Result<Twist> {
+        let arm = bounded_vector("point", point)? - self.get().center_of_mass();
+        Ok(Twist::new(finite_vector(what, push)?, arm.perp_dot(push)))
+    }
+
+    fn add_load(&mut self, load: Twist) -> Result<()> {
+        if self.get().body_type() == BodyType::Dynamic && self.get().is_enabled() && !load.is_zero() {
+            let total = self.world.model.bodies.loads[self.index].plus(load);
+            let inertia = self.world.model.bodies.inertias[self.index];
+            finite_vector("acceleration", total.linear * inertia.inverse_mass)?;
+            finite("angular acceleration", total.angular * inertia.inverse_inertia)?;
+            self.wake();
+            self.world.model.bodies.loads[self.index] = total;
+        }
+        Ok(())
+    }
+
+    fn add_impulse(&mut self, impulse: Twist) -> Result<()> {
+        if self.get().body_type() == BodyType::Dynamic {
+            let velocity = self.world.model.velocity_after(self.index, impulse)?;
+            self.world.edit().set_dynamic_velocity(self.index, velocity);
+        }
+        Ok(())
+    }
+
+    /// Pushes its center of mass throughout the next step, in kg·units/s².
+    pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<()> {
+        self.apply_force_at(force, self.get().center_of_mass())
+    }
+
+    /// Pushes it at a world point throughout the next step, in kg·units/s².
+    pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Vec2>) -> Result<()> {
+        self.add_load(self.about_center("force", force.into(), point.into())?)
+    }
+
+    /// Twists it throughout the next step, in kg·units²/s².
+    pub fn apply_torque(&mut self, torque: f32) -> Result<()> {
+        self.add_load(Twist::new(Vec2::ZERO, finite("torque", torque)?))
+    }
+
+    /// Strikes its center of mass, in kg·units/s.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<()> {
+        self.apply_impulse_at(impulse, self.get().center_of_mass())
+    }
+
+    /// Strikes it at a world point, in kg·units/s.
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec2>, point: impl Into<Vec2>) -> Result<()> {
+        self.add_impulse(self.about_center("impulse", impulse.into(), point.into())?)
+    }
+
+    /// Changes its angular momentum, in kg·units²/s.
+    pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<()> {
+        self.add_impulse(Twist::new(Vec2::ZERO, finite("angular impulse", impulse)?))
+    }
+}
+
+/// A radial blast, for [`World::explode`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Explosion {
+    center: Vec2,
+    radius: f32,
+    impulse: f32,
+    filter: QueryFilter,
+}
+
+impl Explosion {
+    /// A blast that gives `impulse`, in kg·units/s, to a body at its center, fading evenly to nothing
+    /// at `radius`. A negative impulse pulls inward.
+    pub fn new(center: impl Into<Vec2>, radius: f32, impulse: f32) -> Self {
+        Self { center: center.into(), radius, impulse, filter: QueryFilter::default() }
+    }
+
+    setters! {
+        /// Which colliders feel it. Default: all but sensors.
+        filter: QueryFilter,
+    }
+}
+
+impl World {
+    /// Strikes each dynamic body in range once, at its nearest point and away from the blast.
+    pub fn explode(&mut self, explosion: Explosion) -> Result<()> {
+        let Explosion { center, radius, impulse, filter } = explosion;
+        bounded_vector("center", center)?;
+        non_negative("radius", bounded("radius", radius)?)?;
+        finite("impulse", impulse)?;
+
+        let mut nearest: Vec<(u32, f32, u32, Vec2)> = Vec::new();
+        each_near(self.view(), Aabb::new(center, center).grown(radius), filter, |collider| {
+            let (body, point) = (self.model.colliders[collider].body, nearest_point_of(&self.model, collider, center));
+            if self.model.bodies.is_dynamic(body) && point.distance(center) < radius {
+                nearest.push((body, point.distance(center), collider, point));
+            }
+        });
+        sort_by_key(&mut nearest, |&(body, distance, collider, _)| (body, distance, collider));
+        nearest.dedup_by_key(|found| found.0);
+
+        let strike = |&(body, distance, _, point): &(u32, f32, u32, Vec2)| {
+            let arm = point - self.model.bodies.poses[body].position;
+            // From inside a body, the blast pushes toward its center of mass.
+            let away = if distance > self.model.settings.least_size { point - center } else { -arm };
+            let push = away.normalize_or_zero() * (impulse * (1.0 - distance / radius));
+            Ok((body, self.model.velocity_after(body, Twist::new(push, arm.perp_dot(push)))?))
+        };
+        for (body, velocity) in nearest.iter().map(strike).collect::<Result<Vec<_>>>()? {
+            self.edit().set_dynamic_velocity(body, velocity);
+        }
+        Ok(())
+    }
+}

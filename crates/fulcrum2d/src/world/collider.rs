@@ -1,0 +1,178 @@
+//! Creating, changing and reading colliders.
+
+use crate::base::arena::{BodyId, ColliderId};
+use crate::base::error::Result;
+use crate::base::math::Aabb;
+use crate::geometry::shape::Shape;
+use crate::model::body::BodyType;
+use crate::model::collider::{ColliderData, ColliderDef, Filter, Traits};
+use crate::stages::presence::{enter_collider, withdraw_collider};
+use crate::world::World;
+
+/// A collider, for reading. See [`World::collider`]; to change one, [`World::edit_collider`].
+#[derive(Clone, Copy, Debug)]
+pub struct Collider<'w> {
+    pub(crate) world: &'w World,
+    pub(crate) index: u32,
+}
+
+impl<'w> Collider<'w> {
+    fn data(self) -> &'w ColliderData {
+        &self.world.model.colliders[self.index]
+    }
+
+    /// Its handle.
+    pub fn id(self) -> ColliderId {
+        self.world.model.collider_id(self.index)
+    }
+
+    /// The body that it is on.
+    pub fn body(self) -> BodyId {
+        self.world.model.bodies.id(self.data().body)
+    }
+
+    /// Its shape, in the body's frame.
+    pub fn shape(self) -> &'w Shape {
+        &self.data().shape
+    }
+
+    /// Its tight bounds in the world.
+    pub fn bounds(self) -> Aabb {
+        let frame = self.world.model.bodies.frame(self.data().body);
+        Aabb::around(self.shape().corners.iter().map(|corner| frame.apply(corner.point))).grown(self.shape().radius)
+    }
+
+    /// Its mass per area, in kg/units².
+    pub fn density(self) -> f32 {
+        self.data().density
+    }
+
+    /// Its coefficient of friction.
+    pub fn friction(self) -> f32 {
+        self.data().material.friction
+    }
+
+    /// Its restitution.
+    pub fn restitution(self) -> f32 {
+        self.data().material.restitution
+    }
+
+    /// Which colliders it meets.
+    pub fn filter(self) -> Filter {
+        self.data().filter
+    }
+
+    /// Whether it is a sensor.
+    pub fn is_sensor(self) -> bool {
+        self.data().is_sensor()
+    }
+
+    /// The value that you gave it.
+    pub fn user_data(self) -> u64 {
+        self.data().user_data
+    }
+
+    /// For a sensor, the colliders that were in it after the last step; for any other collider, the
+    /// sensors that it was in.
+    pub fn overlaps(self) -> impl Iterator<Item = ColliderId> + 'w {
+        self.world.graph.links().edges_of(self.data().body).filter_map(move |(pair, side)| {
+            let pair = &self.world.graph.links().pairs()[pair];
+            (pair.is_sensing() && pair.colliders[side] == self.index)
+                .then(|| self.world.model.collider_id(pair.colliders[1 - side]))
+        })
+    }
+
+    /// A description that would make this collider again.
+    pub fn def(self) -> ColliderDef {
+        let data = self.data();
+        ColliderDef {
+            shape: data.shape.clone(),
+            density: data.density,
+            friction: data.material.friction,
+            restitution: data.material.restitution,
+            restitution_threshold: Some(data.material.restitution_threshold),
+            rolling_resistance: data.material.rolling_resistance,
+            conveyor_speed: data.material.conveyor_speed,
+            filter: data.filter,
+            sensor: data.is_sensor(),
+            hooked: data.traits.contains(Traits::HOOKED),
+            one_way: data.one_way(),
+            sticky: data.sticky(),
+            user_data: data.user_data,
+        }
+    }
+}
+
+impl World {
+    /// Adds a collider to a body, and updates the body's mass. The body's origin does not move, and
+    /// its center of mass keeps the velocity that it had.
+    pub fn create_collider(&mut self, body: BodyId, def: impl Into<ColliderDef>) -> Result<ColliderId> {
+        let body = self.model.bodies.resolve(body)?;
+        let data = ColliderData::new(body, def.into(), self.model.bodies.data[body].continuous, &self.model.settings)?;
+        // Until the first step, a body that is put together asleep stays so.
+        if self.model.dt > 0.0 && !self.model.bodies.data[body].colliders.is_empty() {
+            self.edit().wake(body);
+        }
+        let collider = self.model.colliders.insert(data);
+        let data = &mut self.model.bodies.data[body];
+        // Most bodies have one.
+        data.colliders.reserve_exact(data.colliders.is_empty().into());
+        data.colliders.push(collider);
+        data.tally = data.tally.with(&self.model.colliders[collider]);
+        self.edit().update_mass(body);
+        enter_collider(&mut self.edit(), collider);
+        Ok(self.model.collider_id(collider))
+    }
+
+    /// Removes a collider, updates its body's mass, and wakes whatever it touched.
+    pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
+        let collider = self.model.resolve_collider(id)?;
+        let body = self.model.colliders[collider].body;
+        self.edit().wake_at(collider);
+        self.edit().destroy_pairs_of(body, |pair| pair.colliders.contains(&collider));
+        withdraw_collider(&mut self.edit(), collider);
+        self.model.release_collider(collider);
+        self.model.bodies.data[body].colliders.retain(|&other| other != collider);
+        self.edit().retally(body);
+        Ok(())
+    }
+
+    /// Changes anything about a collider, its shape included, and wakes whatever it touches.
+    /// Contacts that survive the change raise no events.
+    ///
+    /// ```
+    /// # use fulcrum2d::*;
+    /// # let mut world = World::default();
+    /// # let body = world.create_body(BodyDef::default())?;
+    /// # let floor = world.create_collider(body, Shape::rectangle(10.0, 1.0)?)?;
+    /// world.edit_collider(floor, |def| def.friction(0.0))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn edit_collider(&mut self, id: ColliderId, edit: impl FnOnce(ColliderDef) -> ColliderDef) -> Result<()> {
+        let def = edit(self.collider(id)?.def());
+        let collider = id.0.index;
+        let body = self.model.colliders[collider].body;
+        let data = ColliderData::new(body, def, self.model.bodies.data[body].continuous, &self.model.settings)?;
+        self.edit().wake_at(collider);
+        withdraw_collider(&mut self.edit(), collider);
+        let old = std::mem::replace(&mut self.model.colliders[collider], data);
+        self.edit().revise_pairs_of(collider, &old);
+        if self.model.bodies.data[body].kind != BodyType::Dynamic {
+            self.model.bodies.data[body].tally =
+                self.model.bodies.data[body].tally.with(&self.model.colliders[collider]);
+        }
+        self.edit().retally(body);
+        enter_collider(&mut self.edit(), collider);
+        Ok(())
+    }
+
+    /// Reads a collider.
+    pub fn collider(&self, id: ColliderId) -> Result<Collider<'_>> {
+        Ok(Collider { world: self, index: self.model.resolve_collider(id)? })
+    }
+
+    /// Every collider, those of disabled bodies too.
+    pub fn colliders(&self) -> impl Iterator<Item = Collider<'_>> {
+        self.model.colliders.indices().map(|index| Collider { world: self, index })
+    }
+}

@@ -1,0 +1,106 @@
+//! Colliders, to and from their records.
+
+use super::shapes::{self, Geometries};
+use super::{Loaded, at, ensure, generations_of, records, taken, unit};
+use crate::base::error::{Error, Result, bounded, non_negative};
+use crate::geometry::shape::Shape;
+use crate::model::body::NOBODY;
+use crate::model::collider::{ColliderData, ColliderDef, Filter, Material, Rare, Sticky, Traits};
+use crate::world::World;
+
+pub(super) fn save(data: &ColliderData, geometries: &mut Geometries) -> records::Collider {
+    let ColliderData { ref shape, traits, material, density, filter, user_data, ref rare, body: _ } = *data;
+    let Material { friction, restitution, restitution_threshold, rolling_resistance, conveyor_speed } = material;
+    let Filter { category, mask, group } = filter;
+    let (one_way, sticky) =
+        rare.as_deref().map_or((None, None), |&Rare { one_way, sticky, seams: _, covers: _ }| (one_way, sticky));
+    records::Collider {
+        geometry: geometries.index_of(shape),
+        radius: shape.radius,
+        density,
+        friction,
+        restitution,
+        restitution_threshold,
+        rolling_resistance,
+        conveyor_speed,
+        category,
+        mask,
+        group,
+        sensor: traits.contains(Traits::SENSOR),
+        hooked: traits.contains(Traits::HOOKED),
+        one_way: one_way.map(Into::into),
+        sticky: sticky.map(|Sticky { impulse, mask, to_sticky, release_impulse }| records::Sticky {
+            impulse,
+            mask,
+            to_sticky,
+            release_impulse,
+        }),
+        user_data,
+    }
+}
+
+fn load(world: &World, body: u32, record: &records::Collider, shapes: &[Shape]) -> Result<ColliderData> {
+    ensure(body != NOBODY, "no body has it")?;
+    let shape = shapes.get(record.geometry as usize).ok_or(Error::Unsupported("its geometry does not exist"))?;
+    let radius = non_negative("radius", bounded("radius", record.radius)?)?;
+    let def = ColliderDef::new(Shape { radius, ..shape.clone() })
+        .density(record.density)
+        .friction(record.friction)
+        .restitution(record.restitution)
+        .restitution_threshold(record.restitution_threshold)
+        .rolling_resistance(record.rolling_resistance)
+        .conveyor_speed(record.conveyor_speed)
+        .filter(Filter { category: record.category, mask: record.mask, group: record.group })
+        .sensor(record.sensor)
+        .hooked(record.hooked)
+        .user_data(record.user_data);
+    let sticky = record.sticky.map(|records::Sticky { impulse, mask, to_sticky, release_impulse }| Sticky {
+        impulse,
+        mask,
+        to_sticky,
+        release_impulse,
+    });
+    let one_way = record.one_way.map(|up| unit("the one-way direction", up)).transpose()?;
+    let def = one_way.into_iter().fold(sticky.into_iter().fold(def, ColliderDef::sticky), ColliderDef::one_way);
+    let mut data = ColliderData::new(body, def, world.model.bodies.data[body].continuous, &world.model.settings)?;
+    if let Some(rare) = &mut data.rare {
+        rare.one_way = one_way;
+    }
+    Ok(data)
+}
+
+impl records::World {
+    /// The body of each collider slot, or [`NOBODY`].
+    fn owners(&self) -> Loaded<Vec<u32>> {
+        let mut owners = vec![NOBODY; self.colliders.len()];
+        for (body, record) in taken(&self.bodies, 1) {
+            for index in record.colliders.iter().map(|&collider| collider as usize) {
+                let free = owners.get(index) == Some(&NOBODY) && self.colliders[index].content.is_some();
+                ensure(free, "it lists a collider that does not exist or is listed already")
+                    .map_err(at("body", body))?;
+                owners[index] = body;
+            }
+        }
+        Ok(owners)
+    }
+
+    pub(super) fn add_colliders(&self, world: &mut World) -> Loaded {
+        let shape = |(geometry, index)| shapes::load(geometry).map_err(at("geometry", index));
+        let shapes: Vec<Shape> = self.geometries.iter().zip(0..).map(shape).collect::<Loaded<_>>()?;
+        let vacant = Shape::circle(world.model.settings.unit)
+            .and_then(|shape| ColliderData::new(NOBODY, shape.into(), true, &world.model.settings));
+        for ((slot, body), index) in self.colliders.iter().zip(self.owners()?).zip(0..) {
+            let data =
+                slot.content.as_ref().map_or_else(|| vacant.clone(), |record| load(world, body, record, &shapes));
+            world.model.colliders.insert(data.map_err(at("collider", index))?);
+        }
+        world.model.colliders.set_generations(generations_of("collider", 0, &self.colliders)?);
+        for (body, record) in taken(&self.bodies, 1) {
+            let data = &mut world.model.bodies.data[body];
+            data.colliders.clone_from(&record.colliders);
+            data.tally =
+                record.colliders.iter().fold(data.tally, |tally, &index| tally.with(&world.model.colliders[index]));
+        }
+        Ok(())
+    }
+}
