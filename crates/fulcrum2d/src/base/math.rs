@@ -1,7 +1,8 @@
-//! Poses, velocities and boxes. The generic ones serve one value or eight lanes alike.
+//! Poses and boxes. The generic ones serve one value or eight lanes alike.
 
 use glam::Vec2;
 
+use crate::base::twist::{Extra, Twist};
 use crate::base::wide::{Real, Vector, sin_cos};
 
 /// Marks an index that refers to nothing.
@@ -86,64 +87,11 @@ impl<R: Real> Pose<R> {
 
     /// The pose after moving at `velocity` for `time` seconds.
     #[inline(always)]
-    pub fn advanced(self, velocity: Twist<R>, time: R) -> Self {
+    pub fn advanced<X: Extra>(self, velocity: Twist<R, X>, time: R) -> Self {
         Self {
             position: self.position + velocity.linear * time,
             rotation: self.rotation.rotate(sin_cos(velocity.angular * time)),
         }
-    }
-}
-
-/// A linear and an angular part: a velocity, a displacement or a load.
-///
-/// It is 16 bytes so that one load fetches it. Each array of twists says what it keeps in `extra`.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub(crate) struct Twist<R: Real = f32> {
-    pub linear: R::Vec,
-    pub angular: R,
-    pub extra: R,
-}
-
-impl Twist {
-    pub const ZERO: Self = Self { linear: Vec2::ZERO, angular: 0.0, extra: 0.0 };
-
-    pub fn is_zero(self) -> bool {
-        self.linear == Vec2::ZERO && self.angular == 0.0
-    }
-}
-
-impl<R: Real> Twist<R> {
-    #[inline(always)]
-    pub fn new(linear: R::Vec, angular: R) -> Self {
-        Self { linear, angular, extra: angular.zero() }
-    }
-
-    /// The linear part at `arm` from the center.
-    #[inline(always)]
-    pub fn at(self, arm: R::Vec) -> R::Vec {
-        self.linear + arm.perp() * self.angular
-    }
-
-    #[inline(always)]
-    pub fn scaled(self, factor: R) -> Self {
-        Self::new(self.linear * factor, self.angular * factor)
-    }
-
-    /// The work of a load along a motion.
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> R {
-        self.linear.dot(other.linear) + self.angular * other.angular
-    }
-
-    #[inline(always)]
-    pub fn plus(self, other: Self) -> Self {
-        Self { linear: self.linear + other.linear, angular: self.angular + other.angular, extra: self.extra }
-    }
-
-    #[inline(always)]
-    pub fn minus(self, other: Self) -> Self {
-        Self { linear: self.linear - other.linear, angular: self.angular - other.angular, extra: self.extra }
     }
 }
 
@@ -233,12 +181,6 @@ pub(crate) fn turned_extents<R: Real>(half: R::Vec, rotation: R::Vec) -> R::Vec 
 pub(crate) fn nearest_on_segment(start: Vec2, end: Vec2, point: Vec2) -> Vec2 {
     let edge = end - start;
     start + edge * ((point - start).dot(edge) / edge.length_squared().at_least(TINY)).clamp(0.0, 1.0)
-}
-
-impl Default for Twist {
-    fn default() -> Self {
-        Self::ZERO
-    }
 }
 
 /// One over each component, with zero taken as very small and positive.

@@ -10,4 +10,5 @@ pub(crate) mod settings;
 pub(crate) mod sort;
 #[allow(unsafe_code)]
 pub(crate) mod team;
+pub(crate) mod twist;
 pub(crate) mod wide;

@@ -1,6 +1,7 @@
 //! How one body moves as seen from another, and how long they are sure to stay apart.
 
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
+use crate::base::twist::Twist;
 use crate::base::wide::{Real, Vector};
 use crate::geometry::collide::Patch;
 

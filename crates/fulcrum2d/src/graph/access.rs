@@ -11,8 +11,9 @@
 //! records of its piece through a [`SeatBlock`], a [`ContactSeats`] or a [`JointBlock`], which only this folder fills in.
 
 use crate::base::arena::Arena;
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 use crate::base::team::Team;
+use crate::base::twist::{Load, Move, SolverVelocity, Twist};
 use crate::base::wide::{Block, Column, LANES, Line, Record, Shared, Simd, TWIN_LANES, live_lanes};
 use crate::graph::batches::Zone;
 use crate::graph::zones::MAX_ZONES;
@@ -111,8 +112,8 @@ impl<'a, T: Record> BodyTable<'a, T> {
 
     /// It or a table of seats, for a kernel that reads from either.
     #[inline(always)]
-    pub fn or(self, chosen: bool, other: Shared<'a, T>) -> ReadOnly<'a, T> {
-        ReadOnly(if chosen { self.0 } else { other })
+    pub fn or<U: Record>(self, chosen: bool, other: Shared<'a, U>) -> ReadOnly<'a, U> {
+        ReadOnly(if chosen { self.0.cast() } else { other })
     }
 }
 
@@ -132,8 +133,8 @@ pub(crate) struct BodyTables<'a> {
     pub poses: BodyTable<'a, Pose>,
     pub velocities: BodyTable<'a, Twist>,
     pub previous: BodyTable<'a, Twist>,
-    pub moves: BodyTable<'a, Twist>,
-    pub loads: BodyTable<'a, Twist>,
+    pub moves: BodyTable<'a, Move>,
+    pub loads: BodyTable<'a, Load>,
     pub inertias: &'a [Inertia],
     pub extents: &'a [Extent],
     pub data: &'a Arena<BodyData>,
@@ -142,7 +143,7 @@ pub(crate) struct BodyTables<'a> {
 /// The tables of one batch that its constraints write, by seat.
 #[derive(Clone, Copy)]
 pub(crate) struct SeatTables<'a> {
-    pub velocities: Shared<'a, Twist>,
+    pub velocities: Shared<'a, SolverVelocity>,
     pub late: Shared<'a, Twist>,
 }
 

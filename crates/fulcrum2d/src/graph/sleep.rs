@@ -1,6 +1,7 @@
 //! Sleeping and waking.
 
-use crate::base::math::{NONE, Twist};
+use crate::base::math::NONE;
+use crate::base::twist::Twist;
 use crate::broad_phase::Layer;
 use crate::graph::{Edit, Place};
 use crate::model::body::State;
@@ -12,7 +13,7 @@ impl Edit<'_> {
     /// Wakes a dynamic body's island, and restarts the body's wait for sleep.
     pub fn wake(&mut self, body: u32) {
         self.wake_island_of(body);
-        self.model.bodies.moves[body].extra = 0.0;
+        self.model.bodies.moves[body] = self.model.bodies.moves[body].with_rest_time(0.0);
     }
 
     pub fn wake_island_of(&mut self, body: u32) {

@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::Context;
 use crate::base::error::LARGEST;
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
+use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{
     Block, Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records, pick,
     sin_cos, splat, splat_vec, store_records,
@@ -68,7 +69,7 @@ pub(super) struct BodyRows {
 
 impl BodyRows {
     /// What the next substep will add to a lane's velocity before its first pass.
-    pub fn next_change(&self, lane: usize, velocity: Twist) -> Twist {
+    pub fn next_change(&self, lane: usize, velocity: SolverVelocity) -> Twist {
         let gained = velocity.plus(self.gain.get(lane));
         Twist::new(gained.linear * self.linear_keep[lane], gained.angular * self.angular_keep[lane])
             .minus(self.free.get(lane))
@@ -84,16 +85,12 @@ impl BodyRows {
     }
 
     #[inline(always)]
-    fn accelerate<S: Simd>(&mut self, simd: S, velocity: Twist<Wide<S>>) -> Twist<Wide<S>> {
+    fn accelerate<S: Simd>(&mut self, simd: S, velocity: SolverVelocity<Wide<S>>) -> SolverVelocity<Wide<S>> {
         let gained = velocity.plus(self.gain.load(simd));
-        let free = Twist {
-            linear: gained.linear * self.linear_keep.load(simd),
-            angular: gained.angular * self.angular_keep.load(simd),
-            ..velocity
-        };
-        self.free.linear.store(free.linear);
-        self.free.angular.store(free.angular);
-        free
+        let free =
+            Twist::new(gained.linear * self.linear_keep.load(simd), gained.angular * self.angular_keep.load(simd));
+        self.free.store(free);
+        free.with_turned(velocity.turned())
     }
 }
 
@@ -105,17 +102,18 @@ fn in_range<S: Simd>(twist: Twist<Wide<S>>) -> WideMask<S> {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities: &mut [Twist; LANES]) {
+fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities: &mut [SolverVelocity; LANES]) {
     let (tables, zero) = (&context.tables, splat(simd, 0.0));
     let (load, inertia) =
         (tables.loads.gather(simd, rows.seats.bodies()), gather(simd, tables.inertias, rows.seats.bodies()));
     // Guests keep their velocity.
     let h = pick(inertia.inverse_mass.over(0.0), zero + context.h, zero);
-    let acceleration = load.linear * inertia.inverse_mass + splat_vec(simd, context.settings.gravity) * load.extra;
+    let acceleration =
+        load.linear * inertia.inverse_mass + splat_vec(simd, context.settings.gravity) * load.gravity_scale();
     let mut gain = Twist::new(acceleration * h, load.angular * inertia.inverse_inertia * h);
     rows.linear_keep.store((zero + 1.0) / (inertia.linear_damping * h + 1.0));
     rows.angular_keep.store((zero + 1.0) / (inertia.angular_damping * h + 1.0));
-    let mut velocity = Twist { extra: zero, ..tables.velocities.gather(simd, rows.seats.bodies()) };
+    let mut velocity = tables.velocities.gather(simd, rows.seats.bodies());
     // A body that its loads would take out of range is stopped before it can pass that on.
     let sound = in_range(velocity.plus(gain.scaled(zero + context.dt * context.rate)));
     rows.runaway = !sound.bits() & rows.seats.members();
@@ -125,7 +123,7 @@ fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities
         velocity = Twist::new(pick(sound, velocity.linear, nowhere), pick(sound, velocity.angular, zero));
     }
     rows.gain.store(gain);
-    store_records(simd, velocities, rows.accelerate(simd, velocity));
+    store_records(simd, velocities, rows.accelerate(simd, velocity.with_turned(zero)));
 }
 
 /// The lanes that a steady force is speeding up or slowing down, given their velocities two steps ago, one step ago and now.
@@ -151,7 +149,7 @@ fn store<S: Simd>(
     simd: S,
     context: &Context<'_>,
     rows: &mut BodyRows,
-    velocities: &[Twist; LANES],
+    velocities: &[SolverVelocity; LANES],
     shifts: &[Pose; LANES],
 ) {
     let (tables, settings, seats) = (&context.tables, context.settings, &rows.seats);
@@ -159,9 +157,9 @@ fn store<S: Simd>(
     let (velocity, shift) = (load_records(simd, velocities), load_records(simd, shifts).position);
     let (zero, nowhere, dt) = (splat(simd, 0.0), splat_vec(simd, Vec2::ZERO), context.dt);
     let pose = tables.poses.gather(simd, bodies);
-    let sound = in_range(velocity) & in_range(Twist::new(pose.position + shift, velocity.extra));
+    let sound = in_range(velocity.plain()) & in_range(Twist::new(pose.position + shift, velocity.turned()));
     rows.runaway |= !sound.bits() & lanes;
-    let moved = Twist::<Wide<S>>::new(pick(sound, shift, nowhere), pick(sound, velocity.extra, zero));
+    let moved = Twist::<Wide<S>>::new(pick(sound, shift, nowhere), pick(sound, velocity.turned(), zero));
     let velocity = Twist::<Wide<S>>::new(pick(sound, velocity.linear, nowhere), pick(sound, velocity.angular, zero));
 
     let rotation = pose.rotation.rotate(sin_cos(moved.angular));
@@ -192,14 +190,14 @@ fn store<S: Simd>(
     if settings.sleep && (slow & speed.over(0.0)).any() {
         rest = pick(is_urged(simd, context, bodies, [earlier, start, velocity], extent.reach), -rest, rest);
     }
-    let rested = pick(slow, (tables.moves.gather(simd, bodies).extra + rest).floored(0.0), zero);
-    tables.moves.store(simd, seats, Twist { extra: rested, ..moved }, lanes);
+    let rested = pick(slow, (tables.moves.gather(simd, bodies).rest_time() + rest).floored(0.0), zero);
+    tables.moves.store(simd, seats, moved.with_rest_time(rested), lanes);
     rows.drowsy = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
 
     let load = tables.loads.gather(simd, bodies);
     let loaded = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs()).over(0.0).bits() & lanes;
     if loaded != 0 {
-        tables.loads.store(simd, seats, Twist { linear: nowhere, angular: zero, ..load }, loaded);
+        tables.loads.store(simd, seats, Twist::new(nowhere, zero).with_gravity_scale(load.gravity_scale()), loaded);
     }
 }
 
@@ -209,7 +207,7 @@ fn run<S: Simd>(
     context: &Context<'_>,
     phase: Phase,
     rows: &mut [BodyRows],
-    velocities: &mut [[Twist; LANES]],
+    velocities: &mut [[SolverVelocity; LANES]],
     shifts: &mut [[Pose; LANES]],
 ) {
     let h = splat(simd, context.h);
@@ -222,9 +220,9 @@ fn run<S: Simd>(
             Phase::Move { turn } => {
                 let (mut velocity, mut shift) = (load_records(simd, velocities), load_records(simd, shifts));
                 shift.position = shift.position + velocity.linear * h;
-                velocity.extra += velocity.angular * h;
+                velocity = velocity.with_turned(velocity.turned() + velocity.angular * h);
                 if turn {
-                    shift.rotation = sin_cos(velocity.extra);
+                    shift.rotation = sin_cos(velocity.turned());
                 }
                 store_records(simd, velocities, velocity);
                 store_records(simd, shifts, shift);
@@ -245,13 +243,14 @@ fn kick_block<S: Simd>(
     context: &Context<'_>,
     kick: Kick,
     rows: &mut BodyRows,
-    [velocities, coasting, late]: [&mut [Twist; LANES]; 3],
+    [velocities, coasting]: [&mut [SolverVelocity; LANES]; 2],
+    late: &mut [Twist; LANES],
 ) {
     let velocity = load_records(simd, velocities);
     // The first substep's velocities have been accelerated and warm started by now.
     let before = match kick {
         Kick::Begin { first: true } | Kick::Early { first: true } => {
-            Twist { extra: velocity.extra, ..context.tables.velocities.gather(simd, rows.seats.bodies()) }
+            context.tables.velocities.gather(simd, rows.seats.bodies()).with_turned(velocity.turned())
         }
         _ => velocity,
     };
@@ -260,7 +259,7 @@ fn kick_block<S: Simd>(
             *late = [Twist::ZERO; LANES];
             return store_records(simd, coasting, before);
         }
-        Kick::Early { .. } => load_records(simd, coasting).minus(before).minus(load_records(simd, late)),
+        Kick::Early { .. } => load_records(simd, coasting).minus(before).minus(load_records(simd, late)).plain(),
         Kick::Late => load_records(simd, late),
     };
     // Counting it as free motion keeps it from being repeated.
@@ -269,9 +268,15 @@ fn kick_block<S: Simd>(
 }
 
 #[inline(never)]
-pub(super) fn kick(context: &Context<'_>, kick: Kick, rows: &mut [BodyRows], [a, b, c]: [&mut [[Twist; LANES]]; 3]) {
+pub(super) fn kick(
+    context: &Context<'_>,
+    kick: Kick,
+    rows: &mut [BodyRows],
+    [a, b]: [&mut [[SolverVelocity; LANES]]; 2],
+    c: &mut [[Twist; LANES]],
+) {
     dispatch!(context.settings.level, simd => for ((rows, a), (b, c)) in rows.iter_mut().zip(a).zip(b.iter_mut().zip(c)) {
-        kick_block(simd, context, kick, rows, [a, b, c]);
+        kick_block(simd, context, kick, rows, [a, b], c);
     });
 }
 
@@ -281,7 +286,7 @@ pub(super) fn visit(
     context: &Context<'_>,
     phase: Phase,
     rows: &mut [BodyRows],
-    velocities: &mut [[Twist; LANES]],
+    velocities: &mut [[SolverVelocity; LANES]],
     shifts: &mut [[Pose; LANES]],
 ) {
     dispatch!(context.settings.level, simd => run(simd, context, phase, rows, velocities, shifts));

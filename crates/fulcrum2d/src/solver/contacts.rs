@@ -7,7 +7,7 @@
 use super::rows::{Bearing, Rows, SOFTNESS, load_both, load_half};
 use super::{Context, Pass, Seats, bounce};
 use crate::base::error::LARGEST;
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::{
     Column, Line, Long, Mask, Real, Simd, Twin, Vector, Wide, WideVec, Xy, dispatch, gather, lanes_in, pick, splat,
 };

@@ -21,9 +21,10 @@ pub(crate) use direct::{CORRECTION, Law, Plan, Response, Slack, System, Visitor}
 pub(crate) use report::{Reports, Strain, Strained, Stray, Strike};
 
 use crate::base::arena::Arena;
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 use crate::base::settings::Settings;
 use crate::base::team::PerWorker;
+use crate::base::twist::{Extra, SolverVelocity, Turned, Twist};
 use crate::base::wide::{Real, Shared, Vector};
 use crate::graph::{BodyTables, Links, SeatTables};
 use crate::model::joint::JointData;
@@ -108,8 +109,7 @@ impl Context<'_> {
 /// A batch's bodies by seat, while constraints work on them.
 #[derive(Clone, Copy)]
 pub(crate) struct Seats<'a> {
-    /// `extra` is the angle turned so far in this step.
-    pub velocities: Shared<'a, Twist>,
+    pub velocities: Shared<'a, SolverVelocity>,
     /// The displacement so far in this step. Its rotation is kept up only if the batch has joints.
     pub shifts: &'a [Pose],
     /// What this substep's [bounces](bounce) will add to the velocities after the move.
@@ -158,13 +158,13 @@ impl Softness {
 }
 
 /// The two bodies of the constraint in each lane.
-pub(crate) struct Ends<R: Real> {
-    pub velocities: [Twist<R>; 2],
+pub(crate) struct Ends<R: Real, X: Extra = Turned> {
+    pub velocities: [Twist<R, X>; 2],
     /// Each body's inverse mass and inverse inertia.
     pub yields: [R::Vec; 2],
 }
 
-impl<R: Real> Ends<R> {
+impl<R: Real, X: Extra> Ends<R, X> {
     /// Gives the second body an impulse, and the first its opposite, with these moments.
     #[inline(always)]
     pub fn push(&mut self, impulse: R::Vec, moments: [R; 2]) {

@@ -3,7 +3,7 @@
 use super::Context;
 use super::bodies::BodyRows;
 use super::rows::{Marks, Rows};
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::{Block, LANES, Real, lanes_in};
 use crate::graph::{Batch, FEW, is_anchored};
 

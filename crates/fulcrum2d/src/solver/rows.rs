@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::Vec2;
 
 use super::{Context, Ends, Seats, Softness, bounce};
-use crate::base::math::Twist;
+use crate::base::twist::{Extra, SolverVelocity, Twist};
 use crate::base::wide::{
     Column, LANES, Line, Long, Mask, Real, Simd, TWIN_LANES, Twin, Vector, Wide, Xy, gather, lanes_in, store_records,
 };
@@ -84,7 +84,7 @@ pub(super) struct Bearing<R: Real> {
 impl<R: Real> Bearing<R> {
     /// How fast each point opens under two velocities; or, given displacements, how far.
     #[inline(always)]
-    pub fn opening(&self, [a, b]: [Twist<R>; 2]) -> [R; 2] {
+    pub fn opening<X: Extra>(&self, [a, b]: [Twist<R, X>; 2]) -> [R; 2] {
         let shared = self.normal.dot(b.linear - a.linear);
         [
             shared + (self.levers[1][0] * b.angular - self.levers[0][0] * a.angular),
@@ -115,7 +115,7 @@ fn load_vector<S: Simd>(simd: S, lines: &[Line; 2]) -> Xy<Long<S>> {
 }
 
 #[inline(always)]
-fn gather_twists<S: Simd>(simd: S, table: ReadOnly<'_, Twist>, at: &Line<u32>) -> Twist<Long<S>> {
+fn gather_twists<S: Simd>(simd: S, table: ReadOnly<'_, SolverVelocity>, at: &Line<u32>) -> SolverVelocity<Long<S>> {
     Twist::join([table.gather(simd, &at.0[0]), table.gather(simd, &at.0[1])])
 }
 
@@ -185,9 +185,9 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub fn put_back<S: Simd>(&self, simd: S, seats: Seats<'_>, color: Color, [a, b]: [Twist<Long<S>>; 2]) {
+    pub fn put_back<S: Simd>(&self, simd: S, seats: Seats<'_>, color: Color, [a, b]: [SolverVelocity<Long<S>>; 2]) {
         if color.overflow {
-            let mut velocities = [[[Twist::ZERO; LANES]; 2]; 2];
+            let mut velocities = [[[SolverVelocity::ZERO; LANES]; 2]; 2];
             for (records, twist) in velocities.iter_mut().zip([a, b]) {
                 store_records(simd, &mut records[0], twist.half(0));
                 store_records(simd, &mut records[1], twist.half(1));
@@ -204,14 +204,14 @@ impl Rows {
     }
 
     /// Gives each body the mean of the velocities that its lanes found.
-    fn average(&self, seats: Seats<'_>, color: Color, velocities: &mut [[[Twist; LANES]; 2]; 2]) {
+    fn average(&self, seats: Seats<'_>, color: Color, velocities: &mut [[[SolverVelocity; LANES]; 2]; 2]) {
         let sides = usize::from(color.anchored)..2;
         // Only the last lanes of a color are empty.
         let live = self.marks.iter().map(|marks| lanes_in(marks.live).count()).sum();
         for side in sides.clone() {
             for (lane, found) in velocities[side].as_flattened_mut()[..live].iter_mut().enumerate() {
                 let change = found.minus(seats.velocities.get(self.seats[side][lane]));
-                *found = change.scaled(1.0 / f32::from(self.sharers[side][lane]));
+                *found = change.scaled(1.0 / f32::from(self.sharers[side][lane])).with_turned(0.0);
             }
         }
         for side in sides {
@@ -315,12 +315,15 @@ impl Rows {
         simd: S,
         seats: Seats<'_>,
         color: Color,
-        [a, b]: [Twist<Long<S>>; 2],
+        [a, b]: [SolverVelocity<Long<S>>; 2],
         elapsed: f32,
     ) -> [Long<S>; 2] {
-        let first =
-            if color.anchored { a.scaled(a.angular.constant(elapsed)) } else { self.shift_of(simd, seats, 0, a.extra) };
-        let opened = self.bearing(simd).opening([first, self.shift_of(simd, seats, 1, b.extra)]);
+        let first = if color.anchored {
+            a.scaled(a.angular.constant(elapsed))
+        } else {
+            self.shift_of(simd, seats, 0, a.turned())
+        };
+        let opened = self.bearing(simd).opening([first, self.shift_of(simd, seats, 1, b.turned())]);
         [self.gaps[0].load(simd) + opened[0], self.gaps[1].load(simd) + opened[1]]
     }
 }

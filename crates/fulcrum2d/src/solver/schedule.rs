@@ -7,8 +7,9 @@ use super::bounce::{Bounces, Groups};
 use super::direct::{Bench, System};
 use super::rows::Rows;
 use super::{Context, Pass, Reports, Scrutiny, Seats, Solver, Work, contacts, joints};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 use crate::base::team::{Team, lock};
+use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{LANES, Shared};
 use crate::graph::{Batch, Graph, SeatTables};
 use crate::model::Model;
@@ -19,11 +20,11 @@ const GRAIN: usize = 4 * crate::base::team::sized(12);
 /// Working arrays for one batch. Small batches reuse them while they are still in the cache.
 #[derive(Default)]
 pub(super) struct Scratch {
-    velocities: Vec<Twist>,
+    velocities: Vec<SolverVelocity>,
     shifts: Vec<Pose>,
     bodies: Vec<BodyRows>,
     rows: Vec<Rows>,
-    coasting: Vec<Twist>,
+    coasting: Vec<SolverVelocity>,
     late: Vec<Twist>,
     bounces: Bounces,
     groups: Groups,
@@ -62,10 +63,10 @@ impl Run<'_> {
     fn kick_bodies(&mut self, kick: Kick) {
         let Scratch { velocities, coasting, late, bodies, .. } = &mut *self.scratch;
         let ((size, share), context) = (self.team.pieces(self.blocks, GRAIN), &self.context);
-        let [a, b, c] =
-            [velocities, coasting, late].map(|it| it.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size));
+        let [a, b] = [velocities, coasting].map(|it| it.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size));
+        let c = late.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
         let work = bodies[1..self.blocks].chunks_mut(size).zip(a).zip(b.zip(c));
-        self.team.for_each(share, work, |((rows, a), (b, c)), _| bodies::kick(context, kick, rows, [a, b, c]));
+        self.team.for_each(share, work, |((rows, a), (b, c)), _| bodies::kick(context, kick, rows, [a, b], c));
     }
 
     /// Resolves the bounces of the substep that begins `elapsed` seconds into the step. Returns whether any was due.
@@ -74,7 +75,8 @@ impl Run<'_> {
             return false;
         }
         let Scratch { coasting, late, .. } = &mut *self.scratch;
-        [coasting, late].into_iter().for_each(|list| grow(list, self.blocks * LANES, Twist::ZERO));
+        grow(coasting, self.blocks * LANES, Twist::ZERO);
+        grow(late, self.blocks * LANES, Twist::ZERO);
         self.kick_bodies(Kick::Begin { first: elapsed == 0.0 });
         self.visit_systems(&|system, bench| system.give_back(bench, false));
         let Scratch { coasting, late, shifts, bounces, bodies, rows, groups, .. } = &mut *self.scratch;

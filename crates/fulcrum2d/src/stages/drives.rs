@@ -8,7 +8,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::Vec2;
 
-use crate::base::math::{Pose, Twist, angle_of, rotation_of};
+use crate::base::math::{Pose, angle_of, rotation_of};
+use crate::base::twist::Twist;
 use crate::graph::Edit;
 use crate::model::Model;
 use crate::model::body::{Drive, Once, State, Steady, is_in_range};
@@ -64,7 +65,8 @@ pub(crate) fn arrive(edit: &mut Edit<'_>, body: u32, from: Vec2, to: Vec2) {
     }
     let (travel, start) = (Twist::new(to - from, 0.0), Pose { position: from, ..edit.model.bodies.poses[body] });
     edit.model.bodies.place(body, Pose { position: to, ..start }, Vec2::ZERO);
-    (edit.model.bodies.moves[body], edit.model.bodies.velocities[body]) = (travel, travel.scaled(1.0 / edit.model.dt));
+    (edit.model.bodies.moves[body], edit.model.bodies.velocities[body]) =
+        (travel.with_rest_time(0.0), travel.scaled(1.0 / edit.model.dt));
     edit.broad.cover_path(edit.model, body, start, travel);
 }
 
@@ -169,7 +171,7 @@ pub(crate) fn move_driven_bodies(model: &mut Model) {
             continue;
         };
         let (velocity, pose) = (bodies.velocities[body], &mut bodies.poses[body]);
-        bodies.moves[body] = velocity.scaled(model.dt);
+        bodies.moves[body] = velocity.scaled(model.dt).with_rest_time(0.0);
         // Targets are met exactly, rather than through a rounded velocity.
         (pose.position, drive.angle) = match drive.once {
             Some(Once::Reach { position, angle }) => (position, angle.into()),

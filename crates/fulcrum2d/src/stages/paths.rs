@@ -5,8 +5,9 @@
 
 use glam::Vec2;
 
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 use crate::base::sort::sort_by_key;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::geometry::motion::Relative;
 use crate::geometry::shape::Depth;

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::base::math::Twist;
 use crate::base::sort::sort_by_key;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::geometry::shape::Depth;
 use crate::graph::Edit;
@@ -102,7 +102,7 @@ pub(crate) fn trace_bounces(model: &Model, bounces: &[Strike], legs: &mut Vec<Le
     list_bends(model, bounces, &|body| legs.binary_search_by_key(&body, |leg| leg.body).is_err(), bends);
     for own in bends.chunk_by(|a, b| a.body == b.body) {
         let (body, mut from, mut start) = (own[0].body, 0.0, Twist::ZERO);
-        let ends = own.iter().map(|bend| (bend.time, bend.shift)).chain([(model.dt, model.bodies.moves[body])]);
+        let ends = own.iter().map(|bend| (bend.time, bend.shift)).chain([(model.dt, model.bodies.moves[body].plain())]);
         for (until, shift) in ends {
             if until > from + SHORTEST * model.dt {
                 let velocity = shift.minus(start).scaled(1.0 / (until - from));

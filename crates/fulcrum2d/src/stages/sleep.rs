@@ -10,7 +10,7 @@ use crate::model::joint::Freedom;
 /// Puts to sleep the islands whose bodies have all rested long enough, given those that the solver found so.
 pub(crate) fn put_islands_to_sleep(edit: &mut Edit<'_>, drowsy: &mut Vec<u32>) {
     // An impact since the solve may have woken a body that was drowsy then.
-    drowsy.retain(|&body| edit.model.bodies.moves[body].extra > 0.0);
+    drowsy.retain(|&body| edit.model.bodies.moves[body].rest_time() > 0.0);
     edit.for_each_resting_island(drowsy, |edit, island| {
         if is_kept_awake(edit.model, edit.graph, island) {
             edit.for_each_member(island, Edit::wake);

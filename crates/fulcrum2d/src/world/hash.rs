@@ -30,7 +30,8 @@ impl World {
             mixer.word(body);
             mixer.word(bodies.status[body].state as u32);
             mixer.numbers(bytemuck::cast_slice(&[bodies.poses[body]]));
-            mixer.numbers(bytemuck::cast_slice(&[bodies.velocities[body], bodies.loads[body]]));
+            mixer.numbers(bytemuck::cast_slice(&[bodies.velocities[body]]));
+            mixer.numbers(bytemuck::cast_slice(&[bodies.loads[body]]));
             mixer.numbers(bytemuck::cast_slice(&[bodies.inertias[body]]));
         }
         for collider in self.model.colliders.indices() {

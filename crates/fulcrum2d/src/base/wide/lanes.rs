@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use glam::Vec2;
 
 use super::{LANES, Simd, Wide, WideVec};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 use crate::base::saved::carry;
 
 /// Eight values of a type, laid out so that each of its numbers loads as one vector.
@@ -159,7 +159,6 @@ pub(crate) use lane_record;
 
 lane_record!(impl Vec2 / VecBlock => WideVec<S> { x: f32, y: f32, });
 lane_record!(impl Pose / PoseBlock => Pose<Wide<S>> { position: Vec2, rotation: Vec2, });
-lane_record!(impl Twist / TwistBlock => Twist<Wide<S>> { linear: Vec2, angular: f32, extra: f32, });
 
 /// A dense list of records in block form. Lanes past the end are all zeros.
 #[derive(Debug, Default)]

@@ -8,7 +8,7 @@ use fearless_simd::{SimdBase, f32x4, u32x8};
 use super::level::operation;
 use super::transpose::{to_columns, to_rows};
 use super::{Column, LANES, Simd, Wide, WideVec, lanes_in};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 
 /// Four numbers that have a wide form.
 pub(crate) trait Record: Pod {
@@ -47,7 +47,6 @@ macro_rules! record {
 pub(crate) use record;
 
 record!(Pose [x, y, cos, sin] { position: WideVec { x, y }, rotation: WideVec { x: cos, y: sin } });
-record!(Twist [x, y, angular, extra] { linear: WideVec { x, y }, angular, extra });
 
 #[inline(always)]
 fn row<S: Simd, T: Record>(simd: S, record: &T) -> f32x4<S> {
@@ -132,6 +131,13 @@ pub(crate) struct Shared<'a, T> {
 impl<'a, T: Record> Shared<'a, T> {
     pub fn new(records: &'a mut [T]) -> Self {
         Self { base: records.as_mut_ptr(), len: records.len(), borrow: PhantomData }
+    }
+
+    /// The same records as another type of four numbers.
+    #[inline(always)]
+    pub fn cast<U: Record>(self) -> Shared<'a, U> {
+        const { assert!(size_of::<U>() == size_of::<T>() && align_of::<U>() == align_of::<T>()) };
+        Shared { base: self.base.cast(), len: self.len, borrow: PhantomData }
     }
 
     #[inline(always)]

@@ -8,7 +8,6 @@ use std::ops::{Index, IndexMut};
 use super::level::operation;
 use super::real::{Pick, operators};
 use super::{Column, LANES, Mask, Real, Simd, Wide, Xy, pick};
-use crate::base::math::Twist;
 
 /// The lanes of two blocks.
 pub(crate) const TWIN_LANES: usize = 2 * LANES;
@@ -102,26 +101,6 @@ impl<R: Real> Real for Twin<R> {
     #[inline(always)]
     fn at_most(self, ceiling: Self) -> Self {
         operation!(R, each!(i => self.0[i].at_most(ceiling.0[i])))
-    }
-}
-
-impl<S: Simd> Twist<Long<S>> {
-    #[inline(always)]
-    pub fn join([a, b]: [Twist<Wide<S>>; 2]) -> Self {
-        Self {
-            linear: Xy { x: Twin([a.linear.x, b.linear.x]), y: Twin([a.linear.y, b.linear.y]) },
-            angular: Twin([a.angular, b.angular]),
-            extra: Twin([a.extra, b.extra]),
-        }
-    }
-
-    #[inline(always)]
-    pub fn half(self, half: usize) -> Twist<Wide<S>> {
-        Twist {
-            linear: Xy { x: self.linear.x.0[half], y: self.linear.y.0[half] },
-            angular: self.angular.0[half],
-            extra: self.extra.0[half],
-        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use crate::base::math::{Twist, rotation_of};
+use crate::base::math::rotation_of;
+use crate::base::twist::Twist;
 use crate::base::wide::{Column, Field, LANES, Real, Simd, Vector, Wide, atan2, lane_record, sin_cos};
 use crate::graph::{Graph, Links};
 use crate::model::Model;
@@ -72,9 +73,10 @@ lane_record! {
         pub between: Vec2,
         /// Where the force acts, as a share of the way from the first anchor to the second.
         pub share: f32,
-        /// The impulse that the joint gave the bodies in this substep; after a relax, what is missing
-        /// from it now that they have moved. `angular` is on the second body and `extra` on the first.
-        pub applied: Twist,
+        /// The impulse that the joint gave the bodies in this substep, and its moment about each center. After a relax,
+        /// what is missing from those now that the bodies have moved.
+        pub applied: Vec2,
+        pub applied_moments: [f32; 2],
         pub memory: Memory,
 
         pub(in crate::graph) joint: u32,

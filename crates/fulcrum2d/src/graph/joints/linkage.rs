@@ -3,8 +3,9 @@
 use glam::Vec2;
 
 use crate::base::error::{Error, Result};
-use crate::base::math::{NONE, Twist};
+use crate::base::math::NONE;
 use crate::base::saved::stored;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::graph::{Graph, Memory};
 use crate::model::Model;
@@ -55,7 +56,7 @@ impl Graph {
     fn coordinate_of(&self, model: &Model, index: u32) -> Option<Coordinate> {
         let JointData { kind, bodies, .. } = model.joints[index];
         let (value, rows) = match kind {
-            JointKind::Revolute(_) => (self.joint_angle(model, index), [Twist::new(Vec2::ZERO, 1.0); 2]),
+            JointKind::Revolute(_) => (self.joint_angle(model, index), [Twist::TURN; 2]),
             JointKind::Prismatic(_) => {
                 let (point, axis) = (model.joint_anchors(index)[1], model.joint_axis(index));
                 (model.joint_translation(index), bodies.map(|body| model.row_at(body, point, axis)))

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 
 /// Motion that goes on until it is changed.
 #[derive(Clone, Copy, Debug)]

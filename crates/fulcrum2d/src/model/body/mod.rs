@@ -18,8 +18,9 @@ pub(crate) use mass::checked_velocity;
 
 use crate::base::arena::{Arena, BodyId, Table};
 use crate::base::error::{Error, LARGEST, Result};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 use crate::base::saved::{carry, stored};
+use crate::base::twist::{Load, Move, Twist};
 use crate::base::wide::{Real, record};
 use crate::geometry::shape::MassProperties;
 
@@ -148,10 +149,9 @@ pub(crate) struct Bodies {
     pub velocities: Table<Twist>,
     /// The velocity at the start of the last step. Meaningful for bodies that were awake in it.
     pub previous: Table<Twist>,
-    /// The displacement over the last step. `extra` is how long the body has rested, in seconds.
-    pub moves: Table<Twist>,
-    /// The force and torque for the next step. `extra` is the gravity scale.
-    pub loads: Table<Twist>,
+    pub moves: Table<Move>,
+    /// The force and torque for the next step.
+    pub loads: Table<Load>,
     pub inertias: Table<Inertia>,
     pub extents: Table<Extent>,
     /// The origin as seen from the center: only a position, since they share their rotation.
@@ -218,7 +218,7 @@ impl Bodies {
         self.velocities.put(body, Twist::ZERO);
         self.previous.put(body, Twist::ZERO);
         self.moves.put(body, Twist::ZERO);
-        self.loads.put(body, Twist { extra: def.gravity_scale, ..Twist::ZERO });
+        self.loads.put(body, Load::ZERO.with_gravity_scale(def.gravity_scale));
         self.inertias.put(
             body,
             Inertia { linear_damping: def.linear_damping, angular_damping: def.angular_damping, ..Inertia::default() },

@@ -109,6 +109,6 @@ impl Model {
 
     /// A character's acceleration against its up direction.
     pub fn fall_rate(&self, body: u32) -> f32 {
-        self.settings.gravity.length() * self.bodies.loads[body].extra
+        self.settings.gravity.length() * self.bodies.loads[body].gravity_scale()
     }
 }

@@ -15,8 +15,8 @@ pub(crate) use rows::{Freedom, FreedomBlock, JointRows, Kernel, LIMITS, MOTOR, S
 
 use crate::base::arena::JointId;
 use crate::base::error::{Error, Result, bounded_vector};
-use crate::base::math::Twist;
 use crate::base::saved::carry;
+use crate::base::twist::Twist;
 use crate::model::Model;
 
 #[derive(Debug)]

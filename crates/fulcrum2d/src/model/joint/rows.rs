@@ -7,8 +7,8 @@
 use glam::Vec2;
 
 use crate::base::error::LARGEST;
-use crate::base::math::Twist;
 use crate::base::saved::stored;
+use crate::base::twist::Twist;
 use crate::base::wide::lane_record;
 use crate::model::Model;
 use crate::model::body::State;
@@ -190,7 +190,7 @@ impl Model {
             let slides = matches!(kernel, Kernel::Slider | Kernel::Slot);
             let arm = anchors[usize::from(slides || joint.bodies[1] == body)] - self.bodies.poses[body].position;
             let along = |direction: Vec2| Twist::new(direction, arm.perp_dot(direction));
-            let (turn, across) = (Twist::new(Vec2::ZERO, 1.0), along(self.joint_axis(index).perp()));
+            let (turn, across) = (Twist::TURN, along(self.joint_axis(index).perp()));
             let is_taut = || {
                 matches!(joint.kind, JointKind::Distance(distance) if distance.is_rod())
                     || anchors[0].distance(anchors[1]) > sliding.upper - self.settings.slop

@@ -2,8 +2,8 @@
 //! energy to a pile.
 
 use super::{Course, Responses, SIMULTANEOUS, noted_speed, threshold};
-use crate::base::math::Twist;
 use crate::base::team::lock;
+use crate::base::twist::{Padding, Twist};
 use crate::base::wide::{
     Column, LANES, Mask, Real, Simd, Vector, Wide, Xy, dispatch, gather, lanes_in, pick, splat, splat_vec,
     store_records,
@@ -20,7 +20,7 @@ struct Meeting<S: Simd> {
     bearing: Bearing<Wide<S>>,
     tangent_levers: [Wide<S>; 2],
     coasting: Ends<Wide<S>>,
-    late: Ends<Wide<S>>,
+    late: Ends<Wide<S>, Padding>,
     /// How far each body has moved in this step, less `h` times its late velocity.
     shifts: [Twist<Wide<S>>; 2],
 }
@@ -51,15 +51,15 @@ fn fetch<S: Simd>(
 ) -> Meeting<S> {
     let zero = splat(simd, 0.0);
     let nothing = Twist::new(Xy { x: zero, y: zero }, zero);
-    let (mut coasting, mut late, mut shifts) = ([nothing; 2], [nothing; 2], [nothing; 2]);
+    let (mut coasting, mut late, mut shifts) = ([nothing.with_turned(zero); 2], [nothing; 2], [nothing; 2]);
     if color.anchored {
-        coasting[0] = context.tables.velocities.gather(simd, &rows.seats[0].0[half]);
+        coasting[0] = context.tables.velocities.gather(simd, &rows.seats[0].0[half]).with_turned(zero);
         shifts[0] = coasting[0].scaled(zero + elapsed);
     }
     for side in usize::from(color.anchored)..2 {
         let at = &rows.seats[side].0[half];
         (coasting[side], late[side]) = (seats.velocities.gather(simd, at), seats.late.gather(simd, at));
-        let shift = Twist::new(gather(simd, seats.shifts, at).position, coasting[side].extra);
+        let shift = Twist::new(gather(simd, seats.shifts, at).position, coasting[side].turned());
         shifts[side] = shift.minus(late[side].scaled(zero + context.h));
     }
     let ([x, y], a, b) = (
@@ -127,7 +127,7 @@ fn bounce<S: Simd>(
     let mut meeting = fetch(simd, context, seats, color, (rows, half), elapsed);
     let (bearing, levers) = (meeting.bearing, meeting.tangent_levers);
     // Two dynamic bodies fall alike.
-    let scale = if color.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).extra } else { zero };
+    let scale = if color.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).gravity_scale() } else { zero };
     let fall = bearing.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
     let (starts, paired) = (load_half(simd, &rows.gaps, half), rows.masses[1].0[half].load(simd).over(0.0));
     let (threshold, responses) = (threshold(context, surface.event_speed.load(simd)), meeting.responses());

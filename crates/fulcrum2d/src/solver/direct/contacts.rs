@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::newton::Newton;
 use super::rows::{Block, FAR};
 use super::{CORRECTION, Ends, quad_of};
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Quad, Real, Simd, TWIN_LANES, pick};
 use crate::graph::{Batch, is_anchored};
 use crate::solver::Context;

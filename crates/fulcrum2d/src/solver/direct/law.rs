@@ -1,6 +1,6 @@
 //! A joint's rows, as they are shown to the solvers that take them one by one.
 
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 
 /// The share of its error that a rigid row corrects in a solve.
 pub(crate) const CORRECTION: f32 = 0.4;

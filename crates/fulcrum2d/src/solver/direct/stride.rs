@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::contacts::POINTS;
 use super::newton::Newton;
 use super::{Bench, CORRECTION, Slack, System, UNTURNING, joints, quad_of, twist_of};
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
 use crate::solver::{Context, Seats};
 
@@ -134,7 +134,7 @@ impl System {
         for (shift, &Course { seat, .. }) in
             shifts.iter_mut().zip(&self.courses).filter(|_| !first && joints < blocks.len())
         {
-            *shift = quad_of(Twist::new(seats.shifts[seat as usize].position, seats.velocities.get(seat).extra));
+            *shift = quad_of(Twist::new(seats.shifts[seat as usize].position, seats.velocities.get(seat).turned()));
         }
         let effort = gauge.mass * EFFORT * gauge.unit * f64::from(context.h);
         for (contact, block) in self.contacts.iter().zip(&mut blocks[joints..]) {
@@ -183,7 +183,7 @@ impl System {
         for (course, (velocity, share)) in self.courses.iter_mut().zip(velocities.iter_mut().zip(shares)) {
             let (lane, now) = (course.seat as usize, seats.velocities.get(course.seat));
             let repeated = bench.bodies[lane / LANES].next_change(lane, now);
-            *velocity = quad_of(now.plus(repeated.minus(course.change.scaled(0.5)).scaled(later)));
+            *velocity = quad_of(now.plus(repeated.minus(course.change.scaled(0.5)).scaled(later)).plain());
             *share = quad_of(course.share.scaled(stride));
             if !relax {
                 course.share = course.share.plus(course.change.minus(repeated));
@@ -201,13 +201,13 @@ impl System {
             let (lane, old) = (course.seat as usize, seats.velocities.get(course.seat));
             let (rows, new) =
                 (&mut bench.bodies[lane / LANES], twist_of(*velocity).minus(course.change.scaled(0.5 * later)));
-            let new = Twist {
-                linear: new.linear,
-                angular: if mass.0[2] < UNTURNING { new.angular } else { old.angular },
-                ..old
-            };
+            let new = Twist::new(new.linear, if mass.0[2] < UNTURNING { new.angular } else { old.angular })
+                .with_turned(old.turned());
             seats.velocities.set(course.seat, new);
-            rows.withhold(lane, if relax { new.minus(old) } else { rows.next_change(lane, new).minus(course.change) });
+            rows.withhold(
+                lane,
+                if relax { new.minus(old).plain() } else { rows.next_change(lane, new).minus(course.change) },
+            );
         }
         for block in blocks.iter_mut().filter(|_| relax) {
             block.reanchor(simd);

@@ -1,7 +1,8 @@
 //! The wide joint kernels. Each fetches its bodies once, solves all of its rows, and stores them once.
 
 use super::freedom::{Gains, Row, SOFTNESS, STRAINED, solve_freedom, spring_gains};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
+use crate::base::twist::Twist;
 use crate::base::wide::{LANES, Mask, Real, Simd, Vector, Wide, WideVec, dispatch, gather, pick, splat};
 use crate::graph::{JointBlock, Memory, unwound};
 use crate::model::joint::Kernel;
@@ -49,7 +50,7 @@ impl<S: Simd> Stance<Wide<S>> {
     fn of(simd: S, seats: Seats<'_>, kernel: Kernel, block: &JointBlock, ends: &Ends<Wide<S>>) -> Self {
         let shifts = [gather(simd, seats.shifts, &block.seats()[0]), gather(simd, seats.shifts, &block.seats()[1])];
         let arms = [block.arms[0].load(simd), block.arms[1].load(simd)];
-        let angle = block.memory.angle.load(simd) + (ends.velocities[1].extra - ends.velocities[0].extra);
+        let angle = block.memory.angle.load(simd) + (ends.velocities[1].turned() - ends.velocities[0].turned());
         Self::new(kernel, shifts, arms, block.between.load(simd), block.axis.load(simd), angle, block.share.load(simd))
     }
 
@@ -69,15 +70,10 @@ impl<S: Simd> Stance<Wide<S>> {
         }
     }
 
-    /// An impulse with its moments about the centers: the second's in `angular`, the first's in `extra`.
+    /// The moment of an impulse about each center.
     #[inline(always)]
-    fn about_centers(&self, impulse: Twist<Wide<S>>) -> Twist<Wide<S>> {
-        let arms = self.arms;
-        Twist {
-            linear: impulse.linear,
-            angular: arms[1].perp_dot(impulse.linear) + impulse.angular,
-            extra: arms[0].perp_dot(impulse.linear) + impulse.angular,
-        }
+    fn moments(&self, Twist { linear, angular, .. }: Twist<Wide<S>>) -> [Wide<S>; 2] {
+        [self.arms[0].perp_dot(linear) + angular, self.arms[1].perp_dot(linear) + angular]
     }
 
     #[inline(always)]
@@ -242,6 +238,18 @@ fn put_back<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock, ends: Ends<W
     seats.velocities.scatter(simd, &block.seats()[1], ends.velocities[1], ends.yields[1].x.over(0.0).bits() & own);
 }
 
+#[inline(always)]
+fn load_applied<S: Simd>(simd: S, block: &JointBlock) -> (WideVec<S>, [Wide<S>; 2]) {
+    (block.applied.load(simd), [block.applied_moments[0].load(simd), block.applied_moments[1].load(simd)])
+}
+
+#[inline(always)]
+fn store_applied<S: Simd>(block: &mut JointBlock, impulse: WideVec<S>, moments: [Wide<S>; 2]) {
+    block.applied.store(impulse);
+    block.applied_moments[0].store(moments[0]);
+    block.applied_moments[1].store(moments[1]);
+}
+
 /// Whether all of a block's joints are lent to the direct solve.
 #[inline(always)]
 fn is_lent<S: Simd>(simd: S, block: &JointBlock) -> bool {
@@ -268,10 +276,11 @@ fn sweep<S: Simd>(
             continue;
         }
         let mut ends = fetch(simd, seats, block);
-        let (stance, applied) = (Stance::of(simd, seats, kernel, block, &ends), block.applied.load(simd));
+        let stance = Stance::of(simd, seats, kernel, block, &ends);
         if relax {
-            let due = stance.about_centers(stance.impulse(simd, kernel, block));
-            block.applied.store(Twist { extra: due.extra - applied.extra, ..due.minus(applied) });
+            let (due, (applied, given)) = (stance.impulse(simd, kernel, block), load_applied(simd, block));
+            let moments = stance.moments(due);
+            store_applied(block, due.linear - applied, [moments[0] - given[0], moments[1] - given[1]]);
         }
         solve_rows(simd, context, kernel, relax, block, &stance, &mut ends);
         put_back(simd, seats, block, ends);
@@ -280,7 +289,7 @@ fn sweep<S: Simd>(
             block.memory.load.linear.store(block.memory.load.linear.load(simd) + impulse.linear);
             block.memory.load.angular.store(block.memory.load.angular.load(simd) + impulse.angular);
         } else {
-            block.applied.store(stance.about_centers(impulse));
+            store_applied(block, impulse.linear, stance.moments(impulse));
         }
     }
 }
@@ -319,22 +328,22 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ke
     }
     let nothing = Twist::new(WideVec { x: zero, y: zero }, zero);
     memory.load.store(nothing);
-    block.applied.store(nothing);
+    store_applied(block, nothing.linear, [zero; 2]);
     if is_lent(simd, block) {
         return;
     }
 
     let mut ends = fetch(simd, seats, block);
     let stance = Stance::of(simd, seats, kernel, block, &ends);
-    let impulse = stance.about_centers(stance.impulse(simd, kernel, block));
-    ends.push(impulse.linear, [impulse.extra, impulse.angular]);
+    let impulse = stance.impulse(simd, kernel, block);
+    ends.push(impulse.linear, stance.moments(impulse));
     put_back(simd, seats, block, ends);
 }
 
 #[inline(always)]
 fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut JointBlock) {
     let Ends { velocities: [a, b], yields } = fetch(simd, seats, block);
-    let angle = block.memory.angle.load(simd) + (b.extra - a.extra);
+    let angle = block.memory.angle.load(simd) + (b.turned() - a.turned());
     let load = block.memory.load.load(simd).scaled(splat(simd, 1.0 / context.dt));
     // A joint whose bodies have overflowed forgets its impulses, or it would never recover.
     let sound = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs() + angle.abs()).under(f32::MAX);
@@ -367,13 +376,13 @@ pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pas
             prepare(simd, context, seats, kernel, block);
         }),
         (Pass::Realign, _) => dispatch!(level, simd => for block in blocks {
-            if is_lent(simd, block) {
-                continue;
-            }
-            let (mut ends, missing) = (fetch(simd, seats, block), block.applied.load(simd));
-            ends.push(missing.linear, [missing.extra, missing.angular]);
-            put_back(simd, seats, block, ends);
-        }),
+                    if is_lent(simd, block) {
+                        continue;
+                    }
+                    let (mut ends, (missing, moments)) = (fetch(simd, seats, block), load_applied(simd, block));
+        ends.push(missing, moments);
+                    put_back(simd, seats, block, ends);
+                }),
         (Pass::Bounce(_), _) => {}
         (Pass::Finish, _) => dispatch!(level, simd => for block in blocks {
             finish(simd, context, seats, block);

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::freedom::{short_of_limits, spring_terms};
 use super::kernels::Stance;
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::{Block, Real};
 use crate::graph::{Efforts, JointBlock, Memory};
 use crate::model::joint::{Freedom, Kernel, LIMITS, MOTOR, SPRING};
@@ -44,8 +44,6 @@ struct Ends<'a> {
     /// What the visitor has counted, about the second anchor.
     load: Twist,
 }
-
-const TURN: Twist = Twist { angular: 1.0, ..Twist::ZERO };
 
 fn along(axis: Vec2) -> Twist {
     Twist::new(axis, 0.0)
@@ -146,7 +144,7 @@ impl Ends<'_> {
         }
         for side in 0..2 {
             let mut terms = self.seats.map(|seat| (seat, Twist::ZERO));
-            terms[side].1 = TURN;
+            terms[side].1 = Twist::TURN;
             Self::brace(visitor, (terms, self.yields[side].y.inverse()), reach * self.arms[side].length());
         }
     }
@@ -175,7 +173,7 @@ impl Prepared {
     #[inline(always)]
     pub(super) fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl Visitor) {
         let (kernel, [a, b], memory) = (self.kernel, self.seats, &mut self.memory);
-        let angle = memory.angle + (seats.velocities.get(b).extra - seats.velocities.get(a).extra);
+        let angle = memory.angle + (seats.velocities.get(b).turned() - seats.velocities.get(a).turned());
         let shifts = [seats.shifts[a as usize], seats.shifts[b as usize]];
         let Stance { arms, apart, axis, .. } =
             Stance::<f32>::new(kernel, shifts, self.arms, self.between, self.axis, angle, self.share);
@@ -197,7 +195,7 @@ impl Prepared {
             Kernel::Tether | Kernel::Servo => {}
         }
         if let Some(freedom) = &self.freedoms[0] {
-            ends.freedom(visitor, TURN, angle, freedom, &mut memory.turning);
+            ends.freedom(visitor, Twist::TURN, angle, freedom, &mut memory.turning);
         }
         if let Some(freedom) = self.freedoms[1].as_ref().filter(|_| kernel != Kernel::Servo) {
             ends.freedom(visitor, along(axis), axis.dot(apart), freedom, &mut memory.sliding);
@@ -206,14 +204,14 @@ impl Prepared {
         match kernel {
             Kernel::Weld | Kernel::Slider => {
                 let impulse = if kernel == Kernel::Weld { &mut memory.weld_impulse } else { &mut memory.impulse.y };
-                ends.fixed(visitor, TURN, angle, impulse);
+                ends.fixed(visitor, Twist::TURN, angle, impulse);
             }
             Kernel::Hinge => {
                 // A chain cannot zigzag at a wall, and a wheel has no arm to zigzag with.
                 let linked = self.yields[0].x > 0.0 && self.yields[1].x > 0.0;
                 let reach = arms[0].length_squared().at_most(arms[1].length_squared()).sqrt();
                 let brace = if linked { BEND_BRACE * context.h * memory.impulse.length() * reach } else { 0.0 };
-                Ends::brace(visitor, ends.terms(TURN), brace);
+                Ends::brace(visitor, ends.terms(Twist::TURN), brace);
             }
             Kernel::Tether => ends.brace_each(visitor, sliding().abs(), Some((axis, apart.length()))),
             Kernel::Slot => ends.brace_each(visitor, memory.impulse.x.abs() + sliding().abs(), None),

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::freedom::{Gains, SOFTNESS, STRAINED};
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::graph::Linkage;
 use crate::solver::{CORRECTION, Context, Law, Pass, Reports, Response, Seats, Strain, Strained, Visitor};
@@ -19,7 +19,7 @@ fn speed_and_error(linkage: &Linkage, seats: Seats<'_>) -> (f32, f32) {
     for term in &linkage.terms {
         let velocity = seats.velocities.get(term.seat);
         speed += term.row.dot(velocity);
-        error += term.row.dot(Twist::new(seats.shifts[term.seat as usize].position, velocity.extra));
+        error += term.row.dot(Twist::new(seats.shifts[term.seat as usize].position, velocity.turned()));
     }
     (speed, error)
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use crate::base::math::{Aabb, Pose, Twist};
+use crate::base::math::{Aabb, Pose};
+use crate::base::twist::Twist;
 use crate::base::wide::{Vector, sin_cos};
 use crate::geometry::shape::Depth;
 use crate::graph::View;

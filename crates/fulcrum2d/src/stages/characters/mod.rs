@@ -13,7 +13,7 @@ use feel::{Feeler, Scratch};
 use glam::Vec2;
 use stride::{Bump, Stride};
 
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::graph::Edit;
 use crate::model::body::{BodyType, State, is_in_range};
 use crate::model::character::{CharacterContact, CharacterData};

@@ -16,7 +16,8 @@ impl Resolver<'_, '_> {
             let model = &mut *self.edit.model;
             let path = Path { end: model.pose_after(body, shift), velocity: shift.scaled(1.0 / time), dt: time };
             self.state.flights[body].first_leg = path;
-            model.bodies.moves[body] = model.bodies.moves[body].minus(shift).scaled(dt / (dt - time));
+            model.bodies.moves[body] =
+                model.bodies.moves[body].minus(shift).scaled(dt / (dt - time)).with_rest_time(0.0);
         }
     }
 

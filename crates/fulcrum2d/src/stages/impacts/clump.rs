@@ -8,7 +8,8 @@
 use glam::Vec2;
 
 use super::{Resolver, Scope, Sweeper, dwarfs};
-use crate::base::math::{NONE, Pose, Twist};
+use crate::base::math::{NONE, Pose};
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::model::body::State;
 use crate::stages::paths::path_of;

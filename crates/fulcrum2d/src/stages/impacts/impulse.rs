@@ -4,7 +4,7 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::geometry::manifold::Geometry;
 use crate::model::Model;

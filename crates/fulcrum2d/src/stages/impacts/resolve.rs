@@ -5,7 +5,8 @@ use glam::Vec2;
 use super::impulse::{Colliding, Row, mobility_of, to_twist, to_vector};
 use super::sweep::Impact;
 use super::{Resolver, Scope, Sweeper, dwarfs};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::geometry::manifold::{Geometry, Manifold};
 use crate::model::body::is_in_range;
@@ -21,7 +22,9 @@ impl Sweeper<'_> {
         }
         let gained =
             (self.model.bodies.velocities[body].linear - self.model.bodies.previous[body].linear) / self.model.dt;
-        gained.clamp_length_max(self.model.settings.gravity.length() * self.model.bodies.loads[body].extra.abs())
+        gained.clamp_length_max(
+            self.model.settings.gravity.length() * self.model.bodies.loads[body].gravity_scale().abs(),
+        )
     }
 
     /// The time that a body's final velocity is true for: the middle of its last substep.
@@ -205,7 +208,7 @@ impl Resolver<'_, '_> {
             return self.runaways.push(body);
         }
         bodies.poses[body] = Pose { position: end.position, rotation: end.rotation.normalize() };
-        bodies.moves[body] = path.scaled(self.edit.model.dt);
+        bodies.moves[body] = path.scaled(self.edit.model.dt).with_rest_time(0.0);
         self.cover_flight(body, time);
     }
 }

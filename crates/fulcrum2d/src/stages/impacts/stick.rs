@@ -3,7 +3,8 @@
 use super::Resolver;
 use super::impulse::Colliding;
 use crate::base::arena::JointId;
-use crate::base::math::{Twist, angle_of};
+use crate::base::math::angle_of;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::model::events::{Blow, Stuck};
 use crate::model::joint::{JointDef, Weld};

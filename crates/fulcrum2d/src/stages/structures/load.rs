@@ -41,7 +41,8 @@ impl Survey<'_> {
                 return Vec2::ZERO;
             }
             let load = self.model.bodies.loads[body];
-            weight += self.model.settings.gravity * (load.extra / self.model.inverse_mass(body)) + load.linear;
+            weight +=
+                self.model.settings.gravity * (load.gravity_scale() / self.model.inverse_mass(body)) + load.linear;
             let firm = self.touches_of(body).filter(|touch| !is_light(touch.other()) && touch.force() > 0.0);
             borne += firm.map(|touch| touch.normal() * touch.force()).sum::<Vec2>();
         }

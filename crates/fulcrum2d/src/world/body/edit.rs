@@ -4,8 +4,9 @@ use glam::Vec2;
 
 use super::{Body, disable, enable, retype};
 use crate::base::error::{Result, bounded, bounded_vector, non_negative};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
 use crate::base::settings::checked_substeps;
+use crate::base::twist::Twist;
 use crate::geometry::shape::MassProperties;
 use crate::model::body::{BodyData, BodyType, State, TailDrag, check_mass};
 use crate::model::collider::Traits;
@@ -121,7 +122,8 @@ impl BodyMut<'_> {
 
     /// Sets what gravity is multiplied by for it.
     pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
-        self.world.model.bodies.loads[self.index].extra = bounded("gravity scale", scale)?;
+        let load = &mut self.world.model.bodies.loads[self.index];
+        *load = load.with_gravity_scale(bounded("gravity scale", scale)?);
         self.wake();
         Ok(())
     }

@@ -12,7 +12,7 @@ pub use view::Body;
 
 use crate::base::arena::BodyId;
 use crate::base::error::Result;
-use crate::base::math::Twist;
+use crate::base::twist::{Load, Twist};
 use crate::graph::Edit;
 use crate::model::body::{BodyDef, BodyType, State};
 use crate::stages::drives::{drive_freely, halt, stop_driving};
@@ -127,7 +127,7 @@ pub(super) fn retype(edit: &mut Edit<'_>, body: u32, kind: BodyType) {
     disable(edit, body);
     stop_driving(edit, body);
     edit.model.bodies.velocities[body] = Twist::ZERO;
-    edit.model.bodies.loads[body] = Twist { extra: edit.model.bodies.loads[body].extra, ..Twist::ZERO };
+    edit.model.bodies.loads[body] = Load::ZERO.with_gravity_scale(edit.model.bodies.loads[body].gravity_scale());
     edit.model.bodies.recenter(body, Vec2::ZERO);
     edit.model.bodies.data[body].kind = kind;
     edit.retally(body);

@@ -4,9 +4,10 @@ use glam::Vec2;
 
 use super::BodyMut;
 use crate::base::error::{Error, Result, bounded, bounded_vector, finite, finite_vector, non_negative, positive};
-use crate::base::math::{Aabb, Twist, angle_of};
+use crate::base::math::{Aabb, angle_of};
 use crate::base::setters::setters;
 use crate::base::sort::sort_by_key;
+use crate::base::twist::Twist;
 use crate::model::body::{BodyType, checked_velocity};
 use crate::stages::drives::{drive_freely, halt};
 use crate::stages::query::{QueryFilter, each_near, nearest_point_of};

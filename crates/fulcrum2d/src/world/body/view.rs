@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use crate::base::arena::BodyId;
-use crate::base::math::{Pose, Twist, angle_of};
+use crate::base::math::{Pose, angle_of};
+use crate::base::twist::Twist;
 use crate::graph::Contact;
 use crate::model::body::{Accuracy, BodyData, BodyType, State, TailDrag};
 use crate::world::{Collider, Joint, World};
@@ -155,7 +156,7 @@ impl<'w> Body<'w> {
 
     /// What gravity is multiplied by for it.
     pub fn gravity_scale(self) -> f32 {
-        self.world.model.bodies.loads[self.index].extra
+        self.world.model.bodies.loads[self.index].gravity_scale()
     }
 
     /// Its tail drag, if it has any.

@@ -8,9 +8,9 @@ mod reflect;
 use reflect::{Point, Reflection};
 
 use super::{Course, noted_speed, threshold};
-use crate::base::math::Twist;
 use crate::base::sort::{indices_of, key_of};
 use crate::base::team::lock;
+use crate::base::twist::Twist;
 use crate::base::wide::{LANES, Real, TWIN_LANES, lanes_in};
 use crate::graph::{Batch, JointPlace, Links, Place, is_anchored, is_overflow};
 use crate::solver::bodies::BodyRows;
@@ -78,8 +78,8 @@ impl Substep<'_, '_> {
         }
         let seat = context.links.seats()[body];
         let velocity = seats.velocities.get(seat);
-        let shift = Twist::new(seats.shifts[seat as usize].position, velocity.extra);
-        (velocity, shift.minus(seats.late.get(seat).scaled(context.h)))
+        let shift = Twist::new(seats.shifts[seat as usize].position, velocity.turned());
+        (velocity.plain(), shift.minus(seats.late.get(seat).scaled(context.h)))
     }
 
     fn courses(&self, pair: u32, place: (usize, usize)) -> [Course<f32>; 2] {
@@ -87,7 +87,7 @@ impl Substep<'_, '_> {
         let (bearing, motions) = (rows.bearing_at(lane), [self.motion_of(a), self.motion_of(b)]);
         let (speeds, opened) =
             (bearing.opening([motions[0].0, motions[1].0]), bearing.opening([motions[0].1, motions[1].1]));
-        let scale = if is_anchored(place.0) { self.context.tables.loads.get(b).extra } else { 0.0 };
+        let scale = if is_anchored(place.0) { self.context.tables.loads.get(b).gravity_scale() } else { 0.0 };
         let fall = bearing.normal.dot(self.context.settings.gravity) * scale;
         let course = |i: usize| Course { gap: rows.gaps[i][lane] + opened[i], speed: speeds[i], fall };
         [course(0), course(1)]

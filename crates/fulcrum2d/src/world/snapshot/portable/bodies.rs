@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::{ensure, records, unit};
 use crate::base::error::{Result, finite, finite_vector, require};
-use crate::base::math::{Pose, Twist};
+use crate::base::math::Pose;
+use crate::base::twist::Twist;
 use crate::geometry::shape::MassProperties;
 use crate::model::Model;
 use crate::model::body::{Bodies, BodyData, BodyDef, BodyType, Drive, Inertia, Once, State, Steady, TailDrag};
@@ -62,7 +63,7 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
         spin: velocities[body].angular,
         force: loads[body].linear.into(),
         torque: loads[body].angular,
-        gravity_scale: loads[body].extra,
+        gravity_scale: loads[body].gravity_scale(),
         linear_damping,
         angular_damping,
         substeps: (substeps > 0).then_some(substeps),
@@ -145,7 +146,7 @@ pub(super) fn add(bodies: &mut Bodies, record: Option<&records::Body>) -> Result
     ensure(record.drive.is_none() || data.kind != BodyType::Dynamic, "a dynamic body cannot be driven")?;
     data.drive = record.drive.as_ref().map(load_drive).transpose()?;
     bodies.velocities[body] = twist("velocity", record.velocity, record.spin)?;
-    bodies.loads[body] = Twist { extra: record.gravity_scale, ..twist("force", record.force, record.torque)? };
+    bodies.loads[body] = twist("force", record.force, record.torque)?.with_gravity_scale(record.gravity_scale);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::base::math::Twist;
+use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::solver::bounce::{Course, SIMULTANEOUS};
 use crate::solver::rows::Rows;
