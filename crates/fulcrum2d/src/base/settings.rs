@@ -43,7 +43,7 @@ impl Settings {
 
     /// How far a contact in a tower may give before the tower could buckle, for a body of some thickness.
     #[inline(always)]
-    pub fn tower_give<R: crate::base::wide::Real>(&self, thickness: R) -> R {
+    pub fn tower_deflection<R: crate::base::wide::Real>(&self, thickness: R) -> R {
         (thickness * 0.01).floored(0.2 * self.slop).capped(0.6 * self.slop)
     }
 

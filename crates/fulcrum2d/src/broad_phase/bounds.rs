@@ -40,9 +40,9 @@ fn needed<R: Real>(core: Core<R>, pose: Pose<R>, travel: Twist<R>, margin: f32) 
     // arm. Past a radian it is tighter to let the arm point anywhere.
     let wild = turn.over(1.0);
     let shift = pick(wild, travel.linear, travel.at(arm));
-    let stray = arm.length() * pick(wild, turn.constant(2.0), turn * turn * 0.5);
+    let deviation = arm.length() * pick(wild, turn.constant(2.0), turn * turn * 0.5);
     let turned = turned_extents::<R>(core.half, pose.rotation);
-    let growth = core.radius + stray + 0.5 * margin;
+    let growth = core.radius + deviation + 0.5 * margin;
     let half = R::Vec::new(
         (turned.x() + size * turn).at_most(size) + growth,
         (turned.y() + size * turn).at_most(size) + growth,

@@ -201,7 +201,7 @@ impl Edit<'_> {
     }
 
     /// Moves an awake island to another batch if its own has the wrong substep count.
-    pub(super) fn reseat_for_substeps(&mut self, index: u32) {
+    pub(super) fn rebatch_for_substeps(&mut self, index: u32) {
         let (island, substeps) = (self.graph.links.islands[index], self.graph.links.island_substeps(self.model, index));
         let Some(batch) = self.graph.batches.get_mut(island.batch as usize) else { return };
         if batch.members.len() == island.len as usize {
@@ -233,10 +233,10 @@ impl Edit<'_> {
             edit.for_each_edge(body, |edit, pair, side| {
                 if side == 1 && edit.graph.links.pairs[pair].is_contact() {
                     let (watch, contact) = edit.lift_contact(pair);
-                    edit.seat_contact(watch, contact);
+                    edit.place_contact(watch, contact);
                 }
             });
-            edit.for_each_joint(body, Self::reseat_joint);
+            edit.for_each_joint(body, Self::relocate_joint);
         });
     }
 
@@ -250,7 +250,7 @@ impl Edit<'_> {
     }
 
     /// Puts an idle pair's contact with its island: in a color of its batch, or to sleep.
-    pub(super) fn seat_contact(&mut self, watch: Watch, contact: ContactLane) {
+    pub(super) fn place_contact(&mut self, watch: Watch, contact: ContactLane) {
         let [a, b] = watch.bodies;
         let batch = self.graph.links.batch_of(b);
         if batch == NONE {
@@ -300,7 +300,7 @@ impl Edit<'_> {
 
     /// Takes a contact out of its lane. Also returns the pair that has moved into the lane, if any.
     #[inline]
-    pub(super) fn unseat_contact(&mut self, batch: u32, set: u16, index: u32) -> ((Watch, ContactLane), Option<u32>) {
+    pub(super) fn take_contact(&mut self, batch: u32, set: u16, index: u32) -> ((Watch, ContactLane), Option<u32>) {
         let ((watch, contact), moved) = self.graph.batches[batch as usize].set_mut(set).take(index);
         for body in watch.bodies {
             self.graph.links.nodes[body].colors &= !(1 << color_of(set.into()));

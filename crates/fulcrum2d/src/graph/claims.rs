@@ -160,7 +160,7 @@ impl Links {
         let island = &self.islands[self.nodes[heavy].island];
         // One light body among heavy ones is not typical, and must not be crushed for that.
         let typical =
-            island.typical_yield_without(model.inverse_mass(heavy)).at_least(model.inverse_mass(light) / HEAVY);
+            island.typical_inverse_mass_without(model.inverse_mass(heavy)).at_least(model.inverse_mass(light) / HEAVY);
         let ratio = mass * typical / (island.len as f32 / LARGE_HEAP).floored(1.0);
         let side = (ratio - (ORDINARY[0] * island.len as f32).capped(ORDINARY[1])).floored(0.0) / SPREAD;
         // A path that is shorter than this would hold up nothing.

@@ -130,7 +130,7 @@ impl Edit<'_> {
                 let watch = self.graph.apart.get(at);
                 self.add_link(bodies);
                 self.idle_pair(pair);
-                self.seat_contact(watch, ContactLane { manifold, surface, forces: Forces::default() });
+                self.place_contact(watch, ContactLane { manifold, surface, forces: Forces::default() });
                 true
             }
             _ => unreachable!("only pairs that are solved or apart are collided"),

@@ -25,11 +25,11 @@ pub(crate) struct Island {
     /// The most substeps that any of its bodies asks for.
     pub wish: u32,
     /// The sum of the bits of its bodies' inverse masses, which are nearly their logarithms.
-    pub heft: u64,
+    pub log_sum: u64,
     /// Steps for which some, but not all, of its bodies have been ready to sleep.
     pub restless: u16,
     /// In this step: how many of its bodies are ready to sleep.
-    pub drowsy: u32,
+    pub resting: u32,
 }
 
 impl Island {
@@ -39,23 +39,23 @@ impl Island {
     }
 
     /// About the geometric mean of the inverse masses of its bodies, but for one.
-    pub fn typical_yield_without(&self, inverse_mass: f32) -> f32 {
-        let others = self.heft.wrapping_sub(inverse_mass.to_bits().into());
+    pub fn typical_inverse_mass_without(&self, inverse_mass: f32) -> f32 {
+        let others = self.log_sum.wrapping_sub(inverse_mass.to_bits().into());
         f32::from_bits((others / u64::from(self.len.max(2) - 1)) as u32)
     }
 
     /// Takes note that a body's inverse mass has changed. That is zero while it is not in the island.
     pub(super) fn reweigh(&mut self, old: f32, new: f32) {
-        self.heft = self.heft.wrapping_sub(old.to_bits().into()).wrapping_add(new.to_bits().into());
+        self.log_sum = self.log_sum.wrapping_sub(old.to_bits().into()).wrapping_add(new.to_bits().into());
     }
 
     fn of(body: u32, inverse_mass: f32, wish: u32, batch: u32) -> Self {
-        let heft = inverse_mass.to_bits().into();
-        Self { first: body, len: 1, batch, cut: false, wish, heft, restless: 0, drowsy: 0 }
+        let log_sum = inverse_mass.to_bits().into();
+        Self { first: body, len: 1, batch, cut: false, wish, log_sum, restless: 0, resting: 0 }
     }
 }
 
-stored!(Island { first, len, batch, cut, wish, heft, restless } scratch { drowsy });
+stored!(Island { first, len, batch, cut, wish, log_sum, restless } scratch { resting });
 
 impl Links {
     pub fn members_of(&self, island: u32) -> impl Iterator<Item = u32> + '_ {
@@ -168,7 +168,7 @@ impl Edit<'_> {
         let island = &mut list[large];
         island.cut |= absorbed.cut;
         island.wish = island.wish.max(absorbed.wish);
-        self.reseat_for_substeps(large);
+        self.rebatch_for_substeps(large);
         self.move_island(small, self.graph.links.islands[large].batch);
         self.for_each_member(small, |edit, body| edit.join_island(body, large));
         self.graph.links.islands.remove(small);
@@ -230,7 +230,7 @@ impl Edit<'_> {
                 .map(|body| self.model.bodies.data[body].substeps)
                 .max()
                 .unwrap_or(0);
-            self.reseat_for_substeps(island);
+            self.rebatch_for_substeps(island);
         }
     }
 }

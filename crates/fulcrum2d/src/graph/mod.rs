@@ -32,7 +32,9 @@ pub(crate) use claims::{AFTER_STRAIN, Cause, Claim, Claims, INDEX_BITS, MAX_PATH
 pub(crate) use contacts::Solved;
 pub use contacts::{Contact, ContactPoint};
 pub(crate) use islands::{FEW, Island};
-pub(crate) use joints::{Efforts, EffortsBlock, JointBlock, JointPlace, JointSet, Linkage, Memory, Seat, unwound};
+pub(crate) use joints::{
+    FreedomImpulses, FreedomImpulsesBlock, JointBlock, JointIndex, JointPlace, JointSet, JointState, Linkage, unwound,
+};
 pub(crate) use pairs::{Flags, Pair, Place};
 pub(crate) use records::{ContactBlock, Surface, Watch, WatchBlock, surface_of};
 use rustc_hash::FxHashMap;
@@ -89,7 +91,7 @@ pub(crate) struct Links {
     roots: FxHashMap<(u32, u32), u32>,
     islands: Arena<Island>,
     /// By joint.
-    joints: Table<Seat>,
+    joints: Table<JointPlace>,
 }
 
 carry!(Links { cached: [nodes, seats, pairs, islands, joints], rebuilt: [roots] });
@@ -117,7 +119,7 @@ impl Links {
     }
 
     #[inline(always)]
-    pub fn joint_place(&self, joint: u32) -> Seat {
+    pub fn joint_place(&self, joint: u32) -> JointPlace {
         self.joints[joint]
     }
 }
@@ -144,7 +146,7 @@ pub(crate) struct Graph {
     /// By body, one bit for each of the first 64 colors in which it has a joint.
     joint_colors: Table<u64>,
     /// By joint, its impulses and angle while it is in no batch.
-    parked: Table<Memory>,
+    parked: Table<JointState>,
 
     spare_families: Vec<Vec<Child>>,
     children: Vec<Child>,
@@ -199,7 +201,7 @@ impl Graph {
         const ROOT: usize = 32;
         let Links { nodes, pairs, islands, joints, .. } = &self.links;
         nodes.0.len() * (size_of::<Node>() + size_of::<u32>() + size_of::<u64>())
-            + joints.0.len() * (size_of::<Seat>() + size_of::<Memory>())
+            + joints.0.len() * (size_of::<JointPlace>() + size_of::<JointState>())
             + pairs.slots() * (size_of::<Pair>() + ROOT)
             + islands.slots() * size_of::<Island>()
             + size_of_val(&*self.apart.blocks)

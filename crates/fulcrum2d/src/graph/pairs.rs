@@ -131,7 +131,7 @@ impl Edit<'_> {
             pair.family = self.graph.families.insert(self.graph.spare_families.pop().unwrap_or_default());
         }
         if pair.is_sensor() || pair.bodies.iter().any(|&body| self.model.bodies.is_moving(body)) {
-            self.rouse_pair(index);
+            self.activate_pair(index);
         }
         index
     }
@@ -218,7 +218,7 @@ impl Edit<'_> {
             let child = old
                 .next_if(|child| child.0 == parts)
                 .map_or_else(|| self.add_pair(pair.colliders, parts, watch.pair), |child| child.1);
-            self.rouse_pair(child);
+            self.activate_pair(child);
             self.graph.families[pair.family].push((parts, child));
         }
         old.for_each(|(_, child)| self.destroy_pair(child));

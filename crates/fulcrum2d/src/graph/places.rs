@@ -25,7 +25,7 @@ impl Graph {
 
 impl Edit<'_> {
     /// Puts an idle pair where the next step will look at it.
-    pub(super) fn rouse_pair(&mut self, index: u32) {
+    pub(super) fn activate_pair(&mut self, index: u32) {
         let graph = &mut *self.graph;
         let pair = &mut graph.links.pairs[index];
         let watch = Watch {
@@ -47,8 +47,8 @@ impl Edit<'_> {
         };
     }
 
-    pub fn rouse_pairs_of(&mut self, body: u32) {
-        self.for_each_edge(body, |edit, pair, _| edit.rouse_pair(pair));
+    pub fn activate_pairs_of(&mut self, body: u32) {
+        self.for_each_edge(body, |edit, pair, _| edit.activate_pair(pair));
     }
 
     /// Takes a pair from wherever it is, and forgets what was kept there.
@@ -85,7 +85,7 @@ impl Edit<'_> {
     pub(super) fn lift_contact(&mut self, index: u32) -> (Watch, ContactLane) {
         let place = std::mem::replace(&mut self.graph.links.pairs[index].place, Place::Idle);
         let (lifted, moved) = match place {
-            Place::Solving { batch, set, index: at } => self.unseat_contact(batch, set, at),
+            Place::Solving { batch, set, index: at } => self.take_contact(batch, set, at),
             Place::Dormant(at) => {
                 let lifted = self.graph.dormant.swap_remove(at as usize);
                 (lifted, self.graph.dormant.get(at as usize).map(|(watch, _)| watch.pair))
@@ -103,7 +103,7 @@ impl Edit<'_> {
         let pair = self.graph.links.pairs[index];
         let surface = |model: &Model| surface_of(model, &pair, model.material_of(pair.colliders));
         match pair.place {
-            Place::Idle if pair.is_sensor() => self.rouse_pair(index),
+            Place::Idle if pair.is_sensor() => self.activate_pair(index),
             Place::Idle => {}
             Place::Apart(at) => self.graph.apart.block_mut(at).slack[at as usize] = -1.0,
             Place::Family(at) => self.graph.watched_families.block_mut(at).slack[at as usize] = -1.0,

@@ -24,7 +24,7 @@ impl Edit<'_> {
         self.for_each_member(island, |edit, body| {
             edit.model.bodies.status[body].state = State::Awake;
             edit.for_each_collider(body, |edit, collider| edit.broad.move_to(collider, Layer::Awake));
-            edit.rouse_pairs_of(body);
+            edit.activate_pairs_of(body);
             edit.claim_for_waking(body);
         });
         let batch = self.batch_for(island);
@@ -112,15 +112,15 @@ impl Edit<'_> {
         let mut chosen = std::mem::take(&mut self.graph.chosen);
         for &body in resting {
             let index = self.graph.links.nodes[body].island;
-            self.graph.links.islands[index].drowsy += 1;
-            if self.graph.links.islands[index].drowsy == 1 {
+            self.graph.links.islands[index].resting += 1;
+            if self.graph.links.islands[index].resting == 1 {
                 chosen.push(index);
             }
         }
         let candidates = chosen.len();
         for i in 0..candidates {
             let island = &mut self.graph.links.islands[chosen[i]];
-            let all = std::mem::take(&mut island.drowsy) == island.len;
+            let all = std::mem::take(&mut island.resting) == island.len;
             island.restless = (island.restless + 1) % SPLIT_PATIENCE;
             if all || island.restless == 0 {
                 let start = chosen.len();

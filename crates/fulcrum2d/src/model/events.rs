@@ -171,7 +171,7 @@ stored!(Stuck { joint, body, target, hit });
 stored!(JointBroken { joint, body_a, body_b, user_data, force, torque });
 
 /// An impact in the engine's terms.
-pub(crate) struct Blow {
+pub(crate) struct Collision {
     pub time: f32,
     /// Of the bodies' centers, at that time.
     pub poses: [Pose; 2],
@@ -183,10 +183,16 @@ pub(crate) struct Blow {
 }
 
 impl Model {
-    pub fn hit_of(&self, colliders: [u32; 2], blow: &Blow) -> Hit {
+    pub fn hit_of(&self, colliders: [u32; 2], collision: &Collision) -> Hit {
         let Touch { a, b, body_a, body_b } = self.touch_of(colliders);
-        let Blow { time, poses, point, normal, speed: approach_speed, impulses: [normal_impulse, tangent_impulse] } =
-            *blow;
+        let Collision {
+            time,
+            poses,
+            point,
+            normal,
+            speed: approach_speed,
+            impulses: [normal_impulse, tangent_impulse],
+        } = *collision;
         let [pose_a, pose_b] = [0, 1].map(|i| Placement {
             position: poses[i].apply(self.bodies.origins[self.colliders[colliders[i]].body].position),
             angle: atan2::<f32>(poses[i].rotation),

@@ -56,13 +56,13 @@ pub(super) struct BodyRows {
     free: <Twist as Field>::Block,
 
     /// Lanes that have rested long enough to sleep.
-    pub drowsy: u8,
+    pub resting: u8,
     /// Lanes that ended off their predicted path by enough to sink into a wall, and to pass through a body.
-    pub strayed: u8,
-    pub strayed_far: u8,
+    pub off_path: u8,
+    pub far_off_path: u8,
     /// The same for lanes that turned further than their contacts, if they have any, can follow.
-    pub whirled: u8,
-    pub whirled_far: u8,
+    pub off_tangent: u8,
+    pub far_off_tangent: u8,
     /// Lanes that were stopped because they would have left the range.
     pub runaway: u8,
 }
@@ -175,12 +175,12 @@ fn store<S: Simd>(
     let off_path = surprise.linear.length() + surprise.angular.abs() * extent.swing;
     let (near, far) =
         ((extent.thickness * 0.5).capped(settings.margin), (extent.thickness * 0.5).floored(settings.slop));
-    rows.strayed = off_path.above(near).bits() & lanes;
-    rows.strayed_far = off_path.above(far).bits() & lanes;
+    rows.off_path = off_path.above(near).bits() & lanes;
+    rows.far_off_path = off_path.above(far).bits() & lanes;
     // Contacts take each point along its tangent, from which a turn of θ takes it by θ²/2 of its arm.
     let off_tangent = moved.angular * moved.angular * extent.swing * 0.5;
-    rows.whirled = off_tangent.above(near).bits() & lanes;
-    rows.whirled_far = off_tangent.above(far).bits() & lanes;
+    rows.off_tangent = off_tangent.above(near).bits() & lanes;
+    rows.far_off_tangent = off_tangent.above(far).bits() & lanes;
 
     // Being pushed out of an overlap counts as motion too, though it leaves no velocity behind.
     let speed = velocity.linear.length() + velocity.angular.abs() * extent.reach;
@@ -192,7 +192,7 @@ fn store<S: Simd>(
     }
     let rested = pick(slow, (tables.moves.gather(simd, bodies).rest_time() + rest).floored(0.0), zero);
     tables.moves.store(simd, seats, moved.with_rest_time(rested), lanes);
-    rows.drowsy = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
+    rows.resting = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
 
     let load = tables.loads.gather(simd, bodies);
     let loaded = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs()).over(0.0).bits() & lanes;

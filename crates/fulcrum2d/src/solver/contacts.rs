@@ -4,7 +4,7 @@
 //! speed. They lie along one tangent, so they share one row of friction. Within a step the gap is
 //! taken to change as the rows' own velocities say, which makes it exact for a rolling wheel.
 
-use super::rows::{Bearing, Rows, SOFTNESS, load_both, load_half};
+use super::rows::{ContactRows, Jacobian, SOFTNESS, load_both, load_half};
 use super::{Context, Pass, Seats, bounce};
 use crate::base::error::LARGEST;
 use crate::base::twist::Twist;
@@ -17,27 +17,27 @@ use crate::graph::{Color, ContactBlock, WatchBlock};
 /// Finds the levers, and how fast each row opens per unit of its own impulse and of the other point's.
 #[inline(always)]
 fn weigh<S: Simd>(
-    rows: &mut Rows,
+    rows: &mut ContactRows,
     half: usize,
     geometry: &Geometry<Wide<S>>,
-    yields: [WideVec<S>; 2],
+    inverse_masses: [WideVec<S>; 2],
     paired: Wide<S>,
-) -> Bearing<Wide<S>> {
+) -> Jacobian<Wide<S>> {
     let (normal, nearer) = (geometry.normal, geometry.gaps[1].below(geometry.gaps[0]));
     store_both(&mut rows.normal, half, [normal.x, normal.y]);
-    let linear = yields[0].x + yields[1].x;
+    let linear = inverse_masses[0].x + inverse_masses[1].x;
     let (mut responses, mut coupling, mut tangent_response) = ([linear; 2], linear, linear);
-    let mut bearing = Bearing { normal, levers: [[linear; 2]; 2] };
-    for (side, yields) in yields.into_iter().enumerate() {
-        let (arms, turning) = (geometry.arms[side], yields.y);
+    let mut jacobian = Jacobian { normal, levers: [[linear; 2]; 2] };
+    for (side, inverse_masses) in inverse_masses.into_iter().enumerate() {
+        let (arms, turning) = (geometry.arms[side], inverse_masses.y);
         let levers = [arms[0].perp_dot(normal), arms[1].perp_dot(normal)];
         let tangent_lever = pick(nearer, arms[1], arms[0]).dot(normal);
         responses = [responses[0] + levers[0] * levers[0] * turning, responses[1] + levers[1] * levers[1] * turning];
         coupling += levers[0] * levers[1] * turning;
         tangent_response += tangent_lever * tangent_lever * turning;
-        bearing.levers[side] = levers;
+        jacobian.levers[side] = levers;
         store_both(&mut rows.levers[side], half, levers);
-        store_both(&mut rows.yields[side], half, [yields.x, yields.y]);
+        store_both(&mut rows.inverse_masses[side], half, [inverse_masses.x, inverse_masses.y]);
         rows.tangent_levers[side].0[half].store(tangent_lever);
     }
     let masses = [responses[0].inverse(), responses[1].inverse() * paired];
@@ -49,7 +49,7 @@ fn weigh<S: Simd>(
     store_both(&mut rows.masses, half, masses);
     rows.coupling.0[half].store(coupling);
     rows.tangent_mass.0[half].store(tangent_response.inverse());
-    bearing
+    jacobian
 }
 
 #[inline(always)]
@@ -65,12 +65,12 @@ fn column_of<S: Simd>(simd: S, blocks: &[ContactBlock], column: impl Fn(&Contact
 }
 
 #[inline(always)]
-fn conveyor_of<S: Simd>(simd: S, rows: &Rows, blocks: &[ContactBlock]) -> Long<S> {
+fn conveyor_of<S: Simd>(simd: S, rows: &ContactRows, blocks: &[ContactBlock]) -> Long<S> {
     if rows.conveys { column_of(simd, blocks, |it| &it.surface.conveyor_speed) } else { Twin([splat(simd, 0.0); 2]) }
 }
 
 #[inline(always)]
-fn allowance_of<S: Simd>(simd: S, rows: &Rows, blocks: &[ContactBlock]) -> Option<Long<S>> {
+fn allowance_of<S: Simd>(simd: S, rows: &ContactRows, blocks: &[ContactBlock]) -> Option<Long<S>> {
     if rows.guarded { Some(column_of(simd, blocks, |it| &it.surface.allowance)) } else { None }
 }
 
@@ -84,7 +84,7 @@ fn follow_turning<S: Simd>(
     simd: S,
     context: &Context<'_>,
     color: Color,
-    (rows, half): (&mut Rows, usize),
+    (rows, half): (&mut ContactRows, usize),
     (contact, watch): (&ContactBlock, &WatchBlock),
     geometry: &Geometry<Wide<S>>,
     [a, b]: [Twist<Wide<S>>; 2],
@@ -101,7 +101,7 @@ fn follow_turning<S: Simd>(
         store_both(&mut rows.levers[0], half, [levers[0] - lever, levers[1] - lever]);
         unseen = unseen & has_faces;
     }
-    rows.marks[half].sunk = unseen.bits();
+    rows.masks[half].sunk = unseen.bits();
 }
 
 /// Fills half of the rows from a block.
@@ -111,15 +111,17 @@ fn set_up<S: Simd>(
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    (rows, half): (&mut Rows, usize),
+    (rows, half): (&mut ContactRows, usize),
     contact: &ContactBlock,
     watch: &WatchBlock,
 ) {
     let (tables, zero, surface) = (&context.tables, splat(simd, 0.0), &contact.surface);
     let [a, b] = [gather(simd, tables.inertias, &watch.bodies[0]), gather(simd, tables.inertias, &watch.bodies[1])];
-    let mut yields = [Xy { x: a.inverse_mass, y: a.inverse_inertia }, Xy { x: b.inverse_mass, y: b.inverse_inertia }];
+    let mut inverse_masses =
+        [Xy { x: a.inverse_mass, y: a.inverse_inertia }, Xy { x: b.inverse_mass, y: b.inverse_inertia }];
     if color.overflow {
-        yields = [yields[0] * rows.sharers_of(simd, 0, half), yields[1] * rows.sharers_of(simd, 1, half)];
+        inverse_masses =
+            [inverse_masses[0] * rows.sharers_of(simd, 0, half), inverse_masses[1] * rows.sharers_of(simd, 1, half)];
     }
 
     // A contact that is yet to happen is set up at the poses that the bodies will have then.
@@ -131,29 +133,29 @@ fn set_up<S: Simd>(
         poses = [poses[0].advanced(velocities[0], manifold.time), poses[1].advanced(velocities[1], manifold.time)];
     }
     let geometry = manifold.at(poses);
-    let speeds = weigh(rows, half, &geometry, yields, manifold.paired).opening(velocities);
+    let speeds = weigh(rows, half, &geometry, inverse_masses, manifold.paired).opening(velocities);
     for (i, speed) in speeds.into_iter().enumerate() {
         rows.gaps[i].0[half].store(geometry.gaps[i] - speed * manifold.time);
         rows.impulses[i].0[half].store(contact.forces.normal[i].load(simd) * context.h);
         rows.totals[i].0[half].store(zero);
-        rows.marks[half].fast[i] = (-speed).over(context.settings.hit_speed).bits();
+        rows.masks[half].fast[i] = (-speed).over(context.settings.hit_speed).bits();
     }
     rows.friction.0[half] = surface.friction;
     rows.friction_impulse.0[half].store(contact.forces.friction.load(simd) * context.h);
     rows.friction_total.0[half].store(zero);
-    rows.marks[half].live = b.inverse_mass.over(0.0).bits();
-    rows.marks[half].sunk = 0;
+    rows.masks[half].live = b.inverse_mass.over(0.0).bits();
+    rows.masks[half].sunk = 0;
     if velocities[0].angular.abs().over(0.0).any() {
         follow_turning(simd, context, color, (rows, half), (contact, watch), &geometry, velocities);
     }
-    (rows.marks[half].due, rows.marks[half].bounced) = (0, 0);
+    (rows.masks[half].due, rows.masks[half].bounced) = (0, 0);
     if surface.event_speed.load(simd).under(f32::MAX).any() {
         rows.bounces = true;
         let gaps = load_half(simd, &rows.gaps, half);
         rows.foresee_bounces(context, seats, half, surface.event_speed.load(simd), gaps, speeds);
     }
     rows.rolls |= surface.rolling.load(simd).over(0.0).any();
-    rows.guarded |= surface.allowance.load(simd).under(LARGEST).bits() & rows.marks[half].live != 0;
+    rows.guarded |= surface.allowance.load(simd).under(LARGEST).bits() & rows.masks[half].live != 0;
     rows.conveys |= surface.conveyor_speed.load(simd).abs().over(0.0).any();
 }
 
@@ -163,12 +165,12 @@ fn prepare<S: Simd>(
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    rows: &mut Rows,
+    rows: &mut ContactRows,
     blocks: &[ContactBlock],
     watches: &[WatchBlock],
 ) {
     if blocks.len() < 2 {
-        *rows = Rows::default();
+        *rows = ContactRows::default();
     }
     (rows.bounces, rows.rolls, rows.conveys, rows.guarded) = (false, false, false, false);
     rows.seats.find(context.links, color, watches);
@@ -181,10 +183,10 @@ fn prepare<S: Simd>(
     rows.allow(simd, context, load_both(simd, &rows.gaps), allowance_of(simd, rows, blocks));
 
     let (impulses, friction) = (load_both(simd, &rows.impulses), rows.friction_impulse.load(simd));
-    let (bearing, levers) = (rows.bearing(simd), load_both(simd, &rows.tangent_levers));
-    let (mut ends, moments) = (rows.fetch(simd, context, seats, color), bearing.moments(impulses));
+    let (jacobian, levers) = (rows.jacobian(simd), load_both(simd, &rows.tangent_levers));
+    let (mut ends, moments) = (rows.fetch(simd, context, seats, color), jacobian.moments(impulses));
     ends.push(
-        bearing.normal * (impulses[0] + impulses[1]) + bearing.normal.perp() * friction,
+        jacobian.normal * (impulses[0] + impulses[1]) + jacobian.normal.perp() * friction,
         [moments[0] + levers[0] * friction, moments[1] + levers[1] * friction],
     );
     if rows.rolls {
@@ -200,7 +202,7 @@ fn solve<S: Simd>(
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    rows: &mut Rows,
+    rows: &mut ContactRows,
     blocks: &[ContactBlock],
 ) {
     let (mut ends, impulses) = (rows.fetch(simd, context, seats, color), load_both(simd, &rows.impulses));
@@ -215,7 +217,7 @@ fn relax<S: Simd>(
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    rows: &mut Rows,
+    rows: &mut ContactRows,
     blocks: &mut [ContactBlock],
     elapsed: f32,
 ) {
@@ -235,7 +237,7 @@ fn relax<S: Simd>(
 
     if rows.rolls {
         let ([a, b], old) = (ends.velocities, column_of(simd, blocks, |it| &it.forces.rolling) * context.h);
-        let mass = (ends.yields[0].y + ends.yields[1].y).inverse();
+        let mass = (ends.inverse_masses[0].y + ends.inverse_masses[1].y).inverse();
         let most = column_of(simd, blocks, |it| &it.surface.rolling) * pressure;
         let rolling = (old - mass * (b.angular - a.angular)).within(most);
         for (block, torque) in blocks.iter_mut().zip((rolling * context.rate).0) {
@@ -250,7 +252,7 @@ fn relax<S: Simd>(
     if elapsed < context.dt - 0.5 * context.h {
         rows.allow(simd, context, gaps, allowance_of(simd, rows, blocks));
         if rows.bounces {
-            let speeds = rows.bearing(simd).opening(ends.velocities);
+            let speeds = rows.jacobian(simd).opening(ends.velocities);
             for (half, block) in blocks.iter().enumerate().take(2) {
                 let (gaps, speeds) = ([gaps[0].0[half], gaps[1].0[half]], [speeds[0].0[half], speeds[1].0[half]]);
                 rows.foresee_bounces(context, seats, half, block.surface.event_speed.load(simd), gaps, speeds);
@@ -269,14 +271,14 @@ fn relax<S: Simd>(
 fn finish<S: Simd>(
     simd: S,
     context: &Context<'_>,
-    rows: &mut Rows,
+    rows: &mut ContactRows,
     half: usize,
     contact: &mut ContactBlock,
     watch: &WatchBlock,
 ) {
     let (settings, rate, zero) = (context.settings, context.rate, splat(simd, 0.0));
     let slop = contact.surface.slop.load(simd);
-    let (forces, marks, impulses) = (&mut contact.forces, &mut rows.marks[half], load_half(simd, &rows.impulses, half));
+    let (forces, masks, impulses) = (&mut contact.forces, &mut rows.masks[half], load_half(simd, &rows.impulses, half));
     forces.normal[0].store(impulses[0] * rate);
     forces.normal[1].store(impulses[1] * rate);
     forces.friction.store(rows.friction_impulse.0[half].load(simd) * rate);
@@ -290,28 +292,28 @@ fn finish<S: Simd>(
     // Colliders that touch must part by a little more than it took them to meet.
     let touched = forces.touching.load(simd);
     let touching = pushed[0] | pushed[1] | gap.below((touched + 1.0) * slop);
-    marks.toggled = ((touching.bits() | marks.bounced) ^ touched.over(0.5).bits()) & marks.live;
+    masks.toggled = ((touching.bits() | masks.bounced) ^ touched.over(0.5).bits()) & masks.live;
     forces.touching.store(pick(touching, zero + 1.0, zero));
-    lanes_in(marks.bounced).for_each(|lane| forces.touching[lane] = 1.0);
-    marks.struck = (pushed[0].bits() & marks.fast[0] | pushed[1].bits() & marks.fast[1]) & marks.live & !marks.bounced;
+    lanes_in(masks.bounced).for_each(|lane| forces.touching[lane] = 1.0);
+    masks.struck = (pushed[0].bits() & masks.fast[0] | pushed[1].bits() & masks.fast[1]) & masks.live & !masks.bounced;
 
     // Between two dynamic bodies, settling a little further under load is not sinking.
-    let [a, b] = [rows.yields[0][0].0[half].load(simd), rows.yields[1][0].0[half].load(simd)];
+    let [a, b] = [rows.inverse_masses[0][0].0[half].load(simd), rows.inverse_masses[1][0].0[half].load(simd)];
     let (allowance, start) = (contact.surface.allowance.load(simd), load_half(simd, &rows.gaps, half));
     let floor = (allowance * -2.0).at_most(start[0].at_most(start[1]) - pick(a.over(0.0), allowance * 0.25, zero));
-    marks.sunk = (marks.sunk | gap.below(floor).bits()) & marks.live;
+    masks.sunk = (masks.sunk | gap.below(floor).bits()) & masks.live;
 
     // It may be on the path of a load where light meets heavy, and in a tower if it is flat.
     let strain = (totals[0] + totals[1]) * (a + b) * (1.0 / context.dt);
     let unlike = a.over(0.0) & a.at_least(b).above(a.at_most(b) * 2.0);
-    marks.strained = (unlike & strain.over(SOFTNESS.strain_at(settings.slop, context))).bits() & marks.live;
-    marks.stacked = 0;
+    masks.strained = (unlike & strain.over(SOFTNESS.strain_at(settings.slop, context))).bits() & masks.live;
+    masks.stacked = 0;
     if context.scrutiny.strain {
-        let give = strain / (zero + SOFTNESS.strain_at(1.0, context));
-        let flat = give.above(settings.tower_give(zero)) & contact.manifold.paired.load(simd).over(0.0);
+        let deflection = strain / (zero + SOFTNESS.strain_at(1.0, context));
+        let flat = deflection.above(settings.tower_deflection(zero)) & contact.manifold.paired.load(simd).over(0.0);
         if flat.any() {
             let thickness = gather(simd, context.tables.extents, &watch.bodies[1]).thickness;
-            marks.stacked = (flat & give.above(settings.tower_give(thickness))).bits() & marks.live;
+            masks.stacked = (flat & deflection.above(settings.tower_deflection(thickness))).bits() & masks.live;
         }
     }
 }
@@ -322,7 +324,7 @@ pub(super) fn visit(
     seats: Seats<'_>,
     color: Color,
     pass: Pass,
-    rows: &mut [Rows],
+    rows: &mut [ContactRows],
     contacts: &mut [ContactBlock],
     watches: &[WatchBlock],
 ) {

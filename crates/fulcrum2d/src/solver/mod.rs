@@ -16,9 +16,10 @@ mod rows;
 
 mod schedule;
 
-pub(crate) use bounce::{Impulses, Responses};
-pub(crate) use direct::{CORRECTION, Law, Plan, Response, Slack, System, Visitor};
-pub(crate) use report::{Reports, Strain, Strained, Stray, Strike};
+pub(crate) use bounce::{Delassus, Impulses};
+pub(crate) use direct::{Plan, System, Topology};
+use joints::{CORRECTION, JointRow, Response, RowVisitor};
+pub(crate) use report::{Reports, Strain, Strained, Strike, SweepRequest};
 
 use crate::base::arena::Arena;
 use crate::base::math::Pose;
@@ -43,8 +44,8 @@ struct Work {
 pub(crate) struct Solver {
     workers: PerWorker<schedule::Scratch>,
     work: Vec<Work>,
-    /// By body, its index in its structure.
-    places: Vec<u32>,
+    /// By body, its *node*: its index in its structure.
+    nodes: Vec<u32>,
 }
 
 /// The costlier reports, which are wanted only in some steps.
@@ -89,8 +90,8 @@ pub(crate) struct Context<'a> {
     pub settings: &'a Settings,
     links: &'a Links,
     joints: &'a Arena<JointData>,
-    /// By body, its index in its structure.
-    places: &'a [u32],
+    /// By body, its *node*: its index in its structure.
+    nodes: &'a [u32],
     scrutiny: Scrutiny,
     /// The length of the step and of a substep, in seconds.
     pub dt: f32,
@@ -101,7 +102,7 @@ pub(crate) struct Context<'a> {
 
 impl Context<'_> {
     /// How far a contact gives at rest, for its force times the sum of its bodies' inverse masses, in substeps of `h`.
-    pub fn contact_give(strain: f32, h: f32) -> f32 {
+    pub fn contact_deflection(strain: f32, h: f32) -> f32 {
         strain * h * h * (rows::SOFTNESS.yielding / rows::SOFTNESS.correction)
     }
 }
@@ -158,24 +159,24 @@ impl Softness {
 }
 
 /// The two bodies of the constraint in each lane.
-pub(crate) struct Ends<R: Real, X: Extra = Turned> {
+pub(crate) struct BodyPair<R: Real, X: Extra = Turned> {
     pub velocities: [Twist<R, X>; 2],
     /// Each body's inverse mass and inverse inertia.
-    pub yields: [R::Vec; 2],
+    pub inverse_masses: [R::Vec; 2],
 }
 
-impl<R: Real, X: Extra> Ends<R, X> {
+impl<R: Real, X: Extra> BodyPair<R, X> {
     /// Gives the second body an impulse, and the first its opposite, with these moments.
     #[inline(always)]
     pub fn push(&mut self, impulse: R::Vec, moments: [R; 2]) {
-        self.velocities[0].linear = self.velocities[0].linear - impulse * self.yields[0].x();
-        self.velocities[1].linear = self.velocities[1].linear + impulse * self.yields[1].x();
+        self.velocities[0].linear = self.velocities[0].linear - impulse * self.inverse_masses[0].x();
+        self.velocities[1].linear = self.velocities[1].linear + impulse * self.inverse_masses[1].x();
         self.twist(moments);
     }
 
     #[inline(always)]
     pub fn twist(&mut self, moments: [R; 2]) {
-        self.velocities[0].angular = self.velocities[0].angular - moments[0] * self.yields[0].y();
-        self.velocities[1].angular = self.velocities[1].angular + moments[1] * self.yields[1].y();
+        self.velocities[0].angular = self.velocities[0].angular - moments[0] * self.inverse_masses[0].y();
+        self.velocities[1].angular = self.velocities[1].angular + moments[1] * self.inverse_masses[1].y();
     }
 }

@@ -2,14 +2,14 @@
 
 use super::Context;
 use super::bodies::BodyRows;
-use super::rows::{Marks, Rows};
+use super::rows::{ContactRows, LaneMasks};
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, LANES, Real, lanes_in};
 use crate::graph::{Batch, FEW, is_anchored};
 
 /// A body that did not go where the narrow phase expected it to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stray {
+pub(crate) struct SweepRequest {
     pub body: u32,
     /// It strayed far enough to pass through another dynamic body.
     pub far: bool,
@@ -48,8 +48,8 @@ pub(crate) struct Strike {
 
 impl Strike {
     /// One that the passes stopped. Until then, each body is taken to have kept the velocity that it began the step with.
-    fn of((pair, bodies): (u32, [u32; 2]), rows: &Rows, lane: usize, velocities: [Twist; 2], dt: f32) -> Self {
-        let (normal, opening) = ([0, 1].map(|i| rows.totals[i][lane]), rows.bearing_at(lane).opening(velocities));
+    fn of((pair, bodies): (u32, [u32; 2]), rows: &ContactRows, lane: usize, velocities: [Twist; 2], dt: f32) -> Self {
+        let (normal, opening) = ([0, 1].map(|i| rows.totals[i][lane]), rows.jacobian_at(lane).opening(velocities));
         let speeds = [0, 1].map(|i| if normal[i] > 0.0 { -opening[i] } else { 0.0 });
         let times = [0, 1]
             .map(|i| if speeds[i] > 0.0 { (rows.gaps[i][lane] / speeds[i]).floored(0.0).capped(dt) } else { f32::MAX });
@@ -78,9 +78,9 @@ pub(crate) struct Reports {
     pub broken: Vec<u32>,
     /// Bodies that left the range. Later stages add to these.
     pub runaways: Vec<u32>,
-    pub strays: Vec<Stray>,
+    pub sweep_requests: Vec<SweepRequest>,
     pub strains: Vec<Strain>,
-    pub drowsy: Vec<u32>,
+    pub resting: Vec<u32>,
 }
 
 impl Reports {
@@ -90,33 +90,41 @@ impl Reports {
         self.bounces.append(&mut other.bounces);
         self.broken.append(&mut other.broken);
         self.runaways.append(&mut other.runaways);
-        self.strays.append(&mut other.strays);
+        self.sweep_requests.append(&mut other.sweep_requests);
         self.strains.append(&mut other.strains);
-        self.drowsy.append(&mut other.drowsy);
+        self.resting.append(&mut other.resting);
     }
 }
 
 /// Turns the masks that the kernels left into lists.
-pub(super) fn collect(context: &Context<'_>, batch: &Batch, bodies: &[BodyRows], rows: &[Rows], reports: &mut Reports) {
+pub(super) fn collect(
+    context: &Context<'_>,
+    batch: &Batch,
+    bodies: &[BodyRows],
+    rows: &[ContactRows],
+    reports: &mut Reports,
+) {
     // The joints of a batch that is one large island are not looked at.
     let first = batch.members().first().map(|&body| &context.links.islands()[context.links.nodes()[body].island]);
     let has_few = first.is_some_and(|island| island.is_few() || batch.members().len() > island.len as usize);
     let heeded = if has_few && context.scrutiny.strain { u8::MAX } else { 0 };
     for rows in &bodies[1..] {
-        reports.drowsy.extend(lanes_in(rows.drowsy).map(|lane| rows.seats.bodies()[lane]));
+        reports.resting.extend(lanes_in(rows.resting).map(|lane| rows.seats.bodies()[lane]));
         reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.seats.bodies()[lane]));
         let is_held = |&lane: &usize| context.links.nodes()[rows.seats.bodies()[lane]].contacts() > 0;
-        let held = lanes_in(rows.whirled | rows.whirled_far).filter(is_held).fold(0, |held, lane| held | 1 << lane);
-        let far = rows.strayed_far | rows.whirled_far & held;
-        let stray = |lane: usize| Stray { body: rows.seats.bodies()[lane], far: far >> lane & 1 != 0, sunk: false };
-        reports.strays.extend(lanes_in(rows.strayed | far | held).map(stray));
+        let held =
+            lanes_in(rows.off_tangent | rows.far_off_tangent).filter(is_held).fold(0, |held, lane| held | 1 << lane);
+        let far = rows.far_off_path | rows.far_off_tangent & held;
+        let request =
+            |lane: usize| SweepRequest { body: rows.seats.bodies()[lane], far: far >> lane & 1 != 0, sunk: false };
+        reports.sweep_requests.extend(lanes_in(rows.off_path | far | held).map(request));
     }
     let tables = &context.tables;
     for (number, set) in batch.sets().iter().enumerate() {
         let (own, anchored) = (&rows[set.first_row..], is_anchored(number));
         for (index, (watch, contact)) in set.watches.blocks.iter().zip(&set.contacts.blocks).enumerate() {
             let (rows, half) = (&own[index / 2], index % 2);
-            let Marks { toggled, struck, sunk, strained, stacked, .. } = rows.marks[half];
+            let LaneMasks { toggled, struck, sunk, strained, stacked, .. } = rows.masks[half];
             if toggled | struck | sunk | strained | stacked == 0 {
                 continue;
             }
@@ -133,7 +141,7 @@ pub(super) fn collect(context: &Context<'_>, batch: &Batch, bodies: &[BodyRows],
             };
             let touching = &contact.forces.touching;
             reports.toggled.extend(lanes_in(toggled).map(|lane| (watch.pair[lane], touching[lane] > 0.0)));
-            reports.strays.extend(lanes_in(sunk).map(|lane| Stray {
+            reports.sweep_requests.extend(lanes_in(sunk).map(|lane| SweepRequest {
                 body: watch.bodies[1][lane],
                 far: !anchored,
                 sunk: true,

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::Vec2;
 
-use super::{Context, Ends, Seats, Softness, bounce};
+use super::{BodyPair, Context, Seats, Softness, bounce};
 use crate::base::twist::{Extra, SolverVelocity, Twist};
 use crate::base::wide::{
     Column, LANES, Line, Long, Mask, Real, Simd, TWIN_LANES, Twin, Vector, Wide, Xy, gather, lanes_in, store_records,
@@ -16,7 +16,7 @@ pub(super) const SOFTNESS: Softness = Softness { correction: 0.035, yielding: 0.
 
 /// One bit for each contact of a block.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Marks {
+pub(super) struct LaneMasks {
     /// The lanes that hold a contact.
     pub live: u8,
     /// The lanes in which each point came fast enough to be a hit.
@@ -37,8 +37,8 @@ pub(super) struct Marks {
 /// what few contacts need stays in their blocks.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(super) struct Rows {
-    pub marks: [Marks; 2],
+pub(super) struct ContactRows {
+    pub masks: [LaneMasks; 2],
     /// Whether any of them bounces, resists rolling, is on a conveyor, or may sink only so far.
     pub bounces: bool,
     pub rolls: bool,
@@ -49,7 +49,7 @@ pub(super) struct Rows {
 
     pub seats: ContactSeats,
     /// Each body's inverse mass and inverse inertia.
-    pub yields: [[Line; 2]; 2],
+    pub inverse_masses: [[Line; 2]; 2],
     pub normal: [Line; 2],
     /// The lever of the normal about each body's center, at each point.
     pub levers: [[Line; 2]; 2],
@@ -76,12 +76,12 @@ pub(super) struct Rows {
 
 /// The direction in which a contact pushes, and its lever about each body's center at each point.
 #[derive(Clone, Copy)]
-pub(super) struct Bearing<R: Real> {
+pub(super) struct Jacobian<R: Real> {
     pub normal: R::Vec,
     pub levers: [[R; 2]; 2],
 }
 
-impl<R: Real> Bearing<R> {
+impl<R: Real> Jacobian<R> {
     /// How fast each point opens under two velocities; or, given displacements, how far.
     #[inline(always)]
     pub fn opening<X: Extra>(&self, [a, b]: [Twist<R, X>; 2]) -> [R; 2] {
@@ -119,18 +119,18 @@ fn gather_twists<S: Simd>(simd: S, table: ReadOnly<'_, SolverVelocity>, at: &Lin
     Twist::join([table.gather(simd, &at.0[0]), table.gather(simd, &at.0[1])])
 }
 
-impl Rows {
+impl ContactRows {
     #[inline(always)]
-    pub fn bearing<S: Simd>(&self, simd: S) -> Bearing<Long<S>> {
-        Bearing {
+    pub fn jacobian<S: Simd>(&self, simd: S) -> Jacobian<Long<S>> {
+        Jacobian {
             normal: load_vector(simd, &self.normal),
             levers: [load_both(simd, &self.levers[0]), load_both(simd, &self.levers[1])],
         }
     }
 
-    pub fn bearing_at(&self, lane: usize) -> Bearing<f32> {
+    pub fn jacobian_at(&self, lane: usize) -> Jacobian<f32> {
         let [a, b] = &self.levers;
-        Bearing {
+        Jacobian {
             normal: Vec2::new(self.normal[0][lane], self.normal[1][lane]),
             levers: [[a[0][lane], a[1][lane]], [b[0][lane], b[1][lane]]],
         }
@@ -162,25 +162,25 @@ impl Rows {
         speeds: [Wide<S>; 2],
     ) {
         let (threshold, fall) = (bounce::threshold(context, event_speed), 2.0 * bounce::gravity_step(context));
-        self.marks[half].due = 0;
+        self.masks[half].due = 0;
         if !(-speeds[0].at_most(speeds[1])).above(threshold).any() {
             return;
         }
         let first = (-speeds[0]).above(threshold) & (gaps[0] + (speeds[0] - fall) * context.h).under(0.0);
         let second = (-speeds[1]).above(threshold) & (gaps[1] + (speeds[1] - fall) * context.h).under(0.0);
-        self.marks[half].due = (first | second).bits() & self.marks[half].live;
-        if self.marks[half].due != 0 && !seats.bounces.due.load(Relaxed) {
+        self.masks[half].due = (first | second).bits() & self.masks[half].live;
+        if self.masks[half].due != 0 && !seats.bounces.due.load(Relaxed) {
             seats.bounces.due.store(true, Relaxed);
         }
     }
 
     #[inline(always)]
-    pub fn fetch<S: Simd>(&self, simd: S, context: &Context<'_>, seats: Seats<'_>, color: Color) -> Ends<Long<S>> {
+    pub fn fetch<S: Simd>(&self, simd: S, context: &Context<'_>, seats: Seats<'_>, color: Color) -> BodyPair<Long<S>> {
         let bodies = context.tables.velocities;
         let (first, second) = (bodies.or(color.anchored, seats.velocities), bodies.or(false, seats.velocities));
-        Ends {
+        BodyPair {
             velocities: [gather_twists(simd, first, &self.seats[0]), gather_twists(simd, second, &self.seats[1])],
-            yields: [load_vector(simd, &self.yields[0]), load_vector(simd, &self.yields[1])],
+            inverse_masses: [load_vector(simd, &self.inverse_masses[0]), load_vector(simd, &self.inverse_masses[1])],
         }
     }
 
@@ -207,7 +207,7 @@ impl Rows {
     fn average(&self, seats: Seats<'_>, color: Color, velocities: &mut [[[SolverVelocity; LANES]; 2]; 2]) {
         let sides = usize::from(color.anchored)..2;
         // Only the last lanes of a color are empty.
-        let live = self.marks.iter().map(|marks| lanes_in(marks.live).count()).sum();
+        let live = self.masks.iter().map(|masks| lanes_in(masks.live).count()).sum();
         for side in sides.clone() {
             for (lane, found) in velocities[side].as_flattened_mut()[..live].iter_mut().enumerate() {
                 let change = found.minus(seats.velocities.get(self.seats[side][lane]));
@@ -248,8 +248,13 @@ impl Rows {
     /// The first is guessed from the case in which both push. One sweep from there, over the second
     /// and then the first, is exact in all four cases, and needs no branch.
     #[inline(always)]
-    pub fn solve_normals<S: Simd>(&mut self, simd: S, ends: &mut Ends<Long<S>>, allowed: [Long<S>; 2]) -> [Long<S>; 2] {
-        let speeds = self.bearing(simd).opening(ends.velocities);
+    pub fn solve_normals<S: Simd>(
+        &mut self,
+        simd: S,
+        ends: &mut BodyPair<Long<S>>,
+        allowed: [Long<S>; 2],
+    ) -> [Long<S>; 2] {
+        let speeds = self.jacobian(simd).opening(ends.velocities);
         let (excess, old) = ([speeds[0] + allowed[0], speeds[1] + allowed[1]], load_both(simd, &self.impulses));
         let coupling = self.coupling.load(simd);
         let guess = (self.inverse[0].load(simd) * excess[0] + self.inverse[1].load(simd) * excess[1]).at_most(old[0]);
@@ -257,8 +262,8 @@ impl Rows {
         let first = (old[0] - self.masses[0].load(simd) * (excess[0] + coupling * (second - old[1]))).floored(0.0);
         self.impulses[0].store(first);
         self.impulses[1].store(second);
-        let (change, bearing) = ([first - old[0], second - old[1]], self.bearing(simd));
-        ends.push(bearing.normal * (change[0] + change[1]), bearing.moments(change));
+        let (change, jacobian) = ([first - old[0], second - old[1]], self.jacobian(simd));
+        ends.push(jacobian.normal * (change[0] + change[1]), jacobian.moments(change));
         [first, second]
     }
 
@@ -268,7 +273,7 @@ impl Rows {
     pub fn solve_friction<S: Simd>(
         &mut self,
         simd: S,
-        ends: &mut Ends<Long<S>>,
+        ends: &mut BodyPair<Long<S>>,
         conveyor: Long<S>,
         pressure: Long<S>,
     ) -> Long<S> {
@@ -292,8 +297,8 @@ impl Rows {
             let bias = closing.at_least(closing * SOFTNESS.correction);
             let speed = self.impulses[i].load(simd) / self.masses[i].load(simd).floored(f32::MIN_POSITIVE);
             // The direct solve can leave a speck with an impulse that is vast for it, and a share of that would fling it.
-            let give = (speed * SOFTNESS.yielding).capped(context.settings.push_speed);
-            let mut allowed = (bias + give).floored(-context.settings.push_speed);
+            let yielding = (speed * SOFTNESS.yielding).capped(context.settings.push_speed);
+            let mut allowed = (bias + yielding).floored(-context.settings.push_speed);
             if let Some(allowance) = allowance {
                 allowed = allowed.at_most((closing + allowance * context.rate).floored(0.0));
             }
@@ -323,7 +328,7 @@ impl Rows {
         } else {
             self.shift_of(simd, seats, 0, a.turned())
         };
-        let opened = self.bearing(simd).opening([first, self.shift_of(simd, seats, 1, b.turned())]);
+        let opened = self.jacobian(simd).opening([first, self.shift_of(simd, seats, 1, b.turned())]);
         [self.gaps[0].load(simd) + opened[0], self.gaps[1].load(simd) + opened[1]]
     }
 }

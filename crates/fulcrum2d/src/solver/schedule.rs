@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::bodies::{self, BodyRows, Kick, Phase};
 use super::bounce::{Bounces, Groups};
-use super::direct::{Bench, System};
-use super::rows::Rows;
+use super::direct::{System, Workspace};
+use super::rows::ContactRows;
 use super::{Context, Pass, Reports, Scrutiny, Seats, Solver, Work, contacts, joints};
 use crate::base::math::Pose;
 use crate::base::team::{Team, lock};
@@ -23,7 +23,7 @@ pub(super) struct Scratch {
     velocities: Vec<SolverVelocity>,
     shifts: Vec<Pose>,
     bodies: Vec<BodyRows>,
-    rows: Vec<Rows>,
+    rows: Vec<ContactRows>,
     coasting: Vec<SolverVelocity>,
     late: Vec<Twist>,
     bounces: Bounces,
@@ -78,7 +78,7 @@ impl Run<'_> {
         grow(coasting, self.blocks * LANES, Twist::ZERO);
         grow(late, self.blocks * LANES, Twist::ZERO);
         self.kick_bodies(Kick::Begin { first: elapsed == 0.0 });
-        self.visit_systems(&|system, bench| system.give_back(bench, false));
+        self.visit_systems(&|system, workspace| system.give_back(workspace, false));
         let Scratch { coasting, late, shifts, bounces, bodies, rows, groups, .. } = &mut *self.scratch;
 
         let seats = Seats { velocities: Shared::new(coasting), late: Shared::new(late), shifts, bounces };
@@ -112,18 +112,18 @@ impl Run<'_> {
     }
 
     /// Visits the structures in turn.
-    fn visit_systems(&mut self, visit: &dyn Fn(&mut System, &mut Bench<'_, '_>)) {
+    fn visit_systems(&mut self, visit: &dyn Fn(&mut System, &mut Workspace<'_, '_>)) {
         let Scratch { velocities, late, shifts, rows, bounces, bodies, .. } = &mut *self.scratch;
 
         let seats = Seats { velocities: Shared::new(velocities), late: Shared::new(late), shifts, bounces };
-        let mut bench = Bench { context: &self.context, seats, batch: self.batch, rows, bodies };
-        self.systems.iter_mut().filter(|system| system.taken).for_each(|system| visit(system, &mut bench));
+        let mut workspace = Workspace { context: &self.context, seats, batch: self.batch, rows, bodies };
+        self.systems.iter_mut().filter(|system| system.taken).for_each(|system| visit(system, &mut workspace));
     }
 
     /// A pass that solves or relaxes in some substep.
     fn solve_constraints(&mut self, pass: Pass, substep: u32) {
         self.visit_constraints(pass);
-        self.visit_systems(&|system, bench| system.follow_pass(bench, substep, pass != Pass::Solve));
+        self.visit_systems(&|system, workspace| system.follow_pass(workspace, substep, pass != Pass::Solve));
     }
 
     fn solve(mut self, reports: &mut Reports) {
@@ -148,7 +148,7 @@ impl Run<'_> {
             }
             self.solve_constraints(Pass::Relax(elapsed), substep - 1);
         }
-        self.visit_systems(&|system, bench| system.give_back(bench, true));
+        self.visit_systems(&|system, workspace| system.give_back(workspace, true));
         self.visit_constraints(Pass::Finish);
         self.move_bodies(Phase::Store);
         reports.bounces.append(&mut lock(&self.scratch.bounces.strikes));
@@ -167,7 +167,7 @@ fn solve_batch(context: Context<'_>, (batch, work): (&mut Batch, &mut Work), scr
     grow(&mut scratch.velocities, blocks * LANES, Twist::ZERO);
     grow(&mut scratch.shifts, blocks * LANES, Pose::IDENTITY);
     grow(&mut scratch.bodies, blocks, BodyRows::default());
-    grow(&mut scratch.rows, batch.number_rows(), Rows::default());
+    grow(&mut scratch.rows, batch.number_rows(), ContactRows::default());
     scratch.bodies[1..].iter_mut().zip(batch.seat_blocks()).for_each(|(rows, seats)| rows.seats = seats);
     Run { context, batch, systems: &mut work.systems[..work.used], scratch, team, blocks }.solve(&mut work.reports);
 }
@@ -182,15 +182,15 @@ impl Solver {
         team: &mut Team,
         reports: &mut Reports,
     ) {
-        let (Self { workers, work, places }, Model { settings, bodies, joints, dt, .. }) = (self, model);
+        let (Self { workers, work, nodes }, Model { settings, bodies, joints, dt, .. }) = (self, model);
         for system in work.iter().flat_map(|work| &work.systems[..work.used]) {
-            places.resize(bodies.data.slots(), 0);
-            system.plan.bodies.iter().zip(0..).for_each(|(&body, place)| places[body as usize] = place);
+            nodes.resize(bodies.data.slots(), 0);
+            system.plan.bodies.iter().zip(0..).for_each(|(&body, node)| nodes[body as usize] = node);
         }
         workers.fit(team);
         graph.for_each_batch(bodies, work, team, |links, &tables, batch, team, worker| {
             let h = *dt / batch.0.substeps() as f32;
-            let context = Context { tables, settings, links, joints, places, scrutiny, dt: *dt, h, rate: 1.0 / h };
+            let context = Context { tables, settings, links, joints, nodes, scrutiny, dt: *dt, h, rate: 1.0 / h };
             solve_batch(context, batch, &mut workers.of(worker), team);
         });
         reports.bounces.clear();

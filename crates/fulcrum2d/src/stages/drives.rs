@@ -73,7 +73,7 @@ pub(crate) fn arrive(edit: &mut Edit<'_>, body: u32, from: Vec2, to: Vec2) {
 fn set_off(edit: &mut Edit<'_>, body: u32) {
     edit.model.bodies.status[body].state = State::Driven;
     edit.wake_around(body);
-    edit.rouse_pairs_of(body);
+    edit.activate_pairs_of(body);
 }
 
 pub(crate) fn stop_driving(edit: &mut Edit<'_>, body: u32) {

@@ -15,7 +15,7 @@ use crate::graph::View;
 use crate::model::Model;
 use crate::model::collider::Traits;
 use crate::solver::Strike;
-use crate::stages::screen::Meeting;
+use crate::stages::screen::PartPair;
 
 /// A leg that is a smaller share of the step than this has no velocity worth the name.
 pub(crate) const SHORTEST: f32 = 1e-2;
@@ -74,8 +74,8 @@ impl Encounter<'_> {
         self.view.model.colliders[self.colliders[0]].traits | self.view.model.colliders[self.colliders[1]].traits
     }
 
-    pub fn meeting(&self, parts: [u32; 2], relative: &Relative) -> Meeting<'_> {
-        Meeting::of(self.view, self.colliders, parts, relative.frame(self.origins()))
+    pub fn part_pair(&self, parts: [u32; 2], relative: &Relative) -> PartPair<'_> {
+        PartPair::of(self.view, self.colliders, parts, relative.frame(self.origins()))
     }
 
     /// Visits the pairs of parts that may meet within `duration`, given how they start.
@@ -84,8 +84,8 @@ impl Encounter<'_> {
             return visit([0, 0]);
         }
         let [a, b] = self.colliders.map(|collider| &self.view.model.colliders[collider].shape);
-        let (sweep, stray) = start.corridor(self.swings()[1], duration);
-        a.near_parts(b, depth, start.frame(self.origins()), sweep, stray + self.view.model.settings.slop, visit);
+        let (sweep, deviation) = start.corridor(self.swings()[1], duration);
+        a.near_parts(b, depth, start.frame(self.origins()), sweep, deviation + self.view.model.settings.slop, visit);
     }
 }
 

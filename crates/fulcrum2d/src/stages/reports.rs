@@ -4,7 +4,7 @@ use crate::base::sort::{indices_of, key_of};
 use crate::base::wide::Block;
 use crate::geometry::manifold::Geometry;
 use crate::graph::{Edit, Solved};
-use crate::model::events::Blow;
+use crate::model::events::Collision;
 use crate::solver::{Reports, Strike};
 
 /// Reports the contacts that began, ended or were hit, and breaks the joints that were overloaded. `order` is scratch.
@@ -34,6 +34,6 @@ fn digest_strike(edit: &mut Edit<'_>, Strike { pair, bodies, time, shifts, speed
         + if level { arms[0].lerp(arms[1], normal[1] / impulse) } else { arms[usize::from(gaps[1] < gaps[0])] };
     let hit = edit
         .model
-        .hit_of(colliders, &Blow { time, poses, point, normal: direction, speed, impulses: [impulse, tangent] });
+        .hit_of(colliders, &Collision { time, poses, point, normal: direction, speed, impulses: [impulse, tangent] });
     edit.events.hits.push(hit);
 }

@@ -123,8 +123,8 @@ pub(crate) fn route(model: &Model, colliders: [u32; 2], near: &Near, spent: &Spe
     let bullet = near.manifold.time > 0.0
         && near.travel > 0.25 * settings.unit
         && near.travel > 2.0 * BULLET_WIDTHS * model.bodies.least_thickness([a.body, b.body])
-        && !model.is_tethered(a.body)
-        && !model.is_tethered(b.body);
+        && !model.needs_solver(a.body)
+        && !model.needs_solver(b.body);
 
     match (sticks, bullet) {
         (false, false) => Route::Solver,

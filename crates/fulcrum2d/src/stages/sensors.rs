@@ -20,13 +20,13 @@ fn final_gap(encounter: &Encounter<'_>) -> f32 {
     let (relative, range) =
         (encounter.relative_at(encounter.view.model.dt), 4.0 * encounter.view.model.settings.margin);
     if !encounter.traits().contains(Traits::COMPOUND) {
-        return encounter.meeting([0, 0], &relative).collide().gap;
+        return encounter.part_pair([0, 0], &relative).collide().gap;
     }
     let ([a, b], mut least) =
         (encounter.colliders.map(|collider| &encounter.view.model.colliders[collider].shape), range);
     a.near_parts(b, Depth::Solid, relative.frame(encounter.origins()), Vec2::ZERO, range, |parts| {
         if least >= -range {
-            least = least.at_most(encounter.meeting(parts, &relative).collide().gap);
+            least = least.at_most(encounter.part_pair(parts, &relative).collide().gap);
         }
     });
     least
@@ -42,7 +42,7 @@ fn crosses(encounter: &Encounter<'_>, from: f32, until: f32) -> bool {
                 return;
             }
             let relative = encounter.relative_at(time);
-            let patch = encounter.meeting(parts, &relative).collide();
+            let patch = encounter.part_pair(parts, &relative).collide();
             crossed = patch.gap < 0.0;
             time += relative.safe_time(
                 patch.normal,

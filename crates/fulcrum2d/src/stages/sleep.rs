@@ -2,23 +2,23 @@
 
 use glam::Vec2;
 
-use crate::graph::{Edit, Efforts, Graph, Solved};
+use crate::graph::{Edit, FreedomImpulses, Graph, Solved};
 use crate::model::Model;
 use crate::model::body::State;
 use crate::model::joint::Freedom;
 
 /// Puts to sleep the islands whose bodies have all rested long enough, given those that the solver found so.
-pub(crate) fn put_islands_to_sleep(edit: &mut Edit<'_>, drowsy: &mut Vec<u32>) {
-    // An impact since the solve may have woken a body that was drowsy then.
-    drowsy.retain(|&body| edit.model.bodies.moves[body].rest_time() > 0.0);
-    edit.for_each_resting_island(drowsy, |edit, island| {
+pub(crate) fn put_islands_to_sleep(edit: &mut Edit<'_>, resting: &mut Vec<u32>) {
+    // An impact since the solve may have woken a body that was resting then.
+    resting.retain(|&body| edit.model.bodies.moves[body].rest_time() > 0.0);
+    edit.for_each_resting_island(resting, |edit, island| {
         if is_kept_awake(edit.model, edit.graph, island) {
             edit.for_each_member(island, Edit::wake);
         } else {
             edit.sleep_island(island);
         }
     });
-    drowsy.clear();
+    resting.clear();
     edit.merge_small_batches();
 }
 
@@ -53,10 +53,10 @@ fn conveys(Solved { block, lane, .. }: Solved<'_>, velocity: Vec2) -> bool {
 /// Whether a joint's motor is on and is neither stalled nor against a limit.
 fn is_motor_turning(model: &Model, graph: &Graph, joint: u32) -> bool {
     let Some(rows) = model.joint_rows(&model.joints[joint]) else { return false };
-    let memory = || graph.joint_memory(joint);
-    let turns = |freedom: Freedom, efforts: Efforts| {
-        efforts.limit == 0.0 && efforts.motor.abs() < 0.999 * freedom.max_effort * memory().substep
+    let state = || graph.joint_state(joint);
+    let turns = |freedom: Freedom, impulses: FreedomImpulses| {
+        impulses.limit == 0.0 && impulses.motor.abs() < 0.999 * freedom.max_effort * state().substep
     };
-    rows.turning.speed != 0.0 && turns(rows.turning, memory().turning)
-        || rows.sliding.speed != 0.0 && turns(rows.sliding, memory().sliding)
+    rows.turning.speed != 0.0 && turns(rows.turning, state().turning)
+        || rows.sliding.speed != 0.0 && turns(rows.sliding, state().sliding)
 }

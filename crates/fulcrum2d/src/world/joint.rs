@@ -83,12 +83,12 @@ impl<'w> Joint<'w> {
 
     /// Its mean force on the second body over the last step, in kg·units/s².
     pub fn force(self) -> Vec2 {
-        self.world.graph.joint_memory(self.index).load.linear
+        self.world.graph.joint_state(self.index).load.linear
     }
 
     /// Its mean torque on the second body, about that body's anchor, in kg·units²/s².
     pub fn torque(self) -> f32 {
-        self.world.graph.joint_memory(self.index).load.angular
+        self.world.graph.joint_state(self.index).load.angular
     }
 
     /// The value that you gave it.

@@ -172,7 +172,7 @@ impl World {
         // Queries between steps then need nothing more.
         edit.broad.predict_layer(edit.model, Layer::Awake, team);
         timings.lap(Stage::Bounds);
-        put_islands_to_sleep(edit, &mut reports.drowsy);
+        put_islands_to_sleep(edit, &mut reports.resting);
         finish_drives(edit);
         retire_runaways(edit, &mut reports.runaways);
         timings.lap(Stage::Islands);

@@ -87,7 +87,7 @@ pub(crate) enum Depth {
 }
 
 /// A walk down two trees at once, in the frame of the first.
-struct Meeting<'a, F> {
+struct Traversal<'a, F> {
     trees: [&'a [Node]; 2],
     other: &'a Shape,
     depth: Depth,
@@ -97,7 +97,7 @@ struct Meeting<'a, F> {
     visit: F,
 }
 
-impl<F: FnMut([u32; 2])> Meeting<'_, F> {
+impl<F: FnMut([u32; 2])> Traversal<'_, F> {
     /// The space that a node of the second tree may come to occupy.
     fn region(&self, node: u32) -> Aabb {
         let node = self.trees[1][node as usize];
@@ -173,8 +173,8 @@ impl Shape {
         let tree = |i: usize, shape: &Shape| if shape.compound.is_some() { None } else { Some(&lone[i][..]) };
         let trees = [tree(0, self).unwrap_or(self.nodes(depth)), tree(1, other).unwrap_or(other.nodes(depth))];
         let reach = distance + self.radius + other.radius;
-        let mut meeting = Meeting { trees, other, depth, pose, sweep, reach, visit };
-        meeting.descend(0, 0, meeting.region(0));
+        let mut traversal = Traversal { trees, other, depth, pose, sweep, reach, visit };
+        traversal.descend(0, 0, traversal.region(0));
     }
 
     /// A compound's tree.

@@ -7,7 +7,7 @@ use crate::base::math::NONE;
 use crate::base::saved::{Checked, ensure};
 use crate::graph::batches::{color_of, zone_of};
 use crate::graph::zones::MAX_ZONES;
-use crate::graph::{Seat, is_anchored, is_overflow};
+use crate::graph::{JointPlace, is_anchored, is_overflow};
 use crate::model::body::State;
 use crate::model::joint::JointData;
 
@@ -51,24 +51,24 @@ impl Checker<'_> {
         ensure(agree, "a body is wrong about the colors of its contacts")
     }
 
-    fn joint_at(&self, joint: u32, seat: Seat) -> Checked<&JointData> {
+    fn joint_at(&self, joint: u32, place: JointPlace) -> Checked<&JointData> {
         self.model
             .joints
             .get(joint)
-            .filter(|_| self.graph.links.joints[joint] == seat)
+            .filter(|_| self.graph.links.joints[joint] == place)
             .ok_or("a record is not at its joint's seat")
     }
 
-    pub(super) fn check_joint_seats(&self) -> Checked {
+    pub(super) fn check_joint_places(&self) -> Checked {
         let mut seated = 0;
         for joint in self.model.joints.indices() {
             let data = &self.model.joints[joint];
             let enabled = data.bodies.iter().all(|&body| self.model.bodies.status[body].state != State::Disabled);
             let acts = enabled && self.dynamic_among(data.bodies).next().is_some();
             let fits = match self.graph.links.joints[joint] {
-                Seat::Detached => !acts,
-                Seat::Parked => acts && self.batch_of_link(data.bodies)? == NONE,
-                Seat::Lane { batch, .. } | Seat::Linkage { batch, .. } => {
+                JointPlace::Detached => !acts,
+                JointPlace::Parked => acts && self.batch_of_link(data.bodies)? == NONE,
+                JointPlace::Lane { batch, .. } | JointPlace::Linkage { batch, .. } => {
                     seated += 1;
                     acts && self.batch_of_link(data.bodies)? == batch
                 }
@@ -81,23 +81,25 @@ impl Checker<'_> {
             ensure(sorted, "the sets of joints are out of order")?;
             for set in &data.joints {
                 for (lane, index) in set.lanes.iter().zip(0..) {
-                    let joint =
-                        self.joint_at(lane.joint, Seat::Lane { batch, color: set.color, kernel: set.kernel, index })?;
+                    let joint = self.joint_at(
+                        lane.joint,
+                        JointPlace::Lane { batch, color: set.color, kernel: set.kernel, index },
+                    )?;
                     ensure(
                         lane.bodies == joint.bodies && lane.guest_seats == [0; 2],
                         "a joint's lane has the wrong bodies",
                     )?;
-                    // The kernels write to the seat of any body that yields.
+                    // The kernels write to the seat of any body that has an inverse mass.
                     let may_write = |side: usize| self.model.bodies.is_dynamic(lane.bodies[side]);
                     ensure(
-                        (0..2).all(|side| may_write(side) || lane.yields[side].x == 0.0),
+                        (0..2).all(|side| may_write(side) || lane.inverse_masses[side].x == 0.0),
                         "a joint moves what cannot yield",
                     )?;
                 }
                 records += set.lanes.len();
             }
             for (linkage, index) in data.linkages.iter().zip(0..) {
-                self.joint_at(linkage.joint, Seat::Linkage { batch, index })?;
+                self.joint_at(linkage.joint, JointPlace::Linkage { batch, index })?;
             }
             records += data.linkages.len();
         }
@@ -108,7 +110,7 @@ impl Checker<'_> {
         for body in self.model.bodies.indices() {
             let (data, mut colors, mut mask) = (&self.model.bodies.data[body], FxHashSet::default(), 0);
             for &joint in data.joints.iter().filter(|_| self.model.bodies.is_dynamic(body)) {
-                if let Seat::Lane { color, .. } = self.graph.links.joints[joint] {
+                if let JointPlace::Lane { color, .. } = self.graph.links.joints[joint] {
                     ensure(color < u32::MAX / 2, "a joint's color is out of range")?;
                     ensure(colors.insert(color), "a body has two joints of one color")?;
                     mask |= 1u64.unbounded_shl(color);

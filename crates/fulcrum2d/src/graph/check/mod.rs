@@ -12,7 +12,7 @@ mod islands;
 mod pairs;
 
 use crate::base::saved::{Checked, ensure};
-use crate::graph::{Graph, Seat};
+use crate::graph::{Graph, JointPlace};
 use crate::model::Model;
 
 struct Checker<'a> {
@@ -28,7 +28,7 @@ impl Graph {
         ensure(by_body == [model.bodies.data.slots(); 3], "a table of bodies has the wrong length")?;
         let by_joint = [links.joints.0.len(), self.parked.0.len()];
         ensure(by_joint == [model.joints.slots(); 2], "a table of joints has the wrong length")?;
-        let is_detached = |joint: u32| model.joints.is_live(joint) || links.joints[joint] == Seat::Detached;
+        let is_detached = |joint: u32| model.joints.is_live(joint) || links.joints[joint] == JointPlace::Detached;
         ensure((0..by_joint[0] as u32).all(is_detached), "a joint that is gone has a place")?;
         checker.check_islands()?;
         checker.check_seats()?;
@@ -37,7 +37,7 @@ impl Graph {
         checker.check_edges()?;
         checker.check_places()?;
         checker.check_contact_colors()?;
-        checker.check_joint_seats()?;
+        checker.check_joint_places()?;
         checker.check_joint_colors()
     }
 }

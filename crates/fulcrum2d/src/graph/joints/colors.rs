@@ -9,7 +9,7 @@ use crate::model::Model;
 use crate::model::joint::Kernel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Seat {
+pub(crate) enum JointPlace {
     /// A body is disabled, or neither is dynamic.
     Detached,
     /// It links its bodies, but is in no batch.
@@ -26,11 +26,11 @@ pub(crate) enum Seat {
     },
 }
 
-stored!(enum Seat { 0 => Detached, 1 => Parked, 2 => Lane { batch, color, kernel, index }, 3 => Linkage { batch, index } });
+stored!(enum JointPlace { 0 => Detached, 1 => Parked, 2 => Lane { batch, color, kernel, index }, 3 => Linkage { batch, index } });
 
 /// Where a joint is in its batch.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum JointPlace {
+pub(crate) enum JointIndex {
     Lane { set: u32, index: u32 },
     Linkage(u32),
 }
@@ -51,13 +51,13 @@ pub(super) fn find_set(sets: &[JointSet], color: u32, kernel: Kernel) -> Result<
 
 impl Batch {
     /// Where a joint that is in this batch is.
-    pub fn place_of(&self, joint: Seat) -> Option<JointPlace> {
+    pub fn index_of(&self, joint: JointPlace) -> Option<JointIndex> {
         match joint {
-            Seat::Lane { color, kernel, index, .. } => {
-                Some(JointPlace::Lane { set: find_set(&self.joints, color, kernel).ok()? as u32, index })
+            JointPlace::Lane { color, kernel, index, .. } => {
+                Some(JointIndex::Lane { set: find_set(&self.joints, color, kernel).ok()? as u32, index })
             }
-            Seat::Linkage { index, .. } => Some(JointPlace::Linkage(index)),
-            Seat::Detached | Seat::Parked => None,
+            JointPlace::Linkage { index, .. } => Some(JointIndex::Linkage(index)),
+            JointPlace::Detached | JointPlace::Parked => None,
         }
     }
 }
@@ -66,14 +66,14 @@ impl Links {
     /// Whether a joint is of a kind that is solved directly. A servo's force is bounded, so it has no need to be.
     pub fn is_rigid(&self, joint: u32) -> bool {
         match self.joints[joint] {
-            Seat::Lane { kernel, .. } => kernel != Kernel::Servo,
-            Seat::Linkage { .. } => true,
-            Seat::Detached | Seat::Parked => false,
+            JointPlace::Lane { kernel, .. } => kernel != Kernel::Servo,
+            JointPlace::Linkage { .. } => true,
+            JointPlace::Detached | JointPlace::Parked => false,
         }
     }
 
     pub fn is_weld(&self, joint: u32) -> bool {
-        matches!(self.joints[joint], Seat::Lane { kernel: Kernel::Weld, .. })
+        matches!(self.joints[joint], JointPlace::Lane { kernel: Kernel::Weld, .. })
     }
 
     /// The batch in which an attached joint belongs; [`NONE`] if its island sleeps.
@@ -97,13 +97,15 @@ impl Graph {
     }
 
     /// Where a joint is in its batch, if `body` is the first of its dynamic bodies.
-    pub fn link_of(&self, model: &Model, joint: u32, body: u32) -> Option<JointPlace> {
+    pub fn joint_index_from(&self, model: &Model, joint: u32, body: u32) -> Option<JointIndex> {
         let data = &model.joints[joint];
         if data.bodies[0] != body && model.bodies.is_dynamic(data.bodies[0]) {
             return None;
         }
-        let (Seat::Lane { batch, .. } | Seat::Linkage { batch, .. }) = self.links.joints[joint] else { return None };
-        self.batches[batch as usize].place_of(self.links.joints[joint])
+        let (JointPlace::Lane { batch, .. } | JointPlace::Linkage { batch, .. }) = self.links.joints[joint] else {
+            return None;
+        };
+        self.batches[batch as usize].index_of(self.links.joints[joint])
     }
 
     /// The lowest color that neither of a joint's dynamic bodies has.
@@ -113,15 +115,16 @@ impl Graph {
         if color < u64::BITS {
             return color;
         }
-        let after = |&joint: &u32| if let Seat::Lane { color, .. } = self.links.joints[joint] { color + 1 } else { 0 };
+        let after =
+            |&joint: &u32| if let JointPlace::Lane { color, .. } = self.links.joints[joint] { color + 1 } else { 0 };
         dynamic().flat_map(|body| model.bodies.data[body].joints.iter().map(after)).fold(color, u32::max)
     }
 }
 
 impl Edit<'_> {
     /// Moves a joint to its island's batch, if it is not there.
-    pub(in crate::graph) fn reseat_joint(&mut self, joint: u32) {
-        if !matches!(self.graph.links.joints[joint], Seat::Lane { batch, .. } | Seat::Linkage { batch, .. } if batch == self.graph.links.batch_of_joint(self.model, joint))
+    pub(in crate::graph) fn relocate_joint(&mut self, joint: u32) {
+        if !matches!(self.graph.links.joints[joint], JointPlace::Lane { batch, .. } | JointPlace::Linkage { batch, .. } if batch == self.graph.links.batch_of_joint(self.model, joint))
         {
             self.refresh_joint(joint);
         }
@@ -129,12 +132,12 @@ impl Edit<'_> {
 
     /// Builds a joint's lane again from its bodies' present masses and centers.
     pub(in crate::graph) fn refresh_joint(&mut self, joint: u32) {
-        self.unseat_joint(joint);
-        self.seat_joint(joint);
+        self.lift_joint(joint);
+        self.place_joint(joint);
     }
 
-    pub(super) fn seat_joint(&mut self, joint: u32) {
-        if self.graph.links.joints[joint] != Seat::Parked {
+    pub(super) fn place_joint(&mut self, joint: u32) {
+        if self.graph.links.joints[joint] != JointPlace::Parked {
             return;
         }
         let batch = self.graph.links.batch_of_joint(self.model, joint);
@@ -143,37 +146,37 @@ impl Edit<'_> {
         }
         let Some((kernel, lane)) = self.graph.lane_of(self.model, joint) else {
             let linkages = &mut self.graph.batches[batch as usize].linkages;
-            self.graph.links.joints[joint] = Seat::Linkage { batch, index: linkages.len() as u32 };
-            return linkages.push(Linkage { joint, memory: self.graph.parked[joint], ..Linkage::default() });
+            self.graph.links.joints[joint] = JointPlace::Linkage { batch, index: linkages.len() as u32 };
+            return linkages.push(Linkage { joint, state: self.graph.parked[joint], ..Linkage::default() });
         };
         let color = self.graph.free_color(self.model, lane.bodies);
         for body in lane.bodies.into_iter().filter(|&body| self.graph.links.nodes[body].is_dynamic()) {
             self.graph.joint_colors[body] |= 1u64.unbounded_shl(color);
         }
         self.graph.links.joints[joint] =
-            Seat::Lane { batch, color, kernel, index: self.graph.lanes_mut(batch, color, kernel).push(lane) };
+            JointPlace::Lane { batch, color, kernel, index: self.graph.lanes_mut(batch, color, kernel).push(lane) };
     }
 
-    pub(super) fn unseat_joint(&mut self, joint: u32) {
-        let seat = self.graph.links.joints[joint];
-        self.graph.parked[joint] = self.graph.joint_memory(joint);
-        let moved = match seat {
-            Seat::Detached | Seat::Parked => return,
-            Seat::Lane { batch, color, kernel, index } => {
+    pub(super) fn lift_joint(&mut self, joint: u32) {
+        let place = self.graph.links.joints[joint];
+        self.graph.parked[joint] = self.graph.joint_state(joint);
+        let moved = match place {
+            JointPlace::Detached | JointPlace::Parked => return,
+            JointPlace::Lane { batch, color, kernel, index } => {
                 for body in self.model.joints[joint].bodies {
                     self.graph.joint_colors[body] &= !1u64.unbounded_shl(color);
                 }
                 self.graph.lanes_mut(batch, color, kernel).swap_remove(index).map(|lane| lane.joint)
             }
-            Seat::Linkage { batch, index } => {
+            JointPlace::Linkage { batch, index } => {
                 let linkages = &mut self.graph.batches[batch as usize].linkages;
                 linkages.swap_remove(index as usize);
                 linkages.get(index as usize).map(|linkage| linkage.joint)
             }
         };
-        self.graph.links.joints[joint] = Seat::Parked;
+        self.graph.links.joints[joint] = JointPlace::Parked;
         if let Some(moved) = moved {
-            self.graph.links.joints[moved] = seat;
+            self.graph.links.joints[moved] = place;
         }
     }
 
@@ -183,7 +186,7 @@ impl Edit<'_> {
         for i in 0..self.model.bodies.driven.len() {
             let body = self.model.bodies.driven[i];
             self.for_each_joint(body, |edit, joint| {
-                if let Seat::Lane { batch, color, kernel, index } = edit.graph.links.joints[joint] {
+                if let JointPlace::Lane { batch, color, kernel, index } = edit.graph.links.joints[joint] {
                     let (side, seat) = (
                         usize::from(edit.model.joints[joint].bodies[1] == body),
                         edit.graph.batches[batch as usize].seat_guest(body),

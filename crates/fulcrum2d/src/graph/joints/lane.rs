@@ -11,14 +11,14 @@ use crate::model::joint::{Freedom, JointKind, JointRows, Kernel, LIMITS, MOTOR, 
 
 lane_record! {
     /// The impulses along a freedom.
-    struct Efforts / EffortsBlock {
+    struct FreedomImpulses / FreedomImpulsesBlock {
         pub spring: f32,
         pub motor: f32,
         pub limit: f32,
     }
 }
 
-impl Efforts {
+impl FreedomImpulses {
     /// Drops the impulses of features that a freedom no longer has.
     pub fn kept_for(self, freedom: &Freedom) -> Self {
         let kept = |feature: u32, impulse: f32| if freedom.features & feature != 0 { impulse } else { 0.0 };
@@ -26,7 +26,7 @@ impl Efforts {
     }
 }
 
-impl EffortsBlock {
+impl FreedomImpulsesBlock {
     #[inline(always)]
     pub fn total<S: Simd>(&self, simd: S) -> Wide<S> {
         self.spring.load(simd) + self.motor.load(simd) + self.limit.load(simd)
@@ -42,7 +42,7 @@ impl EffortsBlock {
 
 lane_record! {
     /// What a joint carries from step to step.
-    struct Memory / MemoryBlock {
+    struct JointState / JointStateBlock {
         /// The impulse in the directions that the kernel fixes: see [`Kernel`].
         pub impulse: Vec2,
         /// The mean force and torque on the second body. During a step, the impulses so far.
@@ -53,8 +53,8 @@ lane_record! {
         pub substep: f32,
         /// The impulse that keeps a weld from turning.
         pub weld_impulse: f32,
-        pub turning: Efforts,
-        pub sliding: Efforts,
+        pub turning: FreedomImpulses,
+        pub sliding: FreedomImpulses,
     }
 }
 
@@ -67,7 +67,7 @@ lane_record! {
         pub lent: u32,
         pub(in crate::graph) seats: [u32; 2],
         /// Each body's inverse mass and inverse inertia.
-        pub(in crate::graph) yields: [Vec2; 2],
+        pub(in crate::graph) inverse_masses: [Vec2; 2],
         /// From each center to its anchor, and from the first center to the second, at the start of the step.
         pub arms: [Vec2; 2],
         pub between: Vec2,
@@ -77,7 +77,7 @@ lane_record! {
         /// what is missing from those now that the bodies have moved.
         pub applied: Vec2,
         pub applied_moments: [f32; 2],
-        pub memory: Memory,
+        pub state: JointState,
 
         pub(in crate::graph) joint: u32,
         pub(in crate::graph) bodies: [u32; 2],
@@ -107,8 +107,8 @@ impl JointBlock {
 
     /// A kernel writes to the seats of the bodies that have an inverse mass.
     #[inline(always)]
-    pub fn yields(&self) -> &<[Vec2; 2] as Field>::Block {
-        &self.yields
+    pub fn inverse_masses(&self) -> &<[Vec2; 2] as Field>::Block {
+        &self.inverse_masses
     }
 
     #[inline(always)]
@@ -143,12 +143,12 @@ pub(crate) fn unwound<R: Real>(guess: R, rotation: R::Vec) -> R {
 /// It must be at one point for both bodies, or the two ends of a joint that is open would make a couple, and change the
 /// angular momentum. The body that swings on the longer arm hardly notices the shift, so the point is at the other's anchor:
 /// the pivot of a pendulum, or the center of a wheel.
-fn share_of(arms: [Vec2; 2], yields: [Vec2; 2]) -> f32 {
-    let [a, b] = [0, 1].map(|i| arms[i].length_squared() * yields[i].y + 0.01 * yields[1 - i].x);
+fn share_of(arms: [Vec2; 2], inverse_masses: [Vec2; 2]) -> f32 {
+    let [a, b] = [0, 1].map(|i| arms[i].length_squared() * inverse_masses[i].y + 0.01 * inverse_masses[1 - i].x);
     a * (a + b).inverse()
 }
 
-impl Memory {
+impl JointState {
     /// What is still true after the joint's settings change.
     pub fn kept_for(self, kind: &JointKind) -> Self {
         // A weld changes kernel with its springs.
@@ -159,20 +159,20 @@ impl Memory {
 impl Graph {
     pub(super) fn lane_of(&self, model: &Model, index: u32) -> Option<(Kernel, JointLane)> {
         let joint = &model.joints[index];
-        let (JointRows { kernel, turning, sliding }, memory) = (model.joint_rows(joint)?, self.parked[index]);
+        let (JointRows { kernel, turning, sliding }, state) = (model.joint_rows(joint)?, self.parked[index]);
         let mut anchors = joint.mounting.anchors;
         anchors[0] = model.aim_of(joint);
         let anchors = [0, 1].map(|i| anchors[i] - model.bodies.local_center(joint.bodies[i]));
-        let yields = joint.bodies.map(|body| {
-            if self.links.nodes[body].is_dynamic() { model.bodies.inertias[body].yields() } else { Vec2::ZERO }
+        let inverse_masses = joint.bodies.map(|body| {
+            if self.links.nodes[body].is_dynamic() { model.bodies.inertias[body].inverse_masses() } else { Vec2::ZERO }
         });
         let lane = JointLane {
-            yields,
-            share: if matches!(kernel, Kernel::Hinge | Kernel::Weld) { share_of(anchors, yields) } else { 1.0 },
-            memory: Memory {
-                turning: memory.turning.kept_for(&turning),
-                sliding: memory.sliding.kept_for(&sliding),
-                ..memory
+            inverse_masses,
+            share: if matches!(kernel, Kernel::Hinge | Kernel::Weld) { share_of(anchors, inverse_masses) } else { 1.0 },
+            state: JointState {
+                turning: state.turning.kept_for(&turning),
+                sliding: state.sliding.kept_for(&sliding),
+                ..state
             },
             joint: index,
             bodies: joint.bodies,

@@ -7,7 +7,7 @@ use crate::base::math::NONE;
 use crate::base::saved::stored;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
-use crate::graph::{Graph, Memory};
+use crate::graph::{Graph, JointState};
 use crate::model::Model;
 use crate::model::body::{NOBODY, State};
 use crate::model::joint::{Gear, JointData, JointKind};
@@ -26,8 +26,8 @@ pub(crate) struct Term {
 pub(crate) struct Linkage {
     pub joint: u32,
     /// The impulse is `impulse.x`.
-    pub memory: Memory,
-    /// The body of each term, if it yields.
+    pub state: JointState,
+    /// The body of each term, if it is dynamic.
     pub moved: [u32; 4],
     /// Whether it is lent to the direct solve.
     pub lent: bool,
@@ -44,7 +44,7 @@ pub(crate) struct Linkage {
     pub total: f32,
 }
 
-stored!(Linkage { joint, memory } scratch { moved, lent, bodies, terms, mass, error, rope, leverage, strength, total });
+stored!(Linkage { joint, state } scratch { moved, lent, bodies, terms, mass, error, rope, leverage, strength, total });
 
 /// A quantity, and how each of two bodies' motion changes it.
 type Coordinate = (f32, [BodyRow; 2]);
@@ -141,11 +141,11 @@ impl Graph {
         linkage.bodies = joint.bodies;
         linkage.terms = rows.map(|(body, row)| match model.bodies.status.0.get(body as usize).map(|node| node.state) {
             Some(State::Awake) if self.links.batch_of(body) as usize == batch => {
-                let yields = model.bodies.inertias[body].yields();
+                let inverse_masses = model.bodies.inertias[body].inverse_masses();
                 Term {
                     seat: self.links.seats[body],
                     row,
-                    answer: Twist::new(row.linear * yields.x, row.angular * yields.y),
+                    answer: Twist::new(row.linear * inverse_masses.x, row.angular * inverse_masses.y),
                 }
             }
             Some(State::Driven) => Term { seat: self.batches[batch].seat_guest(body), row, answer: Twist::ZERO },

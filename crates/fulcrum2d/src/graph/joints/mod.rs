@@ -5,8 +5,8 @@ mod lane;
 mod linkage;
 
 use colors::find_set;
-pub(crate) use colors::{JointPlace, JointSet, Seat};
-pub(crate) use lane::{Efforts, EffortsBlock, JointBlock, Memory, unwound};
+pub(crate) use colors::{JointIndex, JointPlace, JointSet};
+pub(crate) use lane::{FreedomImpulses, FreedomImpulsesBlock, JointBlock, JointState, unwound};
 pub(crate) use linkage::Linkage;
 
 use crate::base::arena::JointId;
@@ -23,9 +23,9 @@ use crate::model::joint::{JointData, JointDef, JointKind};
 impl Graph {
     /// Makes room for a new joint, which is detached, and has turned through some angle.
     pub fn add_joint(&mut self, joint: u32, angle: f32) {
-        assert!(self.links.joints.0.get(joint as usize).is_none_or(|&old| old == Seat::Detached));
-        self.links.joints.put(joint, Seat::Detached);
-        self.parked.put(joint, Memory { angle, ..Memory::default() });
+        assert!(self.links.joints.0.get(joint as usize).is_none_or(|&old| old == JointPlace::Detached));
+        self.links.joints.put(joint, JointPlace::Detached);
+        self.parked.put(joint, JointState { angle, ..JointState::default() });
     }
 
     /// The second body's angle relative to the first, less the reference angle, in radians. Whole turns count.
@@ -33,7 +33,7 @@ impl Graph {
         let data = &model.joints[joint];
         let [a, b] = data.bodies.map(|body| model.bodies.poses[body].rotation);
         let reference = rotation_of(data.mounting.reference_angle.into());
-        unwound::<f32>(self.joint_memory(joint).angle, reference.unrotate(a.unrotate(b)))
+        unwound::<f32>(self.joint_state(joint).angle, reference.unrotate(a.unrotate(b)))
     }
 
     /// Checks a description, and fills in what it leaves to the present pose.
@@ -45,14 +45,15 @@ impl Graph {
         Ok(data)
     }
 
-    pub fn joint_memory(&self, joint: u32) -> Memory {
+    pub fn joint_state(&self, joint: u32) -> JointState {
         match self.links.joints[joint] {
-            Seat::Lane { batch, color, kernel, index } => {
+            JointPlace::Lane { batch, color, kernel, index } => {
                 let sets = &self.batches[batch as usize].joints;
-                find_set(sets, color, kernel).map_or_else(|_| Memory::default(), |at| sets[at].lanes.get(index).memory)
+                find_set(sets, color, kernel)
+                    .map_or_else(|_| JointState::default(), |at| sets[at].lanes.get(index).state)
             }
-            Seat::Linkage { batch, index } => self.batches[batch as usize].linkages[index as usize].memory,
-            Seat::Detached | Seat::Parked => self.parked[joint],
+            JointPlace::Linkage { batch, index } => self.batches[batch as usize].linkages[index as usize].state,
+            JointPlace::Detached | JointPlace::Parked => self.parked[joint],
         }
     }
 }
@@ -82,13 +83,13 @@ impl Edit<'_> {
             return Err(Error::Unsupported("a joint cannot change its bodies or its kind; make a new one"));
         }
         new.bodies.into_iter().for_each(|body| self.wake(body));
-        self.unseat_joint(joint);
+        self.lift_joint(joint);
         let old = &self.model.joints[joint];
         let collides_differently = old.collide_connected != new.collide_connected;
         let constant = if old.kind == new.kind { old.constant } else { new.constant };
         self.graph.parked[joint] = self.graph.parked[joint].kept_for(&new.kind);
         self.model.joints[joint] = JointData { stuck: old.stuck, constant, ..new };
-        self.seat_joint(joint);
+        self.place_joint(joint);
         self.model.joints[joint].bodies.into_iter().for_each(|body| self.claim_for_change(body));
         if collides_differently {
             self.review_contacts_across(joint);
@@ -101,7 +102,7 @@ impl Edit<'_> {
         // A gear goes with a joint that broke before it.
         let Some(data) = self.model.joints.get(joint) else { return };
         let ([body_a, body_b], load) =
-            (data.bodies.map(|body| self.model.bodies.id(body)), self.graph.joint_memory(joint).load);
+            (data.bodies.map(|body| self.model.bodies.id(body)), self.graph.joint_state(joint).load);
         self.events.joints_broken.push(JointBroken {
             joint: JointId(self.model.joints.handle(joint)),
             body_a,
@@ -115,10 +116,10 @@ impl Edit<'_> {
 
     /// Has a joint start the next solve from no impulses.
     pub fn forget_impulses(&mut self, joint: u32) {
-        self.unseat_joint(joint);
-        let Memory { angle, load, .. } = self.graph.parked[joint];
-        self.graph.parked[joint] = Memory { angle, load, ..Memory::default() };
-        self.seat_joint(joint);
+        self.lift_joint(joint);
+        let JointState { angle, load, .. } = self.graph.parked[joint];
+        self.graph.parked[joint] = JointState { angle, load, ..JointState::default() };
+        self.place_joint(joint);
     }
 
     pub fn destroy_joint(&mut self, joint: u32) {
@@ -155,22 +156,22 @@ impl Edit<'_> {
     pub fn attach_joint(&mut self, joint: u32) {
         let bodies = self.model.joints[joint].bodies;
         let dynamic = bodies.map(|body| self.model.bodies.is_dynamic(body));
-        if self.graph.links.joints[joint] == Seat::Detached
+        if self.graph.links.joints[joint] == JointPlace::Detached
             && bodies.iter().all(|&body| self.model.bodies.status[body].state != State::Disabled)
             && dynamic.contains(&true)
         {
             self.add_link(bodies);
-            self.graph.links.joints[joint] = Seat::Parked;
-            self.seat_joint(joint);
+            self.graph.links.joints[joint] = JointPlace::Parked;
+            self.place_joint(joint);
             self.claim_for_change(bodies[usize::from(dynamic[1])]);
         }
     }
 
     pub fn detach_joint(&mut self, joint: u32) {
-        self.unseat_joint(joint);
+        self.lift_joint(joint);
         self.cut_link(self.model.joints[joint].bodies);
         self.model.joints[joint].bodies.into_iter().for_each(|body| self.claim_for_change(body));
-        self.graph.links.joints[joint] = Seat::Detached;
-        self.graph.parked[joint] = Memory { angle: self.graph.parked[joint].angle, ..Memory::default() };
+        self.graph.links.joints[joint] = JointPlace::Detached;
+        self.graph.parked[joint] = JointState { angle: self.graph.parked[joint].angle, ..JointState::default() };
     }
 }

@@ -95,7 +95,7 @@ impl Model {
     }
 
     /// The change of speed, at a point of a body, that a unit impulse along a direction makes there.
-    pub fn give_at(&self, body: u32, point: Vec2, direction: Vec2) -> f32 {
+    pub fn inverse_mass_at(&self, body: u32, point: Vec2, direction: Vec2) -> f32 {
         let (inertia, lever) =
             (self.bodies.inertias[body], (point - self.bodies.poses[body].position).perp_dot(direction));
         inertia.inverse_mass + inertia.inverse_inertia * lever * lever

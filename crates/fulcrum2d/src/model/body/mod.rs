@@ -41,7 +41,7 @@ record!(Inertia [inverse_mass, inverse_inertia, linear_damping, angular_damping]
 
 impl Inertia {
     /// The inverse mass and the inverse inertia.
-    pub fn yields(self) -> Vec2 {
+    pub fn inverse_masses(self) -> Vec2 {
         Vec2::new(self.inverse_mass, self.inverse_inertia)
     }
 }

@@ -26,12 +26,12 @@ pub(crate) enum Kernel {
     /// The anchors across the axis.
     Slot,
     /// Nothing. Its sliding freedom runs between the anchors.
-    Tether,
+    Distance,
     /// Nothing. It pulls the anchors together, along x and y, as its sliding freedom says.
     Servo,
 }
 
-stored!(enum Kernel { 0 => Hinge, 1 => Weld, 2 => Slider, 3 => Slot, 4 => Tether, 5 => Servo });
+stored!(enum Kernel { 0 => Hinge, 1 => Weld, 2 => Slider, 3 => Slot, 4 => Distance, 5 => Servo });
 
 pub(crate) const SPRING: u32 = 1;
 
@@ -115,7 +115,7 @@ impl Model {
                 } else {
                     k.limits.map(|[low, high]| [if low > 0.0 { low } else { -crate::base::error::LARGEST }, high])
                 };
-                (Kernel::Tether, free, Freedom::new(limits, k.motor, k.spring, length))
+                (Kernel::Distance, free, Freedom::new(limits, k.motor, k.spring, length))
             }
             JointKind::Weld(Weld { spring: None, linear_spring: None }) => (Kernel::Weld, free, free),
             JointKind::Weld(Weld { spring, linear_spring: None }) => {
@@ -159,12 +159,12 @@ impl Model {
 
     /// Whether a dynamic body has a joint that only the solver can answer for: one to another dynamic
     /// body, or one with a motor or limits.
-    pub fn is_tethered(&self, body: u32) -> bool {
-        let tethers = |joint: &JointData| {
+    pub fn needs_solver(&self, body: u32) -> bool {
+        let needs = |joint: &JointData| {
             self.bodies.is_dynamic(joint.other(body))
                 || self.joint_rows(joint).is_some_and(|rows| rows.is_driven_or_limited())
         };
-        self.is_jointed(body) && self.bodies.data[body].joints.iter().any(|&joint| tethers(&self.joints[joint]))
+        self.is_jointed(body) && self.bodies.data[body].joints.iter().any(|&joint| needs(&self.joints[joint]))
     }
 
     /// Whether a hinge has a motor that would throw it past its limits, were they solved in turn with its pin.
@@ -204,8 +204,8 @@ impl Model {
                 Kernel::Hinge => &[along(Vec2::X), along(Vec2::Y)],
                 Kernel::Slider => &[turn, across],
                 Kernel::Slot => &[across],
-                Kernel::Tether if is_taut() => &[along((anchors[1] - anchors[0]).normalize_or_zero())],
-                Kernel::Tether | Kernel::Servo => &[],
+                Kernel::Distance if is_taut() => &[along((anchors[1] - anchors[0]).normalize_or_zero())],
+                Kernel::Distance | Kernel::Servo => &[],
             };
             rows.iter().copied().for_each(&mut visit);
         }

@@ -1,7 +1,7 @@
 //! Bounces sixteen at a time. Each contact is resolved by itself, which is exact for a lone pair and adds no
 //! energy to a pile.
 
-use super::{Course, Responses, SIMULTANEOUS, noted_speed, threshold};
+use super::{Approach, Delassus, SIMULTANEOUS, noted_speed, threshold};
 use crate::base::team::lock;
 use crate::base::twist::{Padding, Twist};
 use crate::base::wide::{
@@ -9,29 +9,29 @@ use crate::base::wide::{
     store_records,
 };
 use crate::graph::{Color, ContactBlock, WatchBlock};
-use crate::solver::rows::{Bearing, Rows, load_half};
-use crate::solver::{Context, Ends, Seats, Strike};
+use crate::solver::rows::{ContactRows, Jacobian, load_half};
+use crate::solver::{BodyPair, Context, Seats, Strike};
 
 /// The most bounces of one contact in a substep, as when a box lands on one corner and then on the other.
 const MAX_BOUNCES: usize = 3;
 
 /// One block's contacts, on their way into a substep.
-struct Meeting<S: Simd> {
-    bearing: Bearing<Wide<S>>,
+struct Approaching<S: Simd> {
+    jacobian: Jacobian<Wide<S>>,
     tangent_levers: [Wide<S>; 2],
-    coasting: Ends<Wide<S>>,
-    late: Ends<Wide<S>, Padding>,
+    coasting: BodyPair<Wide<S>>,
+    late: BodyPair<Wide<S>, Padding>,
     /// How far each body has moved in this step, less `h` times its late velocity.
     shifts: [Twist<Wide<S>>; 2],
 }
 
-impl<S: Simd> Meeting<S> {
+impl<S: Simd> Approaching<S> {
     #[inline(always)]
-    fn responses(&self) -> Responses<Wide<S>> {
-        let ([a, b], [p, q], t) = (self.coasting.yields, self.bearing.levers, self.tangent_levers);
+    fn delassus(&self) -> Delassus<Wide<S>> {
+        let ([a, b], [p, q], t) = (self.coasting.inverse_masses, self.jacobian.levers, self.tangent_levers);
         let (linear, turned) = (a.x + b.x, [[p[0] * a.y, p[1] * a.y], [q[0] * b.y, q[1] * b.y]]);
         let [u, v] = turned;
-        Responses {
+        Delassus {
             normal: [linear + u[0] * p[0] + v[0] * q[0], linear + u[1] * p[1] + v[1] * q[1]],
             coupling: linear + u[0] * p[1] + v[0] * q[1],
             tangent: linear + t[0] * t[0] * a.y + t[1] * t[1] * b.y,
@@ -46,9 +46,9 @@ fn fetch<S: Simd>(
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    (rows, half): (&Rows, usize),
+    (rows, half): (&ContactRows, usize),
     elapsed: f32,
-) -> Meeting<S> {
+) -> Approaching<S> {
     let zero = splat(simd, 0.0);
     let nothing = Twist::new(Xy { x: zero, y: zero }, zero);
     let (mut coasting, mut late, mut shifts) = ([nothing.with_turned(zero); 2], [nothing; 2], [nothing; 2]);
@@ -64,24 +64,24 @@ fn fetch<S: Simd>(
     }
     let ([x, y], a, b) = (
         load_half(simd, &rows.normal, half),
-        load_half(simd, &rows.yields[0], half),
-        load_half(simd, &rows.yields[1], half),
+        load_half(simd, &rows.inverse_masses[0], half),
+        load_half(simd, &rows.inverse_masses[1], half),
     );
-    let mut yields = [Xy { x: a[0], y: a[1] }, Xy { x: b[0], y: b[1] }];
+    let mut inverse_masses = [Xy { x: a[0], y: a[1] }, Xy { x: b[0], y: b[1] }];
     if color.overflow {
-        yields = [
-            yields[0] * rows.sharers_of(simd, 0, half).inverse(),
-            yields[1] * rows.sharers_of(simd, 1, half).inverse(),
+        inverse_masses = [
+            inverse_masses[0] * rows.sharers_of(simd, 0, half).inverse(),
+            inverse_masses[1] * rows.sharers_of(simd, 1, half).inverse(),
         ];
     }
-    Meeting {
-        bearing: Bearing {
+    Approaching {
+        jacobian: Jacobian {
             normal: Xy { x, y },
             levers: [load_half(simd, &rows.levers[0], half), load_half(simd, &rows.levers[1], half)],
         },
         tangent_levers: load_half(simd, &rows.tangent_levers, half),
-        coasting: Ends { velocities: coasting, yields },
-        late: Ends { velocities: late, yields },
+        coasting: BodyPair { velocities: coasting, inverse_masses },
+        late: BodyPair { velocities: late, inverse_masses },
         shifts,
     }
 }
@@ -118,25 +118,25 @@ fn bounce<S: Simd>(
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    (rows, half): (&mut Rows, usize),
+    (rows, half): (&mut ContactRows, usize),
     (contact, watch): (&ContactBlock, &WatchBlock),
     elapsed: f32,
     chosen: u8,
 ) {
     let (surface, zero, h) = (&contact.surface, splat(simd, 0.0), context.h);
-    let mut meeting = fetch(simd, context, seats, color, (rows, half), elapsed);
-    let (bearing, levers) = (meeting.bearing, meeting.tangent_levers);
+    let mut pairs = fetch(simd, context, seats, color, (rows, half), elapsed);
+    let (jacobian, levers) = (pairs.jacobian, pairs.tangent_levers);
     // Two dynamic bodies fall alike.
     let scale = if color.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).gravity_scale() } else { zero };
-    let fall = bearing.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
+    let fall = jacobian.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
     let (starts, paired) = (load_half(simd, &rows.gaps, half), rows.masses[1].0[half].load(simd).over(0.0));
-    let (threshold, responses) = (threshold(context, surface.event_speed.load(simd)), meeting.responses());
+    let (threshold, delassus) = (threshold(context, surface.event_speed.load(simd)), pairs.delassus());
 
     let (mut time, mut bounced) = (zero, 0);
     for _ in 0..MAX_BOUNCES {
-        let (opened, speeds) = (bearing.opening(meeting.shifts), bearing.opening(meeting.coasting.velocities));
-        let first = Course { gap: starts[0] + opened[0], speed: speeds[0], fall };
-        let second = Course { gap: starts[1] + opened[1], speed: speeds[1], fall };
+        let (opened, speeds) = (jacobian.opening(pairs.shifts), jacobian.opening(pairs.coasting.velocities));
+        let first = Approach { gap: starts[0] + opened[0], speed: speeds[0], fall };
+        let second = Approach { gap: starts[1] + opened[1], speed: speeds[1], fall };
         time = first.arrival(threshold, time, h).at_most(pick(paired, second.arrival(threshold, time, h), zero + h));
         let strikes = time.under(h);
         let lanes = strikes.bits() & chosen;
@@ -149,12 +149,12 @@ fn bounce<S: Simd>(
         let near = gaps[0].at_most(gaps[1]).floored(0.0) + surface.slop.load(simd) * SIMULTANEOUS;
         let touch = [strikes & gaps[0].below(near), strikes & paired & gaps[1].below(near)];
         let (speeds, [a, b]) =
-            ([speeds[0] + first.gained(time, h), speeds[1] + first.gained(time, h)], meeting.coasting.velocities);
-        let slip = bearing.normal.perp_dot(b.linear - a.linear) + (levers[1] * b.angular - levers[0] * a.angular);
+            ([speeds[0] + first.gained(time, h), speeds[1] + first.gained(time, h)], pairs.coasting.velocities);
+        let slip = jacobian.normal.perp_dot(b.linear - a.linear) + (levers[1] * b.angular - levers[0] * a.angular);
         let slip = slip + surface.conveyor_speed.load(simd);
         let speed = -pick(touch[0], speeds[0], zero).at_most(pick(touch[1], speeds[1], zero));
         let restitution = pick(speed.above(surface.bounce_speed.load(simd)), surface.restitution.load(simd), zero);
-        let found = responses.collide(speeds, slip, touch, surface.friction.load(simd), restitution);
+        let found = delassus.collide(speeds, slip, touch, surface.friction.load(simd), restitution);
 
         let noted = speed.over(noted_speed(context)).bits() & lanes;
         if noted != 0 {
@@ -164,27 +164,27 @@ fn bounce<S: Simd>(
             notes.tangent.store(found.tangent);
             for i in 0..2 {
                 notes.normal[i].store(found.normal[i]);
-                let shift = meeting.shifts[i].plus(meeting.coasting.velocities[i].scaled(time));
+                let shift = pairs.shifts[i].plus(pairs.coasting.velocities[i].scaled(time));
                 store_records(simd, &mut notes.shifts[i], shift);
             }
             notes.keep(seats, watch, noted);
         }
 
-        let impulse = bearing.normal * (found.normal[0] + found.normal[1]) + bearing.normal.perp() * found.tangent;
-        let (moments, share) = (bearing.moments(found.normal), time * context.rate);
+        let impulse = jacobian.normal * (found.normal[0] + found.normal[1]) + jacobian.normal.perp() * found.tangent;
+        let (moments, share) = (jacobian.moments(found.normal), time * context.rate);
         let moments = [moments[0] + levers[0] * found.tangent, moments[1] + levers[1] * found.tangent];
-        meeting.coasting.push(impulse, moments);
-        meeting.late.push(impulse * share, [moments[0] * share, moments[1] * share]);
-        let mut shifts = Ends { velocities: meeting.shifts, yields: meeting.late.yields };
+        pairs.coasting.push(impulse, moments);
+        pairs.late.push(impulse * share, [moments[0] * share, moments[1] * share]);
+        let mut shifts = BodyPair { velocities: pairs.shifts, inverse_masses: pairs.late.inverse_masses };
         shifts.push(impulse * -time, [moments[0] * -time, moments[1] * -time]);
-        meeting.shifts = shifts.velocities;
+        pairs.shifts = shifts.velocities;
     }
 
-    rows.marks[half].bounced |= bounced;
+    rows.masks[half].bounced |= bounced;
     for side in usize::from(color.anchored)..2 {
         let at = &rows.seats[side].0[half];
-        seats.velocities.scatter(simd, at, meeting.coasting.velocities[side], bounced);
-        seats.late.scatter(simd, at, meeting.late.velocities[side], bounced);
+        seats.velocities.scatter(simd, at, pairs.coasting.velocities[side], bounced);
+        seats.late.scatter(simd, at, pairs.late.velocities[side], bounced);
     }
 }
 
@@ -195,13 +195,13 @@ pub(in crate::solver) fn visit(
     seats: Seats<'_>,
     color: Color,
     elapsed: f32,
-    rows: &mut [Rows],
+    rows: &mut [ContactRows],
     contacts: &[ContactBlock],
     watches: &[WatchBlock],
 ) {
     dispatch!(context.settings.level, simd => for (index, blocks) in contacts.iter().zip(watches).enumerate() {
         let (rows, half) = (&mut rows[index / 2], index % 2);
-        let mut due = rows.marks[half].due;
+        let mut due = rows.masks[half].due;
         while due != 0 {
             // The lanes of an overflow color share bodies, and so take turns.
             let chosen = if color.overflow { due & due.wrapping_neg() } else { due };

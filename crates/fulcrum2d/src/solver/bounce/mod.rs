@@ -6,19 +6,19 @@
 //! that as a mean velocity: `Δ (1 − t/h)` is given at once, and the *late* part, `Δ t/h`, after the move. They
 //! then keep every other constraint, so whatever a bounce leaves undone is merely inelastic.
 //!
-//! Bounces in company go to [`group`] first, as far as their island's allowance goes. All that are still
+//! Bounces in company go to [`group`] first, as far as their island's budget goes. All that are still
 //! due then are resolved in [`lanes`], each by itself.
 
 mod group;
 mod lanes;
-mod law;
+mod poisson;
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
 pub(super) use group::Groups;
 pub(super) use lanes::visit;
-pub(crate) use law::{Impulses, Responses};
+pub(crate) use poisson::{Delassus, Impulses};
 
 use super::Context;
 use super::report::Strike;
@@ -65,7 +65,7 @@ fn noted_speed(context: &Context<'_>) -> f32 {
 /// A coasting velocity is that of the middle of the last substep. With an acceleration `fall` along the normal,
 /// the point moves at `speed + fall · h` in this one, and truly has `speed + fall (t + h/2)` at the time `t`.
 #[derive(Clone, Copy)]
-struct Course<R> {
+struct Approach<R> {
     /// At the start of the substep, had it always moved as it does now.
     gap: R,
     /// How fast it opens.
@@ -73,7 +73,7 @@ struct Course<R> {
     fall: R,
 }
 
-impl<R: Real> Course<R> {
+impl<R: Real> Approach<R> {
     #[inline(always)]
     fn gap_at(self, time: R, h: f32) -> R {
         self.gap + (self.speed + self.fall * h) * time

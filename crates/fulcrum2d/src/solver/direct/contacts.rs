@@ -4,12 +4,12 @@ use glam::Vec2;
 
 use super::newton::Newton;
 use super::rows::{Block, FAR};
-use super::{CORRECTION, Ends, quad_of};
+use super::{CORRECTION, Incidence, quad_of};
 use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Quad, Real, Simd, TWIN_LANES, pick};
 use crate::graph::{Batch, is_anchored};
 use crate::solver::Context;
-use crate::solver::rows::Rows;
+use crate::solver::rows::ContactRows;
 
 /// The overlap that is left as it is, in slops. A pile at rest then has nothing to correct.
 const PLAY: f64 = 0.02;
@@ -23,10 +23,10 @@ pub(super) const POINTS: Quad = Quad([1.0, 1.0, 0.0, 0.0]);
 pub(super) struct HeldContact {
     set: u16,
     index: usize,
-    ends: Ends,
-    /// The forces that it came with, and the yields that the passes are not to see.
+    ends: Incidence,
+    /// The forces that it came with, and the inverse masses that the passes are not to see.
     forces: [f32; 4],
-    yields: [[f32; 2]; 2],
+    inverse_masses: [[f32; 2]; 2],
     /// Whether it is new, and whether it bounces or is otherwise met at an instant of its own.
     new: bool,
     eventful: bool,
@@ -39,25 +39,33 @@ pub(super) struct HeldContact {
 
 impl HeldContact {
     /// Takes a contact's forces, so that it is not warm started.
-    pub fn borrow(batch: &mut Batch, (set, index): (u16, u32), ends: Ends) -> Self {
+    pub fn borrow(batch: &mut Batch, (set, index): (u16, u32), ends: Incidence) -> Self {
         let (lanes, index) = (&mut batch.contact_block_mut(set, index).forces, index as usize);
         let (new, [first, second]) = (lanes.touching[index] == 0.0, &mut lanes.normal);
         let forces = [first, second, &mut lanes.friction, &mut lanes.rolling].map(|it| std::mem::take(&mut it[index]));
         let (gaps, offsets) = (Quad::ZERO, Quad::ZERO);
-        Self { set, index, ends, forces, yields: [[0.0; 2]; 2], new, eventful: false, play: 0.0, gaps, offsets }
+        Self { set, index, ends, forces, inverse_masses: [[0.0; 2]; 2], new, eventful: false, play: 0.0, gaps, offsets }
     }
 
-    fn rows<'a>(&self, batch: &Batch, rows: &'a mut [Rows]) -> &'a mut Rows {
+    fn rows<'a>(&self, batch: &Batch, rows: &'a mut [ContactRows]) -> &'a mut ContactRows {
         &mut rows[batch.sets()[usize::from(self.set)].first_row + self.index / TWIN_LANES]
     }
 
     /// Makes its block, once it is prepared.
-    pub fn take(&mut self, context: &Context<'_>, batch: &Batch, rows: &mut [Rows], belt: bool, newton: &mut Newton) {
+    pub fn take(
+        &mut self,
+        context: &Context<'_>,
+        batch: &Batch,
+        rows: &mut [ContactRows],
+        belt: bool,
+        newton: &mut Newton,
+    ) {
         let (rows, lane, set) = (self.rows(batch, rows), self.index, usize::from(self.set));
         let surface = &batch.sets()[set].contacts.blocks[lane / LANES].surface;
-        self.yields = rows.yields.each_ref().map(|[mass, inertia]| [mass[lane], inertia[lane]]);
+        self.inverse_masses = rows.inverse_masses.each_ref().map(|[mass, inertia]| [mass[lane], inertia[lane]]);
         let (paired, rolling) = (rows.points_at(lane) == 2, surface.rolling[lane]);
-        let turning = if rolling > 0.0 { (self.yields[0][1] + self.yields[1][1]).inverse() } else { 0.0 };
+        let turning =
+            if rolling > 0.0 { (self.inverse_masses[0][1] + self.inverse_masses[1][1]).inverse() } else { 0.0 };
         let turn = [-1.0, 1.0].map(|sign| (0, Twist::new(Vec2::ZERO, sign)));
         let terms = [rows.terms_at(lane, Some(0)), rows.terms_at(lane, Some(1)), rows.terms_at(lane, None), turn];
 
@@ -91,8 +99,8 @@ impl HeldContact {
     }
 
     /// Keeps the passes from moving any body through it.
-    pub fn withdraw(&self, batch: &Batch, rows: &mut [Rows]) {
-        self.rows(batch, rows).yields.as_flattened_mut().iter_mut().for_each(|line| line[self.index] = 0.0);
+    pub fn withdraw(&self, batch: &Batch, rows: &mut [ContactRows]) {
+        self.rows(batch, rows).inverse_masses.as_flattened_mut().iter_mut().for_each(|line| line[self.index] = 0.0);
     }
 
     /// Sets the speeds that its points are allowed, `elapsed` seconds into the step: enough to close a gap, or less than
@@ -126,7 +134,14 @@ impl HeldContact {
     }
 
     /// Writes back `share` of its block's impulses, and their totals.
-    pub fn give_back(&self, context: &Context<'_>, batch: &mut Batch, rows: &mut [Rows], block: &Block, share: f32) {
+    pub fn give_back(
+        &self,
+        context: &Context<'_>,
+        batch: &mut Batch,
+        rows: &mut [ContactRows],
+        block: &Block,
+        share: f32,
+    ) {
         let (rows, lane) = (self.rows(batch, rows), self.index);
         let bounded = |Quad([a, b, friction, rolling]): Quad, share: f32| {
             let [a, b] = [a, b].map(|it| (it as f32 * share).floored(0.0));
@@ -136,7 +151,7 @@ impl HeldContact {
         let (impulses, totals) = (bounded(block.impulse, share), bounded(block.total, 1.0));
         for i in 0..2 {
             (rows.impulses[i][lane], rows.totals[i][lane]) = (impulses[i], totals[i]);
-            (rows.yields[i][0][lane], rows.yields[i][1][lane]) = self.yields[i].into();
+            (rows.inverse_masses[i][0][lane], rows.inverse_masses[i][1][lane]) = self.inverse_masses[i].into();
         }
         (rows.friction_impulse[lane], rows.friction_total[lane]) = (impulses[2], totals[2]);
         batch.contact_block_mut(self.set, lane as u32).forces.rolling[lane] = impulses[3] * context.rate;

@@ -4,41 +4,41 @@ use glam::Vec2;
 
 use super::newton::Newton;
 use super::rows::{Block, Term};
-use super::{Ends, Law, Response, Visitor, quad_of};
+use super::{Incidence, JointRow, Response, RowVisitor, quad_of};
 use crate::base::math::NONE;
-use crate::graph::JointPlace;
+use crate::graph::JointIndex;
 use crate::solver::joints::Loan;
 use crate::solver::{Context, Seats};
 
 #[derive(Clone, Debug)]
 pub(super) struct HeldJoint {
-    pub place: JointPlace,
+    pub index: JointIndex,
     pub loan: Loan,
-    pub ends: Ends,
+    pub ends: Incidence,
 }
 
 /// Sets the rows of joints, which come four to a block. Each joint begins a block.
-struct Poser<'a, const FIRST: bool> {
+struct RowWriter<'a, const FIRST: bool> {
     seats: Seats<'a>,
     blocks: &'a mut Vec<Block>,
     terms: &'a mut Vec<Term>,
-    ends: Ends,
+    ends: Incidence,
     row: usize,
     span: f64,
 }
 
-impl<const FIRST: bool> Visitor for Poser<'_, FIRST> {
+impl<const FIRST: bool> RowVisitor for RowWriter<'_, FIRST> {
     #[inline(always)]
-    fn visit(&mut self, law: &Law<'_>, impulse: &mut f32) -> Option<f32> {
+    fn visit(&mut self, joint_row: &JointRow<'_>, impulse: &mut f32) -> Option<f32> {
         let (index, lane) = (self.row / 4, self.row % 4);
         self.row += 1;
         if FIRST && lane == 0 {
             self.blocks.push(Block::between(&self.ends, self.terms));
         }
         let block = &mut self.blocks[index];
-        let (mut own, mut bias, mut push) = (block.terms[0] as usize, law.bias, law.push);
-        for (&(seat, gradient), &place) in law.terms.iter().zip(&self.ends.places) {
-            if place == NONE {
+        let (mut own, mut bias, mut push) = (block.terms[0] as usize, joint_row.bias, joint_row.push);
+        for (&(seat, gradient), &node) in joint_row.terms.iter().zip(&self.ends.nodes) {
+            if node == NONE {
                 bias += gradient.dot(self.seats.velocities.get(seat));
             } else {
                 self.terms[own].gradients[lane] = quad_of(gradient);
@@ -46,19 +46,19 @@ impl<const FIRST: bool> Visitor for Poser<'_, FIRST> {
             }
         }
         if FIRST {
-            (block.mass.0[lane], block.impulse.0[lane]) = (law.mass.into(), f64::from(*impulse));
-            if let Some([low, high]) = law.limits {
+            (block.mass.0[lane], block.impulse.0[lane]) = (joint_row.mass.into(), f64::from(*impulse));
+            if let Some([low, high]) = joint_row.limits {
                 (block.low.0[lane], block.high.0[lane], block.bounded) = (low.into(), high.into(), true);
             }
         } else {
             *impulse = block.impulse.0[lane] as f32;
         }
-        if law.limits.is_some() {
-            (block.room.0[lane], block.anchor.0[lane]) = (law.bias.into(), block.impulse.0[lane]);
+        if joint_row.limits.is_some() {
+            (block.room.0[lane], block.anchor.0[lane]) = (joint_row.bias.into(), block.impulse.0[lane]);
         }
-        match law.response {
+        match joint_row.response {
             Response::Rigid if FIRST => {
-                let turns = law.terms.iter().all(|(_, gradient)| gradient.linear == Vec2::ZERO);
+                let turns = joint_row.terms.iter().all(|(_, gradient)| gradient.linear == Vec2::ZERO);
                 block.scale.0[lane] = if turns { self.span } else { 1.0 };
             }
             Response::Rigid => {}
@@ -82,16 +82,16 @@ pub(super) fn pose<const FIRST: bool>(
     seats: Seats<'_>,
     newton: &mut Newton,
 ) {
-    let (Newton { blocks, terms, gauge, .. }, mut row) = (newton, 0usize);
+    let (Newton { blocks, terms, scales, .. }, mut row) = (newton, 0usize);
     for HeldJoint { loan, ends, .. } in joints {
-        let mut poser =
-            Poser::<FIRST> { seats, blocks, terms, ends: *ends, row: row.div_ceil(4) * 4, span: gauge.span };
-        loan.laws(context, seats, &mut poser);
-        row = poser.row;
+        let mut writer =
+            RowWriter::<FIRST> { seats, blocks, terms, ends: *ends, row: row.div_ceil(4) * 4, span: scales.span };
+        loan.visit_rows(context, seats, &mut writer);
+        row = writer.row;
     }
 }
 
-struct Settler<'a> {
+struct ImpulseWriter<'a> {
     blocks: &'a [Block],
     row: usize,
     /// The share of a solve's impulse that falls in a substep.
@@ -99,13 +99,13 @@ struct Settler<'a> {
     counts: bool,
 }
 
-impl Visitor for Settler<'_> {
+impl RowVisitor for ImpulseWriter<'_> {
     #[inline(always)]
-    fn visit(&mut self, law: &Law<'_>, impulse: &mut f32) -> Option<f32> {
+    fn visit(&mut self, joint_row: &JointRow<'_>, impulse: &mut f32) -> Option<f32> {
         let (block, lane) = (&self.blocks[self.row / 4], self.row % 4);
         self.row += 1;
         *impulse = block.impulse.0[lane] as f32;
-        if law.limits.is_some() {
+        if joint_row.limits.is_some() {
             *impulse = block.impulse.0[lane].clamp(block.low.0[lane], block.high.0[lane]) as f32;
         }
         *impulse *= self.share;
@@ -122,9 +122,9 @@ pub(super) fn settle(
     share: f32,
     counts: bool,
 ) {
-    let mut settler = Settler { blocks, row: 0, share, counts };
+    let mut writer = ImpulseWriter { blocks, row: 0, share, counts };
     for joint in joints {
-        settler.row = settler.row.div_ceil(4) * 4;
-        joint.loan.laws(context, seats, &mut settler);
+        writer.row = writer.row.div_ceil(4) * 4;
+        joint.loan.visit_rows(context, seats, &mut writer);
     }
 }

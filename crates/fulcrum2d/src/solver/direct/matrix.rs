@@ -57,7 +57,7 @@ impl Matrix {
         let (Self { pattern, cells, reduced }, mut sound) = (self, true);
         let (mut start, mut updates) = (pattern.pivots.len(), &pattern.updates[..]);
         for pivot in &pattern.pivots {
-            let [Quad([xx, yx, zx, _]), Quad([_, yy, zy, _]), Quad([_, _, zz, _])] = cells[pivot.place as usize];
+            let [Quad([xx, yx, zx, _]), Quad([_, yy, zy, _]), Quad([_, _, zz, _])] = cells[pivot.node as usize];
             let x = 1.0 / xx;
             let (a, b) = (yx * x, zx * x);
             let (yy, zy) = (yy - yx * a, zy - zx * a);
@@ -69,7 +69,7 @@ impl Matrix {
             // The rows of L⁻¹ are (1, 0, 0), (−a, 1, 0) and (d, −c, 1).
             let (xz, yz) = (d * z, -c * z);
             let xy = -a * y - c * xz;
-            cells[pivot.place as usize] =
+            cells[pivot.node as usize] =
                 [Quad([x + a * a * y + d * xz, xy, xz, 0.0]), Quad([xy, y - c * yz, yz, 0.0]), Quad([xz, yz, z, 0.0])];
 
             let degree = pivot.degree as usize;
@@ -103,12 +103,12 @@ impl Matrix {
         let (inverses, cells) = self.cells.split_at(pivots.len());
         let mut start = 0;
         for pivot in pivots {
-            let (known, end) = (values[pivot.place as usize], start + pivot.degree as usize);
+            let (known, end) = (values[pivot.node as usize], start + pivot.degree as usize);
             for (cell, &row) in cells[start..end].iter().zip(&rows[start..end]) {
                 let value = &mut values[row as usize];
                 value.store(value.load(simd) - known.mix(&load(simd, cell)));
             }
-            values[pivot.place as usize].store(known.mix(&load(simd, &inverses[pivot.place as usize])));
+            values[pivot.node as usize].store(known.mix(&load(simd, &inverses[pivot.node as usize])));
             start = end;
         }
         for pivot in pivots.iter().rev() {
@@ -118,7 +118,7 @@ impl Matrix {
                 let ([u, v, w], known) = (load(simd, cell), values[row as usize].load(simd));
                 sums = [sums[0] + u * known, sums[1] + v * known, sums[2] + w * known, zero];
             }
-            let value = &mut values[pivot.place as usize];
+            let value = &mut values[pivot.node as usize];
             value.store(value.load(simd) - Four::sums(sums));
         }
     }
@@ -147,9 +147,8 @@ mod tests {
                 for (cell, left, right) in [(a, p, p), (b, q, q), if second { (slot, q, p) } else { (slot, p, q) }] {
                     add_products(&mut matrix.cells[cell as usize], &[left.load(simd)], &[right]);
                 }
-                let along = |gradient: Quad, place: u32| {
-                    (0..3).map(|i| gradient.0[i] * answer[place as usize].0[i]).sum::<f64>()
-                };
+                let along =
+                    |gradient: Quad, node: u32| (0..3).map(|i| gradient.0[i] * answer[node as usize].0[i]).sum::<f64>();
                 let speed = along(p, a) + along(q, b);
                 values[a as usize].add(p.load(simd) * speed);
                 values[b as usize].add(q.load(simd) * speed);

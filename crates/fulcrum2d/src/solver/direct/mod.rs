@@ -9,28 +9,27 @@
 
 mod contacts;
 mod joints;
-mod law;
 mod matrix;
 mod newton;
 mod pattern;
 mod rows;
 mod stride;
 
+use crate::solver::joints::{CORRECTION, JointRow, Response, RowVisitor};
 use contacts::HeldContact;
 use glam::Vec2;
 use joints::HeldJoint;
-pub(crate) use law::{CORRECTION, Law, Response, Visitor};
 use newton::Newton;
-use rows::Gauge;
-use stride::Course;
+use rows::Scales;
+use stride::Trend;
 
 use super::bodies::BodyRows;
-use super::rows::Rows;
+use super::rows::ContactRows;
 use super::{Context, Seats};
 use crate::base::math::{Aabb, NONE};
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, LANES, Quad};
-use crate::graph::{Batch, JointPlace};
+use crate::graph::{Batch, JointIndex};
 use crate::model::body::NOBODY;
 use crate::solver::joints::{Loan, bodies_of, set_lent};
 
@@ -39,10 +38,10 @@ const UNTURNING: f64 = 1e60;
 
 /// How a structure's joints must be able to give.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Slack {
+pub(crate) enum Topology {
     /// They make a tree, which can always close.
     #[default]
-    None,
+    Tree,
     /// They make loops, by themselves or with contacts, and those may be unable to.
     Loops,
     /// They make a long loop that is free to run round things, and that would jam if it were as taut as it is short.
@@ -53,10 +52,10 @@ pub(crate) enum Slack {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
     pub bodies: Vec<u32>,
-    pub joints: Vec<JointPlace>,
+    pub joints: Vec<JointIndex>,
     /// The set and the index of each contact.
     pub contacts: Vec<(u16, u32)>,
-    pub slack: Slack,
+    pub topology: Topology,
     /// The fastest that a contact of its own closes, in units/s.
     pub closing: f32,
     /// Whether anything outside it holds it or presses on it, and whether anything is about to strike it or may bounce.
@@ -71,15 +70,15 @@ impl Plan {
         self.bodies.clear();
         self.joints.clear();
         self.contacts.clear();
-        (self.slack, self.closing) = (Slack::None, 0.0);
+        (self.topology, self.closing) = (Topology::Tree, 0.0);
         (self.supported, self.jostled, self.pressed) = (false, false, false);
     }
 }
 
-/// The places of a constraint's bodies, with [`NONE`] for those that do not yield, and their first coupling.
+/// The nodes of a constraint's bodies, with [`NONE`] for those that are not dynamic, and their first coupling.
 #[derive(Clone, Copy, Debug)]
-struct Ends {
-    places: [u32; 4],
+struct Incidence {
+    nodes: [u32; 4],
     coupling: u32,
 }
 
@@ -92,10 +91,10 @@ pub(crate) struct System {
     pub converged: bool,
     /// The substeps that each of its solves is for.
     stride: u32,
-    courses: Vec<Course>,
-    /// The pairs of places that its constraints join, and the ends of each joint and then of each contact.
+    trends: Vec<Trend>,
+    /// The pairs of nodes that its constraints join, and the ends of each joint and then of each contact.
     couplings: Vec<[u32; 2]>,
-    ends: Vec<Ends>,
+    ends: Vec<Incidence>,
     joints: Vec<HeldJoint>,
     contacts: Vec<HeldContact>,
     newton: Newton,
@@ -116,11 +115,11 @@ fn twist_of(Quad([x, y, angular, _]): Quad) -> Twist {
 }
 
 /// What a system works on: its batch, and that batch's working arrays.
-pub(super) struct Bench<'a, 'b> {
+pub(super) struct Workspace<'a, 'b> {
     pub context: &'a Context<'a>,
     pub seats: Seats<'a>,
     pub batch: &'b mut Batch,
-    pub rows: &'b mut [Rows],
+    pub rows: &'b mut [ContactRows],
     pub bodies: &'b mut [BodyRows],
 }
 
@@ -132,12 +131,12 @@ impl System {
         couplings.clear();
         ends.clear();
         let mut add = |bodies: [u32; 4]| {
-            let (mut places, coupling) = ([NONE; 4], couplings.len() as u32);
+            let (mut nodes, coupling) = ([NONE; 4], couplings.len() as u32);
             for (i, body) in bodies.into_iter().enumerate().filter(|&(_, it)| context.links.seats()[it] != 0) {
-                places[i] = context.places[body as usize];
-                places[..i].iter().filter(|&&it| it != NONE).for_each(|&other| couplings.push([other, places[i]]));
+                nodes[i] = context.nodes[body as usize];
+                nodes[..i].iter().filter(|&&it| it != NONE).for_each(|&other| couplings.push([other, nodes[i]]));
             }
-            ends.push(Ends { places, coupling });
+            ends.push(Incidence { nodes, coupling });
         };
         plan.joints.iter().for_each(|&joint| add(bodies_of(batch, joint)));
         for &(set, index) in &plan.contacts {
@@ -156,63 +155,70 @@ impl System {
     }
 
     fn weigh_bodies(&mut self, context: &Context<'_>) {
-        let (tables, Newton { masses, shares, velocities, gauge, .. }) = (&context.tables, &mut self.newton);
+        let (tables, Newton { masses, shares, velocities, scales, .. }) = (&context.tables, &mut self.newton);
         masses.clear();
         let (mut mass, mut inertia, mut bounds) = (0.0, 0.0, Aabb::EMPTY);
         for &body in &self.plan.bodies {
-            let (yields, position) = (tables.inertias[body as usize].yields(), tables.poses.get(body).position);
-            let (own, turning) =
-                (f64::from(1.0 / yields.x), if yields.y > 0.0 { f64::from(1.0 / yields.y) } else { 0.0 });
-            masses.push(Quad([own, own, if yields.y > 0.0 { turning } else { UNTURNING }, 0.0]));
+            let (inverse_masses, position) =
+                (tables.inertias[body as usize].inverse_masses(), tables.poses.get(body).position);
+            let (own, turning) = (
+                f64::from(1.0 / inverse_masses.x),
+                if inverse_masses.y > 0.0 { f64::from(1.0 / inverse_masses.y) } else { 0.0 },
+            );
+            masses.push(Quad([own, own, if inverse_masses.y > 0.0 { turning } else { UNTURNING }, 0.0]));
             (mass, inertia, bounds) = (mass + own, inertia + turning, bounds.union(Aabb::around([position])));
         }
         shares.resize(masses.len(), Quad::ZERO);
         velocities.resize(masses.len(), Quad::ZERO);
         let span = (inertia / mass + 0.25 * f64::from(bounds.size().length_squared())).sqrt();
         let (span, unit) = (span.max(context.settings.least_size.into()), context.settings.unit.into());
-        *gauge = Gauge { mass, span, unit, ..Gauge::default() };
+        *scales = Scales { mass, span, unit, ..Scales::default() };
     }
 
     /// Makes its rows from the constraints, once those are prepared.
-    pub(super) fn take(&mut self, bench: &mut Bench<'_, '_>) {
+    pub(super) fn take(&mut self, workspace: &mut Workspace<'_, '_>) {
         if !self.contacts.is_empty() {
-            self.plan.slack = self.plan.slack.max(Slack::Loops);
+            self.plan.topology = self.plan.topology.max(Topology::Loops);
         }
-        self.weigh_bodies(bench.context);
+        self.weigh_bodies(workspace.context);
         self.joints.clear();
         let joints = self.plan.joints.iter().zip(&self.ends);
-        self.joints.extend(joints.map(|(&place, &ends)| HeldJoint { place, ends, loan: Loan::of(bench.batch, place) }));
-        self.set_courses(bench);
-        self.stride = self.choose_stride(bench);
+        self.joints.extend(joints.map(|(&index, &ends)| HeldJoint {
+            index,
+            ends,
+            loan: Loan::of(workspace.batch, index),
+        }));
+        self.set_trends(workspace);
+        self.stride = self.choose_stride(workspace);
 
-        let (striding, newton) = (self.striding(bench.context), &mut self.newton);
+        let (striding, newton) = (self.striding(workspace.context), &mut self.newton);
         newton.blocks.clear();
         newton.terms.clear();
         (newton.factored, newton.jointed, self.posed) = (false, !self.joints.is_empty(), false);
         self.joints.iter_mut().for_each(|joint| joint.loan.scale(self.stride as f32));
-        joints::pose::<true>(&mut self.joints, &striding, bench.seats, newton);
+        joints::pose::<true>(&mut self.joints, &striding, workspace.seats, newton);
         self.contacts.iter_mut().for_each(|contact| {
-            contact.take(&striding, bench.batch, bench.rows, self.plan.slack == Slack::Belt, newton)
+            contact.take(&striding, workspace.batch, workspace.rows, self.plan.topology == Topology::Belt, newton)
         });
-        self.contacts.iter().for_each(|contact| contact.withdraw(bench.batch, bench.rows));
+        self.contacts.iter().for_each(|contact| contact.withdraw(workspace.batch, workspace.rows));
     }
 
     /// Writes its impulses to the constraints: for bounces to see, or at the `end` of the step.
-    pub(super) fn give_back(&mut self, bench: &mut Bench<'_, '_>, end: bool) {
+    pub(super) fn give_back(&mut self, workspace: &mut Workspace<'_, '_>, end: bool) {
         let (blocks, share) = (&self.newton.blocks, 1.0 / self.stride as f32);
-        joints::settle(&mut self.joints, bench.context, bench.seats, blocks, share, end);
+        joints::settle(&mut self.joints, workspace.context, workspace.seats, blocks, share, end);
         for joint in &self.joints {
-            joint.loan.give_back(bench.batch, joint.place);
-            set_lent(bench.batch, joint.place, !end);
+            joint.loan.give_back(workspace.batch, joint.index);
+            set_lent(workspace.batch, joint.index, !end);
         }
         for (contact, block) in self.contacts.iter().zip(&blocks[blocks.len() - self.contacts.len()..]) {
-            contact.give_back(bench.context, bench.batch, bench.rows, block, share);
+            contact.give_back(workspace.context, workspace.batch, workspace.rows, block, share);
         }
     }
 
     /// Takes the constraints again after bounces, with the loads that those have put on its joints.
-    pub(super) fn take_back(&mut self, bench: &mut Bench<'_, '_>) {
-        self.joints.iter_mut().for_each(|joint| joint.loan = Loan::of(bench.batch, joint.place));
-        self.contacts.iter().for_each(|contact| contact.withdraw(bench.batch, bench.rows));
+    pub(super) fn take_back(&mut self, workspace: &mut Workspace<'_, '_>) {
+        self.joints.iter_mut().for_each(|joint| joint.loan = Loan::of(workspace.batch, joint.index));
+        self.contacts.iter().for_each(|contact| contact.withdraw(workspace.batch, workspace.rows));
     }
 }

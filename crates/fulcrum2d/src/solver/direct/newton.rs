@@ -9,7 +9,7 @@
 //! sound velocities whatever the masses, so it can stop at any.
 
 use super::matrix::{Matrix, add_products};
-use super::rows::{Block, Gauge, Leeway, Term, Verdict};
+use super::rows::{Block, Leeway, Scales, Term, Verdict};
 use crate::base::wide::{Four, Mask, Quad, Simd};
 
 /// The most steps in one solve. From the first of these on, no point or stop lets go, so that guesses cannot go round in a circle.
@@ -27,7 +27,7 @@ const GROSS: [f64; 2] = [0.3, 0.02];
 pub(super) struct Newton {
     pub blocks: Vec<Block>,
     pub terms: Vec<Term>,
-    pub gauge: Gauge,
+    pub scales: Scales,
     /// For each body: its mass, mass and inertia; its velocity; and the part of that which these rows have given it.
     pub masses: Vec<Quad>,
     pub velocities: Vec<Quad>,
@@ -43,7 +43,8 @@ pub(super) struct Newton {
 impl Newton {
     /// How wrong the rows may be left after some steps.
     fn leeway(&self, steps: usize) -> Option<Leeway> {
-        let (Gauge { mass, unit, .. }, (fine, speed, share)) = (self.gauge, if self.jointed { MACHINE } else { PILE });
+        let (Scales { mass, unit, .. }, (fine, speed, share)) =
+            (self.scales, if self.jointed { MACHINE } else { PILE });
         let gross =
             Leeway { speed: GROSS[0] * unit, impulse: GROSS[1] * unit * mass, share: 1.0, clings: steps >= PATIENCE };
         (steps > 0).then_some(if steps <= fine {
@@ -61,7 +62,7 @@ impl Newton {
             let mut verdict = Verdict::default();
             for block in &mut self.blocks {
                 let speeds = block.speeds(simd, &self.terms, &self.velocities);
-                block.judge(simd, &self.gauge, speeds, corrects, leeway, &mut verdict);
+                block.judge(simd, &self.scales, speeds, corrects, leeway, &mut verdict);
             }
             self.factored &= !verdict.reweighed;
             if steps > 0 && steps != PATIENCE && !verdict.unsettled || steps == MAX_STEPS {
@@ -90,7 +91,7 @@ impl Newton {
             let (terms, mut coupling) = (block.terms(&self.terms), block.coupling as usize);
             for (index, term) in terms.iter().enumerate() {
                 let weighed = term.weighed(simd, &block.bend);
-                add_products(&mut cells[term.place as usize], &weighed, &term.gradients);
+                add_products(&mut cells[term.node as usize], &weighed, &term.gradients);
                 for other in &terms[..index] {
                     match pattern.slots[coupling] {
                         (slot, true) => add_products(&mut cells[slot as usize], &weighed, &other.gradients),
@@ -114,8 +115,8 @@ impl Newton {
         }
         for block in &self.blocks {
             let due = (block.target.load(simd) - block.impulse.load(simd) * (1.0 - lost)).numbers();
-            for Term { gradients: [a, b, c, d], place } in block.terms(&self.terms) {
-                self.step[*place as usize].add(due.mix(&[a.load(simd), b.load(simd), c.load(simd), d.load(simd)]));
+            for Term { gradients: [a, b, c, d], node } in block.terms(&self.terms) {
+                self.step[*node as usize].add(due.mix(&[a.load(simd), b.load(simd), c.load(simd), d.load(simd)]));
             }
         }
         self.matrix.solve(simd, &mut self.step);

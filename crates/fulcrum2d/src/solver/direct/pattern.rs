@@ -12,12 +12,12 @@ const MAX_WORK: usize = 400_000;
 /// One body's turn to be eliminated.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pivot {
-    pub place: u32,
+    pub node: u32,
     /// How many bodies are still coupled to it then. Their blocks follow those of the pivot before.
     pub degree: u32,
 }
 
-/// Blocks are numbered from the diagonal ones, by place. Then come the rest, pivot by pivot.
+/// Blocks are numbered from the diagonal ones, by node. Then come the rest, pivot by pivot.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pattern {
     pub pivots: Vec<Pivot>,
@@ -30,7 +30,7 @@ pub(super) struct Pattern {
     /// What it was last found for, and whether that was too much work.
     couplings: Vec<[u32; 2]>,
     dense: bool,
-    /// For each place: a row of bits for its neighbors, their number, its turn, and its first block.
+    /// For each node: a row of bits for its neighbors, their number, its turn, and its first block.
     neighbors: Vec<u64>,
     degrees: Vec<u32>,
     turns: Vec<u32>,
@@ -74,16 +74,16 @@ impl Pattern {
         }
 
         let (mut work, mut sweep) = (0, 0);
-        while let Some(least) = waiting.iter().map(|&place| degrees[place as usize]).min() {
+        while let Some(least) = waiting.iter().map(|&node| degrees[node as usize]).min() {
             let most = (least + least / 4).max(2);
             sweep += 1;
-            waiting.retain(|&place| {
-                let (at, degree) = (place as usize, degrees[place as usize]);
+            waiting.retain(|&node| {
+                let (at, degree) = (node as usize, degrees[node as usize]);
                 if degree > most || starts[at] == sweep && degree > 1 || work > MAX_WORK {
                     return true;
                 }
                 turns[at] = pivots.len() as u32;
-                pivots.push(Pivot { place, degree });
+                pivots.push(Pivot { node, degree });
                 work += (degree * (degree + 1) / 2) as usize;
                 let first = rows.len();
                 for (index, mut word) in neighbors[at * words..][..words].iter().copied().enumerate() {
@@ -115,8 +115,8 @@ impl Pattern {
             let own = &mut rows[start..][..pivot.degree as usize];
             own.iter_mut().for_each(|row| *row = turns[*row as usize]);
             own.sort_unstable();
-            own.iter_mut().for_each(|row| *row = pivots[*row as usize].place);
-            starts[pivot.place as usize] = start as u32;
+            own.iter_mut().for_each(|row| *row = pivots[*row as usize].node);
+            starts[pivot.node as usize] = start as u32;
             start += own.len();
         }
         // The first block at or after `from` that is in some row.
@@ -125,7 +125,7 @@ impl Pattern {
         let first_off = pivots.len() as u32;
         updates.clear();
         for pivot in &*pivots {
-            let own = &rows[starts[pivot.place as usize] as usize..][..pivot.degree as usize];
+            let own = &rows[starts[pivot.node as usize] as usize..][..pivot.degree as usize];
             for (i, &column) in own.iter().enumerate() {
                 let mut at = starts[column as usize];
                 updates.push(column);

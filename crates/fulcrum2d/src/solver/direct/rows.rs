@@ -4,7 +4,7 @@
 //! The *anchor* of a contact or a motor is the load that it last bore, as in an augmented Lagrangian. A joint's other
 //! rows weigh so much that they need none, and rows that conflict would only pile it up.
 
-use super::Ends;
+use super::Incidence;
 use crate::base::math::NONE;
 use crate::base::wide::{Four, Mask, Quad, Simd, pick};
 
@@ -21,7 +21,7 @@ const REWEIGH: f64 = 4.0;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Term {
     pub gradients: [Quad; 4],
-    pub place: u32,
+    pub node: u32,
 }
 
 /// Up to four rows between the same bodies, one to a lane.
@@ -62,7 +62,7 @@ pub(super) struct Block {
 
 /// What the rows of one structure are measured by.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Gauge {
+pub(super) struct Scales {
     /// The structure's mass, and the length at which its turning is measured.
     pub mass: f64,
     pub span: f64,
@@ -79,7 +79,7 @@ pub(super) struct Gauge {
 /// any load. One that bears little must not be as stiff as one that bears much, or rounding in the gaps would decide
 /// which of a pile's contacts bear at all.
 const LEAST: f64 = 0.1;
-const GIVE: f64 = 0.005;
+const YIELD_SPEED: f64 = 0.005;
 /// An impulse that would give the whole structure this speed, in m/s, is a blow. Past that the weight grows with its
 /// square, so that a contact does not spring back.
 const BLOW: f64 = 0.1;
@@ -109,10 +109,10 @@ pub(super) struct Verdict {
 impl Block {
     /// A block with no rows yet. Its terms are added to a list.
     #[inline(always)]
-    pub fn between(ends: &Ends, terms: &mut Vec<Term>) -> Self {
+    pub fn between(ends: &Incidence, terms: &mut Vec<Term>) -> Self {
         let start = terms.len() as u32;
-        for &place in ends.places.iter().filter(|&&place| place != NONE) {
-            terms.push(Term { place, ..Term::default() });
+        for &node in ends.nodes.iter().filter(|&&node| node != NONE) {
+            terms.push(Term { node, ..Term::default() });
         }
         let (low, high, coupling) = (Quad([-FAR; 4]), Quad([FAR; 4]), ends.coupling);
         Self { terms: [start, terms.len() as u32], coupling, low, high, ..Self::default() }
@@ -128,7 +128,7 @@ impl Block {
     pub fn speeds<S: Simd>(&self, simd: S, terms: &[Term], velocities: &[Quad]) -> Four<S> {
         let mut products = [Four::splat(simd, 0.0); 4];
         for term in self.terms(terms) {
-            let velocity = velocities[term.place as usize].load(simd);
+            let velocity = velocities[term.node as usize].load(simd);
             for (product, gradient) in products.iter_mut().zip(&term.gradients) {
                 *product = *product + gradient.load(simd) * velocity;
             }
@@ -144,25 +144,25 @@ impl Block {
 
     /// The weights that its rigid rows should have under some impulses.
     #[inline(always)]
-    fn wanted<S: Simd>(&self, simd: S, gauge: &Gauge, impulses: &Quad) -> Four<S> {
-        let (scale, mass, mut weight) = (self.scale.load(simd), self.mass.load(simd), gauge.joint);
+    fn wanted<S: Simd>(&self, simd: S, scales: &Scales, impulses: &Quad) -> Four<S> {
+        let (scale, mass, mut weight) = (self.scale.load(simd), self.mass.load(simd), scales.joint);
         if self.presses {
-            let load = Self::pressure(impulses) / gauge.unit;
-            weight = LEAST * gauge.mass + load * (1.0 / GIVE) * (1.0 + load / (BLOW * gauge.mass));
-            weight = weight.min(gauge.rigid);
+            let load = Self::pressure(impulses) / scales.unit;
+            weight = LEAST * scales.mass + load * (1.0 / YIELD_SPEED) * (1.0 + load / (BLOW * scales.mass));
+            weight = weight.min(scales.rigid);
         }
         (scale * scale * weight).at_least(mass * MIN_CONTRAST).at_most(mass * MAX_CONTRAST)
     }
 
     /// Fits the weights to the anchors. Unless it must be `exact`, it leaves those that will do.
     #[inline(always)]
-    pub fn weigh<S: Simd>(&mut self, simd: S, gauge: &Gauge, exact: bool) {
-        let (wanted, weight) = (self.wanted(simd, gauge, &self.anchor), self.weight.load(simd));
+    pub fn weigh<S: Simd>(&mut self, simd: S, scales: &Scales, exact: bool) {
+        let (wanted, weight) = (self.wanted(simd, scales, &self.anchor), self.weight.load(simd));
         if exact || (wanted.above(weight * REWEIGH) | weight.above(wanted * REWEIGH)).any() {
             self.weight.store(pick(self.scale.load(simd).above(Four::splat(simd, 0.0)), wanted, weight));
         }
         // An anchor that outlived its load would part the bodies at this speed.
-        let (pressure, most) = (Self::pressure(&self.anchor), gauge.rigid * GIVE * gauge.unit);
+        let (pressure, most) = (Self::pressure(&self.anchor), scales.rigid * YIELD_SPEED * scales.unit);
         if self.presses && pressure > most {
             self.anchor.store(self.anchor.load(simd) * (most / pressure));
         }
@@ -194,7 +194,7 @@ impl Block {
     pub fn judge<S: Simd>(
         &mut self,
         simd: S,
-        gauge: &Gauge,
+        scales: &Scales,
         own: Four<S>,
         corrects: bool,
         leeway: Option<Leeway>,
@@ -212,7 +212,7 @@ impl Block {
                 // A motor has no error to tell it of its load, as a rigid row has.
                 pick(self.high.load(simd).below(one * 1e38) & self.low.load(simd).above(one * -1e38), anchor, zero)
             } else if self.presses {
-                anchor * Quad([gauge.keep, gauge.keep, 1.0, 1.0]).load(simd)
+                anchor * Quad([scales.keep, scales.keep, 1.0, 1.0]).load(simd)
             } else {
                 zero
             };
@@ -232,7 +232,7 @@ impl Block {
             // A contact that gives way has met more than its weight was meant for.
             let gives = free & (impulse * moving).below(zero) & (moving.abs() * scale).above(one * leeway.speed);
             if gives.any() {
-                let wanted = self.wanted(simd, gauge, &self.impulse);
+                let wanted = self.wanted(simd, scales, &self.impulse);
                 if wanted.above(weight * REWEIGH).any() {
                     // Its push takes the same effort as before.
                     let eased = pick(self.room.load(simd).above(zero), zero, self.push.load(simd))
@@ -261,7 +261,7 @@ impl Block {
         // Before the first step the velocities are only foreseen, and could let go of everything. But a row with a gap is
         // never left to pull, which would snap that shut.
         let apart =
-            (self.room.load(simd).abs() * scale).above(one * (APART * gauge.unit)) & !(low * high).abs().above(zero);
+            (self.room.load(simd).abs() * scale).above(one * (APART * scales.unit)) & !(low * high).abs().above(zero);
         let frees = if leeway.is_some() { within } else { within | free & high.above(low) & !apart };
         // Friction or a motor that is at its bound is taken as a damper that pushes as hard at the present speed. A
         // constant force would fling a light body, if its load were wrongly guessed; a damper can only slow it.

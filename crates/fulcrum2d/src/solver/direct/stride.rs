@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::contacts::POINTS;
 use super::newton::Newton;
-use super::{Bench, CORRECTION, Slack, System, UNTURNING, joints, quad_of, twist_of};
+use super::{CORRECTION, System, Topology, UNTURNING, Workspace, joints, quad_of, twist_of};
 use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
 use crate::solver::{Context, Seats};
@@ -36,7 +36,7 @@ const PUSHED: [f64; 2] = [0.15, 1.0];
 
 /// How a body's velocity changes in each substep, until the next solve.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Course {
+pub(super) struct Trend {
     seat: u32,
     change: Twist,
     /// The part of that which is the system's doing.
@@ -44,10 +44,10 @@ pub(super) struct Course {
 }
 
 impl System {
-    /// Has each body fall or keep its velocity, so that what else acts on it finds it borne as it will be. A course that
+    /// Has each body fall or keep its velocity, so that what else acts on it finds it borne as it will be. A trend that
     /// followed the last step's forces would lag them, and add energy.
-    pub(super) fn set_courses(&mut self, Bench { context, seats, bodies: rows, .. }: &Bench<'_, '_>) {
-        self.courses.clear();
+    pub(super) fn set_trends(&mut self, Workspace { context, seats, bodies: rows, .. }: &Workspace<'_, '_>) {
+        self.trends.clear();
         for &body in &self.plan.bodies {
             let seat = context.links.seats()[body];
             let (start, now) = (context.tables.velocities.get(body), seats.velocities.get(seat));
@@ -55,21 +55,21 @@ impl System {
                 if self.plan.supported { Twist::ZERO } else { rows[seat as usize / LANES].gain(seat as usize) };
             let share = start.plus(change).minus(now);
             seats.velocities.set(seat, now.plus(share));
-            self.courses.push(Course { seat, change, share });
+            self.trends.push(Trend { seat, change, share });
         }
     }
 
     /// The most substeps that it may take in one solve, of the numbers that divide them evenly.
-    pub(super) fn choose_stride(&self, &Bench { context, seats, ref batch, .. }: &Bench<'_, '_>) -> u32 {
+    pub(super) fn choose_stride(&self, &Workspace { context, seats, ref batch, .. }: &Workspace<'_, '_>) -> u32 {
         if self.plan.jostled || self.plan.pressed {
             return 1;
         }
         let urgency = self.joints.iter().map(|joint| joint.loan.urgency(context, seats)).fold(0.0, f32::at_least);
         let mut velocity = Vec2::ZERO;
-        for (course, mass) in self.courses.iter().zip(&self.newton.masses).filter(|_| self.plan.supported) {
-            velocity += seats.velocities.get(course.seat).linear * mass.0[0] as f32;
+        for (trend, mass) in self.trends.iter().zip(&self.newton.masses).filter(|_| self.plan.supported) {
+            velocity += seats.velocities.get(trend.seat).linear * mass.0[0] as f32;
         }
-        let climb = velocity.dot(context.settings.gravity.normalize_or_zero()).abs() / self.newton.gauge.mass as f32;
+        let climb = velocity.dot(context.settings.gravity.normalize_or_zero()).abs() / self.newton.scales.mass as f32;
         let (slop, closing) = (context.settings.slop, CLOSING[usize::from(!self.joints.is_empty())]);
         let fits = |&stride: &u32| {
             let time = context.h * stride as f32;
@@ -92,15 +92,15 @@ impl System {
     /// They are rigid, unless they make a loop that stays open. That may be one which is too short, and which no force
     /// would close. So they turn into springs, all alike so that they share the error.
     fn stiffen(&mut self, context: &Context<'_>, push: f64) {
-        let (gauge, h, slop) = (&mut self.newton.gauge, f64::from(context.h), f64::from(context.settings.slop));
-        gauge.rigid = gauge.mass * (RIGID[0] + RIGID[1] * self.courses.len() as f64);
-        (gauge.joint, gauge.keep) = (gauge.rigid, if self.joints.is_empty() { 1.0 } else { UNRELAXED });
-        if self.plan.slack > Slack::None && push > 0.0 {
+        let (scales, h, slop) = (&mut self.newton.scales, f64::from(context.h), f64::from(context.settings.slop));
+        scales.rigid = scales.mass * (RIGID[0] + RIGID[1] * self.trends.len() as f64);
+        (scales.joint, scales.keep) = (scales.rigid, if self.joints.is_empty() { 1.0 } else { UNRELAXED });
+        if self.plan.topology > Topology::Tree && push > 0.0 {
             // A row of weight `W` that is open by `e` pulls with the force `W c e / h²`.
             let open = push * h / (f64::from(CORRECTION) * slop);
-            let [preload, spring] = if self.plan.slack == Slack::Belt { BELT } else { LOOPS };
-            let pull = (spring * open).clamp(preload, MAX_PULL) * gauge.unit;
-            gauge.joint = gauge.rigid.min(gauge.mass * pull * h / push);
+            let [preload, spring] = if self.plan.topology == Topology::Belt { BELT } else { LOOPS };
+            let pull = (spring * open).clamp(preload, MAX_PULL) * scales.unit;
+            scales.joint = scales.rigid.min(scales.mass * pull * h / push);
         }
     }
 
@@ -113,7 +113,7 @@ impl System {
         }
         // Against a heavy load, closing a joint that has been torn open does work, so that is done no faster than a push.
         let (mut pushes, fastest) = (Four::splat(simd, 0.0), Four::splat(simd, context.settings.push_speed.into()));
-        for block in self.newton.blocks[..joints].iter_mut().filter(|_| self.plan.slack > Slack::None) {
+        for block in self.newton.blocks[..joints].iter_mut().filter(|_| self.plan.topology > Topology::Tree) {
             let speed = block.push.load(simd).abs() * block.scale.load(simd);
             if speed.above(fastest).any() {
                 block.push.store(block.push.load(simd) * (fastest / speed.at_least(fastest)));
@@ -123,20 +123,20 @@ impl System {
         let [x, y, ..] = pushes.numbers().0;
         self.stiffen(context, (x + y) / self.joints.len().max(1) as f64);
 
-        let Newton { blocks, terms, gauge, factored, velocities: shifts, .. } = &mut self.newton;
+        let Newton { blocks, terms, scales, factored, velocities: shifts, .. } = &mut self.newton;
         *factored &= self.joints.is_empty();
         for block in &mut *blocks {
-            block.weigh(simd, gauge, !*factored);
+            block.weigh(simd, scales, !*factored);
             if first && block.bounded {
                 block.guess(simd);
             }
         }
-        for (shift, &Course { seat, .. }) in
-            shifts.iter_mut().zip(&self.courses).filter(|_| !first && joints < blocks.len())
+        for (shift, &Trend { seat, .. }) in
+            shifts.iter_mut().zip(&self.trends).filter(|_| !first && joints < blocks.len())
         {
             *shift = quad_of(Twist::new(seats.shifts[seat as usize].position, seats.velocities.get(seat).turned()));
         }
-        let effort = gauge.mass * EFFORT * gauge.unit * f64::from(context.h);
+        let effort = scales.mass * EFFORT * scales.unit * f64::from(context.h);
         for (contact, block) in self.contacts.iter().zip(&mut blocks[joints..]) {
             let opened = if first { Four::splat(simd, 0.0) } else { block.speeds(simd, terms, shifts) };
             contact.pose(simd, context, (opened, elapsed), effort, block);
@@ -149,7 +149,7 @@ impl System {
     /// Whether the solve has left speeds that are only there to close gaps and errors, and are too large to leave.
     #[inline(always)]
     fn is_pushed<S: Simd>(&self, simd: S) -> bool {
-        let (zero, Newton { blocks, gauge, .. }) = (Four::splat(simd, 0.0), &self.newton);
+        let (zero, Newton { blocks, scales, .. }) = (Four::splat(simd, 0.0), &self.newton);
         let (mut work, mut fastest, (joints, contacts)) =
             (zero, zero, blocks.split_at(blocks.len() - self.contacts.len()));
         for block in joints {
@@ -163,9 +163,9 @@ impl System {
             let speed = (block.speed.load(simd) + contact.offsets.load(simd)) * POINTS.load(simd);
             work = work + (speed * block.impulse.load(simd)).abs();
         }
-        let ([a, b, c, d], [whole, joint]) = (work.numbers().0, PUSHED.map(|speed| speed * gauge.unit));
+        let ([a, b, c, d], [whole, joint]) = (work.numbers().0, PUSHED.map(|speed| speed * scales.unit));
         let whole = (0.15 * f64::from(self.plan.closing)).clamp(0.05 * whole, whole);
-        (a + b) + (c + d) > gauge.mass * whole * whole || fastest.above(Four::splat(simd, joint)).any()
+        (a + b) + (c + d) > scales.mass * whole * whole || fastest.above(Four::splat(simd, joint)).any()
     }
 
     /// Solves for a stride that begins `elapsed` seconds into the step, or with `relax`, at the end of one.
@@ -173,20 +173,27 @@ impl System {
     /// Over a stride of `n` substeps, in each of which its velocity changes by `Δ`, a body's mean velocity is `Δ (n − 1) / 2`
     /// over its first. The rows are solved for that mean, with all else that acts on the body repeated `n` times.
     #[inline(always)]
-    fn solve<S: Simd>(&mut self, simd: S, context: &Context<'_>, bench: &mut Bench<'_, '_>, elapsed: f32, relax: bool) {
-        let (seats, stride) = (bench.seats, self.stride as f32);
+    fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &Context<'_>,
+        workspace: &mut Workspace<'_, '_>,
+        elapsed: f32,
+        relax: bool,
+    ) {
+        let (seats, stride) = (workspace.seats, self.stride as f32);
         if !std::mem::replace(&mut self.posed, relax) {
             self.pose(simd, context, seats, elapsed);
         }
         let (later, Newton { velocities, shares, blocks, .. }) =
             (if relax { 0.0 } else { stride - 1.0 }, &mut self.newton);
-        for (course, (velocity, share)) in self.courses.iter_mut().zip(velocities.iter_mut().zip(shares)) {
-            let (lane, now) = (course.seat as usize, seats.velocities.get(course.seat));
-            let repeated = bench.bodies[lane / LANES].next_change(lane, now);
-            *velocity = quad_of(now.plus(repeated.minus(course.change.scaled(0.5)).scaled(later)).plain());
-            *share = quad_of(course.share.scaled(stride));
+        for (trend, (velocity, share)) in self.trends.iter_mut().zip(velocities.iter_mut().zip(shares)) {
+            let (lane, now) = (trend.seat as usize, seats.velocities.get(trend.seat));
+            let repeated = workspace.bodies[lane / LANES].next_change(lane, now);
+            *velocity = quad_of(now.plus(repeated.minus(trend.change.scaled(0.5)).scaled(later)).plain());
+            *share = quad_of(trend.share.scaled(stride));
             if !relax {
-                course.share = course.share.plus(course.change.minus(repeated));
+                trend.share = trend.share.plus(trend.change.minus(repeated));
             }
         }
         // A joint keeps its pull through a relax, and is only kept from moving.
@@ -197,16 +204,16 @@ impl System {
         self.converged &= converged;
 
         let Newton { velocities, masses, blocks, .. } = &mut self.newton;
-        for (course, (velocity, mass)) in self.courses.iter().zip(velocities.iter().zip(&*masses)) {
-            let (lane, old) = (course.seat as usize, seats.velocities.get(course.seat));
+        for (trend, (velocity, mass)) in self.trends.iter().zip(velocities.iter().zip(&*masses)) {
+            let (lane, old) = (trend.seat as usize, seats.velocities.get(trend.seat));
             let (rows, new) =
-                (&mut bench.bodies[lane / LANES], twist_of(*velocity).minus(course.change.scaled(0.5 * later)));
+                (&mut workspace.bodies[lane / LANES], twist_of(*velocity).minus(trend.change.scaled(0.5 * later)));
             let new = Twist::new(new.linear, if mass.0[2] < UNTURNING { new.angular } else { old.angular })
                 .with_turned(old.turned());
-            seats.velocities.set(course.seat, new);
+            seats.velocities.set(trend.seat, new);
             rows.withhold(
                 lane,
-                if relax { new.minus(old).plain() } else { rows.next_change(lane, new).minus(course.change) },
+                if relax { new.minus(old).plain() } else { rows.next_change(lane, new).minus(trend.change) },
             );
         }
         for block in blocks.iter_mut().filter(|_| relax) {
@@ -219,16 +226,16 @@ impl System {
     ///
     /// An exact solve sets each row's speed whatever that was before, so a relax is needed only to take back a large
     /// correction. Without joints it takes no new matrix, and so one also ends every step, and answers the passes.
-    pub(in crate::solver) fn follow_pass(&mut self, bench: &mut Bench<'_, '_>, substep: u32, relax: bool) {
+    pub(in crate::solver) fn follow_pass(&mut self, workspace: &mut Workspace<'_, '_>, substep: u32, relax: bool) {
         let done = substep + u32::from(relax);
         if !done.is_multiple_of(self.stride) {
             return;
         }
         let (elapsed, striding, last) =
-            (done as f32 * bench.context.h, self.striding(bench.context), done == bench.batch.substeps());
+            (done as f32 * workspace.context.h, self.striding(workspace.context), done == workspace.batch.substeps());
         dispatch!(striding.settings.level, simd => {
             if !relax || self.pushed || (last || self.plan.pressed) && self.joints.is_empty() {
-                self.solve(simd, &striding, bench, elapsed, relax);
+                self.solve(simd, &striding, workspace, elapsed, relax);
             }
             for block in self.newton.blocks.iter_mut().filter(|_| relax) {
                 block.total.add(block.impulse.load(simd));

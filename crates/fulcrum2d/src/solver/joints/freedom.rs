@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use crate::base::wide::{Real, Simd, Vector, Wide, WideVec, pick, splat};
-use crate::graph::EffortsBlock;
+use crate::graph::FreedomImpulsesBlock;
 use crate::model::joint::{FreedomBlock, LIMITS, MOTOR, SPRING};
-use crate::solver::{Context, Ends, Softness};
+use crate::solver::{BodyPair, Context, Softness};
 
 pub(super) const SOFTNESS: Softness = Softness { correction: 0.2, yielding: 0.05 };
 
@@ -31,7 +31,7 @@ impl<S: Simd> Row<S> {
     }
 
     #[inline(always)]
-    pub fn speed(&self, ends: &Ends<Wide<S>>) -> Wide<S> {
+    pub fn speed(&self, ends: &BodyPair<Wide<S>>) -> Wide<S> {
         let [a, b] = ends.velocities;
         let turning = self.levers[1] * b.angular - self.levers[0] * a.angular;
         if let Some(axis) = self.axis { turning + axis.dot(b.linear - a.linear) } else { turning }
@@ -39,14 +39,14 @@ impl<S: Simd> Row<S> {
 
     /// The speed that a unit impulse gives it.
     #[inline(always)]
-    pub fn response(&self, ends: &Ends<Wide<S>>) -> Wide<S> {
-        let turning =
-            self.levers[0] * self.levers[0] * ends.yields[0].y + self.levers[1] * self.levers[1] * ends.yields[1].y;
-        if self.axis.is_some() { turning + ends.yields[0].x + ends.yields[1].x } else { turning }
+    pub fn response(&self, ends: &BodyPair<Wide<S>>) -> Wide<S> {
+        let turning = self.levers[0] * self.levers[0] * ends.inverse_masses[0].y
+            + self.levers[1] * self.levers[1] * ends.inverse_masses[1].y;
+        if self.axis.is_some() { turning + ends.inverse_masses[0].x + ends.inverse_masses[1].x } else { turning }
     }
 
     #[inline(always)]
-    pub fn push(&self, ends: &mut Ends<Wide<S>>, impulse: Wide<S>) {
+    pub fn push(&self, ends: &mut BodyPair<Wide<S>>, impulse: Wide<S>) {
         let moments = [self.levers[0] * impulse, self.levers[1] * impulse];
         if let Some(axis) = self.axis { ends.push(axis * impulse, moments) } else { ends.twist(moments) }
     }
@@ -109,22 +109,22 @@ pub(super) fn solve_freedom<S: Simd>(
     context: &Context<'_>,
     relax: bool,
     features: u32,
-    efforts: &mut EffortsBlock,
-    ends: &mut Ends<Wide<S>>,
+    impulses: &mut FreedomImpulsesBlock,
+    ends: &mut BodyPair<Wide<S>>,
     row: Row<S>,
     position: Wide<S>,
 ) {
     let (mass, offset) = (row.response(ends).inverse(), position - freedom.rest.load(simd));
     if features & SPRING != 0 && !relax {
-        let (gains, old) = (spring_gains(freedom, simd, context), efforts.spring.load(simd));
+        let (gains, old) = (spring_gains(freedom, simd, context), impulses.spring.load(simd));
         let new = gains.keep * old - mass * (gains.damping * row.speed(ends) + gains.stiffness * offset);
-        efforts.spring.store(new);
+        impulses.spring.store(new);
         row.push(ends, new - old);
     }
     if features & MOTOR != 0 {
         let (aim, old) = (
             freedom.speed.load(simd) - freedom.response.load(simd).capped(context.rate) * offset,
-            efforts.motor.load(simd),
+            impulses.motor.load(simd),
         );
         let (lower, upper) = (freedom.lower.load(simd), freedom.upper.load(simd));
         let aim = short_of_limits(
@@ -134,11 +134,11 @@ pub(super) fn solve_freedom<S: Simd>(
             if relax { 0.0 } else { SOFTNESS.correction },
         );
         let new = (old - mass * (row.speed(ends) - aim)).within(freedom.max_effort.load(simd) * context.h);
-        efforts.motor.store(new);
+        impulses.motor.store(new);
         row.push(ends, new - old);
     }
     if features & LIMITS != 0 {
-        let (gains, old) = (Gains::rigid(context, relax), efforts.limit.load(simd));
+        let (gains, old) = (Gains::rigid(context, relax), impulses.limit.load(simd));
         let stopping = old - mass * row.speed(ends);
         // Short of a limit, the row may close the gap and no more.
         let mut pushes = [stopping, -stopping];
@@ -148,7 +148,7 @@ pub(super) fn solve_freedom<S: Simd>(
             let past = *push * gains.damping - mass * room * gains.stiffness;
             *push = pick(room.over(0.0), *push - mass * room * context.rate, past).floored(0.0);
         }
-        efforts.limit.store(pushes[0] - pushes[1]);
+        impulses.limit.store(pushes[0] - pushes[1]);
         row.push(ends, pushes[0] - pushes[1] - old);
     }
 }

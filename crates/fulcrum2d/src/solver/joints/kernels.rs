@@ -4,12 +4,12 @@ use super::freedom::{Gains, Row, SOFTNESS, STRAINED, solve_freedom, spring_gains
 use crate::base::math::Pose;
 use crate::base::twist::Twist;
 use crate::base::wide::{LANES, Mask, Real, Simd, Vector, Wide, WideVec, dispatch, gather, pick, splat};
-use crate::graph::{JointBlock, Memory, unwound};
+use crate::graph::{JointBlock, JointState, unwound};
 use crate::model::joint::Kernel;
-use crate::solver::{Context, Ends, Pass, Seats};
+use crate::solver::{BodyPair, Context, Pass, Seats};
 
 /// A joint, or eight, as their bodies stand now.
-pub(super) struct Stance<R: Real> {
+pub(super) struct JointFrame<R: Real> {
     /// From each center to where the force acts.
     pub arms: [R::Vec; 2],
     /// From the first anchor to the second.
@@ -19,7 +19,7 @@ pub(super) struct Stance<R: Real> {
     pub axis: R::Vec,
 }
 
-impl<R: Real> Stance<R> {
+impl<R: Real> JointFrame<R> {
     /// From how far the bodies have shifted, and the joint as it stood at the start of the step.
     #[inline(always)]
     pub fn new(
@@ -35,38 +35,38 @@ impl<R: Real> Stance<R> {
         let apart = (between + (arms[1] - arms[0])) + (b.position - a.position);
         let axis = match kernel {
             Kernel::Slider | Kernel::Slot => a.rotation.rotate(axis),
-            Kernel::Tether => pick(apart.length().over(1e-9), apart * apart.length().inverse(), axis),
+            Kernel::Distance => pick(apart.length().over(1e-9), apart * apart.length().inverse(), axis),
             _ => apart,
         };
-        // A tether pulls along the line between its anchors, and so makes no couple.
+        // A distance joint pulls along the line between its anchors, and so makes no couple.
         let shift = apart * share;
-        let arms = if kernel == Kernel::Tether { arms } else { [arms[0] + shift, arms[1] + (shift - apart)] };
+        let arms = if kernel == Kernel::Distance { arms } else { [arms[0] + shift, arms[1] + (shift - apart)] };
         Self { arms, apart, axis, angle }
     }
 }
 
-impl<S: Simd> Stance<Wide<S>> {
+impl<S: Simd> JointFrame<Wide<S>> {
     #[inline(always)]
-    fn of(simd: S, seats: Seats<'_>, kernel: Kernel, block: &JointBlock, ends: &Ends<Wide<S>>) -> Self {
+    fn of(simd: S, seats: Seats<'_>, kernel: Kernel, block: &JointBlock, ends: &BodyPair<Wide<S>>) -> Self {
         let shifts = [gather(simd, seats.shifts, &block.seats()[0]), gather(simd, seats.shifts, &block.seats()[1])];
         let arms = [block.arms[0].load(simd), block.arms[1].load(simd)];
-        let angle = block.memory.angle.load(simd) + (ends.velocities[1].turned() - ends.velocities[0].turned());
+        let angle = block.state.angle.load(simd) + (ends.velocities[1].turned() - ends.velocities[0].turned());
         Self::new(kernel, shifts, arms, block.between.load(simd), block.axis.load(simd), angle, block.share.load(simd))
     }
 
     /// The joint's whole impulse on the second body, with the moment about its anchor.
     #[inline(always)]
     fn impulse(&self, simd: S, kernel: Kernel, block: &JointBlock) -> Twist<Wide<S>> {
-        let (memory, zero) = (&block.memory, splat(simd, 0.0));
-        let fixed = memory.impulse.load(simd);
-        let turning = if block.features[0][0] != 0 { memory.turning.total(simd) } else { zero };
+        let (state, zero) = (&block.state, splat(simd, 0.0));
+        let fixed = state.impulse.load(simd);
+        let turning = if block.features[0][0] != 0 { state.turning.total(simd) } else { zero };
         match kernel {
             Kernel::Hinge | Kernel::Servo => Twist::new(fixed, turning),
-            Kernel::Weld => Twist::new(fixed, memory.weld_impulse.load(simd)),
+            Kernel::Weld => Twist::new(fixed, state.weld_impulse.load(simd)),
             Kernel::Slider | Kernel::Slot => {
-                Twist::new(self.axis.perp() * fixed.x + self.axis * memory.sliding.total(simd), turning + fixed.y)
+                Twist::new(self.axis.perp() * fixed.x + self.axis * state.sliding.total(simd), turning + fixed.y)
             }
-            Kernel::Tether => Twist::new(self.axis * memory.sliding.total(simd), zero),
+            Kernel::Distance => Twist::new(self.axis * state.sliding.total(simd), zero),
         }
     }
 
@@ -77,13 +77,13 @@ impl<S: Simd> Stance<Wide<S>> {
     }
 
     #[inline(always)]
-    fn push(&self, ends: &mut Ends<Wide<S>>, impulse: WideVec<S>) {
+    fn push(&self, ends: &mut BodyPair<Wide<S>>, impulse: WideVec<S>) {
         ends.push(impulse, [self.arms[0].perp_dot(impulse), self.arms[1].perp_dot(impulse)]);
     }
 
     /// The velocity of the second anchor relative to the first.
     #[inline(always)]
-    fn slip(&self, ends: &Ends<Wide<S>>) -> WideVec<S> {
+    fn slip(&self, ends: &BodyPair<Wide<S>>) -> WideVec<S> {
         ends.velocities[1].at(self.arms[1]) - ends.velocities[0].at(self.arms[0])
     }
 }
@@ -100,8 +100,12 @@ fn solve_pair<S: Simd>(a: Wide<S>, b: Wide<S>, c: Wide<S>, right: WideVec<S>) ->
 
 /// The impulse at the ends of two arms that changes their relative velocity by `change`.
 #[inline(always)]
-fn point_impulse<S: Simd>(ends: &Ends<Wide<S>>, [a, b]: [WideVec<S>; 2], change: WideVec<S>) -> WideVec<S> {
-    let (linear, turn_a, turn_b) = (ends.yields[0].x + ends.yields[1].x, a * ends.yields[0].y, b * ends.yields[1].y);
+fn point_impulse<S: Simd>(ends: &BodyPair<Wide<S>>, [a, b]: [WideVec<S>; 2], change: WideVec<S>) -> WideVec<S> {
+    let (linear, turn_a, turn_b) = (
+        ends.inverse_masses[0].x + ends.inverse_masses[1].x,
+        a * ends.inverse_masses[0].y,
+        b * ends.inverse_masses[1].y,
+    );
     solve_pair(
         linear + a.y * turn_a.y + b.y * turn_b.y,
         -(a.x * turn_a.y + b.x * turn_b.y),
@@ -115,23 +119,23 @@ fn solve_weld<S: Simd>(
     simd: S,
     gains: Gains<f32>,
     block: &mut JointBlock,
-    stance: &Stance<Wide<S>>,
-    ends: &mut Ends<Wide<S>>,
+    frame: &JointFrame<Wide<S>>,
+    ends: &mut BodyPair<Wide<S>>,
 ) {
     // About the point that divides the bodies' arms by their inertias, turning and sliding do not
     // affect each other. So the three rows part into one and two.
-    let ([a, b], turning) = (stance.arms, Row::turning(simd));
+    let ([a, b], turning) = (frame.arms, Row::turning(simd));
     let (mass, old) =
-        (turning.response(ends).inverse(), (block.memory.impulse.load(simd), block.memory.weld_impulse.load(simd)));
-    let pivot = (a * ends.yields[0].y + b * ends.yields[1].y) * mass;
-    let twist = turning.speed(ends) * gains.damping + stance.angle * gains.stiffness;
-    let slide = stance.slip(ends) * splat(simd, gains.damping) + stance.apart * splat(simd, gains.stiffness)
+        (turning.response(ends).inverse(), (block.state.impulse.load(simd), block.state.weld_impulse.load(simd)));
+    let pivot = (a * ends.inverse_masses[0].y + b * ends.inverse_masses[1].y) * mass;
+    let twist = turning.speed(ends) * gains.damping + frame.angle * gains.stiffness;
+    let slide = frame.slip(ends) * splat(simd, gains.damping) + frame.apart * splat(simd, gains.stiffness)
         - pivot.perp() * twist;
     let force = point_impulse(ends, [a - pivot, b - pivot], slide);
     let new = (old.0 * splat(simd, gains.keep) - force, old.1 * gains.keep - (mass * twist - pivot.perp_dot(force)));
-    block.memory.impulse.store(new.0);
-    block.memory.weld_impulse.store(new.1);
-    stance.push(ends, new.0 - old.0);
+    block.state.impulse.store(new.0);
+    block.state.weld_impulse.store(new.1);
+    frame.push(ends, new.0 - old.0);
     turning.push(ends, new.1 - old.1);
 }
 
@@ -141,10 +145,10 @@ fn solve_servo<S: Simd>(
     context: &Context<'_>,
     relax: bool,
     block: &mut JointBlock,
-    stance: &Stance<Wide<S>>,
-    ends: &mut Ends<Wide<S>>,
+    frame: &JointFrame<Wide<S>>,
+    ends: &mut BodyPair<Wide<S>>,
 ) {
-    let (pull, one, old) = (&block.sliding, splat(simd, 1.0), block.memory.impulse.load(simd));
+    let (pull, one, old) = (&block.sliding, splat(simd, 1.0), block.state.impulse.load(simd));
     let sprung = pull.hertz.load(simd).over(0.0);
     let spring = if relax {
         Gains { keep: one, damping: one.zero(), stiffness: one.zero() }
@@ -152,12 +156,12 @@ fn solve_servo<S: Simd>(
         spring_gains(pull, simd, context)
     };
     let stiffness = pick(sprung, spring.stiffness, pull.response.load(simd).capped(context.rate));
-    let change = stance.slip(ends) * pick(sprung, spring.damping, one) + stance.apart * stiffness;
-    let new = old * pick(sprung, spring.keep, one) - point_impulse(ends, stance.arms, change);
+    let change = frame.slip(ends) * pick(sprung, spring.damping, one) + frame.apart * stiffness;
+    let new = old * pick(sprung, spring.keep, one) - point_impulse(ends, frame.arms, change);
     let (size, most) = (new.length(), pull.max_effort.load(simd) * context.h);
     let new = pick(size.above(most), new * (most / size), new);
-    block.memory.impulse.store(new);
-    stance.push(ends, new - old);
+    block.state.impulse.store(new);
+    frame.push(ends, new - old);
 }
 
 #[inline(always)]
@@ -167,10 +171,10 @@ fn solve_rows<S: Simd>(
     kernel: Kernel,
     relax: bool,
     block: &mut JointBlock,
-    stance: &Stance<Wide<S>>,
-    ends: &mut Ends<Wide<S>>,
+    frame: &JointFrame<Wide<S>>,
+    ends: &mut BodyPair<Wide<S>>,
 ) {
-    let (turns, slides, arms) = (block.features[0][0], block.features[1][0], stance.arms);
+    let (turns, slides, arms) = (block.features[0][0], block.features[1][0], frame.arms);
     if turns != 0 && matches!(kernel, Kernel::Hinge | Kernel::Slot | Kernel::Servo) {
         solve_freedom(
             &block.turning,
@@ -178,64 +182,78 @@ fn solve_rows<S: Simd>(
             context,
             relax,
             turns,
-            &mut block.memory.turning,
+            &mut block.state.turning,
             ends,
             Row::turning(simd),
-            stance.angle,
+            frame.angle,
         );
     }
-    if slides != 0 && matches!(kernel, Kernel::Slider | Kernel::Slot | Kernel::Tether) {
-        let (row, position) = (Row::along(stance.axis, arms), stance.axis.dot(stance.apart));
-        solve_freedom(&block.sliding, simd, context, relax, slides, &mut block.memory.sliding, ends, row, position);
+    if slides != 0 && matches!(kernel, Kernel::Slider | Kernel::Slot | Kernel::Distance) {
+        let (row, position) = (Row::along(frame.axis, arms), frame.axis.dot(frame.apart));
+        solve_freedom(&block.sliding, simd, context, relax, slides, &mut block.state.sliding, ends, row, position);
     }
 
-    let (gains, old) = (Gains::rigid(context, relax), block.memory.impulse.load(simd));
+    let (gains, old) = (Gains::rigid(context, relax), block.state.impulse.load(simd));
     let kept = if relax { old } else { old * splat(simd, gains.keep) };
     match kernel {
         Kernel::Hinge => {
-            let slip = stance.slip(ends);
+            let slip = frame.slip(ends);
             let change = if relax {
                 slip
             } else {
-                slip * splat(simd, gains.damping) + stance.apart * splat(simd, gains.stiffness)
+                slip * splat(simd, gains.damping) + frame.apart * splat(simd, gains.stiffness)
             };
             let new = kept - point_impulse(ends, arms, change);
-            block.memory.impulse.store(new);
-            stance.push(ends, new - old);
+            block.state.impulse.store(new);
+            frame.push(ends, new - old);
         }
         Kernel::Slider | Kernel::Slot => {
-            let (across, turning) = (Row::along(stance.axis.perp(), arms), Row::turning(simd));
-            let x = across.speed(ends) * gains.damping + stance.axis.perp_dot(stance.apart) * gains.stiffness;
+            let (across, turning) = (Row::along(frame.axis.perp(), arms), Row::turning(simd));
+            let x = across.speed(ends) * gains.damping + frame.axis.perp_dot(frame.apart) * gains.stiffness;
             let new = kept
                 - if kernel == Kernel::Slider {
-                    let coupling = across.levers[0] * ends.yields[0].y + across.levers[1] * ends.yields[1].y;
-                    let y = turning.speed(ends) * gains.damping + stance.angle * gains.stiffness;
+                    let coupling =
+                        across.levers[0] * ends.inverse_masses[0].y + across.levers[1] * ends.inverse_masses[1].y;
+                    let y = turning.speed(ends) * gains.damping + frame.angle * gains.stiffness;
                     solve_pair(across.response(ends), coupling, turning.response(ends), WideVec { x, y })
                 } else {
                     WideVec { x: x * across.response(ends).inverse(), y: x.zero() }
                 };
-            block.memory.impulse.store(new);
+            block.state.impulse.store(new);
             across.push(ends, new.x - old.x);
             turning.push(ends, new.y - old.y);
         }
-        Kernel::Weld => solve_weld(simd, gains, block, stance, ends),
-        Kernel::Servo => solve_servo(simd, context, relax, block, stance, ends),
-        Kernel::Tether => {}
+        Kernel::Weld => solve_weld(simd, gains, block, frame, ends),
+        Kernel::Servo => solve_servo(simd, context, relax, block, frame, ends),
+        Kernel::Distance => {}
     }
 }
 
 #[inline(always)]
-fn fetch<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock) -> Ends<Wide<S>> {
+fn fetch<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock) -> BodyPair<Wide<S>> {
     let velocities =
         [seats.velocities.gather(simd, &block.seats()[0]), seats.velocities.gather(simd, &block.seats()[1])];
-    Ends { velocities, yields: [block.yields()[0].load(simd), block.yields()[1].load(simd)] }
+    BodyPair {
+        velocities,
+        inverse_masses: [block.inverse_masses()[0].load(simd), block.inverse_masses()[1].load(simd)],
+    }
 }
 
 #[inline(always)]
-fn put_back<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock, ends: Ends<Wide<S>>) {
+fn put_back<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock, ends: BodyPair<Wide<S>>) {
     let own = !block.lent[0] as u8;
-    seats.velocities.scatter(simd, &block.seats()[0], ends.velocities[0], ends.yields[0].x.over(0.0).bits() & own);
-    seats.velocities.scatter(simd, &block.seats()[1], ends.velocities[1], ends.yields[1].x.over(0.0).bits() & own);
+    seats.velocities.scatter(
+        simd,
+        &block.seats()[0],
+        ends.velocities[0],
+        ends.inverse_masses[0].x.over(0.0).bits() & own,
+    );
+    seats.velocities.scatter(
+        simd,
+        &block.seats()[1],
+        ends.velocities[1],
+        ends.inverse_masses[1].x.over(0.0).bits() & own,
+    );
 }
 
 #[inline(always)]
@@ -254,7 +272,8 @@ fn store_applied<S: Simd>(block: &mut JointBlock, impulse: WideVec<S>, moments: 
 #[inline(always)]
 fn is_lent<S: Simd>(simd: S, block: &JointBlock) -> bool {
     block.lent[0] != 0
-        && block.lent[0] == (block.yields()[0].x.load(simd) + block.yields()[1].x.load(simd)).over(0.0).bits().into()
+        && block.lent[0]
+            == (block.inverse_masses()[0].x.load(simd) + block.inverse_masses()[1].x.load(simd)).over(0.0).bits().into()
 }
 
 /// One pass of one kernel.
@@ -276,20 +295,20 @@ fn sweep<S: Simd>(
             continue;
         }
         let mut ends = fetch(simd, seats, block);
-        let stance = Stance::of(simd, seats, kernel, block, &ends);
+        let frame = JointFrame::of(simd, seats, kernel, block, &ends);
         if relax {
-            let (due, (applied, given)) = (stance.impulse(simd, kernel, block), load_applied(simd, block));
-            let moments = stance.moments(due);
+            let (due, (applied, given)) = (frame.impulse(simd, kernel, block), load_applied(simd, block));
+            let moments = frame.moments(due);
             store_applied(block, due.linear - applied, [moments[0] - given[0], moments[1] - given[1]]);
         }
-        solve_rows(simd, context, kernel, relax, block, &stance, &mut ends);
+        solve_rows(simd, context, kernel, relax, block, &frame, &mut ends);
         put_back(simd, seats, block, ends);
-        let impulse = stance.impulse(simd, kernel, block);
+        let impulse = frame.impulse(simd, kernel, block);
         if relax {
-            block.memory.load.linear.store(block.memory.load.linear.load(simd) + impulse.linear);
-            block.memory.load.angular.store(block.memory.load.angular.load(simd) + impulse.angular);
+            block.state.load.linear.store(block.state.load.linear.load(simd) + impulse.linear);
+            block.state.load.angular.store(block.state.load.angular.load(simd) + impulse.angular);
         } else {
-            store_applied(block, impulse.linear, stance.moments(impulse));
+            store_applied(block, impulse.linear, frame.moments(impulse));
         }
     }
 }
@@ -308,54 +327,54 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ke
     block.arms[0].store(a.rotation.rotate(block.anchors[0].load(simd)));
     block.arms[1].store(b.rotation.rotate(block.anchors[1].load(simd)));
     block.between.store(b.position - a.position);
-    if matches!(kernel, Kernel::Slider | Kernel::Slot | Kernel::Tether) {
+    if matches!(kernel, Kernel::Slider | Kernel::Slot | Kernel::Distance) {
         block.axis.store(a.rotation.rotate(block.local_axis.load(simd)));
     }
-    let memory = &mut block.memory;
-    memory
+    let state = &mut block.state;
+    state
         .angle
-        .store(unwound(memory.angle.load(simd), block.reference.load(simd).unrotate(a.rotation.unrotate(b.rotation))));
-    let substep = memory.substep.load(simd);
+        .store(unwound(state.angle.load(simd), block.reference.load(simd).unrotate(a.rotation.unrotate(b.rotation))));
+    let substep = state.substep.load(simd);
     let changed = (substep - context.h).abs().over(0.0);
     if changed.any() {
         // The product may round to other than one, which would let a lane's neighbors change its bits.
         let scale = pick(changed, substep.inverse() * context.h, zero + 1.0);
-        memory.impulse.store(memory.impulse.load(simd) * scale);
-        memory.weld_impulse.store(memory.weld_impulse.load(simd) * scale);
-        memory.turning.scale(simd, scale);
-        memory.sliding.scale(simd, scale);
-        memory.substep.store(zero + context.h);
+        state.impulse.store(state.impulse.load(simd) * scale);
+        state.weld_impulse.store(state.weld_impulse.load(simd) * scale);
+        state.turning.scale(simd, scale);
+        state.sliding.scale(simd, scale);
+        state.substep.store(zero + context.h);
     }
     let nothing = Twist::new(WideVec { x: zero, y: zero }, zero);
-    memory.load.store(nothing);
+    state.load.store(nothing);
     store_applied(block, nothing.linear, [zero; 2]);
     if is_lent(simd, block) {
         return;
     }
 
     let mut ends = fetch(simd, seats, block);
-    let stance = Stance::of(simd, seats, kernel, block, &ends);
-    let impulse = stance.impulse(simd, kernel, block);
-    ends.push(impulse.linear, stance.moments(impulse));
+    let frame = JointFrame::of(simd, seats, kernel, block, &ends);
+    let impulse = frame.impulse(simd, kernel, block);
+    ends.push(impulse.linear, frame.moments(impulse));
     put_back(simd, seats, block, ends);
 }
 
 #[inline(always)]
 fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut JointBlock) {
-    let Ends { velocities: [a, b], yields } = fetch(simd, seats, block);
-    let angle = block.memory.angle.load(simd) + (b.turned() - a.turned());
-    let load = block.memory.load.load(simd).scaled(splat(simd, 1.0 / context.dt));
+    let BodyPair { velocities: [a, b], inverse_masses } = fetch(simd, seats, block);
+    let angle = block.state.angle.load(simd) + (b.turned() - a.turned());
+    let load = block.state.load.load(simd).scaled(splat(simd, 1.0 / context.dt));
     // A joint whose bodies have overflowed forgets its impulses, or it would never recover.
     let sound = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs() + angle.abs()).under(f32::MAX);
     if !sound.bits() != 0 {
         for lane in crate::base::wide::lanes_in(!sound.bits()) {
-            crate::base::wide::Block::set(&mut block.memory, lane, Memory::default());
+            crate::base::wide::Block::set(&mut block.state, lane, JointState::default());
         }
     }
     let (zero, force) = (splat(simd, 0.0), load.linear.length());
-    block.memory.angle.store(pick(sound, angle, zero));
+    block.state.angle.store(pick(sound, angle, zero));
     block
-        .memory
+        .state
         .load
         .store(Twist::new(pick(sound, load.linear, WideVec { x: zero, y: zero }), pick(sound, load.angular, zero)));
 
@@ -364,8 +383,8 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut
     block.alerts[0] = broken.bits().into();
 
     // A torque counts by what it does at the radius of gyration.
-    let yields = yields[0] + yields[1];
-    let strain = force * yields.x + load.angular.abs() * (yields.x.sqrt() * yields.y.sqrt());
+    let inverse_masses = inverse_masses[0] + inverse_masses[1];
+    let strain = force * inverse_masses.x + load.angular.abs() * (inverse_masses.x.sqrt() * inverse_masses.y.sqrt());
     block.alerts[1] = strain.over(SOFTNESS.strain_at(STRAINED * context.settings.slop, context)).bits().into();
 }
 

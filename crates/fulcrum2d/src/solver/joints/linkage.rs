@@ -6,7 +6,7 @@ use super::freedom::{Gains, SOFTNESS, STRAINED};
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::graph::Linkage;
-use crate::solver::{CORRECTION, Context, Law, Pass, Reports, Response, Seats, Strain, Strained, Visitor};
+use crate::solver::{CORRECTION, Context, JointRow, Pass, Reports, Response, RowVisitor, Seats, Strain, Strained};
 
 fn push(linkage: &Linkage, seats: Seats<'_>, impulse: f32) {
     for term in linkage.terms.iter().filter(|term| !term.answer.is_zero()) {
@@ -25,13 +25,18 @@ fn speed_and_error(linkage: &Linkage, seats: Seats<'_>) -> (f32, f32) {
 }
 
 /// Shows its row to a visitor.
-pub(super) fn linkage_laws(linkage: &mut Linkage, context: &Context<'_>, seats: Seats<'_>, visitor: &mut dyn Visitor) {
+pub(super) fn visit_linkage_row(
+    linkage: &mut Linkage,
+    context: &Context<'_>,
+    seats: Seats<'_>,
+    visitor: &mut dyn RowVisitor,
+) {
     let (terms, closing) =
         (linkage.terms.map(|term| (term.seat, term.row)), speed_and_error(linkage, seats).1 * context.rate);
     let (bias, push) = if linkage.rope && closing < 0.0 { (closing, 0.0) } else { (0.0, CORRECTION * closing) };
     let limits = linkage.rope.then_some([-f32::MAX, 0.0]);
-    let law = Law { terms: &terms, mass: linkage.mass, bias, push, response: Response::Rigid, limits };
-    linkage.total += visitor.visit(&law, &mut linkage.memory.impulse.x).unwrap_or(0.0);
+    let joint_row = JointRow { terms: &terms, mass: linkage.mass, bias, push, response: Response::Rigid, limits };
+    linkage.total += visitor.visit(&joint_row, &mut linkage.state.impulse.x).unwrap_or(0.0);
 }
 
 fn solve(linkage: &mut Linkage, context: &Context<'_>, seats: Seats<'_>, relax: bool) {
@@ -39,39 +44,39 @@ fn solve(linkage: &mut Linkage, context: &Context<'_>, seats: Seats<'_>, relax: 
     let slack = linkage.rope && error < 0.0;
     let gains =
         if slack { Gains { keep: 1.0, damping: 1.0, stiffness: context.rate } } else { Gains::rigid(context, relax) };
-    let old = linkage.memory.impulse.x;
+    let old = linkage.state.impulse.x;
     let new = gains.keep * old - linkage.mass * (gains.damping * speed + gains.stiffness * error);
-    linkage.memory.impulse.x = if !new.is_finite() {
+    linkage.state.impulse.x = if !new.is_finite() {
         0.0
     } else if linkage.rope {
         new.capped(0.0)
     } else {
         new
     };
-    push(linkage, seats, linkage.memory.impulse.x - old);
+    push(linkage, seats, linkage.state.impulse.x - old);
 }
 
 pub fn visit_linkage(linkage: &mut Linkage, context: &Context<'_>, seats: Seats<'_>, pass: Pass) {
     match pass {
         Pass::Prepare => {
-            linkage.memory.impulse.x *= context.h * std::mem::replace(&mut linkage.memory.substep, context.h).inverse();
+            linkage.state.impulse.x *= context.h * std::mem::replace(&mut linkage.state.substep, context.h).inverse();
             linkage.total = 0.0;
-            push(linkage, seats, if linkage.lent { 0.0 } else { linkage.memory.impulse.x });
+            push(linkage, seats, if linkage.lent { 0.0 } else { linkage.state.impulse.x });
         }
         Pass::Realign | Pass::Bounce(_) => {}
         Pass::Solve | Pass::Relax(_) if linkage.lent => {}
         Pass::Solve => solve(linkage, context, seats, false),
         Pass::Relax(_) => {
             solve(linkage, context, seats, true);
-            linkage.total += linkage.memory.impulse.x;
+            linkage.total += linkage.state.impulse.x;
         }
-        Pass::Finish => linkage.memory.load = linkage.leverage.scaled(linkage.total / context.dt),
+        Pass::Finish => linkage.state.load = linkage.leverage.scaled(linkage.total / context.dt),
     }
 }
 
 /// Reports it if the last step broke it or strained it.
 pub fn report_linkage(linkage: &Linkage, context: &Context<'_>, heeded: bool, reports: &mut Reports) {
-    let load = linkage.memory.load;
+    let load = linkage.state.load;
     if load.linear.length() > linkage.strength.x || load.angular.abs() > linkage.strength.y {
         reports.broken.push(linkage.joint);
     }

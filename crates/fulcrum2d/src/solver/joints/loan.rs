@@ -1,12 +1,12 @@
 //! Lending a joint to a solver that takes its rows one by one.
 
-use super::laws::Prepared;
-use super::linkage::linkage_laws;
+use super::linkage::visit_linkage_row;
+use super::scalar::Prepared;
 use crate::base::wide::{Block, LANES, Real};
-use crate::graph::{Batch, Efforts, JointPlace, Linkage};
+use crate::graph::{Batch, FreedomImpulses, JointIndex, Linkage};
 use crate::model::body::NOBODY;
 use crate::model::joint::{Kernel, SPRING};
-use crate::solver::{Context, Law, Seats, Visitor};
+use crate::solver::{Context, JointRow, RowVisitor, Seats};
 
 /// How far an anchor may stray from its tangent in one solve, in slops.
 const DRIFT: f32 = 0.5;
@@ -25,32 +25,32 @@ pub(crate) enum Loan {
 
 impl Loan {
     #[inline(always)]
-    pub fn of(batch: &Batch, place: JointPlace) -> Self {
+    pub fn of(batch: &Batch, place: JointIndex) -> Self {
         match place {
-            JointPlace::Lane { set, index } => {
+            JointIndex::Lane { set, index } => {
                 let set = &batch.joints()[set as usize];
                 Self::Lane(Prepared::of(set.kernel, &set.lanes.blocks[index as usize / LANES], index as usize))
             }
-            JointPlace::Linkage(index) => Self::Linkage(batch.linkages()[index as usize]),
+            JointIndex::Linkage(index) => Self::Linkage(batch.linkages()[index as usize]),
         }
     }
 
     /// Gives the joint that it is a copy of its impulses and its load.
-    pub fn give_back(&self, batch: &mut Batch, place: JointPlace) {
+    pub fn give_back(&self, batch: &mut Batch, place: JointIndex) {
         match (place, self) {
-            (JointPlace::Lane { set, index }, Self::Lane(joint)) => {
-                batch.joint_block_mut(set, index).memory.set(index as usize, joint.memory)
+            (JointIndex::Lane { set, index }, Self::Lane(joint)) => {
+                batch.joint_block_mut(set, index).state.set(index as usize, joint.state)
             }
-            (JointPlace::Linkage(index), &Self::Linkage(linkage)) => batch.linkages_mut()[index as usize] = linkage,
+            (JointIndex::Linkage(index), &Self::Linkage(linkage)) => batch.linkages_mut()[index as usize] = linkage,
             _ => unreachable!("a loan is of its joint's kind"),
         }
     }
 
     /// Makes its impulses those of substeps that are so many times as long.
     pub fn scale(&mut self, by: f32) {
-        let (Self::Lane(Prepared { memory, .. }) | Self::Linkage(Linkage { memory, .. })) = self;
-        (memory.impulse, memory.weld_impulse) = (memory.impulse * by, memory.weld_impulse * by);
-        for Efforts { spring, motor, limit } in [&mut memory.turning, &mut memory.sliding] {
+        let (Self::Lane(Prepared { state, .. }) | Self::Linkage(Linkage { state, .. })) = self;
+        (state.impulse, state.weld_impulse) = (state.impulse * by, state.weld_impulse * by);
+        for FreedomImpulses { spring, motor, limit } in [&mut state.turning, &mut state.sliding] {
             (*spring, *motor, *limit) = (*spring * by, *motor * by, *limit * by);
         }
     }
@@ -71,55 +71,57 @@ impl Loan {
                 swerve = swerve.at_least(2.0 * DRIFT * slop / (WHILE_OPEN * WHILE_OPEN));
             }
             Kernel::Hinge | Kernel::Weld | Kernel::Servo => {}
-            Kernel::Tether => swerve += slip().length_squared() / apart.length().at_least(slop),
+            Kernel::Distance => swerve += slip().length_squared() / apart.length().at_least(slop),
             Kernel::Slider | Kernel::Slot => {
                 swerve += a.angular.abs() * (2.0 * slip().length() + a.angular.abs() * apart.length());
             }
         }
         // A link that is pulled at `a` along a length `r` swings sideways at `√(a / r)`.
-        let (pull, reach) = (joint.memory.impulse.length_squared(), p.length_squared().at_most(q.length_squared()));
-        let swing = (pull * reach.inverse()).sqrt() * joint.yields[0].x.at_most(joint.yields[1].x) * context.rate;
+        let (pull, reach) = (joint.state.impulse.length_squared(), p.length_squared().at_most(q.length_squared()));
+        let swing = (pull * reach.inverse()).sqrt()
+            * joint.inverse_masses[0].x.at_most(joint.inverse_masses[1].x)
+            * context.rate;
         (swerve / (2.0 * DRIFT * slop)).at_least(swing / TAUT)
     }
 
     /// Shows the joint's rows to a visitor, always in one order.
     #[inline(always)]
-    pub fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl Visitor) {
+    pub fn visit_rows(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl RowVisitor) {
         match self {
-            Self::Lane(joint) => joint.laws(context, seats, visitor),
-            Self::Linkage(linkage) => linkage_laws(linkage, context, seats, visitor),
+            Self::Lane(joint) => joint.visit_rows(context, seats, visitor),
+            Self::Linkage(linkage) => visit_linkage_row(linkage, context, seats, visitor),
         }
     }
 }
 
 /// Shows rows to a function, which cannot change their impulses.
-struct Striker<'a>(&'a mut dyn FnMut(&Law<'_>, f32) -> f32);
+struct Striker<'a>(&'a mut dyn FnMut(&JointRow<'_>, f32) -> f32);
 
-impl Visitor for Striker<'_> {
-    fn visit(&mut self, law: &Law<'_>, impulse: &mut f32) -> Option<f32> {
-        Some(self.0(law, *impulse))
+impl RowVisitor for Striker<'_> {
+    fn visit(&mut self, joint_row: &JointRow<'_>, impulse: &mut f32) -> Option<f32> {
+        Some(self.0(joint_row, *impulse))
     }
 }
 
 /// The bodies that a joint moves, in the order of its rows' terms. The rest are [`NOBODY`].
-pub(crate) fn bodies_of(batch: &Batch, place: JointPlace) -> [u32; 4] {
+pub(crate) fn bodies_of(batch: &Batch, place: JointIndex) -> [u32; 4] {
     match place {
-        JointPlace::Lane { set, index } => {
+        JointIndex::Lane { set, index } => {
             let [a, b] = batch.joints()[set as usize].lanes.blocks[index as usize / LANES].bodies().get(index as usize);
             [a, b, NOBODY, NOBODY]
         }
-        JointPlace::Linkage(index) => batch.linkages()[index as usize].moved,
+        JointIndex::Linkage(index) => batch.linkages()[index as usize].moved,
     }
 }
 
 /// Says whether the passes are to leave a joint alone.
-pub(crate) fn set_lent(batch: &mut Batch, place: JointPlace, lent: bool) {
+pub(crate) fn set_lent(batch: &mut Batch, place: JointIndex, lent: bool) {
     match place {
-        JointPlace::Lane { set, index } => {
+        JointIndex::Lane { set, index } => {
             let (lanes, bit) = (&mut batch.joint_block_mut(set, index).lent[0], 1 << (index as usize % LANES));
             *lanes = if lent { *lanes | bit } else { *lanes & !bit };
         }
-        JointPlace::Linkage(index) => batch.linkages_mut()[index as usize].lent = lent,
+        JointIndex::Linkage(index) => batch.linkages_mut()[index as usize].lent = lent,
     }
 }
 
@@ -129,10 +131,10 @@ pub(crate) fn strike_joint(
     batch: &mut Batch,
     context: &Context<'_>,
     seats: Seats<'_>,
-    place: JointPlace,
-    strike: &mut dyn FnMut(&Law<'_>, f32) -> f32,
+    place: JointIndex,
+    strike: &mut dyn FnMut(&JointRow<'_>, f32) -> f32,
 ) {
     let mut loan = Loan::of(batch, place);
-    loan.laws(context, seats, &mut Striker(strike));
+    loan.visit_rows(context, seats, &mut Striker(strike));
     loan.give_back(batch, place);
 }

@@ -6,10 +6,12 @@
 
 mod freedom;
 mod kernels;
-mod laws;
 mod linkage;
 mod loan;
+mod row;
+mod scalar;
 
 pub(super) use kernels::visit;
 pub(super) use linkage::{report_linkage, visit_linkage};
 pub(super) use loan::{Loan, bodies_of, set_lent, strike_joint};
+pub(super) use row::{CORRECTION, JointRow, Response, RowVisitor};

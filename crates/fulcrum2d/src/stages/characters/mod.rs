@@ -5,13 +5,13 @@
 //! and nothing is crushed. Once all else has come to its final pose, the character is taken back to
 //! its start and makes its real move. So it ends each step exactly on its ground, however that moved.
 
-mod feel;
 mod free;
-mod stride;
+mod mover;
+mod probe;
 
-use feel::{Feeler, Scratch};
 use glam::Vec2;
-use stride::{Bump, Stride};
+use mover::{Bump, Mover};
+use probe::{Probe, Scratch};
 
 use crate::base::twist::Twist;
 use crate::graph::Edit;
@@ -48,15 +48,15 @@ pub(crate) fn coast_characters(edit: &mut Edit<'_>, Walkers { moving, scratch, .
             continue;
         }
         let no_hook = &mut |_: &mut _| {};
-        let mut feeler = Feeler::new(edit.view(), body, character.gait, no_hook, scratch);
+        let mut probe = Probe::new(edit.view(), body, character.gait, no_hook, scratch);
         // One that has just been put on a platform rides it from the first step.
         let put_down = character.rise == 0.0 && !character.flying;
-        let ground = character.ground.or_else(|| put_down.then(|| feeler.floor_at(start))?);
+        let ground = character.ground.or_else(|| put_down.then(|| probe.floor_at(start))?);
         let own = match ground {
             Some(ground) if character.rise == 0.0 => -ground.normal.perp() * character.walk,
             _ => character.velocity(),
         };
-        let mut velocity = character.carried + own * feeler.clearance(start, own * edit.model.dt);
+        let mut velocity = character.carried + own * probe.clearance(start, own * edit.model.dt);
         // It must not ram the dynamic body that it came down with into the floor.
         if ground.is_some_and(|ground| edit.model.bodies.is_dynamic(ground.body.0.index)) {
             velocity -= character.gait.up * velocity.dot(character.gait.up).min(0.0);
@@ -76,8 +76,8 @@ pub(crate) fn move_characters(edit: &mut Edit<'_>, walkers: &mut Walkers, hook: 
             hits: std::mem::take(&mut edit.model.characters.list[at].hits),
             ..edit.model.characters.list[at]
         };
-        let feeler = Feeler::new(edit.view(), character.body, character.gait, hook, scratch);
-        let mut end = Stride::new(feeler, &mut character, bumps, start).take();
+        let probe = Probe::new(edit.view(), character.body, character.gait, hook, scratch);
+        let mut end = Mover::new(probe, &mut character, bumps, start).take();
         if !is_in_range(end, Twist::new((end - start) / edit.model.dt, 0.0)) {
             runaways.push(character.body);
             (end, character.rise) = (start, 0.0);
@@ -93,10 +93,14 @@ pub(crate) fn move_characters(edit: &mut Edit<'_>, walkers: &mut Walkers, hook: 
 /// Brings a dynamic body toward the speed of the character that ran into it.
 fn push_aside(edit: &mut Edit<'_>, character: &CharacterData, Bump { body, point, normal, velocity, landing }: Bump) {
     let theirs = edit.model.bodies.velocities[body].at(point - edit.model.bodies.poses[body].position);
-    let (approach, give) = ((theirs - velocity).dot(normal), edit.model.give_at(body, point, normal));
+    let (approach, inverse_mass) = ((theirs - velocity).dot(normal), edit.model.inverse_mass_at(body, point, normal));
     let mass = edit.model.character_mass(character.body);
     let force = character.gait.push_force.unwrap_or(mass * STRENGTH * edit.model.settings.unit);
-    let impulse = if landing { approach / (give + 1.0 / mass) } else { (approach / give).min(force * edit.model.dt) };
+    let impulse = if landing {
+        approach / (inverse_mass + 1.0 / mass)
+    } else {
+        (approach / inverse_mass).min(force * edit.model.dt)
+    };
     let (push, arm) = (normal * -impulse, point - edit.model.bodies.poses[body].position);
     // An impulse that would take the body past the largest speed is refused, and not needed.
     if impulse > 0.0
@@ -111,7 +115,8 @@ fn weigh_down(edit: &mut Edit<'_>, character: &CharacterData) {
     let Some(CharacterContact { body, point, .. }) = character.ground else { return };
     let (ground, up) = (body.0.index, character.gait.up);
     if edit.model.bodies.status[ground].state == State::Awake && !character.flying {
-        let mass = edit.model.character_mass(character.body).min(MAX_LOAD / edit.model.give_at(ground, point, up));
+        let mass =
+            edit.model.character_mass(character.body).min(MAX_LOAD / edit.model.inverse_mass_at(ground, point, up));
         let weight = up * (-mass * edit.model.fall_rate(character.body));
         let torque = (point - edit.model.bodies.poses[ground].position).perp_dot(weight);
         edit.model.bodies.loads[ground] = edit.model.bodies.loads[ground].plus(Twist::new(weight, torque));

@@ -12,7 +12,7 @@ use crate::stages::route::{Forecast, Near, Route, Spent, route};
 const KNOCK: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Verdict {
+pub(super) enum Outcome {
     /// The proxies no longer overlap.
     Gone,
     Apart,
@@ -24,7 +24,7 @@ pub(super) enum Verdict {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Change {
     pub pair: u32,
-    pub verdict: Verdict,
+    pub outcome: Outcome,
     /// Filled in for the pairs that go to the solver.
     pub material: Option<Material>,
     pub bullet: bool,
@@ -45,11 +45,11 @@ pub(super) fn commit_changes(
     order.retain(|&key| {
         let change = &mut changes[key as u32 as usize];
         let pair = change.pair;
-        match &change.verdict {
-            Verdict::Gone => edit.destroy_pair(pair),
-            Verdict::Apart => edit.separate(pair),
-            Verdict::Swept(time) => leave_to_sweeps(edit, forecast, pair, *time),
-            Verdict::Near(near) => match review(edit, pair, near, hook) {
+        match &change.outcome {
+            Outcome::Gone => edit.destroy_pair(pair),
+            Outcome::Apart => edit.separate(pair),
+            Outcome::Swept(time) => leave_to_sweeps(edit, forecast, pair, *time),
+            Outcome::Near(near) => match review(edit, pair, near, hook) {
                 None => edit.separate(pair),
                 material => match route(edit.model, edit.graph.links().pairs()[pair].colliders, near, spent) {
                     Route::Solver => change.material = material,
@@ -67,14 +67,14 @@ pub(super) fn commit_changes(
     let slop = edit.model.settings.slop;
     let window = |near: &Near| slop * near.speed(slop).inverse();
     for &key in &*order {
-        if let Change { pair, verdict: Verdict::Near(ref near), bullet: true, .. } = changes[key as u32 as usize] {
+        if let Change { pair, outcome: Outcome::Near(ref near), bullet: true, .. } = changes[key as u32 as usize] {
             for body in edit.graph.links().pairs()[pair].bodies {
                 forecast.count_meeting(body, near.manifold.time, 0.5 * window(near));
             }
         }
     }
     for key in order.drain(..) {
-        let Change { pair, verdict: Verdict::Near(ref near), material: Some(material), bullet } =
+        let Change { pair, outcome: Outcome::Near(ref near), material: Some(material), bullet } =
             changes[key as u32 as usize]
         else {
             continue;
@@ -131,7 +131,7 @@ fn review(edit: &mut Edit<'_>, pair: u32, near: &Near, hook: Hook<'_>) -> Option
 /// the direct solve sees to.
 fn is_among_few(view: View<'_>, pair: &Pair) -> bool {
     let island = |body: u32| view.links.islands().get(view.links.nodes()[body].island);
-    pair.bodies.iter().all(|&body| island(body).is_none_or(Island::is_few) && !view.model.is_tethered(body))
+    pair.bodies.iter().all(|&body| island(body).is_none_or(Island::is_few) && !view.model.needs_solver(body))
         && !view.model.is_lopsided(pair.bodies)
         && !view.model.is_lopsided([pair.bodies[1], pair.bodies[0]])
 }

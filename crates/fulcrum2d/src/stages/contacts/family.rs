@@ -121,11 +121,11 @@ fn survey(view: View<'_>, watch: Watch, near: &mut Vec<[u32; 2]>) -> Survey {
         Relative::new(watch.bodies.map(|body| bodies.poses[body]), watch.bodies.map(|body| bodies.velocities[body]));
     let frame = relative.frame(watch.bodies.map(|body| bodies.origins[body].position));
     let extent = bodies.extents[watch.bodies[1]];
-    let (sweep, stray) = relative.corridor(extent.swing, view.model.dt);
+    let (sweep, deviation) = relative.corridor(extent.swing, view.model.dt);
     // More slack means fewer visits here, but more children to watch.
     let slack = (0.25 * extent.thickness).clamp(view.model.settings.slop, 1.5 * view.model.settings.margin);
     let (shapes, start) = ([&view.model.colliders[a].shape, &view.model.colliders[b].shape], near.len());
-    list_near(shapes, frame, sweep, stray + slack + 0.5 * view.model.settings.margin, slack, near);
+    list_near(shapes, frame, sweep, deviation + slack + 0.5 * view.model.settings.margin, slack, near);
     sort_by_key(&mut near[start..], |&parts| key_of(parts));
     let watch = Watch { pose: relative.pose, reach: extent.swing, slack, ..watch };
     Survey { root, renewal: Some((watch, start..near.len())) }

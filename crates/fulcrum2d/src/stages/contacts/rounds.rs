@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::commit::{Change, Verdict};
+use super::commit::{Change, Outcome};
 use crate::base::math::Pose;
 use crate::base::wide::{Block, Column, Field, LANES, Real, Simd, Wide, gather, splat, splat_vec, transposed};
 use crate::geometry::collide::{PatchBlock, collide};
@@ -12,7 +12,7 @@ use crate::geometry::shape::{Corner, MAX_CORNERS};
 use crate::graph::{Chunk, View, WatchBlock};
 use crate::model::collider::Traits;
 use crate::stages::route::{Near, Route, Spent, route};
-use crate::stages::screen::Meeting;
+use crate::stages::screen::PartPair;
 
 /// A pair that is still undecided after this many rounds is left to the sweeps after the solve.
 const MAX_ROUNDS: usize = 12;
@@ -229,16 +229,16 @@ impl Judge<'_> {
                 jobs[*kept] = Job { time: found.next_time[lane], ..job };
                 *kept += 1;
             } else {
-                self.change(job, Verdict::Swept(found.next_time[lane]));
+                self.change(job, Outcome::Swept(found.next_time[lane]));
             }
         }
     }
 
-    fn change(&mut self, job: Job, verdict: Verdict) {
+    fn change(&mut self, job: Job, outcome: Outcome) {
         let slot = usize::from(job.slot);
         self.changes.push(Change {
             pair: self.chunk.watches()[slot / LANES].pair[slot],
-            verdict,
+            outcome,
             material: None,
             bullet: false,
         });
@@ -252,9 +252,9 @@ impl Judge<'_> {
         let bounds = |side: usize| self.view.broad.bounds(job.colliders[side]);
         // The children of a family come and go with their parent's say.
         if far && !job.traits.contains(Traits::COMPOUND) && !bounds(0).overlaps(bounds(1)) {
-            self.change(job, Verdict::Gone);
+            self.change(job, Outcome::Gone);
         } else if self.chunk.contacts.is_some() {
-            self.change(job, Verdict::Apart);
+            self.change(job, Outcome::Apart);
         }
     }
 
@@ -269,18 +269,18 @@ impl Judge<'_> {
             travel: found.travel[lane],
         };
         let mut curved = found.patch.curved[lane];
-        if job.traits.intersects(Meeting::SCREENED) {
+        if job.traits.intersects(PartPair::SCREENED) {
             let origins = job.bodies.map(|body| view.model.bodies.origins[body].position);
             let poses = job.bodies.map(|body| view.model.bodies.poses[body]);
             let relative = Relative {
                 pose: found.pose.get(lane),
                 ..Relative::new(poses, job.bodies.map(|body| view.model.bodies.velocities[body]))
             };
-            let meeting = Meeting::of(view, job.colliders, job.parts, relative.frame(origins));
+            let part_pair = PartPair::of(view, job.colliders, job.parts, relative.frame(origins));
             let (patch, running) =
                 (found.patch.get(lane), near.travel > 2.0 * view.model.settings.margin && near.approach[0] > 0.0);
-            let ahead = || if running { meeting.face_ahead(patch) } else { None };
-            let Some(patch) = meeting.screen(patch, self.chunk.contacts.is_some()).or_else(ahead) else {
+            let ahead = || if running { part_pair.face_ahead(patch) } else { None };
+            let Some(patch) = part_pair.screen(patch, self.chunk.contacts.is_some()).or_else(ahead) else {
                 return false;
             };
             // A flat body that would be deep behind a face on reaching it has been stopped by the one before.
@@ -305,7 +305,7 @@ impl Judge<'_> {
         };
         match &mut self.chunk.contacts {
             Some(contacts) if !eventful || quiet() => contacts[slot / LANES].renew(slot, near.manifold, near.gaps),
-            _ => self.change(job, Verdict::Near(near)),
+            _ => self.change(job, Outcome::Near(near)),
         }
         true
     }

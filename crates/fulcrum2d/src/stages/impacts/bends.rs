@@ -6,16 +6,16 @@ use crate::solver::Strike;
 use crate::stages::paths::{Bend, Path, SHORTEST, list_bends};
 
 impl Resolver<'_, '_> {
-    /// Gives a stray that first bounced where the narrow phase foresaw it a path from there. Its way until then is clear.
-    pub(super) fn bend_strays(&mut self, bounces: &[Strike], bends: &mut Vec<Bend>) {
+    /// Gives a swept body that first bounced where the narrow phase foresaw it a path from there. Its way until then is clear.
+    pub(super) fn start_from_bounces(&mut self, bounces: &[Strike], bends: &mut Vec<Bend>) {
         let dt = self.edit.model.dt;
-        list_bends(self.edit.model, bounces, &|body| self.state.flight(body).scope != Scope::Nothing, bends);
+        list_bends(self.edit.model, bounces, &|body| self.state.swept(body).scope != Scope::Nothing, bends);
         bends.dedup_by_key(|bend| bend.body);
         bends.retain(|bend| (SHORTEST..1.0 - SHORTEST).contains(&(bend.time / dt)) && self.is_clear_until(bend));
         for &Bend { body, time, shift, .. } in &*bends {
             let model = &mut *self.edit.model;
             let path = Path { end: model.pose_after(body, shift), velocity: shift.scaled(1.0 / time), dt: time };
-            self.state.flights[body].first_leg = path;
+            self.state.by_body[body].first_leg = path;
             model.bodies.moves[body] =
                 model.bodies.moves[body].minus(shift).scaled(dt / (dt - time)).with_rest_time(0.0);
         }
@@ -23,7 +23,7 @@ impl Resolver<'_, '_> {
 
     /// Whether a body had kept to its foreseen path until a bend, and out of everything on it.
     fn is_clear_until(&self, &Bend { body, time, pair, shift }: &Bend) -> bool {
-        let (extent, flight) = (self.edit.model.bodies.extents[body], self.state.flight(body));
+        let (extent, swept) = (self.edit.model.bodies.extents[body], self.state.swept(body));
         let (off, allowance) = (
             shift.minus(self.edit.model.bodies.previous[body].scaled(time)),
             self.edit.model.settings.allowance(extent.thickness),
@@ -48,9 +48,9 @@ impl Resolver<'_, '_> {
         let alone = self.edit.graph.links().nodes()[body].contacts() == 1;
         // Several first meetings go to the solver, which has them a little later than the narrow phase does.
         let cleared =
-            flight.expected.time + if flight.expected.is_several() { 2.0 * SHORTEST * self.edit.model.dt } else { 0.0 };
+            swept.expected.time + if swept.expected.is_several() { 2.0 * SHORTEST * self.edit.model.dt } else { 0.0 };
         astray < allowance
-            && !flight.sunk
+            && !swept.sunk
             && time <= cleared
             && (alone || self.edit.graph.links().edges_of(body).all(is_open))
     }

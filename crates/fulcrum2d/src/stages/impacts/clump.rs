@@ -17,19 +17,19 @@ use crate::stages::paths::path_of;
 impl Sweeper<'_> {
     /// The bodies of a dynamic body's clump, which may be that body alone.
     fn clump_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
-        let head = Some(self.state.flight(body).head).filter(|&head| head != NONE).unwrap_or(body);
-        std::iter::successors(Some(head), |&body| Some(self.state.flight(body).next).filter(|&next| next != NONE))
+        let head = Some(self.state.swept(body).head).filter(|&head| head != NONE).unwrap_or(body);
+        std::iter::successors(Some(head), |&body| Some(self.state.swept(body).next).filter(|&next| next != NONE))
     }
 
     /// What a body rides on, which is itself if it cannot yield; or [`NONE`].
     fn carrier_of(&self, body: u32) -> u32 {
-        if self.model.bodies.is_dynamic(body) { self.state.flight(body).carrier } else { body }
+        if self.model.bodies.is_dynamic(body) { self.state.swept(body).carrier } else { body }
     }
 
     /// Whether a clump is past caring if two bodies meet. The first is the one that cannot yield, if either is.
     pub(super) fn is_settled(&self, bodies: [u32; 2]) -> bool {
         let (heads, carriers) =
-            (bodies.map(|body| self.state.flight(body).head), bodies.map(|body| self.carrier_of(body)));
+            (bodies.map(|body| self.state.swept(body).head), bodies.map(|body| self.carrier_of(body)));
         let is_still = |body: u32| self.model.bodies.status[body].state == State::Still;
         match carriers.map(|carrier| carrier != NONE) {
             _ if heads == [NONE; 2] => false,
@@ -48,13 +48,13 @@ impl Sweeper<'_> {
         let (mut mass, mut moment, mut momentum, mut inertia, mut swirl) = (0.0, Vec2::ZERO, Vec2::ZERO, 0.0, 0.0);
         let (base, mut turns) = (path_of(self.model, members[0]).velocity.linear, true);
         for &body in members {
-            let (way, yields) = (self.way_on(body, time), self.model.bodies.inertias[body].yields());
-            let (own, turning) = (yields.x.inverse(), yields.y.inverse());
+            let (way, inverse_masses) = (self.way_on(body, time), self.model.bodies.inertias[body].inverse_masses());
+            let (own, turning) = (inverse_masses.x.inverse(), inverse_masses.y.inverse());
             let (arm, velocity) = (self.path_at(body, time).at(time).position - origin, way.linear - base);
             (mass, moment, momentum) = (mass + own, moment + arm * own, momentum + velocity * own);
             inertia += turning + own * arm.length_squared();
             swirl += turning * way.angular + own * arm.perp_dot(velocity);
-            turns &= yields.y > 0.0;
+            turns &= inverse_masses.y > 0.0;
         }
         let center = moment / mass;
         let spin = (swirl - center.perp_dot(momentum)) * (inertia - center.dot(moment)).inverse();
@@ -84,8 +84,8 @@ impl Resolver<'_, '_> {
             let spin = if self.edit.model.bodies.inertias[body].inverse_inertia > 0.0 { velocity.angular } else { 0.0 };
             self.edit.wake(body);
             self.redirect(body, time, pose, Twist::new(velocity.linear + swung, spin));
-            let flight = self.state.widen(body, Scope::Deep);
-            (flight.head, flight.next, flight.carrier) = (moved[0], moved.get(i + 1).copied().unwrap_or(NONE), carrier);
+            let swept = self.state.widen(body, Scope::Deep);
+            (swept.head, swept.next, swept.carrier) = (moved[0], moved.get(i + 1).copied().unwrap_or(NONE), carrier);
         }
         moved.drain(..).for_each(|body| self.queue_first_impact(body, time));
     }

@@ -9,7 +9,7 @@ use crate::base::wide::Real;
 use crate::geometry::manifold::Geometry;
 use crate::model::Model;
 use crate::model::collider::Material;
-use crate::solver::{Impulses, Responses};
+use crate::solver::{Delassus, Impulses};
 
 pub(super) fn to_vector(twist: Twist) -> Vec3 {
     twist.linear.extend(twist.angular)
@@ -56,7 +56,7 @@ impl Colliding {
         self.velocities[1] += self.mobilities[1] * b * impulse;
     }
 
-    /// Applies the [impulse](Responses::collide) of an impact at the points that `touch`, and returns it.
+    /// Applies the [impulse](Delassus::collide) of an impact at the points that `touch`, and returns it.
     pub fn collide(
         &mut self,
         geometry: &Geometry,
@@ -82,14 +82,14 @@ impl Colliding {
         let arms = |i: usize| [geometry.arms[0][i], geometry.arms[1][i]];
         let normals = [0, 1].map(|i| Row::along(geometry.normal, arms(i)));
         let tangent = Row::along(geometry.normal.perp(), arms(usize::from(!touch[0])));
-        let responses = Responses {
+        let delassus = Delassus {
             normal: normals.map(|row| self.response(row, row)),
             coupling: self.response(normals[0], normals[1]),
             tangent: self.response(tangent, tangent),
             cross: normals.map(|row| self.response(row, tangent)),
         };
         let (speeds, slip) = ([0, 1].map(|i| self.speed(normals[i]) - aims[i]), self.speed(tangent) + conveyor);
-        let found = responses.collide(speeds, slip, touch, friction, restitution);
+        let found = delassus.collide(speeds, slip, touch, friction, restitution);
         self.push(normals[0], found.normal[0]);
         self.push(normals[1], found.normal[1]);
         self.push(tangent, found.tangent);

@@ -2,7 +2,7 @@
 //!
 //! After the solve each body has a straight path through the step. Some must be looked at again:
 //! bullets and sticky bodies, whose meetings the narrow phase kept from the solver, and
-//! *strays*, which the solver knocked off the path that the narrow phase had cleared. Each is swept
+//! those that the solver knocked off the path that the narrow phase had cleared. Each is swept
 //! for its first impact. The earliest of all is resolved, its bodies get new paths from that moment,
 //! and those are swept in turn. A body that uses up its impacts [clumps](clump) with what it meets next.
 
@@ -29,7 +29,7 @@ use crate::graph::{Edit, Links, View};
 use crate::model::Model;
 use crate::model::collider::Traits;
 use crate::model::hook::Hook;
-use crate::solver::{Reports, Stray};
+use crate::solver::{Reports, SweepRequest};
 use crate::stages::paths::{Bend, Leg, Path, path_of};
 use crate::stages::route::{Expected, Forecast, Spent};
 
@@ -55,7 +55,7 @@ enum Scope {
 
 /// A body's part in this step's impacts.
 #[derive(Clone, Copy, Debug)]
-struct Flight {
+struct SweptBody {
     scope: Scope,
     expected: Expected,
     /// When its present path began.
@@ -75,7 +75,7 @@ struct Flight {
     carrier: u32,
 }
 
-impl Flight {
+impl SweptBody {
     const NONE: Self = Self {
         scope: Scope::Nothing,
         expected: Expected::NOTHING,
@@ -100,32 +100,32 @@ impl Flight {
 struct Sweeps {
     /// From the last step, until this one's impacts are done.
     spent: Spent,
-    flights: Table<Flight>,
-    /// The bodies that have a flight.
-    flying: Vec<u32>,
+    by_body: Table<SweptBody>,
+    /// The bodies that are being swept.
+    listed: Vec<u32>,
     /// Colliders whose impact the hook has vetoed in this step.
     vetoed: Vec<[u32; 2]>,
     /// Bodies that stuck in this step, each with its target and its pose on it.
-    riders: Vec<(u32, u32, Pose)>,
+    stuck: Vec<(u32, u32, Pose)>,
 }
 
-carry!(Sweeps { cached: [spent], scratch: [flights, flying, vetoed, riders] });
+carry!(Sweeps { cached: [spent], scratch: [by_body, listed, vetoed, stuck] });
 
 impl Sweeps {
-    fn flight(&self, body: u32) -> Flight {
-        self.flights.0.get(body as usize).copied().unwrap_or(Flight::NONE)
+    fn swept(&self, body: u32) -> SweptBody {
+        self.by_body.0.get(body as usize).copied().unwrap_or(SweptBody::NONE)
     }
 
-    fn widen(&mut self, body: u32, scope: Scope) -> &mut Flight {
-        if self.flights.0.len() <= body as usize {
-            self.flights.put(body, Flight::NONE);
+    fn widen(&mut self, body: u32, scope: Scope) -> &mut SweptBody {
+        if self.by_body.0.len() <= body as usize {
+            self.by_body.put(body, SweptBody::NONE);
         }
-        let flight = &mut self.flights[body];
-        if flight.scope == Scope::Nothing {
-            self.flying.push(body);
+        let swept = &mut self.by_body[body];
+        if swept.scope == Scope::Nothing {
+            self.listed.push(body);
         }
-        flight.scope = flight.scope.max(scope);
-        flight
+        swept.scope = swept.scope.max(scope);
+        swept
     }
 }
 
@@ -163,7 +163,7 @@ impl Impacts {
         &self.state.spent
     }
 
-    /// Resolves the impacts that were foreseen, and those of the solver's strays. Fills `legs` with the stretches of the
+    /// Resolves the impacts that were foreseen, and those of the bodies that the solver asked to have swept. Fills `legs` with the stretches of the
     /// bodies' ways that impacts ended.
     pub fn resolve(
         &mut self,
@@ -178,23 +178,25 @@ impl Impacts {
         legs.clear();
         state.vetoed.clear();
         forecast.drain().for_each(|(body, expected)| state.widen(body, Scope::Exact).expected = expected);
-        for stray in reports.strays.drain(..) {
-            state.widen(stray.body, scope_of(edit.view(), stray)).sunk |= stray.sunk;
+        for request in reports.sweep_requests.drain(..) {
+            state.widen(request.body, scope_of(edit.view(), request)).sunk |= request.sunk;
         }
         let mut resolver = Resolver { edit, state, queue, legs, runaways: &mut reports.runaways };
-        resolver.bend_strays(&reports.bounces, bends);
+        resolver.start_from_bounces(&reports.bounces, bends);
         resolver.sweep_all(team);
         resolver.resolve_in_order(hook, clumping);
-        resolver.seat_riders();
+        resolver.place_stuck_bodies();
 
-        let Sweeps { flying, flights, spent, .. } = state;
-        let bent = flying.iter().map(|&body| (body, flights[body].first_leg)).filter(|(_, path)| path.dt > 0.0);
+        let Sweeps { listed, by_body, spent, .. } = state;
+        let bent = listed.iter().map(|&body| (body, by_body[body].first_leg)).filter(|(_, path)| path.dt > 0.0);
         legs.extend(bent.map(|(body, path)| Leg { body, from: 0.0, until: path.dt, path }));
-        spent.replace(flying.drain(..).filter(|&body| std::mem::replace(&mut flights[body], Flight::NONE).is_spent()));
+        spent.replace(
+            listed.drain(..).filter(|&body| std::mem::replace(&mut by_body[body], SweptBody::NONE).is_spent()),
+        );
     }
 }
 
-fn scope_of(View { model, links, .. }: View<'_>, Stray { body, far, .. }: Stray) -> Scope {
+fn scope_of(View { model, links, .. }: View<'_>, SweepRequest { body, far, .. }: SweepRequest) -> Scope {
     let has = |traits: Traits| {
         model.bodies.data[body].colliders.iter().any(|&it| model.colliders[it].traits.contains(traits))
     };
@@ -229,18 +231,18 @@ impl Resolver<'_, '_> {
         Sweeper { model, broad, links, state: self.state }
     }
 
-    /// Finds every flying body's first impact. Nothing has changed yet, so threads can share this.
+    /// Finds every listed body's first impact. Nothing has changed yet, so threads can share this.
     fn sweep_all(&mut self, team: &mut Team) {
         const CHUNK: usize = crate::base::team::sized(32);
-        for i in 0..self.state.flying.len() {
-            let (body, flight) = (self.state.flying[i], self.state.flights[self.state.flying[i]]);
-            if flight.scope > Scope::Walls {
-                self.cover_flight(body, flight.first_leg.dt);
+        for i in 0..self.state.listed.len() {
+            let (body, swept) = (self.state.listed[i], self.state.by_body[self.state.listed[i]]);
+            if swept.scope > Scope::Walls {
+                self.cover_rest_of_path(body, swept.first_leg.dt);
             }
         }
         let (View { model, broad, links }, queue) = (self.edit.view(), Mutex::new(&mut *self.queue));
-        let (sweeper, flying) = (Sweeper { model, broad, links, state: self.state }, &self.state.flying);
-        team.for_each(flying.len() > 2 * CHUNK, flying.chunks(CHUNK), |bodies, _| {
+        let (sweeper, listed) = (Sweeper { model, broad, links, state: self.state }, &self.state.listed);
+        team.for_each(listed.len() > 2 * CHUNK, listed.chunks(CHUNK), |bodies, _| {
             for impact in bodies.iter().filter_map(|&body| sweeper.first_impact_of(body, 0.0)) {
                 // Impacts are totally ordered, so the order of pushing leaves no trace.
                 lock(&queue).push(Reverse(impact));
@@ -251,7 +253,7 @@ impl Resolver<'_, '_> {
     fn resolve_in_order(&mut self, hook: Hook<'_>, clumping: &mut Vec<u32>) {
         while let Some(Reverse(impact)) = self.queue.pop() {
             let bodies = impact.colliders.map(|collider| self.edit.model.colliders[collider].body);
-            let current = [0, 1].map(|i| self.state.flight(bodies[i]).turns == impact.stamps[i]);
+            let current = [0, 1].map(|i| self.state.swept(bodies[i]).turns == impact.stamps[i]);
             if current == [true; 2] {
                 self.resolve(impact, hook, clumping);
             } else if current[usize::from(impact.owner == bodies[1])] {
@@ -262,7 +264,7 @@ impl Resolver<'_, '_> {
     }
 
     /// Grows a body's proxies around the rest of its path, so that other sweeps can find it.
-    fn cover_flight(&mut self, body: u32, from: f32) {
+    fn cover_rest_of_path(&mut self, body: u32, from: f32) {
         let path = path_of(self.edit.model, body);
         self.edit.broad.cover_path(
             self.edit.model,

@@ -10,7 +10,7 @@ use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::geometry::manifold::{Geometry, Manifold};
 use crate::model::body::is_in_range;
-use crate::model::events::Blow;
+use crate::model::events::Collision;
 use crate::model::hook::Hook;
 use crate::stages::paths::{Leg, Path, path_of};
 
@@ -36,10 +36,10 @@ impl Sweeper<'_> {
     fn geometry_of(&self, impact: &Impact, poses: [Pose; 2]) -> Option<Geometry> {
         let encounter = self.encounter_at(impact.colliders, impact.time());
         let relative = encounter.relative_at(impact.time());
-        let meeting = encounter.meeting(impact.parts, &relative);
-        let patch = Some(meeting.collide())
+        let part_pair = encounter.part_pair(impact.parts, &relative);
+        let patch = Some(part_pair.collide())
             .filter(|patch| patch.count > 0.0 && patch.nearest_gap() <= self.model.settings.slop)?;
-        let patch = meeting.screen(patch, true)?;
+        let patch = part_pair.screen(patch, true)?;
         let mut geometry = Manifold::new(patch, encounter.origins()[0], relative.pose, 0.0).at(poses);
         if patch.count < 2.0 {
             geometry.gaps[1] = f32::MAX;
@@ -49,7 +49,7 @@ impl Sweeper<'_> {
 
     /// The velocity that would take a body straight from where it is at some time to where it ends the step.
     pub(super) fn way_on(&self, body: u32, time: f32) -> Twist {
-        let (first, last) = (self.state.flight(body).first_leg, path_of(self.model, body).velocity);
+        let (first, last) = (self.state.swept(body).first_leg, path_of(self.model, body).velocity);
         if time < first.dt {
             last.plus(first.velocity.minus(last).scaled((first.dt - time) / (self.model.dt - time)))
         } else {
@@ -109,7 +109,7 @@ impl Resolver<'_, '_> {
         let arms = geometry
             .arms
             .map(|arms| if total > 0.0 { arms[0].lerp(arms[1], normal[1] / total) } else { arms[nearest] });
-        let mut blow = Blow {
+        let mut collision = Collision {
             time,
             poses,
             point: poses[1].position + arms[1],
@@ -117,10 +117,10 @@ impl Resolver<'_, '_> {
             speed,
             impulses: [total, tangent],
         };
-        let stuck = self.try_to_stick(colliders, Colliding { mobilities: after.mobilities, ..before }, &mut blow);
+        let stuck = self.try_to_stick(colliders, Colliding { mobilities: after.mobilities, ..before }, &mut collision);
         after = stuck.unwrap_or(after);
         if speed > self.edit.model.settings.hit_speed {
-            let hit = self.edit.model.hit_of(colliders, &blow);
+            let hit = self.edit.model.hit_of(colliders, &collision);
             self.edit.events.hits.push(hit);
         }
 
@@ -130,7 +130,7 @@ impl Resolver<'_, '_> {
         let paths = [0, 1].map(|i| to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i]);
         let mut paths = Colliding { velocities: paths, ..after };
         if stuck.is_some() {
-            paths.join(poses.map(|pose| blow.point - pose.position));
+            paths.join(poses.map(|pose| collision.point - pose.position));
         } else {
             // What has sunk past the slop is eased back out on the way.
             let (slop, rate) = (
@@ -139,10 +139,10 @@ impl Resolver<'_, '_> {
             );
             paths.part(&geometry, touch, geometry.gaps.map(|gap| (-gap - slop).floored(0.0).capped(slop) * rate));
         }
-        let scope = if restitution > 0.0 { self.state.flight(impact.owner).scope } else { Scope::Deep };
+        let scope = if restitution > 0.0 { self.state.swept(impact.owner).scope } else { Scope::Deep };
         self.send_on(
             bodies,
-            &blow,
+            &collision,
             changes.map(to_twist),
             paths.velocities.map(to_twist),
             scope.max(Scope::Deep),
@@ -154,45 +154,45 @@ impl Resolver<'_, '_> {
     fn send_on(
         &mut self,
         bodies: [u32; 2],
-        blow: &Blow,
+        collision: &Collision,
         changes: [Twist; 2],
         paths: [Twist; 2],
         scope: Scope,
         clumping: &mut Vec<u32>,
     ) {
-        let spent = bodies.iter().any(|&body| self.state.flight(body).is_spent());
+        let spent = bodies.iter().any(|&body| self.state.swept(body).is_spent());
         let dynamic = bodies.map(|body| self.edit.model.bodies.is_dynamic(body));
         for i in (0..2).filter(|&i| dynamic[i]) {
             let (body, counts) = (bodies[i], !dwarfs(self.edit.model, bodies[i], bodies[1 - i]));
             self.edit.model.bodies.velocities[body] = self.edit.model.bodies.velocities[body].plus(changes[i]);
             self.edit.model.bodies.previous[body] = self.edit.model.bodies.previous[body].plus(changes[i]);
             if !spent {
-                self.redirect(body, blow.time, blow.poses[i], paths[i]);
+                self.redirect(body, collision.time, collision.poses[i], paths[i]);
                 self.state.widen(body, scope).impacts += u16::from(counts);
             }
         }
         if spent {
-            return self.clump(bodies, blow.time, clumping);
+            return self.clump(bodies, collision.time, clumping);
         }
-        (0..2).filter(|&i| dynamic[i]).for_each(|i| self.queue_first_impact(bodies[i], blow.time));
+        (0..2).filter(|&i| dynamic[i]).for_each(|i| self.queue_first_impact(bodies[i], collision.time));
     }
 
     /// Goes on with a sweep that paused. That counts as an impact, so that it cannot go on for ever.
     fn resume(&mut self, bodies: [u32; 2], owner: u32, time: f32, clumping: &mut Vec<u32>) {
-        if self.state.flight(owner).is_spent() {
+        if self.state.swept(owner).is_spent() {
             return self.clump(bodies, time, clumping);
         }
         self.redirect(owner, time, self.sweeper().path_at(owner, time).at(time), self.sweeper().way_on(owner, time));
-        self.state.flights[owner].impacts += 1;
+        self.state.by_body[owner].impacts += 1;
         self.queue_first_impact(owner, time);
     }
 
     fn end_leg(&mut self, body: u32, time: f32) {
         let path = path_of(self.edit.model, body);
-        let flight = self.state.widen(body, Scope::Walls);
-        flight.turns += 1;
+        let swept = self.state.widen(body, Scope::Walls);
+        swept.turns += 1;
         let (from, first) =
-            (std::mem::replace(&mut flight.since, time), std::mem::replace(&mut flight.first_leg, Path::NONE));
+            (std::mem::replace(&mut swept.since, time), std::mem::replace(&mut swept.first_leg, Path::NONE));
         let bend = first.dt.at_most(time).at_least(from);
         let legs = [Leg { body, from, until: bend, path: first }, Leg { body, from: bend, until: time, path }];
         self.legs.extend(legs.into_iter().filter(|leg| leg.from < leg.until));
@@ -209,6 +209,6 @@ impl Resolver<'_, '_> {
         }
         bodies.poses[body] = Pose { position: end.position, rotation: end.rotation.normalize() };
         bodies.moves[body] = path.scaled(self.edit.model.dt).with_rest_time(0.0);
-        self.cover_flight(body, time);
+        self.cover_rest_of_path(body, time);
     }
 }

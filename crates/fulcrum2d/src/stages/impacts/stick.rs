@@ -6,26 +6,26 @@ use crate::base::arena::JointId;
 use crate::base::math::angle_of;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
-use crate::model::events::{Blow, Stuck};
+use crate::model::events::{Collision, Stuck};
 use crate::model::joint::{JointDef, Weld};
 
 impl Resolver<'_, '_> {
     /// Welds the bodies of an impact if it sticks, and returns how they move then. `moving` is how
-    /// they moved before it. The blow's impulses become those of the weld.
+    /// they moved before it. The collision's impulses become those of the weld.
     pub(super) fn try_to_stick(
         &mut self,
         colliders: [u32; 2],
         mut moving: Colliding,
-        blow: &mut Blow,
+        collision: &mut Collision,
     ) -> Option<Colliding> {
-        let (rider, sticky) = self.edit.model.sticking(colliders).filter(|_| blow.speed > 0.0)?;
-        let impulse = moving.join(blow.poses.map(|pose| blow.point - pose.position));
+        let (rider, sticky) = self.edit.model.sticking(colliders).filter(|_| collision.speed > 0.0)?;
+        let impulse = moving.join(collision.poses.map(|pose| collision.point - pose.position));
         if impulse.length() < sticky.impulse {
             return None;
         }
         let [target, body] = [1 - rider, rider].map(|side| self.edit.model.colliders[colliders[side]].body);
         // The weld is at the rider's center, where its own weight has no lever.
-        let on_target = blow.poses[1 - rider].relative(blow.poses[rider]);
+        let on_target = collision.poses[1 - rider].relative(collision.poses[rider]);
         let mut def =
             JointDef::new(self.edit.model.bodies.id(target), self.edit.model.bodies.id(body), Weld::default())
                 .local_anchors(
@@ -39,13 +39,13 @@ impl Resolver<'_, '_> {
         let index = self.edit.create_joint(&def).ok()?;
         self.edit.model.joints[index].stuck = true;
         let joint = JointId(self.edit.model.joints.handle(index));
-        self.state.riders.push((body, target, on_target));
-        blow.impulses = [impulse.dot(blow.normal), impulse.dot(blow.normal.perp())];
+        self.state.stuck.push((body, target, on_target));
+        collision.impulses = [impulse.dot(collision.normal), impulse.dot(collision.normal.perp())];
         let stuck = Stuck {
             joint,
             body: self.edit.model.bodies.id(body),
             target: self.edit.model.bodies.id(target),
-            hit: self.edit.model.hit_of(colliders, blow),
+            hit: self.edit.model.hit_of(colliders, collision),
         };
         self.edit.events.stuck.push(stuck);
         Some(moving)
@@ -65,9 +65,9 @@ impl Resolver<'_, '_> {
 
     /// Puts each body that stuck in this step exactly where it struck its target, and moving with
     /// it, whatever else has struck either since.
-    pub(super) fn seat_riders(&mut self) {
-        for i in 0..self.state.riders.len() {
-            let (body, target, on_target) = self.state.riders[i];
+    pub(super) fn place_stuck_bodies(&mut self) {
+        for i in 0..self.state.stuck.len() {
+            let (body, target, on_target) = self.state.stuck[i];
             if self.edit.model.stuck_by(body).is_some() {
                 let bodies = &mut self.edit.model.bodies;
                 bodies.poses[body] = bodies.poses[target].compose(on_target);
@@ -81,6 +81,6 @@ impl Resolver<'_, '_> {
                 bodies.velocities[body] = Twist::new(velocity.at(arm), spin);
             }
         }
-        self.state.riders.clear();
+        self.state.stuck.clear();
     }
 }

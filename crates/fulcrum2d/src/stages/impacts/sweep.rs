@@ -11,7 +11,7 @@ use crate::geometry::shape::Depth;
 use crate::model::body::Accuracy;
 use crate::model::collider::{ColliderData, Traits};
 use crate::stages::paths::{Encounter, Path, path_of};
-use crate::stages::screen::Meeting;
+use crate::stages::screen::PartPair;
 
 /// A sweep that has not finished after this many samples stops at the last, and resumes from there.
 const MAX_SAMPLES: usize = 40;
@@ -80,14 +80,14 @@ fn time_of_impact(
     limit: Limit,
 ) -> Option<f32> {
     let (dt, origin, screened) =
-        (encounter.end(), encounter.origins()[0], encounter.traits().intersects(Meeting::SCREENED));
+        (encounter.end(), encounter.origins()[0], encounter.traits().intersects(PartPair::SCREENED));
     let (mut time, mut relative, mut floor, mut touched) = (from, start, None, None);
     for _ in 0..MAX_SAMPLES {
-        let meeting = encounter.meeting(parts, &relative);
-        let mut patch = meeting.collide();
+        let part_pair = encounter.part_pair(parts, &relative);
+        let mut patch = part_pair.collide();
         let mut solid = patch.count > 0.0 && patch.nearest_gap() < limit.near;
         if solid && screened {
-            match meeting.screen(patch, touched.is_some()) {
+            match part_pair.screen(patch, touched.is_some()) {
                 Some(screened) => patch = screened,
                 None if patch.gap < -4.0 * limit.near => return None,
                 None => solid = false,
@@ -121,7 +121,7 @@ fn time_of_impact(
 impl Sweeper<'_> {
     /// The path that a body is on at some time.
     pub(super) fn path_at(&self, body: u32, time: f32) -> Path {
-        let first = self.state.flights.0.get(body as usize).map(|flight| &flight.first_leg);
+        let first = self.state.by_body.0.get(body as usize).map(|swept| &swept.first_leg);
         first.filter(|first| time < first.dt).copied().unwrap_or_else(|| path_of(self.model, body))
     }
 
@@ -137,10 +137,10 @@ impl Sweeper<'_> {
 
     fn limit_of(&self, encounter: &Encounter<'_>, owner: u32) -> Limit {
         // A pile is the solver's work. The sweeps would only rattle about in it, once they have brought a bullet there.
-        let (flight, crowded) =
-            (self.state.flight(owner), encounter.bodies.iter().any(|&body| is_crowded(self.links, body)));
-        let is_arriving = flight.expected.time < f32::MAX && flight.turns == 0;
-        let scope = if crowded && !is_arriving { flight.scope.min(Scope::Deep) } else { flight.scope };
+        let (swept, crowded) =
+            (self.state.swept(owner), encounter.bodies.iter().any(|&body| is_crowded(self.links, body)));
+        let is_arriving = swept.expected.time < f32::MAX && swept.turns == 0;
+        let scope = if crowded && !is_arriving { swept.scope.min(Scope::Deep) } else { swept.scope };
         let [a, b] = encounter.bodies.map(|body| self.model.bodies.extents[body].thickness);
         let yielding_outline =
             encounter.traits().contains(Traits::COMPOUND) && self.model.bodies.is_dynamic(encounter.bodies[0]);
@@ -149,7 +149,7 @@ impl Sweeper<'_> {
             let depth = if scope == Scope::Exact { near } else { self.model.wall_allowance(encounter.bodies) };
             // Stopping one body of a machine would tear it from the rest, so it need only be kept well out of the middle.
             let limb = encounter.bodies[1];
-            let is_limb = self.model.bodies.status[limb].accuracy != Accuracy::Soft && self.model.is_tethered(limb);
+            let is_limb = self.model.bodies.status[limb].accuracy != Accuracy::Soft && self.model.needs_solver(limb);
             let depth = if is_limb && scope != Scope::Exact {
                 depth.at_least(0.6 * b + 0.4 * a.at_most(2.0 * b))
             } else {
@@ -175,10 +175,10 @@ impl Sweeper<'_> {
 
     /// A body's earliest impact from some time on.
     pub(super) fn first_impact_of(&self, body: u32, from: f32) -> Option<Impact> {
-        let flight = self.state.flight(body);
-        let (path, from) = (path_of(self.model, body), from.at_least(flight.since).at_least(flight.first_leg.dt));
+        let swept = self.state.swept(body);
+        let (path, from) = (path_of(self.model, body), from.at_least(swept.since).at_least(swept.first_leg.dt));
         let (start, duration) = (path.at(from), self.model.dt - from);
-        let layers = match flight.scope {
+        let layers = match swept.scope {
             _ if duration <= 0.0 => return None,
             Scope::Walls => Layer::UNYIELDING,
             _ => Layer::ALL,
@@ -189,7 +189,7 @@ impl Sweeper<'_> {
         };
         let is_in_scope = |collider: u32| {
             let ColliderData { traits, body, .. } = self.model.colliders[collider];
-            flight.scope != Scope::Outlines || traits.contains(Traits::COMPOUND) || !self.model.bodies.is_dynamic(body)
+            swept.scope != Scope::Outlines || traits.contains(Traits::COMPOUND) || !self.model.bodies.is_dynamic(body)
         };
         let mut first: Option<Impact> = None;
         for &collider in self.model.bodies.data[body].colliders.iter().filter(|&&collider| !ignored(collider)) {
@@ -220,7 +220,7 @@ impl Sweeper<'_> {
     ) {
         let colliders = self.model.in_pair_order(colliders);
         let bodies = [self.model.colliders[colliders[0]].body, self.model.colliders[colliders[1]].body];
-        let mut from = from.at_least(self.state.flight(bodies[0]).since).at_least(self.state.flight(bodies[1]).since);
+        let mut from = from.at_least(self.state.swept(bodies[0]).since).at_least(self.state.swept(bodies[1]).since);
         while from < self.model.dt && !self.is_settled(bodies) {
             let encounter = self.encounter_at(colliders, from);
             self.sweep_encounter(&encounter, owner, from, &earliest, first);
@@ -256,7 +256,7 @@ impl Sweeper<'_> {
                     colliders,
                     parts,
                     owner,
-                    stamps: encounter.bodies.map(|body| self.state.flight(body).turns),
+                    stamps: encounter.bodies.map(|body| self.state.swept(body).turns),
                 };
                 *first = Some(first.map_or(impact, |first| first.min(impact)));
             }

@@ -13,7 +13,7 @@ use crate::geometry::shape::{Depth, Shape};
 use crate::graph::View;
 use crate::model::Model;
 use crate::stages::query::QueryFilter;
-use crate::stages::screen::Meeting;
+use crate::stages::screen::PartPair;
 
 /// Newton's method on a convex distance needs far fewer, even at a graze.
 const MAX_SAMPLES: usize = 48;
@@ -37,7 +37,7 @@ pub struct CastHit {
 /// A moving shape as it reaches one part of a collider, in that collider's frame.
 pub(crate) struct Arrival<'a> {
     pub fraction: f32,
-    pub meeting: Meeting<'a>,
+    pub part_pair: PartPair<'a>,
     pub patch: Patch,
     /// The ends of the stretch of the collider's surface that is nearest.
     pub span: [Vec2; 2],
@@ -121,16 +121,16 @@ pub(crate) fn each_arrival(
     view.model.colliders[collider].shape.near_parts(shape, Depth::Solid, start, sweep, skin + tolerance, |parts| {
         let mut fraction = 0.0;
         for _ in 0..MAX_SAMPLES {
-            let meeting = Meeting::with_shape(view, collider, shape, parts, start.moved_by(sweep * fraction));
-            let patch = meeting.collide();
+            let part_pair = PartPair::with_shape(view, collider, shape, parts, start.moved_by(sweep * fraction));
+            let patch = part_pair.collide();
             if patch.gap < skin + tolerance {
-                let Some(patch) = meeting.screen(patch, false) else { return };
+                let Some(patch) = part_pair.screen(patch, false) else { return };
                 let i = usize::from(patch.gaps[1] < patch.gaps[0]);
                 let depth = if patch.flipped > 0.0 { patch.radius } else { -(patch.radius + patch.gaps[i]) };
                 let flat = (patch.gaps[0] - patch.gaps[1]).abs() < tolerance;
                 let span = if flat { patch.points } else { [patch.points[i]; 2] };
                 let span = span.map(|point| point + patch.normal * depth);
-                limit = visit(Arrival { fraction, meeting, patch, span });
+                limit = visit(Arrival { fraction, part_pair, patch, span });
                 return;
             }
             fraction += (patch.gap - skin) / (-patch.normal.dot(sweep)).floored(crate::base::math::TINY);

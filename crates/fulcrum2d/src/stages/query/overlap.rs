@@ -8,7 +8,7 @@ use crate::geometry::shape::{Depth, Shape};
 use crate::graph::View;
 use crate::model::Model;
 use crate::stages::query::QueryFilter;
-use crate::stages::screen::Meeting;
+use crate::stages::screen::PartPair;
 
 /// The part of the world that is nearest to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +52,7 @@ pub(crate) fn overlap_shape(view: View<'_>, shape: &Shape, pose: Pose, filter: Q
         let (local, mut overlaps) =
             (view.model.bodies.frame(view.model.colliders[collider].body).relative(pose), false);
         view.model.colliders[collider].shape.near_parts(shape, Depth::Solid, local, Vec2::ZERO, 0.0, |parts| {
-            overlaps = overlaps || Meeting::with_shape(view, collider, shape, parts, local).collide().gap <= 0.0;
+            overlaps = overlaps || PartPair::with_shape(view, collider, shape, parts, local).collide().gap <= 0.0;
         });
         overlaps
     })

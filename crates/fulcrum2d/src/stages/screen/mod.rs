@@ -111,13 +111,13 @@ impl<'a> Side<'a> {
 }
 
 /// A part of each of two shapes, at some relative pose.
-pub(crate) struct Meeting<'a> {
+pub(crate) struct PartPair<'a> {
     sides: [Side<'a>; 2],
     view: View<'a>,
     settings: &'a Settings,
 }
 
-impl<'a> Meeting<'a> {
+impl<'a> PartPair<'a> {
     /// The traits of the colliders whose patches must be screened.
     pub const SCREENED: Traits = Traits::COMPOUND.union(Traits::SEAMED).union(Traits::ONE_WAY);
 
@@ -184,7 +184,7 @@ impl<'a> Meeting<'a> {
             .then_some(ahead)
     }
 
-    /// Like [`Meeting::screen`], but taking one-way and one-sided colliders as solid all round.
+    /// Like [`PartPair::screen`], but taking one-way and one-sided colliders as solid all round.
     pub fn expose(&self, patch: Patch) -> Option<Patch> {
         if patch.gap < 0.0
             && let Some(escape) = self.escape()

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Marks, Search, Survey, Touch};
+use super::{ContactView, Marks, Search, Survey};
 use crate::base::math::NONE;
 use crate::base::wide::Real;
 use crate::graph::{Cause, Claim, MAX_PATH};
@@ -18,15 +18,15 @@ const CLOSING: f32 = 2.0;
 /// A contact bears part of a load if it would accelerate that by this much, in m/s².
 const BEARING: f32 = 0.01;
 
-pub(super) struct Path {
+pub(super) struct LoadPath {
     /// Whether it was followed to its end.
     pub whole: bool,
 }
 
 impl Survey<'_> {
     /// Whether a contact bears part of a load of some mass, and the passes would let it give too far for that.
-    fn bears(&self, touch: &Touch<'_>, mass: f32) -> bool {
-        touch.force() > BEARING * self.model.settings.unit * mass && touch.give() > self.model.settings.slop
+    fn bears(&self, contact: &ContactView<'_>, mass: f32) -> bool {
+        contact.force() > BEARING * self.model.settings.unit * mass && contact.deflection() > self.model.settings.slop
     }
 
     /// The weight of the walk's bodies, unless something other than light bodies holds them up.
@@ -43,14 +43,14 @@ impl Survey<'_> {
             let load = self.model.bodies.loads[body];
             weight +=
                 self.model.settings.gravity * (load.gravity_scale() / self.model.inverse_mass(body)) + load.linear;
-            let firm = self.touches_of(body).filter(|touch| !is_light(touch.other()) && touch.force() > 0.0);
-            borne += firm.map(|touch| touch.normal() * touch.force()).sum::<Vec2>();
+            let firm = self.contacts_of(body).filter(|contact| !is_light(contact.other()) && contact.force() > 0.0);
+            borne += firm.map(|contact| contact.normal() * contact.force()).sum::<Vec2>();
         }
         if borne.dot(weight) > 0.5 * weight.length_squared() { Vec2::ZERO } else { weight }
     }
 
     /// Adds to the walk the path of the load that its bodies make, if they have one.
-    pub(super) fn follow_load(&self, search: &mut Search) -> Option<Path> {
+    pub(super) fn follow_load(&self, search: &mut Search) -> Option<LoadPath> {
         let (sources, closing) = (search.found.len(), CLOSING * self.model.settings.slop / self.model.dt);
         let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
         let is_light = |body: u32| mass * self.model.inverse_mass(body) >= HEAVY;
@@ -61,17 +61,17 @@ impl Survey<'_> {
         search.pushes.clear();
         for source in 0..sources {
             let body = search.found[source];
-            for touch in self.touches_of(body) {
-                if !is_light(touch.other()) || search.has(touch.other(), Marks::FOUND) {
+            for contact in self.contacts_of(body) {
+                if !is_light(contact.other()) || search.has(contact.other(), Marks::FOUND) {
                     continue;
                 }
-                let (normal, velocity) = (touch.normal(), touch.velocity());
+                let (normal, velocity) = (contact.normal(), contact.velocity());
                 let rests = normal.dot(weight) > ONWARD * weight.length();
-                if rests || velocity.dot(normal) > closing || self.bears(&touch, mass) {
-                    limit = limit.max(self.graph.links().path_limit(self.model, mass, body, touch.other()));
+                if rests || velocity.dot(normal) > closing || self.bears(&contact, mass) {
+                    limit = limit.max(self.graph.links().path_limit(self.model, mass, body, contact.other()));
                     (settles, strikes) = (settles | rests, strikes | (velocity.dot(normal) > closing));
                     ploughs |= velocity.length() > closing && velocity.dot(down) < 0.7 * velocity.length();
-                    search.reach(touch.other());
+                    search.reach(contact.other());
                     search.pushes.push(normal);
                 }
             }
@@ -99,12 +99,13 @@ impl Survey<'_> {
                     search.pushes.push(push);
                 }
             };
-            for touch in self.touches_of(body) {
-                let pressed = touch.normal().dot(push) > ONWARD || self.bears(&touch, mass);
+            for contact in self.contacts_of(body) {
+                let pressed = contact.normal().dot(push) > ONWARD || self.bears(&contact, mass);
                 // What was on the path stays while it bears anything, or it would sag and be lifted by turns.
-                if pressed || touch.force() > 0.0 && self.model.bodies.status[touch.other()].accuracy != Accuracy::Soft
+                if pressed
+                    || contact.force() > 0.0 && self.model.bodies.status[contact.other()].accuracy != Accuracy::Soft
                 {
-                    follow(touch.other(), pressed);
+                    follow(contact.other(), pressed);
                 }
             }
             let joints =
@@ -126,10 +127,10 @@ impl Survey<'_> {
             search.found.get(next).filter(|_| strikes && backed && search.found.len() < sources + limit)
         {
             next += 1;
-            let others = self.touches_of(body).filter(|_| is_light(body)).map(|touch| touch.other());
+            let others = self.contacts_of(body).filter(|_| is_light(body)).map(|contact| contact.other());
             others.filter(|&other| is_light(other)).for_each(|other| _ = search.reach(other));
         }
-        Some(Path { whole })
+        Some(LoadPath { whole })
     }
 
     pub(super) fn try_load(&self, search: &mut Search, Claim { body, other, .. }: Claim) {
@@ -144,7 +145,7 @@ impl Survey<'_> {
             (0..search.found.len()).for_each(|i| search.mark(search.found[i], Marks::LOAD));
         }
         match (!is_slight && search.found.len() <= MAX_PATH).then(|| self.follow_load(search)).flatten() {
-            Some(Path { whole }) => {
+            Some(LoadPath { whole }) => {
                 search.keep(whole);
                 search.claims.push(Claim::new(body, Cause::Load));
             }

@@ -8,7 +8,7 @@ use crate::base::wide::Real;
 use crate::graph::{Cause, Claim};
 use crate::model::body::State;
 use crate::model::pairing::HEAVY;
-use crate::solver::Slack;
+use crate::solver::Topology;
 
 /// The most bodies in a mild machine.
 const MILD: usize = 12;
@@ -50,12 +50,12 @@ impl Survey<'_> {
     /// The share of a joint's correction that moves one of its bodies.
     fn share_in(&self, joint: u32, body: u32) -> f32 {
         let joint = &self.model.joints[joint];
-        let yields = [0, 1].map(|side| {
+        let inverse_masses = [0, 1].map(|side| {
             let (own, inertia) = (joint.bodies[side], self.model.bodies.inertias[joint.bodies[side]]);
             let arm = joint.mounting.anchors[side] - self.model.bodies.local_center(own);
             2.0 * inertia.inverse_mass + arm.length_squared() * inertia.inverse_inertia
         });
-        yields[usize::from(joint.bodies[1] == body)] / (yields[0] + yields[1])
+        inverse_masses[usize::from(joint.bodies[1] == body)] / (inverse_masses[0] + inverse_masses[1])
     }
 
     fn is_mild(&self, bodies: &[u32], loops: usize) -> bool {
@@ -133,7 +133,7 @@ impl Survey<'_> {
                 let body = search.found[i];
                 search.mark(body, Marks::LOAD);
                 // What rides on it may be heavy for having joints to other bodies.
-                for other in self.touches_of(body).map(|touch| touch.other()) {
+                for other in self.contacts_of(body).map(|contact| contact.other()) {
                     let is_new = self.model.bodies.is_dynamic(other) && !search.has(other, Marks::FOUND | Marks::RIDER);
                     if is_new && !self.model.bodies.data[other].joints.is_empty() {
                         search.mark(other, Marks::RIDER);
@@ -144,10 +144,10 @@ impl Survey<'_> {
             whole &= self.follow_load(search).is_none_or(|path| path.whole);
         }
         striker.into_iter().for_each(|other| _ = search.reach(other));
-        search.slack = match loops {
-            0 => Slack::None,
-            _ if !fixed && !welded && count >= BELT * loops => Slack::Belt,
-            _ => Slack::Loops,
+        search.topology = match loops {
+            0 => Topology::Tree,
+            _ if !fixed && !welded && count >= BELT * loops => Topology::Belt,
+            _ => Topology::Loops,
         };
         search.keep(whole);
     }

@@ -5,15 +5,15 @@
 //! path of a heavy [`load`], and a slender [`tower`]. Those that share a body are one structure, whatever else their
 //! island holds, and nothing is shared between structures.
 
+mod contact;
 mod load;
 mod machine;
 mod plan;
 mod search;
-mod touch;
 mod tower;
 
+use contact::ContactView;
 use search::{Marks, Search};
-use touch::Touch;
 
 use crate::base::saved::carry;
 use crate::graph::{AFTER_STRAIN, Cause, Claim, Edit, Graph, INDEX_BITS, PERIOD};

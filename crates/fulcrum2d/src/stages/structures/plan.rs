@@ -1,12 +1,12 @@
 //! Handing structures to the direct solve, and their former bodies back to the passes.
 
 use super::Survey;
+use super::contact::substep_of;
 use super::search::{Part, Search};
-use super::touch::substep_of;
 use crate::base::math::NONE;
 use crate::base::sort::indices_of;
 use crate::base::wide::Real;
-use crate::graph::{Edit, Graph, Seat, Solved};
+use crate::graph::{Edit, Graph, JointPlace, Solved};
 use crate::model::Model;
 use crate::model::body::{Accuracy, State};
 use crate::solver::{Context, Solver};
@@ -42,15 +42,15 @@ pub(super) fn ease_contact(model: &Model, graph: &mut Graph, pair: u32) {
     let ([a, b], [first, second]) = (graph.links().pairs()[pair].bodies, &block.forces.normal);
     let strain = (first[lane] + second[lane]) * (model.inverse_mass(a) + model.inverse_mass(b));
     let (most, h) = (model.settings.slop, substep_of(model, graph.links(), b));
-    graph.scale_forces(pair, most / Context::contact_give(strain, h).at_least(most));
+    graph.scale_forces(pair, most / Context::contact_deflection(strain, h).at_least(most));
 }
 
 /// Has a joint forget its impulses if the passes, with substeps of `h`, could not keep them in balance.
 fn ease_joint(edit: &mut Edit<'_>, joint: u32, h: f32) {
-    let (memory, [a, b]) =
-        (edit.graph.joint_memory(joint), edit.model.joints[joint].bodies.map(|body| edit.model.inverse_mass(body)));
-    let sliding = memory.sliding.motor + memory.sliding.limit;
-    if (memory.impulse.length() + sliding.abs()) * (a + b) * h > 2.0 * edit.model.settings.slop {
+    let (state, [a, b]) =
+        (edit.graph.joint_state(joint), edit.model.joints[joint].bodies.map(|body| edit.model.inverse_mass(body)));
+    let sliding = state.sliding.motor + state.sliding.limit;
+    if (state.impulse.length() + sliding.abs()) * (a + b) * h > 2.0 * edit.model.settings.slop {
         edit.forget_impulses(joint);
     }
 }
@@ -65,37 +65,38 @@ impl Survey<'_> {
             let Part { members: [first, _], .. } = search.parts[root as usize];
             let plan = solver.add_plan(self.graph.links().batch_of(search.members[first as usize]));
             for &part in parts {
-                let Part { members: [start, end], slack, .. } = search.parts[indices_of(part)[1] as usize];
-                plan.slack = plan.slack.max(slack);
+                let Part { members: [start, end], topology, .. } = search.parts[indices_of(part)[1] as usize];
+                plan.topology = plan.topology.max(topology);
                 plan.bodies.extend_from_slice(&search.members[start as usize..end as usize]);
             }
             for &body in &plan.bodies {
                 let is_inside = |other: u32| !self.model.bodies.is_dynamic(other) || root_of(other) == root;
-                for touch in self.touches_of(body) {
-                    plan.supported |= root_of(touch.other()) != root && touch.force() > 0.0;
-                    if !is_inside(touch.other()) {
+                for contact in self.contacts_of(body) {
+                    plan.supported |= root_of(contact.other()) != root && contact.force() > 0.0;
+                    if !is_inside(contact.other()) {
                         // It may have been inside one that has since come apart.
-                        between.extend((root_of(touch.other()) != NONE).then_some(touch.pair));
+                        between.extend((root_of(contact.other()) != NONE).then_some(contact.pair));
                         plan.pressed |=
-                            touch.force() * self.model.inverse_mass(body) > PRESSED * self.model.settings.unit;
-                        plan.jostled |= touch.velocity().dot(touch.normal()) * self.model.dt > self.model.settings.slop;
-                    } else if touch.side == 1 {
-                        let velocity = touch.velocity();
+                            contact.force() * self.model.inverse_mass(body) > PRESSED * self.model.settings.unit;
+                        plan.jostled |=
+                            contact.velocity().dot(contact.normal()) * self.model.dt > self.model.settings.slop;
+                    } else if contact.side == 1 {
+                        let velocity = contact.velocity();
                         let closing =
-                            if touch.force() > 0.0 { velocity.length() } else { velocity.dot(touch.normal()) };
+                            if contact.force() > 0.0 { velocity.length() } else { velocity.dot(contact.normal()) };
                         plan.closing = plan.closing.at_least(closing);
-                        plan.jostled |= touch.block.surface.event_speed[touch.lane] < f32::MAX;
-                        plan.contacts.push((touch.set, touch.lane as u32));
+                        plan.jostled |= contact.block.surface.event_speed[contact.lane] < f32::MAX;
+                        plan.contacts.push((contact.set, contact.lane as u32));
                     }
                 }
                 for &joint in &self.model.bodies.data[body].joints {
                     plan.supported |= root_of(self.model.joints[joint].other(body)) != root
-                        || matches!(self.graph.links().joint_place(joint), Seat::Linkage { .. });
+                        || matches!(self.graph.links().joint_place(joint), JointPlace::Linkage { .. });
                     if self.graph.links().is_rigid(joint)
                         && is_inside(self.model.joints[joint].other(body))
                         && self.model.geared_bodies(joint).all(is_inside)
                     {
-                        plan.joints.extend(self.graph.link_of(self.model, joint, body));
+                        plan.joints.extend(self.graph.joint_index_from(self.model, joint, body));
                     }
                 }
             }

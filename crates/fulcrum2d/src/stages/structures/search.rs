@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::base::math::NONE;
 use crate::base::sort::key_of;
 use crate::graph::Claim;
-use crate::solver::Slack;
+use crate::solver::Topology;
 
 bitflags::bitflags! {
     /// What this step's search has made of a body.
@@ -29,7 +29,7 @@ pub(super) struct Part {
     /// A part that it shares a body with, or itself.
     parent: u32,
     pub whole: bool,
-    pub slack: Slack,
+    pub topology: Topology,
 }
 
 /// Working lists for finding structures.
@@ -42,7 +42,7 @@ pub(super) struct Search {
     /// The walk that is under way, and the direction in which each of its bodies is pushed.
     pub found: Vec<u32>,
     pub pushes: Vec<Vec2>,
-    pub slack: Slack,
+    pub topology: Topology,
     pub members: Vec<u32>,
     pub parts: Vec<Part>,
     pub order: Vec<u64>,
@@ -122,7 +122,12 @@ impl Search {
     /// Makes the bodies of the walk a structure, which is `whole` if the walk was not cut short, and ends the walk.
     pub(super) fn keep(&mut self, whole: bool) {
         let (index, start) = (self.parts.len() as u32, self.members.len() as u32);
-        self.parts.push(Part { members: [start; 2], parent: index, whole, slack: std::mem::take(&mut self.slack) });
+        self.parts.push(Part {
+            members: [start; 2],
+            parent: index,
+            whole,
+            topology: std::mem::take(&mut self.topology),
+        });
         for i in 0..self.found.len() {
             let body = self.found[i];
             if self.parts_of[body as usize] == NONE {

@@ -3,7 +3,7 @@
 //! Soft contacts make an elastic column, which buckles once `δ H / w²` passes about a tenth, where `δ` is the give of the
 //! lowest contact, `H` the height and `w` the width. A broad pile does not buckle, and would cost far more to solve.
 
-use super::{Marks, Search, Survey, Touch};
+use super::{ContactView, Marks, Search, Survey};
 use crate::base::math::Aabb;
 use crate::base::wide::{Block, Real};
 use crate::graph::{Cause, Claim};
@@ -44,13 +44,13 @@ struct Weakest {
 
 impl Survey<'_> {
     /// The width of a contact on which one body stands on another.
-    fn footing_of(&self, touch: &Touch<'_>) -> Option<f32> {
-        let (manifold, gravity) = (&touch.block.manifold, self.model.settings.gravity);
-        let [a, b] = manifold.points.get(touch.lane);
-        let stands = manifold.paired[touch.lane] > 0.0
-            && a.distance(b) > FOOTING * self.model.bodies.least_thickness(touch.bodies)
-            && touch.normal().dot(gravity).abs() > LEVEL * gravity.length()
-            && touch.velocity().length() < CALM * self.model.settings.unit;
+    fn footing_of(&self, contact: &ContactView<'_>) -> Option<f32> {
+        let (manifold, gravity) = (&contact.block.manifold, self.model.settings.gravity);
+        let [a, b] = manifold.points.get(contact.lane);
+        let stands = manifold.paired[contact.lane] > 0.0
+            && a.distance(b) > FOOTING * self.model.bodies.least_thickness(contact.bodies)
+            && contact.normal().dot(gravity).abs() > LEVEL * gravity.length()
+            && contact.velocity().length() < CALM * self.model.settings.unit;
         stands.then(|| a.distance(b))
     }
 
@@ -70,21 +70,22 @@ impl Survey<'_> {
             }
             credit += SLENDER;
             let is_new = self.model.bodies.status[body].accuracy == Accuracy::Soft;
-            let most = self.touches_of(body).map(|touch| touch.force()).fold(0.0, f32::at_least);
-            for touch in self.touches_of(body) {
-                let Some(width) = self.footing_of(&touch) else {
+            let most = self.contacts_of(body).map(|contact| contact.force()).fold(0.0, f32::at_least);
+            for contact in self.contacts_of(body) {
+                let Some(width) = self.footing_of(&contact) else {
                     // What leans on others is part of a heap.
-                    credit -= if is_new && touch.force() > 0.1 * most { SLENDER } else { 0 };
+                    credit -= if is_new && contact.force() > 0.1 * most { SLENDER } else { 0 };
                     continue;
                 };
                 credit -= 1;
-                let give = touch.give();
-                weakest.sag = weakest.sag.at_least(give / self.model.bodies.extents[body].thickness);
-                if give > weakest.bending * width * width {
-                    weakest = Weakest { body, force: touch.force(), bending: give / (width * width), ..weakest };
+                let deflection = contact.deflection();
+                weakest.sag = weakest.sag.at_least(deflection / self.model.bodies.extents[body].thickness);
+                if deflection > weakest.bending * width * width {
+                    weakest =
+                        Weakest { body, force: contact.force(), bending: deflection / (width * width), ..weakest };
                 }
-                if !touch.is_anchored() {
-                    search.reach(touch.other());
+                if !contact.is_anchored() {
+                    search.reach(contact.other());
                 }
             }
             best = best.max((credit, next));

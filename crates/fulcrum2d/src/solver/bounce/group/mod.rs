@@ -7,21 +7,21 @@ mod reflect;
 
 use reflect::{Point, Reflection};
 
-use super::{Course, noted_speed, threshold};
+use super::{Approach, noted_speed, threshold};
 use crate::base::sort::{indices_of, key_of};
 use crate::base::team::lock;
 use crate::base::twist::Twist;
 use crate::base::wide::{LANES, Real, TWIN_LANES, lanes_in};
-use crate::graph::{Batch, JointPlace, Links, Place, is_anchored, is_overflow};
+use crate::graph::{Batch, JointIndex, Links, Place, is_anchored, is_overflow};
 use crate::solver::bodies::BodyRows;
 use crate::solver::joints::strike_joint;
-use crate::solver::rows::Rows;
+use crate::solver::rows::ContactRows;
 use crate::solver::{Context, Seats, Strike};
 
 /// A group of up to this many contacts and joints is always resolved.
 const SMALL: usize = 6;
 /// The contacts and joints that an island's larger groups may come to, in a substep.
-const ALLOWANCE: usize = 256;
+const ISLAND_BUDGET: usize = 256;
 /// An island with more bounces than this in company, in one substep, is a pile in uproar, where nobody could
 /// tell one from another. Only joints get larger groups there.
 const UPROAR: usize = 24;
@@ -29,7 +29,7 @@ const UPROAR: usize = 24;
 const LIVELY: f32 = 0.17;
 /// A solve has converged when no sweep changes a speed by more than this share of the bounce's.
 const TOLERANCE: f32 = 1e-5;
-/// The visits to rows that a group may take for each contact that it is worth.
+/// The visits to rows that a group may take for each contact of its budget.
 const VISITS: usize = 40;
 /// A contact is *loaded* if it gives its bodies this acceleration, in m/s².
 const LOADED: f32 = 1.0;
@@ -43,7 +43,7 @@ pub(in crate::solver) struct Groups {
     stamp: u32,
     members: Vec<u32>,
     contacts: Vec<u32>,
-    joints: Vec<JointPlace>,
+    joints: Vec<JointIndex>,
     reflection: Reflection,
 }
 
@@ -54,7 +54,7 @@ struct Substep<'a, 'b> {
     seats: Seats<'a>,
     seated: &'a [BodyRows],
     batch: &'b mut Batch,
-    rows: &'b mut [Rows],
+    rows: &'b mut [ContactRows],
     elapsed: f32,
 }
 
@@ -82,15 +82,15 @@ impl Substep<'_, '_> {
         (velocity.plain(), shift.minus(seats.late.get(seat).scaled(context.h)))
     }
 
-    fn courses(&self, pair: u32, place: (usize, usize)) -> [Course<f32>; 2] {
+    fn approaches(&self, pair: u32, place: (usize, usize)) -> [Approach<f32>; 2] {
         let ([a, b], rows, lane) = (self.links.pairs()[pair].bodies, &self.rows[self.rows_of(place)], place.1);
-        let (bearing, motions) = (rows.bearing_at(lane), [self.motion_of(a), self.motion_of(b)]);
+        let (jacobian, motions) = (rows.jacobian_at(lane), [self.motion_of(a), self.motion_of(b)]);
         let (speeds, opened) =
-            (bearing.opening([motions[0].0, motions[1].0]), bearing.opening([motions[0].1, motions[1].1]));
+            (jacobian.opening([motions[0].0, motions[1].0]), jacobian.opening([motions[0].1, motions[1].1]));
         let scale = if is_anchored(place.0) { self.context.tables.loads.get(b).gravity_scale() } else { 0.0 };
-        let fall = bearing.normal.dot(self.context.settings.gravity) * scale;
-        let course = |i: usize| Course { gap: rows.gaps[i][lane] + opened[i], speed: speeds[i], fall };
-        [course(0), course(1)]
+        let fall = jacobian.normal.dot(self.context.settings.gravity) * scale;
+        let approach = |i: usize| Approach { gap: rows.gaps[i][lane] + opened[i], speed: speeds[i], fall };
+        [approach(0), approach(1)]
     }
 
     fn is_jointed(&self, body: u32) -> bool {
@@ -111,7 +111,7 @@ impl Groups {
         context: &'a Context<'a>,
         (seats, seated): (Seats<'a>, &'a [BodyRows]),
         batch: &mut Batch,
-        rows: &mut [Rows],
+        rows: &mut [ContactRows],
         elapsed: f32,
     ) {
         let mut substep = Substep { context, links: context.links, seats, seated, batch, rows, elapsed };
@@ -124,19 +124,19 @@ impl Groups {
             self.stamp = 0;
         }
         for island in seeds.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
-            let mut allowance = ALLOWANCE;
+            let mut left = ISLAND_BUDGET;
             for &seed in island {
-                self.resolve_around(&mut substep, indices_of(seed)[1], island.len() > UPROAR, &mut allowance);
+                self.resolve_around(&mut substep, indices_of(seed)[1], island.len() > UPROAR, &mut left);
             }
         }
         seeds.clear();
         self.seeds = seeds;
     }
 
-    fn resolve_around(&mut self, substep: &mut Substep<'_, '_>, pair: u32, uproar: bool, allowance: &mut usize) {
+    fn resolve_around(&mut self, substep: &mut Substep<'_, '_>, pair: u32, uproar: bool, left: &mut usize) {
         let (context, [a, b]) = (substep.context, substep.links.pairs()[pair].bodies);
         let crowded = substep.contacts_of(a) + substep.contacts_of(b) > SMALL - 2;
-        if crowded && *allowance <= SMALL {
+        if crowded && *left <= SMALL {
             return;
         }
         let jointed = substep.is_jointed(a) || substep.is_jointed(b);
@@ -147,29 +147,29 @@ impl Groups {
         let surface = &substep.batch.sets()[set].contacts.blocks[index / LANES].surface;
         let (restitution, threshold) = (surface.restitution[index], threshold(context, surface.event_speed[index]));
         let matters = restitution >= LIVELY || substep.links.islands()[substep.links.nodes()[b].island].is_few();
-        let granted = if jointed || !uproar && matters { *allowance } else { 0 };
+        let granted = if jointed || !uproar && matters { *left } else { 0 };
         if crowded && granted <= SMALL {
             return;
         }
-        let [first, second] = substep.courses(pair, place);
+        let [first, second] = substep.approaches(pair, place);
         // An earlier group may have dealt with it.
         if first.arrival(threshold, 0.0, context.h).at_most(second.arrival(threshold, 0.0, context.h)) >= context.h {
             return;
         }
 
         // What a bounce returns, and so what an error in it costs, grows with the restitution.
-        let worth = (ALLOWANCE as f32 * (0.04 + 0.96 * (restitution * restitution).capped(1.0))) as usize;
+        let budget = (ISLAND_BUDGET as f32 * (0.04 + 0.96 * (restitution * restitution).capped(1.0))) as usize;
         let (limit, speed) = (granted.max(SMALL), -first.speed.at_most(second.speed));
-        let whole = self.grow(substep, pair, [worth.min(limit), limit], 2.0 * speed * context.h);
+        let whole = self.grow(substep, pair, [budget.min(limit), limit], 2.0 * speed * context.h);
         let size = self.contacts.len() + self.joints.len();
         if size > 1 && (whole || limit > SMALL) {
-            *allowance = allowance.saturating_sub(if size > SMALL { size } else { 0 });
+            *left = left.saturating_sub(if size > SMALL { size } else { 0 });
             // Few rows cost little, and may be a heavy body on a light one. Many need be right only to within the bounce.
             let (tolerance, visits) = match size <= SMALL && !uproar || whole && jointed {
-                true => (TOLERANCE, VISITS * (ALLOWANCE / 2 + 16 * self.joints.len())),
+                true => (TOLERANCE, VISITS * (ISLAND_BUDGET / 2 + 16 * self.joints.len())),
                 false => (
                     30.0 * TOLERANCE / (restitution * restitution).floored(0.03),
-                    VISITS * (worth + 4 * self.joints.len()),
+                    VISITS * (budget + 4 * self.joints.len()),
                 ),
             };
             self.reflection.clear(tolerance * speed, visits);
@@ -201,7 +201,7 @@ impl Groups {
             let is_done = |other: u32, stamps: &[[u32; 2]]| stamps[seats[other as usize] as usize][1] == *stamp;
             for &joint in substep.context.tables.data[body].joints.iter().filter(|_| substep.is_jointed(body)) {
                 let (other, link) =
-                    (substep.context.joints[joint].other(body), substep.batch.place_of(links.joint_place(joint)));
+                    (substep.context.joints[joint].other(body), substep.batch.index_of(links.joint_place(joint)));
                 if let Some(link) = link.filter(|_| !is_done(other, stamps)) {
                     if contacts.len() + joints.len() == limit {
                         return false;
@@ -219,10 +219,10 @@ impl Groups {
                 let Some(place) = substep.place_of(pair).filter(|_| pair != seed && !is_done(other, stamps)) else {
                     continue;
                 };
-                let is_near = |course: &Course<f32>| {
-                    course.gap.at_most(course.gap_at(substep.context.h, substep.context.h)) < reach
+                let is_near = |approach: &Approach<f32>| {
+                    approach.gap.at_most(approach.gap_at(substep.context.h, substep.context.h)) < reach
                 };
-                if substep.courses(pair, place).iter().any(is_near) {
+                if substep.approaches(pair, place).iter().any(is_near) {
                     if contacts.len() >= most || contacts.len() + joints.len() == limit {
                         whole = false;
                         break;
@@ -239,23 +239,24 @@ impl Groups {
     fn reflect(&mut self, substep: &mut Substep<'_, '_>, speed: f32) {
         let (context, seats, seated, reflection) =
             (substep.context, substep.seats, substep.seated, &mut self.reflection);
-        let yields = |seat: u32| {
-            context.tables.inertias[seated[seat as usize / LANES].seats.bodies()[seat as usize] as usize].yields()
+        let inverse_masses = |seat: u32| {
+            context.tables.inertias[seated[seat as usize / LANES].seats.bodies()[seat as usize] as usize]
+                .inverse_masses()
         };
         for &link in &self.joints {
-            strike_joint(substep.batch, context, seats, link, &mut |law, given| {
-                reflection.add_joint_row(seats, &yields, law, given);
+            strike_joint(substep.batch, context, seats, link, &mut |joint_row, given| {
+                reflection.add_joint_row(seats, &inverse_masses, joint_row, given);
                 0.0
             });
         }
         for &pair in &self.contacts {
             let Some(place @ (set, lane)) = substep.place_of(pair) else { continue };
-            let (rows, courses) = (&substep.rows[substep.rows_of(place)], substep.courses(pair, place));
+            let (rows, approaches) = (&substep.rows[substep.rows_of(place)], substep.approaches(pair, place));
             let surface = &substep.batch.sets()[set].contacts.blocks[lane / LANES].surface;
-            let load =
-                (rows.impulses[0][lane] + rows.impulses[1][lane]) * (rows.yields[0][0][lane] + rows.yields[1][0][lane]);
+            let load = (rows.impulses[0][lane] + rows.impulses[1][lane])
+                * (rows.inverse_masses[0][0][lane] + rows.inverse_masses[1][0][lane]);
             let point = |i: usize| Point {
-                course: courses[i],
+                approach: approaches[i],
                 restitution: surface.restitution[lane],
                 // An inelastic contact that closes about as fast must be stopped in its turn.
                 threshold: threshold(
@@ -272,7 +273,7 @@ impl Groups {
             };
             let anchor = is_anchored(set).then(|| context.tables.velocities.get(rows.seats[0][lane]));
             let points = &[point(0), point(1)][..rows.points_at(lane)];
-            reflection.add_contact(&yields, (rows, lane), anchor, points, surface.conveyor_speed[lane]);
+            reflection.add_contact(&inverse_masses, (rows, lane), anchor, points, surface.conveyor_speed[lane]);
         }
 
         while let Some(time) = reflection.next(context, seats) {
@@ -280,7 +281,7 @@ impl Groups {
                 let pair = self.contacts[index];
                 let Some(place) = substep.place_of(pair) else { continue };
                 let rows = substep.rows_of(place);
-                substep.rows[rows].marks[place.1 / LANES % 2].bounced |= 1 << (place.1 % LANES);
+                substep.rows[rows].masks[place.1 / LANES % 2].bounced |= 1 << (place.1 % LANES);
                 if speed > noted_speed(context) {
                     let shift = |body: u32| {
                         let (velocity, shift) = substep.motion_of(body);
@@ -311,7 +312,7 @@ impl Groups {
 fn find_seeds(substep: &Substep<'_, '_>, seeds: &mut Vec<u64>) {
     for (number, set) in substep.batch.sets().iter().enumerate() {
         for (index, watch) in set.watches.blocks.iter().enumerate() {
-            for lane in lanes_in(substep.rows[set.first_row + index / 2].marks[index % 2].due) {
+            for lane in lanes_in(substep.rows[set.first_row + index / 2].masks[index % 2].due) {
                 let (a, b) = (watch.bodies[0][lane], watch.bodies[1][lane]);
                 let has_company = |body: u32| substep.contacts_of(body) > 1 || substep.is_jointed(body);
                 if is_overflow(number) || has_company(a) || has_company(b) {

@@ -113,7 +113,7 @@ pub(super) fn save(world: &World, joint: u32) -> records::Joint {
         anchors: anchors.map(Into::into),
         axis: axis.into(),
         reference_angle,
-        angle: world.graph.joint_memory(joint).angle,
+        angle: world.graph.joint_state(joint).angle,
         collide_connected,
         stuck,
         break_force,

@@ -1,7 +1,7 @@
 //! The bounces of one group in a substep, in the order of their times.
 //!
 //! This is the generalized reflection of Smith, Kaufman, Vouga, Tamstorf and Grinspun. All points that strike at one
-//! instant are resolved together, by Poisson's law as in [`law`](crate::solver::bounce::law). Bouncy points that merely touch
+//! instant are resolved together, by Poisson's law as in [`poisson`](crate::solver::bounce::poisson). Bouncy points that merely touch
 //! take no part, and strike in their turn if that sets them closing: so a blow runs down a row of balls. Joints *hold*
 //! throughout, and so do contacts that are inelastic or loaded: so a crate on the ground is as firm as the ground.
 
@@ -13,16 +13,16 @@ use glam::Vec2;
 
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
-use crate::solver::bounce::{Course, SIMULTANEOUS};
-use crate::solver::rows::Rows;
-use crate::solver::{Context, Law, Response, Seats};
+use crate::solver::bounce::{Approach, SIMULTANEOUS};
+use crate::solver::rows::ContactRows;
+use crate::solver::{Context, JointRow, Response, Seats};
 
 /// Strikes that are more than this share of a substep apart are not at one instant, however near.
 const INSTANT: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Point {
-    pub course: Course<f32>,
+    pub approach: Approach<f32>,
     pub restitution: f32,
     /// The slowest approaches that strike, and that bounce.
     pub threshold: f32,
@@ -95,13 +95,13 @@ impl Reflection {
         (self.time, self.tolerance, self.visits) = (0.0, tolerance, visits);
     }
 
-    fn add_row(&mut self, yields: &dyn Fn(u32) -> Vec2, terms: &[(u32, Twist)], row: Row) {
+    fn add_row(&mut self, inverse_masses: &dyn Fn(u32) -> Vec2, terms: &[(u32, Twist)], row: Row) {
         let (start, mut response) = (self.terms.len(), 0.0);
         for &(seat, gradient) in terms {
-            let yields = yields(seat);
-            let answer = Twist::new(gradient.linear * yields.x, gradient.angular * yields.y);
+            let inverse_masses = inverse_masses(seat);
+            let answer = Twist::new(gradient.linear * inverse_masses.x, gradient.angular * inverse_masses.y);
             response += gradient.dot(answer);
-            if yields.x > 0.0 {
+            if inverse_masses.x > 0.0 {
                 self.terms.push(Term { seat, gradient, answer });
             }
         }
@@ -110,27 +110,33 @@ impl Reflection {
 
     /// A joint's row has as much impulse as it has to spare, and a motor keeps the speed that it has. So a stop that a motor
     /// presses on gives that pressure up before it lets go. Springs have no time to act.
-    pub fn add_joint_row(&mut self, seats: Seats<'_>, yields: &dyn Fn(u32) -> Vec2, law: &Law<'_>, given: f32) {
-        let [low, high] = match law.response {
-            Response::Rigid => law.limits.unwrap_or([f32::MIN, f32::MAX]),
+    pub fn add_joint_row(
+        &mut self,
+        seats: Seats<'_>,
+        inverse_masses: &dyn Fn(u32) -> Vec2,
+        joint_row: &JointRow<'_>,
+        given: f32,
+    ) {
+        let [low, high] = match joint_row.response {
+            Response::Rigid => joint_row.limits.unwrap_or([f32::MIN, f32::MAX]),
             Response::Spring(_) | Response::Brace(_) => [given; 2],
         };
         self.add_row(
-            yields,
-            law.terms,
+            inverse_masses,
+            joint_row.terms,
             Row { limits: [(low - given).capped(0.0), (high - given).floored(0.0)], ..Row::default() },
         );
         let index = self.rows.len() - 1;
-        let whole: f32 = law.terms.iter().map(|&(seat, gradient)| gradient.dot(seats.velocities.get(seat))).sum();
+        let whole: f32 = joint_row.terms.iter().map(|&(seat, gradient)| gradient.dot(seats.velocities.get(seat))).sum();
         let is_motor = low > f32::MIN && high < f32::MAX;
-        self.rows[index].offset = if is_motor { 0.0 } else { law.bias + whole } - self.speed(seats, index);
+        self.rows[index].offset = if is_motor { 0.0 } else { joint_row.bias + whole } - self.speed(seats, index);
     }
 
     /// `anchor` is the velocity of a first body that cannot yield.
     pub fn add_contact(
         &mut self,
-        yields: &dyn Fn(u32) -> Vec2,
-        (rows, lane): (&Rows, usize),
+        inverse_masses: &dyn Fn(u32) -> Vec2,
+        (rows, lane): (&ContactRows, usize),
         anchor: Option<Twist>,
         points: &[Point],
         conveyor: f32,
@@ -144,7 +150,7 @@ impl Reflection {
                 true => Row { offset, limits: [0.0, f32::MAX], ..Row::default() },
                 false => Row { offset: offset + conveyor, points: count, ..Row::default() },
             };
-            self.add_row(yields, &terms[usize::from(anchor.is_some())..], row);
+            self.add_row(inverse_masses, &terms[usize::from(anchor.is_some())..], row);
         }
     }
 
@@ -187,7 +193,8 @@ impl Reflection {
     /// Resolves the next instant at which something strikes, and returns its time.
     pub fn next(&mut self, context: &Context<'_>, seats: Seats<'_>) -> Option<f32> {
         let points = self.contacts.iter().flat_map(|contact| &contact.points);
-        let time = points.map(|it| it.course.arrival(it.threshold, self.time, context.h)).fold(context.h, f32::at_most);
+        let time =
+            points.map(|it| it.approach.arrival(it.threshold, self.time, context.h)).fold(context.h, f32::at_most);
         if time >= context.h || self.visits == 0 {
             return None;
         }
@@ -209,8 +216,8 @@ impl Reflection {
         for index in 0..self.contacts.len() {
             for i in 0..2 {
                 let speed = self.speed(seats, self.contacts[index].row + i.min(self.contacts[index].count - 1));
-                let course = &mut self.contacts[index].points[i].course;
-                (course.gap, course.speed) = (course.gap - (speed - course.speed) * time, speed);
+                let approach = &mut self.contacts[index].points[i].approach;
+                (approach.gap, approach.speed) = (approach.gap - (speed - approach.speed) * time, speed);
             }
         }
         Some(time)
@@ -223,8 +230,8 @@ impl Reflection {
         for contact in &self.contacts {
             let (start, mut grip) = (self.active.len(), contact.friction);
             for (index, point) in (contact.row..).zip(&contact.points[..contact.count]) {
-                let (strikes, row) = (-point.course.speed > point.threshold, &mut self.rows[index]);
-                let (gap, speed) = (point.course.gap_at(self.time, h), -point.course.speed);
+                let (strikes, row) = (-point.approach.speed > point.threshold, &mut self.rows[index]);
+                let (gap, speed) = (point.approach.gap_at(self.time, h), -point.approach.speed);
                 let near = if strikes {
                     (SIMULTANEOUS * point.slop).at_most(INSTANT * h * speed)
                 } else {
@@ -234,7 +241,7 @@ impl Reflection {
                     self.active.push(index);
                     if strikes {
                         let restitution = if speed > point.bounce_speed { point.restitution } else { 0.0 };
-                        (row.restitution, row.gained) = (Some(restitution), point.course.gained(self.time, h));
+                        (row.restitution, row.gained) = (Some(restitution), point.approach.gained(self.time, h));
                         grip = contact.friction * (1.0 + restitution);
                     }
                 }

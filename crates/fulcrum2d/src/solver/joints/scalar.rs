@@ -3,12 +3,12 @@
 use glam::Vec2;
 
 use super::freedom::{short_of_limits, spring_terms};
-use super::kernels::Stance;
+use super::kernels::JointFrame;
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, Real};
-use crate::graph::{Efforts, JointBlock, Memory};
+use crate::graph::{FreedomImpulses, JointBlock, JointState};
 use crate::model::joint::{Freedom, Kernel, LIMITS, MOTOR, SPRING};
-use crate::solver::{CORRECTION, Context, Law, Response, Seats, Visitor};
+use crate::solver::{CORRECTION, Context, JointRow, Response, RowVisitor, Seats};
 
 // A joint that pulls with the impulse `p` on an arm `r` acts on its body's angle as a spring, and a
 // damper of `h · p · r` is what it takes to follow that in substeps of `h`. These are the margins over that.
@@ -27,8 +27,8 @@ pub(crate) struct Prepared {
     pub(super) seats: [u32; 2],
     pub(super) arms: [Vec2; 2],
     pub(super) between: Vec2,
-    pub(super) memory: Memory,
-    pub(super) yields: [Vec2; 2],
+    pub(super) state: JointState,
+    pub(super) inverse_masses: [Vec2; 2],
     axis: Vec2,
     share: f32,
     /// The turning and the sliding one.
@@ -36,11 +36,11 @@ pub(crate) struct Prepared {
 }
 
 /// The two bodies of a joint that is being visited.
-struct Ends<'a> {
+struct RowBuilder<'a> {
     context: &'a Context<'a>,
     seats: [u32; 2],
     arms: [Vec2; 2],
-    yields: [Vec2; 2],
+    inverse_masses: [Vec2; 2],
     /// What the visitor has counted, about the second anchor.
     load: Twist,
 }
@@ -49,11 +49,11 @@ fn along(axis: Vec2) -> Twist {
     Twist::new(axis, 0.0)
 }
 
-impl Ends<'_> {
+impl RowBuilder<'_> {
     /// The terms of a row that is along the linear part of a direction, and turns by its angular part, and its mass.
     #[inline(always)]
     fn terms(&self, Twist { linear, angular, .. }: Twist) -> ([(u32, Twist); 2], f32) {
-        let ([a, b], [p, q]) = (self.yields, self.arms);
+        let ([a, b], [p, q]) = (self.inverse_masses, self.arms);
         let [p, q] = if angular == 0.0 { [p.perp_dot(linear), q.perp_dot(linear)] } else { [angular; 2] };
         let response = p * p * a.y + q * q * b.y + if angular == 0.0 { a.x + b.x } else { 0.0 };
         ([(self.seats[0], Twist::new(-linear, -p)), (self.seats[1], Twist::new(linear, q))], response.inverse())
@@ -62,27 +62,27 @@ impl Ends<'_> {
     #[inline(always)]
     fn rigid(
         &mut self,
-        visitor: &mut (impl Visitor + ?Sized),
+        visitor: &mut (impl RowVisitor + ?Sized),
         direction: Twist,
         [bias, push]: [f32; 2],
         limits: Option<[f32; 2]>,
         impulse: &mut f32,
     ) {
         let (terms, mass) = self.terms(direction);
-        let law = Law { terms: &terms, mass, bias, push, response: Response::Rigid, limits };
-        if let Some(counted) = visitor.visit(&law, impulse) {
+        let joint_row = JointRow { terms: &terms, mass, bias, push, response: Response::Rigid, limits };
+        if let Some(counted) = visitor.visit(&joint_row, impulse) {
             self.load = self.load.plus(direction.scaled(counted));
         }
     }
 
     #[inline(always)]
-    fn fixed(&mut self, visitor: &mut (impl Visitor + ?Sized), direction: Twist, error: f32, impulse: &mut f32) {
+    fn fixed(&mut self, visitor: &mut (impl RowVisitor + ?Sized), direction: Twist, error: f32, impulse: &mut f32) {
         self.rigid(visitor, direction, [0.0, CORRECTION * self.context.rate * error], None, impulse);
     }
 
     /// Shows a stop that pushes along a direction, or against it if `sign` is negative. Short of it, the row may
     /// close the `room` and no more.
-    fn stop(&mut self, visitor: &mut dyn Visitor, direction: Twist, sign: f32, room: f32, impulse: f32) -> f32 {
+    fn stop(&mut self, visitor: &mut dyn RowVisitor, direction: Twist, sign: f32, room: f32, impulse: f32) -> f32 {
         let (closing, mut impulse) = (room * self.context.rate, (sign * impulse).floored(0.0));
         let speeds = [closing.floored(0.0), CORRECTION * closing.capped(0.0)];
         self.rigid(visitor, direction.scaled(sign), speeds, Some([0.0, f32::MAX]), &mut impulse);
@@ -92,11 +92,11 @@ impl Ends<'_> {
     #[inline(never)]
     fn freedom(
         &mut self,
-        visitor: &mut dyn Visitor,
+        visitor: &mut dyn RowVisitor,
         direction: Twist,
         position: f32,
         freedom: &Freedom,
-        efforts: &mut Efforts,
+        impulses: &mut FreedomImpulses,
     ) {
         let (context, offset) = (self.context, position - freedom.rest);
         let rooms @ [below, above] = [position - freedom.lower, freedom.upper - position];
@@ -104,40 +104,41 @@ impl Ends<'_> {
             let ((stiffness, damping), (terms, mass)) =
                 (spring_terms(freedom.hertz, freedom.damping_ratio, context), self.terms(direction));
             let (push, response) = (stiffness * offset * damping.inverse(), Response::Spring(damping * mass));
-            let law = Law { terms: &terms, mass, bias: 0.0, push, response, limits: None };
-            self.load = self.load.plus(direction.scaled(visitor.visit(&law, &mut efforts.spring).unwrap_or(0.0)));
+            let joint_row = JointRow { terms: &terms, mass, bias: 0.0, push, response, limits: None };
+            self.load =
+                self.load.plus(direction.scaled(visitor.visit(&joint_row, &mut impulses.spring).unwrap_or(0.0)));
         }
         if freedom.features & MOTOR != 0 {
             let (aim, most) =
                 (freedom.speed - freedom.response.capped(context.rate) * offset, freedom.max_effort * context.h);
             let [kept, corrected] = [0.0, CORRECTION].map(|share| short_of_limits(aim, rooms, context, share));
-            self.rigid(visitor, direction, [-kept, kept - corrected], Some([-most, most]), &mut efforts.motor);
+            self.rigid(visitor, direction, [-kept, kept - corrected], Some([-most, most]), &mut impulses.motor);
         }
         if freedom.features & LIMITS == 0 {
             return;
         }
-        let (wide, old) = (WIDE * if direction.angular == 0.0 { context.settings.unit } else { 1.0 }, efforts.limit);
+        let (wide, old) = (WIDE * if direction.angular == 0.0 { context.settings.unit } else { 1.0 }, impulses.limit);
         if freedom.lower == freedom.upper {
-            self.fixed(visitor, direction, below, &mut efforts.limit);
+            self.fixed(visitor, direction, below, &mut impulses.limit);
         } else if freedom.upper - freedom.lower > wide {
-            efforts.limit =
+            impulses.limit =
                 self.stop(visitor, direction, if below < above { 1.0 } else { -1.0 }, below.at_most(above), old);
         } else {
-            efforts.limit =
+            impulses.limit =
                 self.stop(visitor, direction, 1.0, below, old) + self.stop(visitor, direction, -1.0, above, old);
         }
     }
 
     /// Shows a row that is damped as if it had some mass, if that is more than its own.
     #[inline(always)]
-    fn brace(visitor: &mut (impl Visitor + ?Sized), (terms, mass): ([(u32, Twist); 2], f32), whole: f32) {
+    fn brace(visitor: &mut (impl RowVisitor + ?Sized), (terms, mass): ([(u32, Twist); 2], f32), whole: f32) {
         let response = Response::Brace((whole - mass).floored(0.0));
-        visitor.visit(&Law { terms: &terms, mass, bias: 0.0, push: 0.0, response, limits: None }, &mut 0.0);
+        visitor.visit(&JointRow { terms: &terms, mass, bias: 0.0, push: 0.0, response, limits: None }, &mut 0.0);
     }
 
     /// Braces each body against the way that the joint's pull turns with it, and with a `line`, that too.
     #[inline(never)]
-    fn brace_each(&self, visitor: &mut dyn Visitor, pull: f32, line: Option<(Vec2, f32)>) {
+    fn brace_each(&self, visitor: &mut dyn RowVisitor, pull: f32, line: Option<(Vec2, f32)>) {
         let reach = SWING_BRACE * self.context.h * pull;
         if let Some((axis, length)) = line {
             Self::brace(visitor, self.terms(along(axis.perp())), reach / length.at_least(self.context.settings.slop));
@@ -145,7 +146,7 @@ impl Ends<'_> {
         for side in 0..2 {
             let mut terms = self.seats.map(|seat| (seat, Twist::ZERO));
             terms[side].1 = Twist::TURN;
-            Self::brace(visitor, (terms, self.yields[side].y.inverse()), reach * self.arms[side].length());
+            Self::brace(visitor, (terms, self.inverse_masses[side].y.inverse()), reach * self.arms[side].length());
         }
     }
 }
@@ -158,8 +159,8 @@ impl Prepared {
             seats: block.seats().get(lane),
             arms: block.arms.get(lane),
             between: block.between.get(lane),
-            memory: block.memory.get(lane),
-            yields: block.yields().get(lane),
+            state: block.state.get(lane),
+            inverse_masses: block.inverse_masses().get(lane),
             axis: block.axis.get(lane),
             share: block.share[lane],
             freedoms: [
@@ -171,52 +172,53 @@ impl Prepared {
 
     /// What a servo does along x and y is bounded by a circle, and is left to its kernel.
     #[inline(always)]
-    pub(super) fn laws(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl Visitor) {
-        let (kernel, [a, b], memory) = (self.kernel, self.seats, &mut self.memory);
-        let angle = memory.angle + (seats.velocities.get(b).turned() - seats.velocities.get(a).turned());
+    pub(super) fn visit_rows(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl RowVisitor) {
+        let (kernel, [a, b], state) = (self.kernel, self.seats, &mut self.state);
+        let angle = state.angle + (seats.velocities.get(b).turned() - seats.velocities.get(a).turned());
         let shifts = [seats.shifts[a as usize], seats.shifts[b as usize]];
-        let Stance { arms, apart, axis, .. } =
-            Stance::<f32>::new(kernel, shifts, self.arms, self.between, self.axis, angle, self.share);
-        let mut ends = Ends { context, seats: self.seats, arms, yields: self.yields, load: memory.load };
+        let JointFrame { arms, apart, axis, .. } =
+            JointFrame::<f32>::new(kernel, shifts, self.arms, self.between, self.axis, angle, self.share);
+        let mut builder =
+            RowBuilder { context, seats: self.seats, arms, inverse_masses: self.inverse_masses, load: state.load };
 
         match kernel {
             Kernel::Hinge | Kernel::Weld => {
-                ends.fixed(visitor, along(Vec2::X), apart.x, &mut memory.impulse.x);
-                ends.fixed(visitor, along(Vec2::Y), apart.y, &mut memory.impulse.y);
+                builder.fixed(visitor, along(Vec2::X), apart.x, &mut state.impulse.x);
+                builder.fixed(visitor, along(Vec2::Y), apart.y, &mut state.impulse.y);
             }
             Kernel::Slider | Kernel::Slot => {
-                ends.fixed(
-                    visitor as &mut dyn Visitor,
+                builder.fixed(
+                    visitor as &mut dyn RowVisitor,
                     along(axis.perp()),
                     axis.perp_dot(apart),
-                    &mut memory.impulse.x,
+                    &mut state.impulse.x,
                 );
             }
-            Kernel::Tether | Kernel::Servo => {}
+            Kernel::Distance | Kernel::Servo => {}
         }
         if let Some(freedom) = &self.freedoms[0] {
-            ends.freedom(visitor, Twist::TURN, angle, freedom, &mut memory.turning);
+            builder.freedom(visitor, Twist::TURN, angle, freedom, &mut state.turning);
         }
         if let Some(freedom) = self.freedoms[1].as_ref().filter(|_| kernel != Kernel::Servo) {
-            ends.freedom(visitor, along(axis), axis.dot(apart), freedom, &mut memory.sliding);
+            builder.freedom(visitor, along(axis), axis.dot(apart), freedom, &mut state.sliding);
         }
-        let sliding = || memory.sliding.spring + memory.sliding.motor + memory.sliding.limit;
+        let sliding = || state.sliding.spring + state.sliding.motor + state.sliding.limit;
         match kernel {
             Kernel::Weld | Kernel::Slider => {
-                let impulse = if kernel == Kernel::Weld { &mut memory.weld_impulse } else { &mut memory.impulse.y };
-                ends.fixed(visitor, Twist::TURN, angle, impulse);
+                let impulse = if kernel == Kernel::Weld { &mut state.weld_impulse } else { &mut state.impulse.y };
+                builder.fixed(visitor, Twist::TURN, angle, impulse);
             }
             Kernel::Hinge => {
                 // A chain cannot zigzag at a wall, and a wheel has no arm to zigzag with.
-                let linked = self.yields[0].x > 0.0 && self.yields[1].x > 0.0;
+                let linked = self.inverse_masses[0].x > 0.0 && self.inverse_masses[1].x > 0.0;
                 let reach = arms[0].length_squared().at_most(arms[1].length_squared()).sqrt();
-                let brace = if linked { BEND_BRACE * context.h * memory.impulse.length() * reach } else { 0.0 };
-                Ends::brace(visitor, ends.terms(Twist::TURN), brace);
+                let brace = if linked { BEND_BRACE * context.h * state.impulse.length() * reach } else { 0.0 };
+                RowBuilder::brace(visitor, builder.terms(Twist::TURN), brace);
             }
-            Kernel::Tether => ends.brace_each(visitor, sliding().abs(), Some((axis, apart.length()))),
-            Kernel::Slot => ends.brace_each(visitor, memory.impulse.x.abs() + sliding().abs(), None),
+            Kernel::Distance => builder.brace_each(visitor, sliding().abs(), Some((axis, apart.length()))),
+            Kernel::Slot => builder.brace_each(visitor, state.impulse.x.abs() + sliding().abs(), None),
             Kernel::Servo => {}
         }
-        memory.load = ends.load;
+        state.load = builder.load;
     }
 }

@@ -10,7 +10,7 @@ use crate::graph::View;
 use crate::model::character::{CharacterContact, Gait};
 use crate::model::hook::Hook;
 use crate::stages::query::{QueryFilter, each_arrival, each_near, first_hit, ray_against};
-use crate::stages::screen::Meeting;
+use crate::stages::screen::PartPair;
 
 /// The gap that a character keeps, in slops. It leaves room to slide, and still counts as touching.
 const SKIN: f32 = 0.8;
@@ -27,7 +27,7 @@ pub(super) struct Spot {
 
 /// A meeting with one part of a collider.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Brush {
+pub(super) struct ProbeHit {
     pub collider: u32,
     pub body: u32,
     /// How much of the motion came before it.
@@ -41,7 +41,7 @@ pub(super) struct Brush {
     pub tread: Option<Spot>,
 }
 
-impl Brush {
+impl ProbeHit {
     pub fn spot(&self) -> Spot {
         Spot { point: self.span[0].midpoint(self.span[1]), normal: self.normal }
     }
@@ -50,10 +50,10 @@ impl Brush {
 #[derive(Default)]
 pub(super) struct Scratch {
     near: Vec<u32>,
-    brushes: Vec<Brush>,
+    found: Vec<ProbeHit>,
 }
 
-pub(super) struct Feeler<'a> {
+pub(super) struct Probe<'a> {
     pub view: View<'a>,
     pub body: u32,
     pub up: Vec2,
@@ -67,14 +67,14 @@ pub(super) struct Feeler<'a> {
     scratch: &'a mut Scratch,
 }
 
-impl<'a> Feeler<'a> {
+impl<'a> Probe<'a> {
     pub fn new(view: View<'a>, body: u32, gait: Gait, hook: Hook<'a>, scratch: &'a mut Scratch) -> Self {
         let (skin, floor_cosine) = (SKIN * view.model.settings.slop, gait.floor_cosine());
-        let mut feeler =
+        let mut probe =
             Self { view, body, up: gait.up, skin, floor_cosine, bounds: Aabb::EMPTY, start: None, hook, scratch };
-        let bounds = |collider: u32| view.model.colliders[collider].shape.bounds().placed(feeler.pose_at(Vec2::ZERO));
-        feeler.bounds = feeler.solids().map(bounds).reduce(Aabb::union).unwrap_or(Aabb::new(Vec2::ZERO, Vec2::ZERO));
-        feeler
+        let bounds = |collider: u32| view.model.colliders[collider].shape.bounds().placed(probe.pose_at(Vec2::ZERO));
+        probe.bounds = probe.solids().map(bounds).reduce(Aabb::union).unwrap_or(Aabb::new(Vec2::ZERO, Vec2::ZERO));
+        probe
     }
 
     fn solids(&self) -> impl Iterator<Item = u32> + use<'a> {
@@ -131,7 +131,7 @@ impl<'a> Feeler<'a> {
             self.solids().filter(|&own| self.meets(own, collider)).map(|own| &self.view.model.colliders[own].shape)
         {
             other.shape.near_parts(shape, Depth::Solid, pose, Vec2::ZERO, 0.0, |parts| {
-                sinks = sinks || Meeting::with_shape(self.view, collider, shape, parts, pose).collide().gap < -depth;
+                sinks = sinks || PartPair::with_shape(self.view, collider, shape, parts, pose).collide().gap < -depth;
             });
         }
         sinks
@@ -159,7 +159,7 @@ impl<'a> Feeler<'a> {
     /// The first floor that the character touches at a position.
     pub fn floor_at(&mut self, position: Vec2) -> Option<CharacterContact> {
         self.look_around(position);
-        let floor = self.brushes().iter().find(|brush| self.is_floor(brush.normal))?;
+        let floor = self.found().iter().find(|hit| self.is_floor(hit.normal))?;
         Some(self.contact(floor.collider, floor.spot(), 0.0))
     }
 
@@ -181,11 +181,11 @@ impl<'a> Feeler<'a> {
     }
 
     /// Every part that comes within `range` on a way, as it first does so.
-    fn gather(&mut self, from: Vec2, motion: Vec2, range: f32) -> &[Brush] {
+    fn gather(&mut self, from: Vec2, motion: Vec2, range: f32) -> &[ProbeHit] {
         let (view, pose, up, mut near) =
             (self.view, self.pose_at(from), self.up, std::mem::take(&mut self.scratch.near));
         self.list_near(from, motion, range, &mut near);
-        self.scratch.brushes.clear();
+        self.scratch.found.clear();
         let pairs = self.solids().flat_map(|own| near.iter().map(move |&collider| (own, collider)));
         for (own, collider) in pairs {
             if !self.meets(own, collider) || self.was_passing(collider) {
@@ -195,8 +195,8 @@ impl<'a> Feeler<'a> {
             let frame = view.model.bodies.frame(body);
             each_arrival(view, collider, &view.model.colliders[own].shape, pose, motion, range, |arrival| {
                 let normal = frame.rotation.rotate(arrival.patch.normal);
-                let tread = arrival.meeting.tread(arrival.span[0], arrival.patch.normal, frame.rotation.unrotate(up));
-                let brush = Brush {
+                let tread = arrival.part_pair.tread(arrival.span[0], arrival.patch.normal, frame.rotation.unrotate(up));
+                let hit = ProbeHit {
                     collider,
                     body,
                     fraction: arrival.fraction,
@@ -207,36 +207,36 @@ impl<'a> Feeler<'a> {
                 };
                 let approach = (-normal.dot(motion) / view.model.dt).max(0.0);
                 if !view.model.is_hooked([collider, own])
-                    || view.model.ask_hook(self.hook, [collider, own], brush.span[0], normal, approach).is_some()
+                    || view.model.ask_hook(self.hook, [collider, own], hit.span[0], normal, approach).is_some()
                 {
-                    self.scratch.brushes.push(brush);
+                    self.scratch.found.push(hit);
                 }
                 1.0
             });
         }
         self.scratch.near = near;
-        &self.scratch.brushes
+        &self.scratch.found
     }
 
     /// What the character touches or overlaps at a position, by the last look.
-    pub fn brushes(&self) -> &[Brush] {
-        &self.scratch.brushes
+    pub fn found(&self) -> &[ProbeHit] {
+        &self.scratch.found
     }
 
-    /// Finds what the character touches or overlaps at a position, for [`Feeler::brushes`].
+    /// Finds what the character touches or overlaps at a position, for [`Probe::found`].
     pub fn look_around(&mut self, position: Vec2) {
         self.gather(position, Vec2::ZERO, 1.5 * self.skin);
     }
 
     /// The first of the chosen things that stops a motion.
-    pub fn cast(&mut self, from: Vec2, motion: Vec2, chosen: impl Fn(&Brush) -> bool) -> Option<Brush> {
+    pub fn cast(&mut self, from: Vec2, motion: Vec2, chosen: impl Fn(&ProbeHit) -> bool) -> Option<ProbeHit> {
         let length = motion.length();
         if length == 0.0 {
             return None;
         }
         // What the motion would sink into by less than rounding does not stop it.
         let graze = (1e-4 * length).min(0.01 * self.skin).max(1e-6 * length);
-        let stops = |brush: &&Brush| brush.normal.dot(motion) < -graze && chosen(brush);
+        let stops = |hit: &&ProbeHit| hit.normal.dot(motion) < -graze && chosen(hit);
         self.gather(from, motion, self.skin)
             .iter()
             .filter(stops)
@@ -246,7 +246,7 @@ impl<'a> Feeler<'a> {
 
     /// The share of a motion that is free.
     pub fn clearance(&mut self, from: Vec2, motion: Vec2) -> f32 {
-        self.cast(from, motion, |_| true).map_or(1.0, |brush| brush.fraction)
+        self.cast(from, motion, |_| true).map_or(1.0, |hit| hit.fraction)
     }
 
     /// Whether there is anything to stand on within some depth below the character's foot.

@@ -18,7 +18,7 @@ pub(crate) enum Response {
 }
 
 /// What one row of a constraint asks for.
-pub(crate) struct Law<'a> {
+pub(crate) struct JointRow<'a> {
     /// Each seat, and how its velocity adds to the row's speed.
     pub terms: &'a [(u32, Twist)],
     /// One over the speed that a unit impulse gives it.
@@ -30,7 +30,7 @@ pub(crate) struct Law<'a> {
     pub limits: Option<[f32; 2]>,
 }
 
-pub(crate) trait Visitor {
+pub(crate) trait RowVisitor {
     /// Is shown a row and its impulse, which it may set. May return an impulse to count toward the joint's load.
-    fn visit(&mut self, law: &Law<'_>, impulse: &mut f32) -> Option<f32>;
+    fn visit(&mut self, joint_row: &JointRow<'_>, impulse: &mut f32) -> Option<f32>;
 }

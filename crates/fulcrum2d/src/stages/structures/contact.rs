@@ -9,7 +9,7 @@ use crate::solver::Context;
 
 /// A contact that is being solved, as one of its bodies sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Touch<'a> {
+pub(super) struct ContactView<'a> {
     survey: Survey<'a>,
     pub bodies: [u32; 2],
     /// The side that the body is on.
@@ -20,7 +20,7 @@ pub(super) struct Touch<'a> {
     pub lane: usize,
 }
 
-impl Touch<'_> {
+impl ContactView<'_> {
     pub(super) fn other(&self) -> u32 {
         self.bodies[1 - self.side]
     }
@@ -43,10 +43,10 @@ impl Touch<'_> {
     }
 
     /// How far the passes would let it give under its force.
-    pub(super) fn give(&self) -> f32 {
-        let yields = self.bodies.map(|body| self.survey.model.inverse_mass(body));
+    pub(super) fn deflection(&self) -> f32 {
+        let inverse_masses = self.bodies.map(|body| self.survey.model.inverse_mass(body));
         let h = substep_of(self.survey.model, self.survey.graph.links(), self.bodies[1]);
-        Context::contact_give(self.force() * (yields[0] + yields[1]), h)
+        Context::contact_deflection(self.force() * (inverse_masses[0] + inverse_masses[1]), h)
     }
 
     /// The body's velocity relative to the other's, at the center of the smaller.
@@ -60,11 +60,11 @@ impl Touch<'_> {
 
 impl Survey<'_> {
     /// The contacts of an awake body.
-    pub(super) fn touches_of(&self, body: u32) -> impl Iterator<Item = Touch<'_>> {
+    pub(super) fn contacts_of(&self, body: u32) -> impl Iterator<Item = ContactView<'_>> {
         let links = self.graph.links();
         links.edges_of(body).filter_map(move |(pair, side)| {
             let Solved { block, set, lane } = self.graph.solved(pair)?;
-            Some(Touch { survey: *self, bodies: links.pairs()[pair].bodies, side, pair, block, set, lane })
+            Some(ContactView { survey: *self, bodies: links.pairs()[pair].bodies, side, pair, block, set, lane })
         })
     }
 }

@@ -12,7 +12,7 @@ const SWEEPS: usize = 3;
 
 /// How a unit impulse along one of a contact's rows changes the speed along each.
 #[derive(Clone, Copy)]
-pub(crate) struct Responses<R> {
+pub(crate) struct Delassus<R> {
     /// Of each point to itself, and of one to the other.
     pub normal: [R; 2],
     pub coupling: R,
@@ -28,7 +28,7 @@ pub(crate) struct Impulses<R> {
     pub tangent: R,
 }
 
-impl<R: Real> Responses<R> {
+impl<R: Real> Delassus<R> {
     /// The impulses for points that open at `speeds` and slide at `slip`. Only those that `touch` take part.
     #[inline(always)]
     pub fn collide(&self, speeds: [R; 2], slip: R, touch: [R::Mask; 2], friction: R, restitution: R) -> Impulses<R> {
@@ -47,7 +47,7 @@ impl<R: Real> Responses<R> {
                 tangent = (-sliding * tangent_mass).within(grip * (normal[0] + normal[1]));
                 free = [speeds[0] + self.cross[0] * tangent, speeds[1] + self.cross[1] * tangent];
             }
-            // As in `Rows::solve_normals`: a guess for the case in which both push, and one sweep from there.
+            // As in `ContactRows::solve_normals`: a guess for the case in which both push, and one sweep from there.
             let guess = (together * (coupling * masses[1] * free[1] - free[0])).floored(0.0);
             normal[1] = (-masses[1] * (free[1] + coupling * guess)).floored(0.0);
             normal[0] = (-masses[0] * (free[0] + coupling * normal[1])).floored(0.0);
