@@ -326,6 +326,11 @@ fn real_files_gain_no_energy_but_from_motors_and_springs() {
         let scene = run(&import(&text), 0);
         let mut world = World::default();
         world.restore(&scene.world().unwrap().snapshot());
+        // A kinematic body is a motor whose work cannot be read.
+        let kinematic = world.bodies().filter(|body| body.body_type() == fulcrum2d::BodyType::Kinematic);
+        for body in kinematic.map(Body::id).collect::<Vec<_>>() {
+            world.body_mut(body).unwrap().set_body_type(fulcrum2d::BodyType::Static);
+        }
         let energy = |world: &World| -> f32 {
             let of = |body: Body| {
                 let height = -world.gravity().dot(body.center_of_mass()) * body.gravity_scale();

@@ -7,8 +7,14 @@ use crate::model::body::{BodyType, NOBODY, State};
 impl Model {
     pub fn check_bodies(&self) -> Checked {
         let (bodies, slots) = (&self.bodies, self.bodies.data.slots());
-        let lens = [bodies.previous.0.len(), bodies.moves.0.len(), bodies.extents.0.len(), bodies.status.0.len()];
-        ensure(lens == [slots; 4], "a table of bodies has the wrong length")?;
+        let lens = [
+            bodies.previous.0.len(),
+            bodies.moves.0.len(),
+            bodies.extents.0.len(),
+            bodies.status.0.len(),
+            bodies.anchored_masses.0.len(),
+        ];
+        ensure(lens == [slots; 5], "a table of bodies has the wrong length")?;
         ensure(all_under(&bodies.stale, slots), "a stale body does not exist")?;
         for (status, body) in bodies.status.0.iter().zip(0..) {
             let data = bodies.data.get(body).filter(|_| body != NOBODY);

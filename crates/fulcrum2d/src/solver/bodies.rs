@@ -184,8 +184,11 @@ fn store<S: Simd>(
 
     // Being pushed out of an overlap counts as motion too, though it leaves no velocity behind.
     let speed = velocity.linear.length() + velocity.angular.abs() * extent.reach;
-    let pushed = (moved.linear.length() + moved.angular.abs() * extent.reach) * (0.5 / dt);
-    let slow = speed.at_least(pushed).below(extent.sleep_speed);
+    let went = (moved.linear.length() + moved.angular.abs() * extent.reach) * (1.0 / dt);
+    // And the passes can leave a jammed body the same velocity in every step, which never takes it anywhere.
+    let change = velocity.minus(start);
+    let unspent = went + change.linear.x.abs() + change.linear.y.abs() + change.angular.abs() * extent.reach;
+    let slow = speed.at_most(unspent).at_least(went * 0.5).below(extent.sleep_speed);
     let mut rest = zero + dt;
     if settings.sleep && (slow & speed.over(0.0)).any() {
         rest = pick(is_urged(simd, context, bodies, [earlier, start, velocity], extent.reach), -rest, rest);

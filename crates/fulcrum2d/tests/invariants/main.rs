@@ -26,10 +26,11 @@ macro_rules! require {
 }
 use require;
 
-fn judge(name: &str, invariant: fn(u64) -> Verdict) {
-    let seeds = std::env::var("FULCRUM_SEEDS").unwrap_or("12".into());
+/// Unless others are asked for, the `rare` seeds are tried too. Each has a case that few do.
+fn judge(name: &str, invariant: fn(u64) -> Verdict, rare: &[u64]) {
+    let (seeds, rare) = std::env::var("FULCRUM_SEEDS").map_or(("12".into(), rare), |seeds| (seeds, &[][..]));
     let (from, to) = seeds.split_once("..").unwrap_or(("0", &seeds));
-    let seeds = from.parse::<u64>().unwrap()..to.parse().unwrap();
+    let seeds = (from.parse::<u64>().unwrap()..to.parse().unwrap()).chain(rare.iter().copied());
     let failures: Vec<_> =
         seeds.clone().filter_map(|seed| invariant(seed).err().map(|why| format!("seed {seed}: {why}"))).collect();
     println!("{name}: {} of {} seeds fail", failures.len(), seeds.count());
@@ -37,10 +38,10 @@ fn judge(name: &str, invariant: fn(u64) -> Verdict) {
 }
 
 macro_rules! invariants {
-    ($($module:ident::$name:ident,)*) => {$(
+    ($($module:ident::$name:ident $([$($rare:literal),*])?,)*) => {$(
         #[test]
         fn $name() {
-            judge(stringify!($name), $module::$name);
+            judge(stringify!($name), $module::$name, &[$($($rare),*)?]);
         }
     )*};
 }
@@ -50,13 +51,13 @@ invariants! {
     physical::nothing_leaves_a_driven_room,
     physical::nothing_leaves_a_dynamic_room,
     physical::energy_does_not_rise,
-    physical::momentum_is_kept,
+    physical::momentum_is_kept [523],
     physical::no_body_loses_time,
-    physical::piles_sleep,
+    physical::piles_sleep [619],
     structural::a_tree_of_joints_gains_no_energy,
     structural::joints_keep_angular_momentum,
     structural::towers_stand,
-    structural::heavy_loads_add_no_energy_and_crush_nothing_through_a_wall,
+    structural::heavy_loads_add_no_energy_and_crush_nothing_through_a_wall [485],
     reports::events_pair_up,
     reports::hits_are_where_they_say,
     likeness::a_mirrored_scene_goes_alike,

@@ -64,6 +64,7 @@ impl Batch {
 
 impl Links {
     /// Whether a joint is of a kind that is solved directly. A servo's force is bounded, so it has no need to be.
+    #[inline]
     pub fn is_rigid(&self, joint: u32) -> bool {
         match self.joints[joint] {
             JointPlace::Lane { kernel, .. } => kernel != Kernel::Servo,
@@ -96,16 +97,11 @@ impl Graph {
         &mut sets[at].lanes
     }
 
-    /// Where a joint is in its batch, if `body` is the first of its dynamic bodies.
-    pub fn joint_index_from(&self, model: &Model, joint: u32, body: u32) -> Option<JointIndex> {
-        let data = &model.joints[joint];
-        if data.bodies[0] != body && model.bodies.is_dynamic(data.bodies[0]) {
-            return None;
-        }
-        let (JointPlace::Lane { batch, .. } | JointPlace::Linkage { batch, .. }) = self.links.joints[joint] else {
-            return None;
-        };
-        self.batches[batch as usize].index_of(self.links.joints[joint])
+    /// Where a joint is in its batch, if it is in one.
+    #[inline]
+    pub fn joint_index(&self, place: JointPlace) -> Option<JointIndex> {
+        let (JointPlace::Lane { batch, .. } | JointPlace::Linkage { batch, .. }) = place else { return None };
+        self.batches[batch as usize].index_of(place)
     }
 
     /// The lowest color that neither of a joint's dynamic bodies has.

@@ -154,6 +154,9 @@ pub(crate) struct Bodies {
     pub loads: Table<Load>,
     pub inertias: Table<Inertia>,
     pub extents: Table<Extent>,
+    /// The mass of the structure that it was last solved in, in kg, or zero if that was not anchored. It means nothing
+    /// while its accuracy is soft.
+    pub anchored_masses: Table<f32>,
     /// The origin as seen from the center: only a position, since they share their rotation.
     pub origins: Table<Pose>,
 
@@ -167,7 +170,7 @@ pub(crate) struct Bodies {
 
 carry!(Bodies {
     portable: [data, poses, velocities, loads, inertias, origins, tails],
-    cached: [status, previous, moves, extents, stale, driven],
+    cached: [status, previous, moves, extents, anchored_masses, stale, driven],
 });
 
 impl Bodies {
@@ -224,6 +227,7 @@ impl Bodies {
             Inertia { linear_damping: def.linear_damping, angular_damping: def.angular_damping, ..Inertia::default() },
         );
         self.extents.put(body, Extent::default());
+        self.anchored_masses.put(body, 0.0);
         self.origins.put(body, Pose::IDENTITY);
 
         body

@@ -58,10 +58,11 @@ impl Matrix {
         let (mut start, mut updates) = (pattern.pivots.len(), &pattern.updates[..]);
         for pivot in &pattern.pivots {
             let [Quad([xx, yx, zx, _]), Quad([_, yy, zy, _]), Quad([_, _, zz, _])] = cells[pivot.node as usize];
-            let x = 1.0 / xx;
+            // The second divisor does not wait for the first division.
+            let yy = xx * yy - yx * yx;
+            let (x, y) = (1.0 / xx, xx / yy);
             let (a, b) = (yx * x, zx * x);
-            let (yy, zy) = (yy - yx * a, zy - zx * a);
-            let y = 1.0 / yy;
+            let zy = zy - zx * a;
             let c = zy * y;
             let zz = zz - zx * b - zy * c;
             let (z, d) = (1.0 / zz, a * c - b);

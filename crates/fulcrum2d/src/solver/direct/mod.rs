@@ -14,14 +14,15 @@ mod newton;
 mod pattern;
 mod rows;
 mod stride;
+mod tolerance;
 
-use crate::solver::joints::{CORRECTION, JointRow, Response, RowVisitor};
 use contacts::HeldContact;
 use glam::Vec2;
 use joints::HeldJoint;
 use newton::Newton;
 use rows::Scales;
 use stride::Trend;
+use tolerance::Tolerance;
 
 use super::bodies::BodyRows;
 use super::rows::ContactRows;
@@ -30,8 +31,7 @@ use crate::base::math::{Aabb, NONE};
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, LANES, Quad};
 use crate::graph::{Batch, JointIndex};
-use crate::model::body::NOBODY;
-use crate::solver::joints::{Loan, bodies_of, set_lent};
+use crate::solver::joints::{CORRECTION, JointRow, Loan, Response, RowVisitor, bodies_of, set_lent};
 
 /// The inertia of a body that cannot turn.
 const UNTURNING: f64 = 1e60;
@@ -63,6 +63,8 @@ pub(crate) struct Plan {
     pub jostled: bool,
     /// Whether a contact that is left to the passes presses hard on one of its bodies.
     pub pressed: bool,
+    /// Whether a joint holds it to a body that does not yield.
+    pub anchored: bool,
 }
 
 impl Plan {
@@ -71,7 +73,7 @@ impl Plan {
         self.joints.clear();
         self.contacts.clear();
         (self.topology, self.closing) = (Topology::Tree, 0.0);
-        (self.supported, self.jostled, self.pressed) = (false, false, false);
+        (self.supported, self.jostled, self.pressed, self.anchored) = (false, false, false, false);
     }
 }
 
@@ -80,6 +82,20 @@ impl Plan {
 struct Incidence {
     nodes: [u32; 4],
     coupling: u32,
+}
+
+impl Incidence {
+    /// Adds a coupling for each two nodes of a constraint.
+    #[inline(always)]
+    fn couple(nodes: [u32; 4], couplings: &mut Vec<[u32; 2]>) -> Self {
+        let coupling = couplings.len() as u32;
+        for [a, b] in [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3]] {
+            if nodes[b] != NONE && nodes[a] != NONE {
+                couplings.push([nodes[a], nodes[b]]);
+            }
+        }
+        Self { nodes, coupling }
+    }
 }
 
 /// One structure during a step.
@@ -124,25 +140,26 @@ pub(super) struct Workspace<'a, 'b> {
 }
 
 impl System {
+    /// The mass of its bodies, in kg, once it is taken.
+    pub fn mass(&self) -> f32 {
+        self.newton.scales.mass as f32
+    }
+
     /// Finds the order of elimination, and then keeps the constraints from being warm started. It takes none of them
     /// if the matrix would be too much work.
     pub(super) fn borrow(&mut self, context: &Context<'_>, batch: &mut Batch) {
         let Self { plan, couplings, ends, .. } = self;
         couplings.clear();
         ends.clear();
-        let mut add = |bodies: [u32; 4]| {
-            let (mut nodes, coupling) = ([NONE; 4], couplings.len() as u32);
-            for (i, body) in bodies.into_iter().enumerate().filter(|&(_, it)| context.links.seats()[it] != 0) {
-                nodes[i] = context.nodes[body as usize];
-                nodes[..i].iter().filter(|&&it| it != NONE).for_each(|&other| couplings.push([other, nodes[i]]));
-            }
-            ends.push(Incidence { nodes, coupling });
-        };
-        plan.joints.iter().for_each(|&joint| add(bodies_of(batch, joint)));
+        let node_of = |body: u32| if context.links.seats()[body] == 0 { NONE } else { context.nodes[body as usize] };
+        for &joint in &plan.joints {
+            let [a, b, c, d] = bodies_of(batch, joint);
+            ends.push(Incidence::couple([node_of(a), node_of(b), node_of(c), node_of(d)], couplings));
+        }
         for &(set, index) in &plan.contacts {
             let [a, b] =
                 batch.sets()[usize::from(set)].watches.blocks[index as usize / LANES].bodies.get(index as usize);
-            add([a, b, NOBODY, NOBODY]);
+            ends.push(Incidence::couple([node_of(a), node_of(b), NONE, NONE], couplings));
         }
         self.taken = self.newton.matrix.pattern.fit(plan.bodies.len(), couplings);
         self.converged = self.taken;
@@ -180,6 +197,11 @@ impl System {
         if !self.contacts.is_empty() {
             self.plan.topology = self.plan.topology.max(Topology::Loops);
         }
+        self.newton.tolerance = match self.plan.topology {
+            _ if self.plan.joints.is_empty() => Tolerance::PILE,
+            Topology::Tree | Topology::Loops => Tolerance::MACHINE,
+            Topology::Belt => Tolerance::BELT,
+        };
         self.weigh_bodies(workspace.context);
         self.joints.clear();
         let joints = self.plan.joints.iter().zip(&self.ends);
@@ -194,7 +216,7 @@ impl System {
         let (striding, newton) = (self.striding(workspace.context), &mut self.newton);
         newton.blocks.clear();
         newton.terms.clear();
-        (newton.factored, newton.jointed, self.posed) = (false, !self.joints.is_empty(), false);
+        (newton.factored, self.posed) = (false, false);
         self.joints.iter_mut().for_each(|joint| joint.loan.scale(self.stride as f32));
         joints::pose::<true>(&mut self.joints, &striding, workspace.seats, newton);
         self.contacts.iter_mut().for_each(|contact| {

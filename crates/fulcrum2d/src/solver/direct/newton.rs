@@ -10,17 +10,15 @@
 
 use super::matrix::{Matrix, add_products};
 use super::rows::{Block, Leeway, Scales, Term, Verdict};
+use super::tolerance::Tolerance;
 use crate::base::wide::{Four, Mask, Quad, Simd};
 
 /// The most steps in one solve. From the first of these on, no point or stop lets go, so that guesses cannot go round in a circle.
 const PATIENCE: usize = 8;
 const MAX_STEPS: usize = 14;
 
-/// The first steps go on while a row is off by this speed, in m/s, or by this share of its load. A machine changes its
-/// contacts all the time, and the next solve mends what one leaves. A pile must be right, or it would creep.
-const PILE: (usize, f64, f64) = (3, 0.01, 0.05);
-const MACHINE: (usize, f64, f64) = (1, 0.2, 1.0);
-/// Later steps go on only while a row is off by the first of these speeds, and by enough to give the whole structure the second.
+/// After the fine steps of its [`Tolerance`], a solve goes on only while a row is off by the first of these speeds, in m/s,
+/// and by enough to give the whole structure the second.
 const GROSS: [f64; 2] = [0.3, 0.02];
 
 #[derive(Clone, Debug, Default)]
@@ -35,19 +33,17 @@ pub(super) struct Newton {
     pub matrix: Matrix,
     /// Whether the matrix is factored for the present rows.
     pub factored: bool,
-    /// Whether any of the rows is a joint's.
-    pub jointed: bool,
+    pub tolerance: Tolerance,
     step: Vec<Quad>,
 }
 
 impl Newton {
     /// How wrong the rows may be left after some steps.
     fn leeway(&self, steps: usize) -> Option<Leeway> {
-        let (Scales { mass, unit, .. }, (fine, speed, share)) =
-            (self.scales, if self.jointed { MACHINE } else { PILE });
+        let (Scales { mass, unit, .. }, Tolerance { fine_steps, speed, share, .. }) = (self.scales, self.tolerance);
         let gross =
             Leeway { speed: GROSS[0] * unit, impulse: GROSS[1] * unit * mass, share: 1.0, clings: steps >= PATIENCE };
-        (steps > 0).then_some(if steps <= fine {
+        (steps > 0).then_some(if steps <= fine_steps {
             Leeway { speed: speed * unit, impulse: 0.0, share, clings: false }
         } else {
             gross

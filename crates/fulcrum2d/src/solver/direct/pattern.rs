@@ -93,11 +93,16 @@ impl Pattern {
                     }
                 }
                 // Its neighbors lose it, and gain each other.
-                for &row in &rows[first..] {
-                    neighbors[row as usize * words + at / 64] &= !(1 << (at % 64));
-                    degrees[row as usize] -= 1;
-                    starts[row as usize] = sweep;
-                    rows[first..].iter().filter(|&&it| it != row).for_each(|&it| link(neighbors, degrees, row, it));
+                for row in rows[first..].iter().map(|&row| row as usize) {
+                    let mut gained = 0;
+                    for word in 0..words {
+                        let (own, new) = (neighbors[row * words + word], neighbors[at * words + word]);
+                        (neighbors[row * words + word], gained) = (own | new, gained + (new & !own).count_ones());
+                    }
+                    // It has just gained itself.
+                    neighbors[row * words + row / 64] &= !(1 << (row % 64));
+                    neighbors[row * words + at / 64] &= !(1 << (at % 64));
+                    (degrees[row], starts[row]) = (degrees[row] + gained - 2, sweep);
                 }
                 false
             });

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::contacts::POINTS;
 use super::newton::Newton;
+use super::tolerance::Tolerance;
 use super::{CORRECTION, System, Topology, UNTURNING, Workspace, joints, quad_of, twist_of};
 use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
@@ -14,8 +15,6 @@ const MAX_STRIDE: u32 = 4;
 /// A velocity is the mean over a stride, so it lags the pose. What that makes of the energy is kept under a climb of
 /// so many slops.
 const LAG: f32 = 8.0;
-/// The slops that a contact may close or slide by in a stride: in a pile, and in a machine.
-const CLOSING: [f32; 2] = [1.0, 4.0];
 
 /// A joint's rigid row outweighs its structure by the first of these, and by the second more for each body.
 const RIGID: [f64; 2] = [100.0, 10.0];
@@ -24,12 +23,9 @@ const EFFORT: f64 = 20.0;
 /// The joints of loops and of belts are rigid up to the force that would give the whole structure the first of these
 /// accelerations, in m/s². Past that they are springs, which give a slop under the second.
 const LOOPS: [f64; 2] = [100.0, 160.0];
-const BELT: [f64; 2] = [0.4, 4.0];
+const BELT: [f64; 2] = [0.4, 5.0];
 /// They pull no harder than this.
 const MAX_PULL: f64 = 400.0;
-/// The share of its load that a point keeps from a solve that no relax has followed. Keeping it all would sum its overlap,
-/// and rock.
-const UNRELAXED: f64 = 0.8;
 /// A relax is due if points and stops have done work enough to give the whole structure the first of these speeds, or if
 /// a joint closes at the second, in m/s. The first is less where contacts move slowly, or it would keep them rocking.
 const PUSHED: [f64; 2] = [0.15, 1.0];
@@ -64,13 +60,15 @@ impl System {
         if self.plan.jostled || self.plan.pressed {
             return 1;
         }
-        let urgency = self.joints.iter().map(|joint| joint.loan.urgency(context, seats)).fold(0.0, f32::at_least);
+        let (slop, Tolerance { closing, open, .. }) = (context.settings.slop, self.newton.tolerance);
+        let urgency =
+            self.joints.iter().map(|joint| joint.loan.urgency(context, seats, open * slop)).fold(0.0, f32::at_least);
         let mut velocity = Vec2::ZERO;
         for (trend, mass) in self.trends.iter().zip(&self.newton.masses).filter(|_| self.plan.supported) {
             velocity += seats.velocities.get(trend.seat).linear * mass.0[0] as f32;
         }
         let climb = velocity.dot(context.settings.gravity.normalize_or_zero()).abs() / self.newton.scales.mass as f32;
-        let (slop, closing) = (context.settings.slop, CLOSING[usize::from(!self.joints.is_empty())]);
+
         let fits = |&stride: &u32| {
             let time = context.h * stride as f32;
             batch.substeps().is_multiple_of(stride)
@@ -94,7 +92,7 @@ impl System {
     fn stiffen(&mut self, context: &Context<'_>, push: f64) {
         let (scales, h, slop) = (&mut self.newton.scales, f64::from(context.h), f64::from(context.settings.slop));
         scales.rigid = scales.mass * (RIGID[0] + RIGID[1] * self.trends.len() as f64);
-        (scales.joint, scales.keep) = (scales.rigid, if self.joints.is_empty() { 1.0 } else { UNRELAXED });
+        (scales.joint, scales.keep) = (scales.rigid, self.newton.tolerance.keep);
         if self.plan.topology > Topology::Tree && push > 0.0 {
             // A row of weight `W` that is open by `e` pulls with the force `W c e / h²`.
             let open = push * h / (f64::from(CORRECTION) * slop);

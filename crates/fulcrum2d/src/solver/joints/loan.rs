@@ -10,8 +10,7 @@ use crate::solver::{Context, JointRow, RowVisitor, Seats};
 
 /// How far an anchor may stray from its tangent in one solve, in slops.
 const DRIFT: f32 = 0.5;
-/// A joint that is open by more than this many slops is solved at least once in so many seconds.
-const OPEN: f32 = 0.6;
+/// A joint that is too far open is solved at least once in so many seconds.
 const WHILE_OPEN: f32 = 0.01;
 /// The square of the angle through which a taut link may swing in one solve, were it not braced.
 const TAUT: f32 = 30.0;
@@ -55,8 +54,9 @@ impl Loan {
         }
     }
 
-    /// The square of one over the longest time that a solve of it may be for. A spring is followed in every substep.
-    pub fn urgency(&self, context: &Context<'_>, seats: Seats<'_>) -> f32 {
+    /// The square of one over the longest time that a solve of it may be for. A spring is followed in every substep,
+    /// and so nearly is a joint whose anchors are further apart than `open`.
+    pub fn urgency(&self, context: &Context<'_>, seats: Seats<'_>, open: f32) -> f32 {
         let Self::Lane(joint) = self else { return 0.0 };
         if joint.freedoms.iter().flatten().any(|freedom| freedom.features & SPRING != 0) {
             return f32::MAX;
@@ -67,7 +67,7 @@ impl Loan {
         let (apart, slip) = (joint.between + q - p, || b.at(q) - a.at(p));
         let mut swerve = a.angular * a.angular * p.length() + b.angular * b.angular * q.length();
         match joint.kernel {
-            Kernel::Hinge | Kernel::Weld if apart.length_squared() > OPEN * OPEN * slop * slop => {
+            Kernel::Hinge | Kernel::Weld if apart.length_squared() > open * open => {
                 swerve = swerve.at_least(2.0 * DRIFT * slop / (WHILE_OPEN * WHILE_OPEN));
             }
             Kernel::Hinge | Kernel::Weld | Kernel::Servo => {}

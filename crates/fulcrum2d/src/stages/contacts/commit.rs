@@ -136,7 +136,7 @@ fn is_among_few(view: View<'_>, pair: &Pair) -> bool {
         && !view.model.is_lopsided([pair.bodies[1], pair.bodies[0]])
 }
 
-/// Whether a round body is running fast along a curve that is made of many faces. Turning it by θ at once costs it
+/// Whether a free round body is running fast along a curve that is made of many faces. Turning it by θ at once costs it
 /// θ²/2 of its speed, so it must be turned by each face in its time, and not by all of a substep's together.
 fn is_on_track(model: &Model, pair: &Pair, near: &Near) -> bool {
     let closing = near.approach[0].at_least(near.approach[1]) * model.dt;
@@ -145,6 +145,7 @@ fn is_on_track(model: &Model, pair: &Pair, near: &Near) -> bool {
         && model.colliders[pair.colliders[1]].shape.radius > 0.0
         && model.colliders[pair.colliders[0]].traits.intersects(Traits::COMPOUND | Traits::SEAMED)
         && !model.bodies.is_dynamic(pair.bodies[0])
+        && !model.needs_solver(pair.bodies[1])
 }
 
 fn hand_to_solver(edit: &mut Edit<'_>, index: u32, near: &Near, material: Material) {

@@ -2,7 +2,7 @@
 //!
 //! A clump moves as one rigid body for the rest of the step, so nothing in it can pass through anything else in it.
 //! If it has met something that cannot yield, it rides on that. Otherwise it goes on with its members' momentum.
-//! Either way no time is lost, in any frame. Only paths change: velocities are left for the next solve. These are
+//! Either way no time is lost, in any frame. Velocities are left for the next solve. These are
 //! the rigid impact zones of Provot, and of Bridson, Fedkiw and Anderson.
 
 use glam::Vec2;
@@ -82,6 +82,11 @@ impl Resolver<'_, '_> {
             let arm = pose.position - start.position;
             let swung = (turned.rotate(arm) - arm) * left.inverse();
             let spin = if self.edit.model.bodies.inertias[body].inverse_inertia > 0.0 { velocity.angular } else { 0.0 };
+            if carrier != NONE && self.state.swept(body).carrier == NONE {
+                // It falls no further, so it must not keep the speed that the rest of the fall gave it.
+                let gained = self.sweeper().falling(body) * left;
+                self.edit.model.bodies.velocities[body].linear -= gained;
+            }
             self.edit.wake(body);
             self.redirect(body, time, pose, Twist::new(velocity.linear + swung, spin));
             let swept = self.state.widen(body, Scope::Deep);

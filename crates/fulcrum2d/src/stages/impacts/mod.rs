@@ -24,9 +24,11 @@ use crate::base::arena::Table;
 use crate::base::math::{NONE, Pose};
 use crate::base::saved::carry;
 use crate::base::team::{Team, lock};
+use crate::base::wide::Real;
 use crate::broad_phase::BroadPhase;
 use crate::graph::{Edit, Links, View};
 use crate::model::Model;
+use crate::model::body::Accuracy;
 use crate::model::collider::Traits;
 use crate::model::hook::Hook;
 use crate::solver::{Reports, SweepRequest};
@@ -213,9 +215,20 @@ fn is_crowded(links: &Links, body: u32) -> bool {
     links.nodes()[body].contacts() > 1
 }
 
-/// Whether a body is so much heavier than another that meeting it should not hold it up.
+/// Whether a body is part of a machine that is solved directly. Stopping it by itself tears it from the rest.
+fn is_limb(model: &Model, body: u32) -> bool {
+    model.bodies.status[body].accuracy != Accuracy::Soft && model.needs_solver(body)
+}
+
+/// The mass of the anchored machine that a body is a limb of, in kg.
+fn anchored_mass(model: &Model, body: u32) -> Option<f32> {
+    Some(model.bodies.anchored_masses[body]).filter(|&mass| mass > 0.0 && is_limb(model, body))
+}
+
+/// Whether a body is so much heavier than another that meeting it should not hold it up. A limb has its machine behind it.
 fn dwarfs(model: &Model, body: u32, other: u32) -> bool {
-    let [own, other] = [body, other].map(|body| model.bodies.inertias[body].inverse_mass);
+    let [own, other] =
+        [body, other].map(|body| anchored_mass(model, body).map_or(model.inverse_mass(body), Real::inverse));
     own > 0.0 && other > DWARFING * own
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::impulse::{Colliding, Row, mobility_of, to_twist, to_vector};
 use super::sweep::Impact;
-use super::{Resolver, Scope, Sweeper, dwarfs};
+use super::{Resolver, Scope, Sweeper, anchored_mass, dwarfs};
 use crate::base::math::Pose;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
@@ -16,7 +16,7 @@ use crate::stages::paths::{Leg, Path, path_of};
 
 impl Sweeper<'_> {
     /// The steady part of a body's acceleration in this step: what it had, up to that of gravity.
-    fn falling(&self, body: u32) -> Vec2 {
+    pub(super) fn falling(&self, body: u32) -> Vec2 {
         if !self.model.bodies.is_dynamic(body) {
             return Vec2::ZERO;
         }
@@ -127,8 +127,14 @@ impl Resolver<'_, '_> {
         // A path is a mean over the step, and not quite the velocity. It gets the same impulse, and then what more it
         // takes to stop closing. Both are equal and opposite, so the center of mass keeps its course.
         let changes = [0, 1].map(|i| after.velocities[i] - before.velocities[i]);
-        let paths = [0, 1].map(|i| to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i]);
-        let mut paths = Colliding { velocities: paths, ..after };
+        // But a limb that dwarfs what it meets keeps its path, as its machine would, whose anchor takes the momentum.
+        let model = &*self.edit.model;
+        let keeps = |i: usize| anchored_mass(model, bodies[i]).is_some() && dwarfs(model, bodies[i], bodies[1 - i]);
+        let yields = [0, 1].map(|i| f32::from(!keeps(i)));
+        let mut paths = Colliding {
+            velocities: [0, 1].map(|i| to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i] * yields[i]),
+            mobilities: [0, 1].map(|i| after.mobilities[i] * yields[i]),
+        };
         if stuck.is_some() {
             paths.join(poses.map(|pose| collision.point - pose.position));
         } else {

@@ -2,13 +2,12 @@
 
 use glam::Vec2;
 
-use super::{Scope, Sweeper, is_crowded};
+use super::{Scope, Sweeper, is_crowded, is_limb};
 use crate::base::math::{Aabb, reciprocal};
 use crate::base::wide::Real;
 use crate::broad_phase::Layer;
 use crate::geometry::motion::Relative;
 use crate::geometry::shape::Depth;
-use crate::model::body::Accuracy;
 use crate::model::collider::{ColliderData, Traits};
 use crate::stages::paths::{Encounter, Path, path_of};
 use crate::stages::screen::PartPair;
@@ -147,10 +146,8 @@ impl Sweeper<'_> {
         if self.model.is_wall_to(encounter.bodies) && !yielding_outline {
             let near = self.model.settings.allowance(b);
             let depth = if scope == Scope::Exact { near } else { self.model.wall_allowance(encounter.bodies) };
-            // Stopping one body of a machine would tear it from the rest, so it need only be kept well out of the middle.
-            let limb = encounter.bodies[1];
-            let is_limb = self.model.bodies.status[limb].accuracy != Accuracy::Soft && self.model.needs_solver(limb);
-            let depth = if is_limb && scope != Scope::Exact {
+            // A limb need only be kept well out of the middle.
+            let depth = if is_limb(self.model, encounter.bodies[1]) && scope != Scope::Exact {
                 depth.at_least(0.6 * b + 0.4 * a.at_most(2.0 * b))
             } else {
                 depth

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Survey;
+use super::{Marks, Search, Survey};
 use crate::graph::{ContactBlock, Links, Solved, is_anchored};
 use crate::model::Model;
 use crate::solver::Context;
@@ -10,7 +10,7 @@ use crate::solver::Context;
 /// A contact that is being solved, as one of its bodies sees it.
 #[derive(Clone, Copy)]
 pub(super) struct ContactView<'a> {
-    survey: Survey<'a>,
+    survey: &'a Survey<'a>,
     pub bodies: [u32; 2],
     /// The side that the body is on.
     pub side: usize,
@@ -21,6 +21,10 @@ pub(super) struct ContactView<'a> {
 }
 
 impl ContactView<'_> {
+    pub(super) fn own(&self) -> u32 {
+        self.bodies[self.side]
+    }
+
     pub(super) fn other(&self) -> u32 {
         self.bodies[1 - self.side]
     }
@@ -59,13 +63,39 @@ impl ContactView<'_> {
 }
 
 impl Survey<'_> {
-    /// The contacts of an awake body.
-    pub(super) fn contacts_of(&self, body: u32) -> impl Iterator<Item = ContactView<'_>> {
-        let links = self.graph.links();
-        links.edges_of(body).filter_map(move |(pair, side)| {
-            let Solved { block, set, lane } = self.graph.solved(pair)?;
-            Some(ContactView { survey: *self, bodies: links.pairs()[pair].bodies, side, pair, block, set, lane })
+    /// A pair's contact as one of its sides sees it, if it is being solved.
+    #[inline]
+    pub(super) fn contact(&self, (pair, side): (u32, usize)) -> Option<ContactView<'_>> {
+        let Solved { block, set, lane } = self.graph.solved(pair)?;
+        Some(ContactView {
+            survey: self,
+            bodies: self.graph.links().pairs()[pair].bodies,
+            side,
+            pair,
+            block,
+            set,
+            lane,
         })
+    }
+
+    /// The contacts of an awake body.
+    #[inline]
+    pub(super) fn contacts_of(&self, body: u32) -> impl Iterator<Item = ContactView<'_>> {
+        self.graph.links().edges_of(body).filter_map(|edge| self.contact(edge))
+    }
+
+    /// Lists the contacts between the bodies of the walk and others.
+    pub(super) fn list_outside(&self, search: &mut Search) {
+        let links = self.graph.links();
+        search.outside.clear();
+        for i in 0..search.found.len() {
+            for (index, side) in links.edges_of(search.found[i]) {
+                let pair = &links.pairs()[index];
+                if pair.is_contact() & !search.has(pair.bodies[1 - side], Marks::FOUND) {
+                    search.outside.push((index, side));
+                }
+            }
+        }
     }
 }
 

@@ -31,7 +31,7 @@ impl Survey<'_> {
 
     /// The weight of the walk's bodies, unless something other than light bodies holds them up.
     fn weight_to_bear(&self, search: &Search, is_light: &impl Fn(u32) -> bool) -> Vec2 {
-        let (mut weight, mut borne) = (Vec2::ZERO, Vec2::ZERO);
+        let mut weight = Vec2::ZERO;
         for &body in &search.found {
             if self.model.bodies.data[body]
                 .joints
@@ -43,14 +43,19 @@ impl Survey<'_> {
             let load = self.model.bodies.loads[body];
             weight +=
                 self.model.settings.gravity * (load.gravity_scale() / self.model.inverse_mass(body)) + load.linear;
-            let firm = self.contacts_of(body).filter(|contact| !is_light(contact.other()) && contact.force() > 0.0);
-            borne += firm.map(|contact| contact.normal() * contact.force()).sum::<Vec2>();
         }
+        let outside = search.outside.iter().filter_map(|&edge| self.contact(edge));
+        let firm = outside.filter(|contact| !is_light(contact.other()) && contact.force() > 0.0);
+        let borne: Vec2 = firm.map(|contact| contact.normal() * contact.force()).sum();
         if borne.dot(weight) > 0.5 * weight.length_squared() { Vec2::ZERO } else { weight }
     }
 
     /// Adds to the walk the path of the load that its bodies make, if they have one.
     pub(super) fn follow_load(&self, search: &mut Search) -> Option<LoadPath> {
+        self.list_outside(search);
+        if search.outside.is_empty() {
+            return None;
+        }
         let (sources, closing) = (search.found.len(), CLOSING * self.model.settings.slop / self.model.dt);
         let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
         let is_light = |body: u32| mass * self.model.inverse_mass(body) >= HEAVY;
@@ -59,21 +64,19 @@ impl Survey<'_> {
         // A load that settles onto a heap is backed by it, however deep that is.
         let (mut limit, mut settles, mut strikes, mut ploughs) = (0, false, false, false);
         search.pushes.clear();
-        for source in 0..sources {
-            let body = search.found[source];
-            for contact in self.contacts_of(body) {
-                if !is_light(contact.other()) || search.has(contact.other(), Marks::FOUND) {
-                    continue;
-                }
-                let (normal, velocity) = (contact.normal(), contact.velocity());
-                let rests = normal.dot(weight) > ONWARD * weight.length();
-                if rests || velocity.dot(normal) > closing || self.bears(&contact, mass) {
-                    limit = limit.max(self.graph.links().path_limit(self.model, mass, body, contact.other()));
-                    (settles, strikes) = (settles | rests, strikes | (velocity.dot(normal) > closing));
-                    ploughs |= velocity.length() > closing && velocity.dot(down) < 0.7 * velocity.length();
-                    search.reach(contact.other());
-                    search.pushes.push(normal);
-                }
+        for i in 0..search.outside.len() {
+            let Some(contact) = self.contact(search.outside[i]) else { continue };
+            if !is_light(contact.other()) || search.has(contact.other(), Marks::FOUND) {
+                continue;
+            }
+            let (normal, velocity) = (contact.normal(), contact.velocity());
+            let rests = normal.dot(weight) > ONWARD * weight.length();
+            if rests || velocity.dot(normal) > closing || self.bears(&contact, mass) {
+                limit = limit.max(self.graph.links().path_limit(self.model, mass, contact.own(), contact.other()));
+                (settles, strikes) = (settles | rests, strikes | (velocity.dot(normal) > closing));
+                ploughs |= velocity.length() > closing && velocity.dot(down) < 0.7 * velocity.length();
+                search.reach(contact.other());
+                search.pushes.push(normal);
             }
         }
 

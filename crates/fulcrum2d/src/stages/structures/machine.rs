@@ -31,9 +31,10 @@ impl Survey<'_> {
         while let Some(&body) = search.found.get(next) {
             next += 1;
             search.mark(body, Marks::MACHINE);
-            for &joint in
-                self.model.bodies.data[body].joints.iter().filter(|&&joint| self.graph.links().is_rigid(joint))
-            {
+            for &joint in &self.model.bodies.data[body].joints {
+                if !self.graph.links().is_rigid(joint) {
+                    continue;
+                }
                 let other = self.model.joints[joint].other(body);
                 let moves = self.model.bodies.is_dynamic(other);
                 (ends, fixed) = (ends + usize::from(moves), fixed + usize::from(!moves));
@@ -129,19 +130,17 @@ impl Survey<'_> {
             |&body: &u32| self.model.bodies.data[body].joints.iter().all(|&joint| self.graph.links().is_weld(joint));
         let (mut whole, welded) = (excess <= 1.0, loops > 0 && search.found.iter().all(is_welded));
         if !mild {
-            for i in 0..search.found.len() {
-                let body = search.found[i];
-                search.mark(body, Marks::LOAD);
-                // What rides on it may be heavy for having joints to other bodies.
-                for other in self.contacts_of(body).map(|contact| contact.other()) {
-                    let is_new = self.model.bodies.is_dynamic(other) && !search.has(other, Marks::FOUND | Marks::RIDER);
-                    if is_new && !self.model.bodies.data[other].joints.is_empty() {
-                        search.mark(other, Marks::RIDER);
-                        search.riders.push(Claim { other: body, ..Claim::new(other, Cause::Load) });
-                    }
+            (0..search.found.len()).for_each(|i| search.mark(search.found[i], Marks::LOAD));
+            whole &= self.follow_load(search).is_none_or(|path| path.whole);
+            // What rides on it may be heavy for having joints to other bodies.
+            for i in 0..search.outside.len() {
+                let (pair, side) = search.outside[i];
+                let bodies = self.graph.links().pairs()[pair].bodies;
+                if self.model.is_jointed(bodies[1 - side]) && !search.has(bodies[1 - side], Marks::RIDER) {
+                    search.mark(bodies[1 - side], Marks::RIDER);
+                    search.riders.push(Claim { other: bodies[side], ..Claim::new(bodies[1 - side], Cause::Load) });
                 }
             }
-            whole &= self.follow_load(search).is_none_or(|path| path.whole);
         }
         striker.into_iter().for_each(|other| _ = search.reach(other));
         search.topology = match loops {

@@ -18,7 +18,7 @@ use search::{Marks, Search};
 use crate::base::saved::carry;
 use crate::graph::{AFTER_STRAIN, Cause, Claim, Edit, Graph, INDEX_BITS, PERIOD};
 use crate::model::Model;
-use crate::model::body::{Accuracy, State};
+use crate::model::body::{Accuracy, Bodies, State};
 use crate::solver::{Scrutiny, Solver, Strain, Strained};
 
 /// What a search for structures reads.
@@ -87,11 +87,18 @@ impl Structures {
     }
 }
 
-/// Notes the structures that were not solved in full, and makes claims of the strains that the solver found.
+/// Notes how each structure was solved, and makes claims of the strains that the solver found.
 pub(crate) fn review_structures(edit: &mut Edit<'_>, solver: &Solver, strains: &mut Vec<Strain>) {
-    for system in solver.systems().filter(|system| !system.converged) {
-        let accuracy = if system.taken { Accuracy::Partial } else { Accuracy::Soft };
-        system.plan.bodies.iter().for_each(|&body| edit.model.bodies.status[body].accuracy = accuracy);
+    let Bodies { status, anchored_masses, .. } = &mut edit.model.bodies;
+    for system in solver.systems() {
+        for &body in &system.plan.bodies {
+            match (system.taken, system.converged) {
+                (false, _) => status[body].accuracy = Accuracy::Soft,
+                (true, false) => status[body].accuracy = Accuracy::Partial,
+                (true, true) => {}
+            }
+            anchored_masses[body] = if system.taken && system.plan.anchored { system.mass() } else { 0.0 };
+        }
     }
     strains.drain(..).for_each(|strain| claim_for_strain(edit, strain));
 }

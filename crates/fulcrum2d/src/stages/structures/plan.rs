@@ -59,44 +59,48 @@ impl Survey<'_> {
     /// Gives the solver a plan for each structure, with the constraints that are within it. Lists the contacts that are
     /// `between` two structures.
     pub(super) fn make_plans(&self, search: &Search, solver: &mut Solver, between: &mut Vec<u32>) {
-        let root_of = |body: u32| search.root_at(body);
+        let (model, links, root_of) = (self.model, self.graph.links(), |body: u32| search.root_at(body));
         for parts in search.order.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
             let root = indices_of(parts[0])[0];
             let Part { members: [first, _], .. } = search.parts[root as usize];
-            let plan = solver.add_plan(self.graph.links().batch_of(search.members[first as usize]));
+            let plan = solver.add_plan(links.batch_of(search.members[first as usize]));
             for &part in parts {
                 let Part { members: [start, end], topology, .. } = search.parts[indices_of(part)[1] as usize];
                 plan.topology = plan.topology.max(topology);
                 plan.bodies.extend_from_slice(&search.members[start as usize..end as usize]);
             }
             for &body in &plan.bodies {
-                let is_inside = |other: u32| !self.model.bodies.is_dynamic(other) || root_of(other) == root;
+                let is_inside = |other: u32| !model.bodies.is_dynamic(other) || root_of(other) == root;
                 for contact in self.contacts_of(body) {
-                    plan.supported |= root_of(contact.other()) != root && contact.force() > 0.0;
-                    if !is_inside(contact.other()) {
+                    let (other, force) = (root_of(contact.other()), contact.force());
+                    plan.supported |= (other != root) & (force > 0.0);
+                    if other != root && !contact.is_anchored() {
                         // It may have been inside one that has since come apart.
-                        between.extend((root_of(contact.other()) != NONE).then_some(contact.pair));
-                        plan.pressed |=
-                            contact.force() * self.model.inverse_mass(body) > PRESSED * self.model.settings.unit;
-                        plan.jostled |=
-                            contact.velocity().dot(contact.normal()) * self.model.dt > self.model.settings.slop;
+                        between.extend((other != NONE).then_some(contact.pair));
+                        plan.pressed |= force * model.inverse_mass(body) > PRESSED * model.settings.unit;
+                        plan.jostled |= contact.velocity().dot(contact.normal()) * model.dt > model.settings.slop;
                     } else if contact.side == 1 {
                         let velocity = contact.velocity();
-                        let closing =
-                            if contact.force() > 0.0 { velocity.length() } else { velocity.dot(contact.normal()) };
+                        let closing = if force > 0.0 { velocity.length() } else { velocity.dot(contact.normal()) };
                         plan.closing = plan.closing.at_least(closing);
                         plan.jostled |= contact.block.surface.event_speed[contact.lane] < f32::MAX;
                         plan.contacts.push((contact.set, contact.lane as u32));
                     }
                 }
-                for &joint in &self.model.bodies.data[body].joints {
-                    plan.supported |= root_of(self.model.joints[joint].other(body)) != root
-                        || matches!(self.graph.links().joint_place(joint), JointPlace::Linkage { .. });
-                    if self.graph.links().is_rigid(joint)
-                        && is_inside(self.model.joints[joint].other(body))
-                        && self.model.geared_bodies(joint).all(is_inside)
+                for &joint in &model.bodies.data[body].joints {
+                    let ([first, second], place) = (model.joints[joint].bodies, links.joint_place(joint));
+                    let (other, is_linkage) =
+                        (if first == body { second } else { first }, matches!(place, JointPlace::Linkage { .. }));
+                    plan.supported |= root_of(other) != root || is_linkage;
+                    plan.anchored |= !model.bodies.is_dynamic(other);
+                    // The first of its dynamic bodies lists it.
+                    let is_own = first == body || !model.bodies.is_dynamic(first);
+                    if is_own
+                        && links.is_rigid(joint)
+                        && is_inside(other)
+                        && (!is_linkage || model.geared_bodies(joint).all(is_inside))
                     {
-                        plan.joints.extend(self.graph.joint_index_from(self.model, joint, body));
+                        plan.joints.extend(self.graph.joint_index(place));
                     }
                 }
             }

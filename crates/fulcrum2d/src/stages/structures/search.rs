@@ -43,6 +43,8 @@ pub(super) struct Search {
     pub found: Vec<u32>,
     pub pushes: Vec<Vec2>,
     pub topology: Topology,
+    /// The contacts that a load has with other bodies, each as its pair and the load's side of that.
+    pub outside: Vec<(u32, usize)>,
     pub members: Vec<u32>,
     pub parts: Vec<Part>,
     pub order: Vec<u64>,

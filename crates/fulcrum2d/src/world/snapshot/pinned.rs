@@ -7,9 +7,9 @@ pub const PINNED: [(&str, u64); 9] = [
     ("islands", 0x1f02_5315_9f6c_378c),
     ("drum", 0x4456_5925_aebb_6b7d),
     ("grid", 0xec38_c3d4_d5c9_c036),
-    ("bullets", 0x8d1c_5fe6_7411_f7f6),
+    ("bullets", 0xd0ef_b222_0ec9_099d),
     ("machines", 0xff7b_d405_d024_5434),
-    ("level", 0xd048_da98_8994_c330),
+    ("level", 0x5341_ef3d_05da_98ea),
     ("loads", 0xa829_7525_9477_ed7c),
     ("shards", 0x3f1f_5904_d0b1_5d81),
 ];

@@ -44,7 +44,7 @@ fn welded_blocks_land_as_one_and_sleep() {
 
 #[test]
 fn a_wrecking_ball_keeps_its_chain_whatever_it_meets() {
-    for boxes in [0, 10, 33, 60, 140, 300] {
+    for boxes in (0..70).step_by(3).chain([140, 300]) {
         let mut world = World::default();
         ground(&mut world);
         let links = chain(&mut world, Vec2::Y * 16.0, Vec2::X, 30, 1000.0);
@@ -52,7 +52,7 @@ fn a_wrecking_ball_keeps_its_chain_whatever_it_meets() {
             add(&mut world, dynamic([-0.51 * (i / 10) as f32, 0.25 + 0.5 * (i % 10) as f32]), block(0.5, 0.5));
         }
         let most = most_of(&mut world, 420, |world| stretch(world, &links));
-        assert!(most <= 0.02, "it stretched by a share of {most} against {boxes} boxes");
+        assert!(most <= 0.01, "it stretched by a share of {most} against {boxes} boxes");
     }
 }
 

@@ -23,6 +23,7 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
         previous: _,
         moves: _,
         extents: _,
+        anchored_masses: _,
 
         stale: _,
         driven: _,
