@@ -44,6 +44,8 @@ mod stages;
 mod world;
 
 pub use base::arena::{BodyId, ColliderId, JointId};
+#[doc(hidden)]
+pub use base::error::Quantity;
 pub use base::error::{Error, OutlineError, Result};
 pub use base::math::Aabb;
 pub use base::wide::SimdLevel;

@@ -21,6 +21,9 @@ pub enum Error {
         expected: &'static str,
         /// What was passed.
         value: f32,
+        /// Which setting it is, if it is one.
+        #[doc(hidden)]
+        quantity: Option<Quantity>,
     },
     /// The handle is of a body that was removed.
     #[error("the body handle is stale: its body was removed")]
@@ -101,39 +104,123 @@ pub enum OutlineError {
     },
 }
 
+/// What a check calls a value: a [`Quantity`], or plain words.
+pub(crate) trait Named: Copy {
+    fn words(self) -> &'static str;
+    fn quantity(self) -> Option<Quantity>;
+}
+
+impl Named for &'static str {
+    fn words(self) -> &'static str {
+        self
+    }
+
+    fn quantity(self) -> Option<Quantity> {
+        None
+    }
+}
+
+macro_rules! quantities {
+    ($($name:ident $words:literal,)*) => {
+        /// A setting that can be refused. It lets a layer above point at its own name for that, whatever a message says.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Quantity {
+            $(#[doc = $words] $name,)*
+        }
+
+        impl Named for Quantity {
+            fn words(self) -> &'static str {
+                match self { $(Self::$name => $words,)* }
+            }
+
+            fn quantity(self) -> Option<Quantity> {
+                Some(self)
+            }
+        }
+    };
+}
+
+quantities! {
+    Anchor "anchor",
+    Angle "angle",
+    AngularDamping "angular damping",
+    Axis "axis",
+    BreakForce "break force",
+    BreakTorque "break torque",
+    CenterOfMass "center of mass",
+    ConveyorSpeed "conveyor speed",
+    Density "density",
+    Friction "friction",
+    Gravity "gravity",
+    GravityScale "gravity scale",
+    HitSpeed "hit speed",
+    Impulse "impulse",
+    Inertia "inertia",
+    Length "length",
+    LinearDamping "linear damping",
+    Mass "mass",
+    Offset "offset",
+    Pivot "pivot",
+    Point "point",
+    Position "position",
+    PushForce "push force",
+    Radius "radius",
+    Rate "rate",
+    Ratio "ratio",
+    ReferenceAngle "reference angle",
+    ReleaseImpulse "release impulse",
+    Response "response",
+    Restitution "restitution",
+    RestitutionThreshold "restitution threshold",
+    RollingResistance "rolling resistance",
+    SnapDistance "snap distance",
+    Speed "speed",
+    Spin "spin",
+    StepHeight "step height",
+    Substeps "substeps",
+    Tail "tail",
+    Target "target",
+    UnitsPerMeter "units per meter",
+    Velocity "velocity",
+}
+
 /// The largest position, length or speed. Products of a few of these still fit an `f32`.
 pub(crate) const LARGEST: f32 = 1e9;
 
-pub(crate) fn require(holds: bool, what: &'static str, expected: &'static str, value: f32) -> Result<f32> {
-    if holds { Ok(value) } else { Err(Error::InvalidValue { what, expected, value }) }
+pub(crate) fn require(holds: bool, what: impl Named, expected: &'static str, value: f32) -> Result<f32> {
+    if holds {
+        Ok(value)
+    } else {
+        Err(Error::InvalidValue { what: what.words(), expected, value, quantity: what.quantity() })
+    }
 }
 
-pub(crate) fn finite(what: &'static str, value: f32) -> Result<f32> {
+pub(crate) fn finite(what: impl Named, value: f32) -> Result<f32> {
     require(value.is_finite(), what, "finite", value)
 }
 
-pub(crate) fn finite_vector(what: &'static str, value: Vec2) -> Result<Vec2> {
+pub(crate) fn finite_vector(what: impl Named, value: Vec2) -> Result<Vec2> {
     Ok(Vec2::new(finite(what, value.x)?, finite(what, value.y)?))
 }
 
-pub(crate) fn bounded(what: &'static str, value: f32) -> Result<f32> {
+pub(crate) fn bounded(what: impl Named, value: f32) -> Result<f32> {
     require(value.abs() <= LARGEST, what, "finite and within ±1e9", value)
 }
 
-pub(crate) fn bounded_vector(what: &'static str, value: Vec2) -> Result<Vec2> {
+pub(crate) fn bounded_vector(what: impl Named, value: Vec2) -> Result<Vec2> {
     Ok(Vec2::new(bounded(what, value.x)?, bounded(what, value.y)?))
 }
 
-pub(crate) fn non_negative(what: &'static str, value: f32) -> Result<f32> {
+pub(crate) fn non_negative(what: impl Named, value: f32) -> Result<f32> {
     require(finite(what, value)? >= 0.0, what, "zero or more", value)
 }
 
-pub(crate) fn positive(what: &'static str, value: f32) -> Result<f32> {
+pub(crate) fn positive(what: impl Named, value: f32) -> Result<f32> {
     require(bounded(what, value)? > 0.0, what, "more than zero", value)
 }
 
 /// Checks a direction and returns it with unit length.
-pub(crate) fn direction(what: &'static str, value: Vec2) -> Result<Vec2> {
+pub(crate) fn direction(what: impl Named, value: Vec2) -> Result<Vec2> {
     let length = bounded_vector(what, value)?.length();
     Ok(value / require(length > 1e-12, what, "of nonzero length", length)?)
 }

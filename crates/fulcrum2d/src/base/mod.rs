@@ -1,4 +1,4 @@
-//! What knows nothing of physics: math, lanes, arenas, threads, errors and saved forms.
+//! What every layer needs: math, lanes, arenas, threads, errors, saved forms, settings and thresholds.
 
 pub(crate) mod arena;
 pub(crate) mod error;
@@ -10,5 +10,6 @@ pub(crate) mod settings;
 pub(crate) mod sort;
 #[allow(unsafe_code)]
 pub(crate) mod team;
+pub(crate) mod thresholds;
 pub(crate) mod twist;
 pub(crate) mod wide;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::error::Quantity;
 use crate::base::error::{Result, require};
 use crate::base::wide::Level;
 
@@ -9,7 +10,7 @@ use crate::base::wide::Level;
 const MAX_SUBSTEPS: u32 = 256;
 
 pub(crate) fn checked_substeps(substeps: u32) -> Result<u32> {
-    require((1..=MAX_SUBSTEPS).contains(&substeps), "substeps", "from 1 to 256", substeps as f32)?;
+    require((1..=MAX_SUBSTEPS).contains(&substeps), Quantity::Substeps, "from 1 to 256", substeps as f32)?;
     Ok(substeps)
 }
 

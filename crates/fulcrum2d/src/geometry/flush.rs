@@ -4,11 +4,9 @@ use glam::Vec2;
 
 use crate::base::math::nearest_on_segment;
 use crate::base::sort::sort_by_key;
+use crate::base::thresholds::FLUSH_GAP;
 use crate::base::wide::Real;
 use crate::geometry::shape::{Corner, Hull, Rim};
-
-/// Surfaces that are within this many slops of each other are flush.
-pub(crate) const FLUSH: f32 = 0.1;
 
 /// The stretch of a segment, as distances along it, that lies within `tolerance` of a core.
 fn stretch_inside(core: &[Corner], start: Vec2, direction: Vec2, length: f32, tolerance: f32) -> Option<[f32; 2]> {
@@ -61,7 +59,7 @@ pub(crate) fn cover(rims: &mut [Rim], hull: Hull<'_>, neighbors: &[Vec<Corner>],
         let mut hidden: Vec<_> =
             solids.filter_map(|core| stretch_inside(core, start, corner.normal.perp(), length, tolerance)).collect();
         // A sharp tip hides next to nothing, but what rests on it sinks by up to a slop, and must not meet the edge.
-        let (along, sunk) = (corner.normal.perp(), (tolerance / FLUSH).min(0.25 * length));
+        let (along, sunk) = (corner.normal.perp(), (tolerance / FLUSH_GAP).min(0.25 * length));
         let ends = [(corner.point, along, [0.0, sunk]), (hull.edge_end(i), -along, [length - sunk, length])];
         for (end, along, span) in ends {
             if neighbors.iter().any(|core| core.len() > 2 && leans_over(core, end, along, corner.normal, tolerance)) {

@@ -3,25 +3,17 @@
 //! They are made here, as the graph changes, since what is worth a claim depends on the islands as they are at that moment.
 
 use crate::base::saved::{Checked, carry, ensure, stored};
+use crate::base::thresholds::{AFTER_BLOW, BLOW_GAP, HEAVY_RATIO, LARGE_HEAP, MAX_PATH, ORDINARY_RATIO, PATH_SPREAD};
 use crate::base::wide::Real;
 use crate::graph::{Edit, Links};
 use crate::model::Model;
 use crate::model::body::{Accuracy, NOBODY};
-use crate::model::pairing::HEAVY;
 
 /// The bits of a claim's key that hold its index.
 pub(crate) const INDEX_BITS: u32 = 28;
 
 /// Strain among like bodies is looked for in one step of so many.
 pub(crate) const PERIOD: u8 = 4;
-
-/// Steps for which a machine is solved directly after a blow, and after it was last found strained.
-const AFTER_BLOW: u8 = 3;
-
-pub(crate) const AFTER_STRAIN: u8 = 30;
-
-/// A blow would open a joint by this many slops in a substep.
-const BLOW: f32 = 5.0;
 
 /// In the order in which they are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,17 +56,6 @@ impl Claim {
         rank << (2 * INDEX_BITS) | u64::from(self.body % (1 << INDEX_BITS)) << INDEX_BITS | index as u64
     }
 }
-
-/// A load of `r` times its island's typical mass gets a path of `((r − r₀) / SPREAD)²` bodies, and at most so many. In a
-/// heap of mixed sizes every large body would be a load, so `r₀` is this share of the island's bodies, up to a limit.
-const ORDINARY: [f32; 2] = [0.25, 20.0];
-
-const SPREAD: f32 = 3.4;
-
-pub(crate) const MAX_PATH: usize = 1200;
-
-/// In a heap of more bodies than this, a load counts for less in proportion.
-const LARGE_HEAP: f32 = 1000.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Claims {
@@ -125,8 +106,8 @@ impl Edit<'_> {
         self.claim_for_load([a, b]);
         // In a heap a joint need be no stiffer than the heap is, so it takes a harder blow.
         let slops = speed * self.model.dt / self.model.settings.slop;
-        if slops > BLOW
-            && slops > BLOW * self.graph.links.substeps_of(self.model, b) as f32 * self.graph.links.crowd_of(b)
+        if slops > BLOW_GAP
+            && slops > BLOW_GAP * self.graph.links.substeps_of(self.model, b) as f32 * self.graph.links.crowd_of(b)
         {
             for [body, other] in [[a, b], [b, a]] {
                 if self.model.is_jointed(body) {
@@ -159,10 +140,12 @@ impl Links {
     pub fn path_limit(&self, model: &Model, mass: f32, heavy: u32, light: u32) -> usize {
         let island = &self.islands[self.nodes[heavy].island];
         // One light body among heavy ones is not typical, and must not be crushed for that.
-        let typical =
-            island.typical_inverse_mass_without(model.inverse_mass(heavy)).at_least(model.inverse_mass(light) / HEAVY);
+        let typical = island
+            .typical_inverse_mass_without(model.inverse_mass(heavy))
+            .at_least(model.inverse_mass(light) / HEAVY_RATIO);
         let ratio = mass * typical / (island.len as f32 / LARGE_HEAP).floored(1.0);
-        let side = (ratio - (ORDINARY[0] * island.len as f32).capped(ORDINARY[1])).floored(0.0) / SPREAD;
+        let side =
+            (ratio - (ORDINARY_RATIO[0] * island.len as f32).capped(ORDINARY_RATIO[1])).floored(0.0) / PATH_SPREAD;
         // A path that is shorter than this would hold up nothing.
         Some((side * side) as usize).filter(|&limit| limit >= 4).map_or(0, |limit| limit.min(MAX_PATH))
     }

@@ -5,13 +5,11 @@
 
 use crate::base::math::NONE;
 use crate::base::saved::stored;
+use crate::base::thresholds::FEW_BODIES;
 use crate::base::wide::Real;
 use crate::graph::{Edit, Links};
 use crate::model::Model;
 use crate::model::body::State;
-
-/// So few bodies that what becomes of each can be seen.
-pub(crate) const FEW: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Island {
@@ -35,7 +33,7 @@ pub(crate) struct Island {
 impl Island {
     /// Whether it has so few bodies that each impact in it can be seen.
     pub fn is_few(&self) -> bool {
-        self.len <= FEW
+        self.len <= FEW_BODIES
     }
 
     /// About the geometric mean of the inverse masses of its bodies, but for one.
@@ -70,7 +68,7 @@ impl Links {
 
     /// How many times more than a few bodies a dynamic body's island has; one if it has only a few.
     pub fn crowd_of(&self, body: u32) -> f32 {
-        (self.islands[self.nodes[body].island].len as f32 / FEW as f32).floored(1.0)
+        (self.islands[self.nodes[body].island].len as f32 / FEW_BODIES as f32).floored(1.0)
     }
 
     /// The bodies that a contact or a joint links to this one.

@@ -28,10 +28,10 @@ mod zones;
 
 pub(crate) use access::{BodyTables, Chunk, ContactSeats, ReadOnly, SeatBlock, SeatTables};
 pub(crate) use batches::{Batch, Color, ContactSet, is_anchored, is_overflow};
-pub(crate) use claims::{AFTER_STRAIN, Cause, Claim, Claims, INDEX_BITS, MAX_PATH, PERIOD};
+pub(crate) use claims::{Cause, Claim, Claims, INDEX_BITS, PERIOD};
 pub(crate) use contacts::Solved;
 pub use contacts::{Contact, ContactPoint};
-pub(crate) use islands::{FEW, Island};
+pub(crate) use islands::Island;
 pub(crate) use joints::{
     FreedomImpulses, FreedomImpulsesBlock, JointBlock, JointIndex, JointPlace, JointSet, JointState, Linkage, unwound,
 };

@@ -1,13 +1,11 @@
 //! Sleeping and waking.
 
 use crate::base::math::NONE;
+use crate::base::thresholds::SPLIT_STEPS;
 use crate::base::twist::Twist;
 use crate::broad_phase::Layer;
 use crate::graph::{Edit, Place};
 use crate::model::body::State;
-
-/// Steps between attempts to split an island that is only partly at rest.
-pub(crate) const SPLIT_PATIENCE: u16 = 45;
 
 impl Edit<'_> {
     /// Wakes a dynamic body's island, and restarts the body's wait for sleep.
@@ -121,7 +119,7 @@ impl Edit<'_> {
         for i in 0..candidates {
             let island = &mut self.graph.links.islands[chosen[i]];
             let all = std::mem::take(&mut island.resting) == island.len;
-            island.restless = (island.restless + 1) % SPLIT_PATIENCE;
+            island.restless = (island.restless + 1) % SPLIT_STEPS;
             if all || island.restless == 0 {
                 let start = chosen.len();
                 self.split_island(chosen[i], &mut chosen);

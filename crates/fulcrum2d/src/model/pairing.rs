@@ -1,5 +1,6 @@
 //! What two colliders or bodies are to each other: whether they meet, in which order, and with what material.
 
+use crate::base::thresholds::HEAVY_RATIO;
 use crate::model::Model;
 use crate::model::body::Bodies;
 use crate::model::collider::{Material, Sticky};
@@ -52,7 +53,7 @@ impl Model {
     }
 
     pub fn is_lopsided(&self, [heavy, light]: [u32; 2]) -> bool {
-        self.inverse_mass(heavy) > 0.0 && self.inverse_mass(light) >= HEAVY * self.inverse_mass(heavy)
+        self.inverse_mass(heavy) > 0.0 && self.inverse_mass(light) >= HEAVY_RATIO * self.inverse_mass(heavy)
     }
 
     /// Whether the first of two bodies is as a wall to the second: it cannot yield, or is far larger and heavier.
@@ -90,6 +91,3 @@ impl Model {
         })
     }
 }
-
-/// A body is heavy beside one that it outweighs this many times.
-pub(crate) const HEAVY: f32 = 10.0;

@@ -1,22 +1,21 @@
-//! Integrating bodies.
+//! Integrating bodies, by symplectic Euler with implicit damping `c`. In each substep:
+//!
+//! ```text
+//! v ← (v + h (g + F/m)) / (1 + h c),   then the solve,   x ← x + h v,   then the relax.
+//! ```
 
 use glam::Vec2;
 
 use super::Context;
 use crate::base::error::LARGEST;
 use crate::base::math::Pose;
+use crate::base::thresholds::{LEAST_ACCELERATION, REST_TIME, STEADY_RATE};
 use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{
     Block, Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records, pick,
     sin_cos, splat, splat_vec, store_records,
 };
 use crate::graph::SeatBlock;
-
-/// A body may sleep once it has rested for this many seconds.
-const REST_TIME: f32 = 0.5;
-/// It is not resting while it accelerates by this many m/s², and that changes by less than this share in a second.
-const LEAST_URGE: f32 = 0.005;
-const STEADY: f32 = 1.2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
@@ -141,7 +140,7 @@ fn is_urged<S: Simd>(
     let (change, jerk) = (c.minus(b).plus(damped), c.minus(b).minus(b.minus(a)));
     let change = change.linear.x.abs() + change.linear.y.abs() + change.angular.abs() * reach;
     let jerk = jerk.linear.x.abs() + jerk.linear.y.abs() + jerk.angular.abs() * reach;
-    change.over(LEAST_URGE * context.settings.unit * dt) & jerk.below(change * (STEADY * dt))
+    change.over(LEAST_ACCELERATION * context.settings.unit * dt) & jerk.below(change * (STEADY_RATE * dt))
 }
 
 #[inline(always)]

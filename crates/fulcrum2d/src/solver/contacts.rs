@@ -1,8 +1,23 @@
 //! The passes over contacts.
 //!
-//! A contact's two points are solved together and exactly, so one pass stops a lone impact at any
-//! speed. They lie along one tangent, so they share one row of friction. Within a step the gap is
-//! taken to change as the rows' own velocities say, which makes it exact for a rolling wheel.
+//! A contact has a normal `n` from body A to body B, and one or two points, with arms `rA` and `rB` from the centers.
+//!
+//! ```text
+//! gap         C = n · (xB + rB − xA − rA)                         C ≥ 0
+//! speed       Ċ = n · (vB − vA) + (rB × n) ωB − (rA × n) ωA
+//! Jacobian    J = [−n, −(rA × n), n, rB × n]                      r × n is the lever
+//! Delassus    K = J M⁻¹ Jᵀ = 1/mA + 1/mB + (rA × n)²/IA + (rB × n)²/IB,   effective mass m = 1/K
+//!
+//! normal      0 ≤ λ  ⊥  Ċ + b ≥ 0                                 at each point
+//!   solve     b = max(C, βC)/h + γ λ/m                            β and γ as in `Softness`
+//!   relax     b = max(C, 0)/h
+//! friction    λt = clamp(λt − mt · slip, ±μ Σλ)                   the same J, with n⊥ for n
+//! rolling     λr = clamp(λr − (ωB − ωA)/(1/IA + 1/IB), ±μr Σλ)
+//! ```
+//!
+//! Where `C > 0` the contact is *speculative*: `b` lets it close its gap and no more. The two points are solved together
+//! and exactly, so one pass stops a lone impact at any speed. They lie along one tangent, so they share one row of
+//! friction. Within a step `J` is held fixed and `C` changes by `J` times the displacement, which is exact for a rolling wheel.
 
 use super::rows::{ContactRows, Jacobian, SOFTNESS, load_both, load_half};
 use super::{Context, Pass, Seats, bounce};

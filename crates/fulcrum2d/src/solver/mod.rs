@@ -141,13 +141,22 @@ pub(crate) enum Pass {
     Finish,
 }
 
-/// How a constraint that is meant to be rigid gives way. At rest it gives by
-/// `yielding / correction · force · h² / mass`, where `h` is the substep.
+/// How a constraint that is meant to be rigid gives way: as a spring of angular frequency `ω` and damping ratio `ζ`.
+///
+/// Over a substep `h`, backward Euler gives a row of effective mass `m`, error `C` and final speed `Ċ` the impulse
+///
+/// ```text
+/// λ = −m h (ω² (C + h Ċ) + 2ζω Ċ),   that is,   Ċ + β C/h + γ λ/m = 0,
+/// with β = hω / (2ζ + hω)   and   γ = 1 / (hω (2ζ + hω)).
+/// ```
+///
+/// `β` and `γ` are fixed, so `hω = √(β/γ)` is too, and shorter substeps are stiffer. At rest a force `F` leaves the
+/// error `(γ/β) F h² / m`.
 #[derive(Clone, Copy)]
 pub(crate) struct Softness {
-    /// The share of its error that it corrects in a substep.
+    /// `β`: the share of its error that it corrects in a substep.
     pub correction: f32,
-    /// The share of its impulse that it lets go of in a substep.
+    /// `γ`: the share of its impulse that it lets go of in a substep.
     pub yielding: f32,
 }
 

@@ -3,9 +3,10 @@
 use super::Context;
 use super::bodies::BodyRows;
 use super::rows::{ContactRows, LaneMasks};
+use crate::base::thresholds::FEW_BODIES;
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, LANES, Real, lanes_in};
-use crate::graph::{Batch, FEW, is_anchored};
+use crate::graph::{Batch, is_anchored};
 
 /// A body that did not go where the narrow phase expected it to.
 #[derive(Clone, Copy, Debug)]
@@ -153,7 +154,7 @@ pub(super) fn collect(
                 let has_strut = nodes.iter().any(|node| (1..=2).contains(&node.contacts()));
                 match context.scrutiny.footings {
                     true => anchored || has_strut,
-                    false => has_strut && context.links.islands()[nodes[1].island].len <= 8 * FEW,
+                    false => has_strut && context.links.islands()[nodes[1].island].len <= 8 * FEW_BODIES,
                 }
             };
             reports.strains.extend(lanes_in(strained).map(strain(Strained::Unlike)));

@@ -11,7 +11,8 @@ use crate::base::wide::{
 };
 use crate::graph::{Color, ContactSeats, ReadOnly};
 
-/// Stiffer contacts outrun what two passes can settle, and a tall pile then sways and never sleeps.
+/// That is `hω` = 0.84 and `ζ` = 11.5, or 32 Hz in substeps of 1/240 s. Stiffer contacts outrun what two passes can
+/// settle, and a tall pile then sways and never sleeps.
 pub(super) const SOFTNESS: Softness = Softness { correction: 0.035, yielding: 0.05 };
 
 /// One bit for each contact of a block.
@@ -245,8 +246,10 @@ impl ContactRows {
     /// Finds the impulses, neither of which may pull, that keep both points from approaching faster
     /// than `allowed`. Returns them.
     ///
-    /// The first is guessed from the case in which both push. One sweep from there, over the second
-    /// and then the first, is exact in all four cases, and needs no branch.
+    /// With `K` the two points' Delassus matrix and `e = Ċ + allowed`, this minimizes `ΔλᵀKΔλ / 2 + eᵀΔλ` over `λ ≥ 0`.
+    /// The guess for the first point is that of the case in which both push, `Δλ = −K⁻¹e`, held to `λ₀ ≥ 0`. If the second
+    /// should push, the guess is right, and so the second comes out right given it. If it should not, it comes out as zero.
+    /// The first is then right given the second. So one sweep is exact in all four cases, and needs no branch.
     #[inline(always)]
     pub fn solve_normals<S: Simd>(
         &mut self,

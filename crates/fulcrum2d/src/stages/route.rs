@@ -2,13 +2,11 @@
 
 use crate::base::arena::Table;
 use crate::base::saved::carry;
+use crate::base::thresholds::BULLET_WIDTHS;
 use crate::base::wide::Real;
 use crate::geometry::manifold::Manifold;
 use crate::model::Model;
 use crate::model::collider::Traits;
-
-/// A body that crosses this many of its own widths in a step is a bullet.
-const BULLET_WIDTHS: f32 = 4.0;
 
 /// A pair that touches, nearly does, or will in this step.
 #[derive(Clone, Copy, Debug)]

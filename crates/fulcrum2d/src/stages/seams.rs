@@ -9,8 +9,9 @@ use glam::Vec2;
 
 use crate::base::math::Pose;
 use crate::base::sort::sort_by_key;
+use crate::base::thresholds::FLUSH_GAP;
 use crate::broad_phase::Layer;
-use crate::geometry::flush::{FLUSH, abuts, cover};
+use crate::geometry::flush::{abuts, cover};
 use crate::geometry::shape::{Corner, Depth, Rim};
 use crate::graph::{Edit, View};
 use crate::model::Model;
@@ -115,7 +116,7 @@ fn find_seams(view: View<'_>, index: u32) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover
     // Far from the origin, rounding alone can open a gap wider than the usual tolerance.
     let bounds = view.broad.bounds(index);
     let rounding = 4.0 * f32::EPSILON * bounds.min.abs().max(bounds.max.abs()).max_element();
-    let tolerance = (FLUSH * view.model.settings.slop).max(rounding);
+    let tolerance = (FLUSH_GAP * view.model.settings.slop).max(rounding);
     let covered = |(part, neighbors): (u32, Vec<Vec<Corner>>)| {
         let hull = shape.part(part);
         let own: Vec<Rim> = match &shape.compound {

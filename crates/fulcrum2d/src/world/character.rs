@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::base::arena::BodyId;
+use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, direction};
 use crate::base::math::angle_of;
 use crate::base::wide::Vector;
@@ -102,7 +103,7 @@ impl CharacterMut<'_> {
     /// Keeps it going at a velocity, in units/s, until it is told to walk or jump. It slides along
     /// whatever it meets, and neither falls nor is carried. For ladders, water and views from above.
     pub fn fly(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
-        let (velocity, data) = (bounded_vector("velocity", velocity.into())?, self.data());
+        let (velocity, data) = (bounded_vector(Quantity::Velocity, velocity.into())?, self.data());
         (data.walk, data.rise) = (velocity.dot(data.gait.right()), velocity.dot(data.gait.up));
         (data.drift, data.flying) = (0.0, true);
         Ok(())

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded_vector, non_negative, require};
 use crate::base::setters::setters;
 use crate::base::settings::{Settings, checked_substeps};
@@ -63,13 +64,13 @@ impl WorldDef {
     /// The checked settings and the thread count.
     pub(super) fn resolve(&self) -> Result<(Settings, usize)> {
         let unit = self.units_per_meter;
-        require((1e-4..=1e5).contains(&unit), "units per meter", "from 1e-4 to 1e5", unit)?;
+        require((1e-4..=1e5).contains(&unit), Quantity::UnitsPerMeter, "from 1e-4 to 1e5", unit)?;
         require((1..=MAX_THREADS).contains(&self.threads), "threads", "from 1 to 256", self.threads as f32)?;
         let settings = Settings {
-            gravity: bounded_vector("gravity", self.gravity.unwrap_or(Vec2::new(0.0, -10.0 * unit)))?,
+            gravity: bounded_vector(Quantity::Gravity, self.gravity.unwrap_or(Vec2::new(0.0, -10.0 * unit)))?,
             substeps: checked_substeps(self.substeps)?,
             sleep: self.sleep,
-            hit_speed: non_negative("hit speed", self.hit_speed.unwrap_or(unit))?,
+            hit_speed: non_negative(Quantity::HitSpeed, self.hit_speed.unwrap_or(unit))?,
             level: self.simd.resolve()?,
             unit,
             slop: 0.005 * unit,

@@ -7,6 +7,8 @@ mod debug_draw;
 mod def;
 mod hash;
 mod joint;
+#[cfg(test)]
+mod laws;
 mod query;
 mod snapshot;
 mod step;
@@ -26,6 +28,7 @@ pub use snapshot::{Snapshot, SnapshotError};
 use step::Stages;
 pub use step::Timings;
 
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded_vector};
 use crate::base::saved::Checked;
 use crate::base::team::Team;
@@ -110,7 +113,7 @@ impl World {
 
     /// Changes gravity, and wakes every body if it differs.
     pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
-        let gravity = bounded_vector("gravity", gravity.into())?;
+        let gravity = bounded_vector(Quantity::Gravity, gravity.into())?;
         if std::mem::replace(&mut self.model.settings.gravity, gravity) != gravity {
             self.wake_all();
         }

@@ -13,6 +13,7 @@ mod determinism;
 mod flush;
 mod impacts;
 mod joints;
+mod layers;
 mod loads;
 mod memory;
 mod outlines;

@@ -47,7 +47,7 @@ macro_rules! invariants {
 }
 
 invariants! {
-    physical::nothing_leaves_a_still_room,
+    physical::nothing_leaves_a_still_room [137],
     physical::nothing_leaves_a_driven_room,
     physical::nothing_leaves_a_dynamic_room,
     physical::energy_does_not_rise,

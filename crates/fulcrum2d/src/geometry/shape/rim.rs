@@ -4,9 +4,7 @@ use glam::Vec2;
 
 use super::Hull;
 use crate::base::saved::stored;
-
-/// A corner that turns by less than this many radians counts as flat.
-const FLAT: f32 = 1e-3;
+use crate::base::thresholds::FLAT_CORNER;
 
 /// What is exposed of one corner of a hull, and of the edge that leaves it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +42,7 @@ impl Rim {
             _ if (first + last).dot(direction) > 0.0 => [first, last],
             _ => return self.wedge = None,
         };
-        let sharp = first.perp_dot(last) > FLAT || first.dot(last) > 0.0;
+        let sharp = first.perp_dot(last) > FLAT_CORNER || first.dot(last) > 0.0;
         self.wedge = sharp.then_some([first, last]);
     }
 
@@ -60,7 +58,7 @@ impl Rim {
 
     /// Whether a contact normal can leave the corner: nothing around it lies farther that way.
     pub fn corner_admits(&self, normal: Vec2) -> bool {
-        self.wedge.is_some_and(|[first, last]| normal.dot(first) < FLAT && normal.dot(last) < FLAT)
+        self.wedge.is_some_and(|[first, last]| normal.dot(first) < FLAT_CORNER && normal.dot(last) < FLAT_CORNER)
     }
 
     pub(super) fn turned(self, rotation: Vec2) -> Self {

@@ -4,8 +4,8 @@ use super::Checker;
 use crate::base::math::NONE;
 use crate::base::saved::{Checked, ensure};
 use crate::base::settings::checked_substeps;
+use crate::base::thresholds::SPLIT_STEPS;
 use crate::base::wide::LANES;
-use crate::graph::sleep::SPLIT_PATIENCE;
 use crate::model::body::State;
 
 impl Checker<'_> {
@@ -25,7 +25,7 @@ impl Checker<'_> {
                 (previous, body, len) = (body, node.next, len + 1);
             }
             ensure(len > 0 && len == island.len, "an island has the wrong length")?;
-            ensure(island.restless < SPLIT_PATIENCE, "an island's timer is out of range")?;
+            ensure(island.restless < SPLIT_STEPS, "an island's timer is out of range")?;
             ensure(checked_substeps(island.wish.max(1)).is_ok(), "an island asks for too many substeps")?;
             members += len as usize;
         }

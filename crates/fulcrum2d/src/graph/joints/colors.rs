@@ -63,7 +63,7 @@ impl Batch {
 }
 
 impl Links {
-    /// Whether a joint is of a kind that is solved directly. A servo's force is bounded, so it has no need to be.
+    /// Whether a joint holds bodies together as a machine. A servo's force is bounded, so it makes none by itself.
     #[inline]
     pub fn is_rigid(&self, joint: u32) -> bool {
         match self.joints[joint] {
@@ -71,6 +71,10 @@ impl Links {
             JointPlace::Linkage { .. } => true,
             JointPlace::Detached | JointPlace::Parked => false,
         }
+    }
+
+    pub fn is_servo(&self, joint: u32) -> bool {
+        matches!(self.joints[joint], JointPlace::Lane { kernel: Kernel::Servo, .. })
     }
 
     pub fn is_weld(&self, joint: u32) -> bool {

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, bounded_vector, non_negative, require};
 use crate::base::setters::setters;
 use crate::base::settings::checked_substeps;
@@ -118,13 +119,13 @@ impl BodyDef {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        bounded_vector("position", self.position)?;
-        bounded("angle", self.angle)?;
-        bounded_vector("velocity", self.velocity)?;
-        bounded("spin", self.spin)?;
-        non_negative("linear damping", self.linear_damping)?;
-        non_negative("angular damping", self.angular_damping)?;
-        bounded("gravity scale", self.gravity_scale)?;
+        bounded_vector(Quantity::Position, self.position)?;
+        bounded(Quantity::Angle, self.angle)?;
+        bounded_vector(Quantity::Velocity, self.velocity)?;
+        bounded(Quantity::Spin, self.spin)?;
+        non_negative(Quantity::LinearDamping, self.linear_damping)?;
+        non_negative(Quantity::AngularDamping, self.angular_damping)?;
+        bounded(Quantity::GravityScale, self.gravity_scale)?;
         self.substeps.map(checked_substeps).transpose()?;
         self.mass.map_or(Ok(()), check_mass)?;
         self.tail_drag.map_or(Ok(()), TailDrag::check)
@@ -135,7 +136,7 @@ impl BodyDef {
 pub(crate) const MASS_RANGE: std::ops::RangeInclusive<f32> = 1e-15..=1e18;
 
 pub(crate) fn check_mass(mass: MassProperties) -> Result<()> {
-    require(MASS_RANGE.contains(&mass.mass), "mass", "from 1e-15 to 1e18", mass.mass)?;
-    non_negative("inertia", mass.inertia)?;
-    bounded_vector("center of mass", mass.center).map(drop)
+    require(MASS_RANGE.contains(&mass.mass), Quantity::Mass, "from 1e-15 to 1e18", mass.mass)?;
+    non_negative(Quantity::Inertia, mass.inertia)?;
+    bounded_vector(Quantity::CenterOfMass, mass.center).map(drop)
 }

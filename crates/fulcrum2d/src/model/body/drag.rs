@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Bodies;
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, bounded_vector, non_negative};
 
 /// A force at a body's tail, against that point's velocity `u`, of size
@@ -25,7 +26,7 @@ impl TailDrag {
     }
 
     pub(crate) fn check(self) -> Result<()> {
-        bounded_vector("tail", self.tail)?;
+        bounded_vector(Quantity::Tail, self.tail)?;
         non_negative("drag coefficient", bounded("drag coefficient", self.coefficient)?).map(drop)
     }
 }

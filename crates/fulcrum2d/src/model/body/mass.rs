@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::def::MASS_RANGE;
 use super::{BodyData, Extent};
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, bounded_vector};
 use crate::base::math::{Aabb, Pose};
 use crate::base::saved::stored;
@@ -108,5 +109,5 @@ impl Model {
 }
 
 pub(crate) fn checked_velocity(velocity: Twist) -> Result<Twist> {
-    Ok(Twist::new(bounded_vector("velocity", velocity.linear)?, bounded("spin", velocity.angular)?))
+    Ok(Twist::new(bounded_vector(Quantity::Velocity, velocity.linear)?, bounded(Quantity::Spin, velocity.angular)?))
 }

@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::Vec2;
 
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, direction, non_negative, require};
 use crate::base::math::rotation_of;
 use crate::base::setters::setters;
@@ -49,16 +50,16 @@ impl CharacterDef {
     pub(crate) fn resolve(self, settings: &Settings) -> Result<Gait> {
         let length = |what, value| non_negative(what, bounded(what, value)?);
         let slope = self.max_slope;
-        let step_height = length("step height", self.step_height.unwrap_or(0.3 * settings.unit))?;
+        let step_height = length(Quantity::StepHeight, self.step_height.unwrap_or(0.3 * settings.unit))?;
         Ok(Gait {
             up: match self.up {
                 Some(up) => direction("the up direction", up)?,
-                None => direction("gravity", Vec2::ZERO - settings.gravity).unwrap_or(Vec2::Y),
+                None => direction(Quantity::Gravity, Vec2::ZERO - settings.gravity).unwrap_or(Vec2::Y),
             },
             max_slope: require((0.0..FRAC_PI_2).contains(&slope), "the slope limit", "from 0 to below π/2", slope)?,
             step_height,
-            snap_distance: length("snap distance", self.snap_distance.unwrap_or(step_height))?,
-            push_force: self.push_force.map(|force| non_negative("push force", force)).transpose()?,
+            snap_distance: length(Quantity::SnapDistance, self.snap_distance.unwrap_or(step_height))?,
+            push_force: self.push_force.map(|force| non_negative(Quantity::PushForce, force)).transpose()?,
         })
     }
 }

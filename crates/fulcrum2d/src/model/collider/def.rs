@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, direction, non_negative, require};
 use crate::base::setters::setters;
 use crate::geometry::shape::Shape;
@@ -81,7 +82,7 @@ impl Sticky {
 
     pub(crate) fn check(self) -> Result<()> {
         non_negative("sticking impulse", self.impulse)?;
-        non_negative("release impulse", self.release_impulse.unwrap_or(0.0)).map(drop)
+        non_negative(Quantity::ReleaseImpulse, self.release_impulse.unwrap_or(0.0)).map(drop)
     }
 }
 
@@ -166,14 +167,16 @@ impl ColliderDef {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        for (what, value) in
-            [("density", self.density), ("friction", self.friction), ("rolling resistance", self.rolling_resistance)]
-        {
+        for (what, value) in [
+            (Quantity::Density, self.density),
+            (Quantity::Friction, self.friction),
+            (Quantity::RollingResistance, self.rolling_resistance),
+        ] {
             non_negative(what, bounded(what, value)?)?;
         }
-        require((0.0..=10.0).contains(&self.restitution), "restitution", "from 0 to 10", self.restitution)?;
-        non_negative("restitution threshold", self.restitution_threshold.unwrap_or(0.0))?;
-        bounded("conveyor speed", self.conveyor_speed)?;
+        require((0.0..=10.0).contains(&self.restitution), Quantity::Restitution, "from 0 to 10", self.restitution)?;
+        non_negative(Quantity::RestitutionThreshold, self.restitution_threshold.unwrap_or(0.0))?;
+        bounded(Quantity::ConveyorSpeed, self.conveyor_speed)?;
         self.one_way.map(|up| direction("the one-way direction", up)).transpose()?;
         self.sticky.map_or(Ok(()), Sticky::check)
     }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::base::arena::BodyId;
+use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, direction, non_negative};
 use crate::base::math::{Pose, angle_of};
 use crate::base::setters::setters;
@@ -12,7 +13,7 @@ use crate::model::joint::JointKind;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Given<T> {
     Default,
-    World(T),
+    Global(T),
     Local(T),
 }
 
@@ -45,6 +46,24 @@ pub(crate) struct Mounting {
     pub reference_angle: f32,
 }
 
+impl JointKind {
+    /// Whether its anchors are by default at each body's own origin, and its default axis.
+    fn default_mounting(self) -> (bool, Vec2) {
+        match self {
+            Self::Distance(_) | Self::Pulley(_) => (true, Vec2::X),
+            Self::Wheel(_) => (false, Vec2::Y),
+            Self::Revolute(_)
+            | Self::Prismatic(_)
+            | Self::PinSlot(_)
+            | Self::Weld(_)
+            | Self::MotorJoint(_)
+            | Self::Friction(_)
+            | Self::Drag(_)
+            | Self::Gear(_) => (false, Vec2::X),
+        }
+    }
+}
+
 impl JointDef {
     /// A joint of some kind between two bodies.
     pub fn new(body_a: BodyId, body_b: BodyId, kind: impl Into<JointKind>) -> Self {
@@ -63,12 +82,12 @@ impl JointDef {
 
     /// Puts both anchors at one world point.
     pub fn anchor(self, point: impl Into<Vec2>) -> Self {
-        Self { anchors: Given::World([point.into(); 2]), ..self }
+        Self { anchors: Given::Global([point.into(); 2]), ..self }
     }
 
     /// Puts each body's anchor at a world point.
     pub fn anchors(self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
-        Self { anchors: Given::World([a.into(), b.into()]), ..self }
+        Self { anchors: Given::Global([a.into(), b.into()]), ..self }
     }
 
     /// Puts each body's anchor at a point of its own frame.
@@ -79,7 +98,7 @@ impl JointDef {
     /// The world direction along which it slides. It turns with the first body. Default: that
     /// body's y axis for a wheel, and its x axis otherwise.
     pub fn axis(self, axis: impl Into<Vec2>) -> Self {
-        Self { axis: Given::World(axis.into()), ..self }
+        Self { axis: Given::Global(axis.into()), ..self }
     }
 
     /// The direction along which it slides, in the first body's frame.
@@ -106,24 +125,25 @@ impl JointDef {
     /// Checks the description, and fixes it to bodies whose origins are at `frames`.
     pub(crate) fn mount(&self, frames: [Pose; 2]) -> Result<Mounting> {
         self.kind.check()?;
-        non_negative("break force", self.break_force)?;
-        non_negative("break torque", self.break_torque)?;
-        let checked = |[a, b]: [Vec2; 2]| Ok::<_, Error>([bounded_vector("anchor", a)?, bounded_vector("anchor", b)?]);
+        non_negative(Quantity::BreakForce, self.break_force)?;
+        non_negative(Quantity::BreakTorque, self.break_torque)?;
+        let checked = |[a, b]: [Vec2; 2]| {
+            Ok::<_, Error>([bounded_vector(Quantity::Anchor, a)?, bounded_vector(Quantity::Anchor, b)?])
+        };
         let anchors = match (self.anchors, self.kind) {
             (Given::Local(anchors), _) => checked(anchors)?,
-            (Given::World(anchors), _) => {
+            (Given::Global(anchors), _) => {
                 checked(anchors).map(|[a, b]| [frames[0].unapply(a), frames[1].unapply(b)])?
             }
-            (Given::Default, JointKind::Distance(_) | JointKind::Pulley(_)) => [Vec2::ZERO; 2],
+            (Given::Default, kind) if kind.default_mounting().0 => [Vec2::ZERO; 2],
             (Given::Default, _) => [frames[0].unapply(frames[1].position), Vec2::ZERO],
         };
         let axis = match (self.axis, self.kind) {
-            (Given::Local(axis), _) => direction("axis", axis)?,
-            (Given::World(axis), _) => frames[0].rotation.unrotate(direction("axis", axis)?),
-            (Given::Default, JointKind::Wheel(_)) => Vec2::Y,
-            (Given::Default, _) => Vec2::X,
+            (Given::Local(axis), _) => direction(Quantity::Axis, axis)?,
+            (Given::Global(axis), _) => frames[0].rotation.unrotate(direction(Quantity::Axis, axis)?),
+            (Given::Default, kind) => kind.default_mounting().1,
         };
         let reference_angle = self.reference_angle.unwrap_or_else(|| angle_of(frames[0].relative(frames[1]).rotation));
-        Ok(Mounting { anchors, axis, reference_angle: bounded("reference angle", reference_angle)? })
+        Ok(Mounting { anchors, axis, reference_angle: bounded(Quantity::ReferenceAngle, reference_angle)? })
     }
 }

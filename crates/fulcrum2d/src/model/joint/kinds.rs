@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use crate::base::arena::JointId;
+use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, non_negative, positive, require};
 use crate::base::setters::setters;
 
@@ -356,7 +357,7 @@ fn check_strength(max_force: f32, max_torque: f32) -> Result<()> {
 }
 
 fn check_length(length: Option<f32>) -> Result<f32> {
-    non_negative("length", bounded("length", length.unwrap_or(0.0))?)
+    non_negative(Quantity::Length, bounded(Quantity::Length, length.unwrap_or(0.0))?)
 }
 
 impl JointKind {
@@ -372,22 +373,23 @@ impl JointKind {
             }
             Self::Weld(weld) => check_spring(weld.spring).and(check_spring(weld.linear_spring)),
             Self::MotorJoint(motor) => {
-                bounded_vector("offset", motor.offset)?;
-                bounded("angle", motor.angle)?;
-                non_negative("response", motor.response)?;
+                bounded_vector(Quantity::Offset, motor.offset)?;
+                bounded(Quantity::Angle, motor.angle)?;
+                non_negative(Quantity::Response, motor.response)?;
                 check_strength(motor.max_force, motor.max_torque)
             }
             Self::Friction(friction) => check_strength(friction.max_force, friction.max_torque),
             Self::Drag(drag) => {
-                bounded_vector("target", drag.target)?;
+                bounded_vector(Quantity::Target, drag.target)?;
                 check_strength(drag.max_force.unwrap_or(0.0), 0.0).and(check_spring(drag.spring))
             }
             Self::Pulley(pulley) => {
                 pulley.grounds.iter().try_for_each(|&ground| bounded_vector("a ground point", ground).map(drop))?;
-                positive("ratio", pulley.ratio).and(check_length(pulley.length)).map(drop)
+                positive(Quantity::Ratio, pulley.ratio).and(check_length(pulley.length)).map(drop)
             }
             Self::Gear(gear) => {
-                require(bounded("ratio", gear.ratio)? != 0.0, "ratio", "other than zero", gear.ratio).map(drop)
+                require(bounded(Quantity::Ratio, gear.ratio)? != 0.0, Quantity::Ratio, "other than zero", gear.ratio)
+                    .map(drop)
             }
         }
     }

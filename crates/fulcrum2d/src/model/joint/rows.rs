@@ -56,6 +56,11 @@ lane_record! {
 }
 
 impl Freedom {
+    /// Whether it is a spring with a greatest force, as a pointer's is. Only the passes solve those.
+    pub fn is_bounded_spring(&self) -> bool {
+        self.features & SPRING != 0 && self.max_effort < f32::MAX
+    }
+
     pub fn new(limits: Option<[f32; 2]>, motor: Option<Motor>, spring: Option<Spring>, rest: f32) -> Self {
         let features = limits.map_or(0, |_| LIMITS) | motor.map_or(0, |_| MOTOR) | spring.map_or(0, |_| SPRING);
         let [lower, upper] = limits.unwrap_or([-1e3 * LARGEST, 1e3 * LARGEST]);

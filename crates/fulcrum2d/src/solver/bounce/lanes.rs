@@ -1,8 +1,9 @@
 //! Bounces sixteen at a time. Each contact is resolved by itself, which is exact for a lone pair and adds no
 //! energy to a pile.
 
-use super::{Approach, Delassus, SIMULTANEOUS, noted_speed, threshold};
+use super::{Approach, Delassus, noted_speed, threshold};
 use crate::base::team::lock;
+use crate::base::thresholds::SIMULTANEOUS_GAP;
 use crate::base::twist::{Padding, Twist};
 use crate::base::wide::{
     Column, LANES, Mask, Real, Simd, Vector, Wide, Xy, dispatch, gather, lanes_in, pick, splat, splat_vec,
@@ -146,7 +147,7 @@ fn bounce<S: Simd>(
         (bounced, time) = (bounced | lanes, time.capped(h));
 
         let gaps = [first.gap_at(time, h), second.gap_at(time, h)];
-        let near = gaps[0].at_most(gaps[1]).floored(0.0) + surface.slop.load(simd) * SIMULTANEOUS;
+        let near = gaps[0].at_most(gaps[1]).floored(0.0) + surface.slop.load(simd) * SIMULTANEOUS_GAP;
         let touch = [strikes & gaps[0].below(near), strikes & paired & gaps[1].below(near)];
         let (speeds, [a, b]) =
             ([speeds[0] + first.gained(time, h), speeds[1] + first.gained(time, h)], pairs.coasting.velocities);

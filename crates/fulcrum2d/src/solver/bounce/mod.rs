@@ -24,9 +24,6 @@ use super::Context;
 use super::report::Strike;
 use crate::base::wide::Real;
 
-/// Points that are within this share of their slop when one of them strikes, strike with it.
-const SIMULTANEOUS: f32 = 0.5;
-
 /// What the threads of a batch share about its bounces.
 #[derive(Default)]
 pub(crate) struct Bounces {

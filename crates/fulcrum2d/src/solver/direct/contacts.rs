@@ -5,16 +5,12 @@ use glam::Vec2;
 use super::newton::Newton;
 use super::rows::{Block, FAR};
 use super::{CORRECTION, Incidence, quad_of};
+use crate::base::thresholds::{DEEP_RATE, PLAY_DEPTH};
 use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Quad, Real, Simd, TWIN_LANES, pick};
 use crate::graph::{Batch, is_anchored};
 use crate::solver::Context;
 use crate::solver::rows::ContactRows;
-
-/// The overlap that is left as it is, in slops. A pile at rest then has nothing to correct.
-const PLAY: f64 = 0.02;
-/// What is deeper than a slop is corrected by at least this share in a second, whatever effort that takes.
-const DEEP: f64 = 10.0;
 
 /// The lanes of a contact's block that are its points. The others are friction and resistance to rolling.
 pub(super) const POINTS: Quad = Quad([1.0, 1.0, 0.0, 0.0]);
@@ -81,7 +77,7 @@ impl HeldContact {
         // A belt of rigid links that fits its wheels at rest would bind as it turns. Like a real one, it needs clearance.
         let clearance = if belt && !is_anchored(set) { surface.slop[lane] } else { 0.0 };
         self.gaps = Quad([rows.gaps[0][lane] + clearance, rows.gaps[1][lane] + clearance, 0.0, 0.0].map(f64::from));
-        (self.eventful, self.play) = (surface.event_speed[lane] < f32::MAX, PLAY * f64::from(surface.slop[lane]));
+        (self.eventful, self.play) = (surface.event_speed[lane] < f32::MAX, PLAY_DEPTH * f64::from(surface.slop[lane]));
 
         block.mass =
             Quad([rows.masses[0][lane], rows.masses[1][lane], rows.tangent_mass[lane], turning].map(f64::from));
@@ -94,7 +90,13 @@ impl HeldContact {
 
     /// Guesses that the points of a new contact push if they touch. A new pile would otherwise learn of the ground by
     /// one layer in each of Newton's steps.
-    pub fn guess(&self, block: &mut Block) {
+    ///
+    /// Friction that was sliding, by its rows' `speeds` at the start of the step, is guessed to slide on. Its impulse
+    /// does not tell: as a damper it may have ended short of its bound.
+    pub fn guess(&self, context: &Context<'_>, speeds: Quad, block: &mut Block) {
+        if (speeds.0[2] + self.offsets.0[2]).abs() > f64::from(context.settings.sleep_speed) {
+            block.free.0[2] = 0.0;
+        }
         (0..2).filter(|&i| self.new && self.gaps.0[i] < self.play).for_each(|i| block.free.0[i] = 1.0);
     }
 
@@ -117,7 +119,7 @@ impl HeldContact {
         let (zero, rate, offsets) = (Four::splat(simd, 0.0), f64::from(context.rate), self.offsets.load(simd));
         let gaps = self.gaps.load(simd) + (opened + offsets * f64::from(elapsed)) * POINTS.load(simd);
         let overlap = (gaps + Four::splat(simd, self.play)).at_most(zero);
-        let deep = (overlap + Four::splat(simd, context.settings.slop.into())).at_most(zero) * DEEP;
+        let deep = (overlap + Four::splat(simd, context.settings.slop.into())).at_most(zero) * DEEP_RATE;
         let fastest = (deep - Four::splat(simd, effort / block.weight.0[0]))
             .at_least(Four::splat(simd, -f64::from(context.settings.push_speed)));
         block.push.store((overlap * (f64::from(CORRECTION) * rate)).at_least(fastest));

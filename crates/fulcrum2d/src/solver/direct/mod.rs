@@ -1,4 +1,4 @@
-//! The direct solve, for [structures](crate::structure).
+//! The direct solve, for [structures](crate::stages::structures).
 //!
 //! A pass over the constraints moves a load on by only the mass of the bodies that it meets, so a light
 //! body under a heavy one acts as a spring. A structure's constraints are therefore lent, for the step, to a

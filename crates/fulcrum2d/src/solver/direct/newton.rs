@@ -1,12 +1,21 @@
 //! Finding the impulses of all of a structure's rows at once.
 //!
-//! While no [row](super::rows) reaches a bound or leaves one, the change `Δ` of the velocities solves
+//! With `v*` the velocities that the bodies would have without the [rows](super::rows), the solve minimizes
 //!
-//! `(M + Jᵀ W J) Δ = Jᵀ (λ − given)`,
+//! ```text
+//! E(v) = (v − v*)ᵀ M (v − v*) / 2 + Σ φ(J v + bias),   where −φ′(s) = λ(s) = clamp(anchor − weight · s, low, high).
+//! ```
 //!
-//! where `W` has the weights of the rows that are free of their bounds. So Newton's method is exact once it has
-//! guessed which those are, and it starts from the last solve's guess. Each of its steps keeps momentum, and leaves
-//! sound velocities whatever the masses, so it can stop at any.
+//! `E` is convex and piecewise quadratic, and `∇E = M (v − v*) − Jᵀλ` is the balance of momentum. Friction's bounds follow
+//! the normal impulses of the step before. With `given` the impulses that `v` already has, Newton's step `Δ` solves
+//!
+//! ```text
+//! (M + Jᵀ W J) Δ = Jᵀ (λ − given),
+//! ```
+//!
+//! where `W` has the weights of the rows that are free of their bounds. So the method is exact once it has guessed which
+//! those are, and it starts from the last solve's guess. The matrix is positive definite whatever the masses, and even if
+//! rows conflict. Each step changes momentum only by `Jᵀ` times something, so it can stop at any.
 
 use super::matrix::{Matrix, add_products};
 use super::rows::{Block, Leeway, Scales, Term, Verdict};

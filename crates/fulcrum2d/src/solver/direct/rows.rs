@@ -6,6 +6,7 @@
 
 use super::Incidence;
 use crate::base::math::NONE;
+use crate::base::thresholds::{APART_SPEED, BLOW_SPEED, LEAST_WEIGHT, YIELD_SPEED};
 use crate::base::wide::{Four, Mask, Quad, Simd, pick};
 
 /// The bound of a row that has none.
@@ -75,18 +76,6 @@ pub(super) struct Scales {
     pub keep: f64,
 }
 
-/// A contact weighs this share of its structure, plus its impulse over a speed in m/s. So it gives by the same under
-/// any load. One that bears little must not be as stiff as one that bears much, or rounding in the gaps would decide
-/// which of a pile's contacts bear at all.
-const LEAST: f64 = 0.1;
-const YIELD_SPEED: f64 = 0.005;
-/// An impulse that would give the whole structure this speed, in m/s, is a blow. Past that the weight grows with its
-/// square, so that a contact does not spring back.
-const BLOW: f64 = 0.1;
-
-/// A point or stop has a gap if it is let close at this speed, in m/s.
-const APART: f64 = 0.2;
-
 /// How wrong a row may be left.
 #[derive(Clone, Copy)]
 pub(super) struct Leeway {
@@ -148,7 +137,8 @@ impl Block {
         let (scale, mass, mut weight) = (self.scale.load(simd), self.mass.load(simd), scales.joint);
         if self.presses {
             let load = Self::pressure(impulses) / scales.unit;
-            weight = LEAST * scales.mass + load * (1.0 / YIELD_SPEED) * (1.0 + load / (BLOW * scales.mass));
+            weight =
+                LEAST_WEIGHT * scales.mass + load * (1.0 / YIELD_SPEED) * (1.0 + load / (BLOW_SPEED * scales.mass));
             weight = weight.min(scales.rigid);
         }
         (scale * scale * weight).at_least(mass * MIN_CONTRAST).at_most(mass * MAX_CONTRAST)
@@ -260,9 +250,12 @@ impl Block {
         let (right, within) = (wish.at_least(low).at_most(high), wish.above(low) & wish.below(high));
         // Before the first step the velocities are only foreseen, and could let go of everything. But a row with a gap is
         // never left to pull, which would snap that shut.
-        let apart =
-            (self.room.load(simd).abs() * scale).above(one * (APART * scales.unit)) & !(low * high).abs().above(zero);
-        let frees = if leeway.is_some() { within } else { within | free & high.above(low) & !apart };
+        let apart = (self.room.load(simd).abs() * scale).above(one * (APART_SPEED * scales.unit))
+            & !(low * high).abs().above(zero);
+        // Nor is a motor taken to hold if its bounds could not stop even its own mass, which is the least that it has to.
+        let span = if self.presses { high - low + one * FAR } else { high - low };
+        let may_hold = high.above(low) & !(self.mass.load(simd) * speed.abs()).above(span);
+        let frees = if leeway.is_some() { within } else { within | free & may_hold & !apart };
         // Friction or a motor that is at its bound is taken as a damper that pushes as hard at the present speed. A
         // constant force would fling a light body, if its load were wrongly guessed; a damper can only slow it.
         let secant = (right.abs() / speed.abs().at_least(one * 1e-30)).at_most(weight);

@@ -6,29 +6,16 @@ use super::contacts::POINTS;
 use super::newton::Newton;
 use super::tolerance::Tolerance;
 use super::{CORRECTION, System, Topology, UNTURNING, Workspace, joints, quad_of, twist_of};
+use crate::base::thresholds::{
+    BELT_ACCELERATIONS, CORRECTING_ACCELERATION, LOOP_ACCELERATIONS, MAX_LOOP_ACCELERATION, RELAX_SPEEDS, RIGID_WEIGHT,
+    STRIDE_LAG,
+};
 use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
 use crate::solver::{Context, Seats};
 
 /// The most substeps in a stride.
 const MAX_STRIDE: u32 = 4;
-/// A velocity is the mean over a stride, so it lags the pose. What that makes of the energy is kept under a climb of
-/// so many slops.
-const LAG: f32 = 8.0;
-
-/// A joint's rigid row outweighs its structure by the first of these, and by the second more for each body.
-const RIGID: [f64; 2] = [100.0, 10.0];
-/// Correcting an overlap takes no more force than would give the structure this acceleration, in m/s².
-const EFFORT: f64 = 20.0;
-/// The joints of loops and of belts are rigid up to the force that would give the whole structure the first of these
-/// accelerations, in m/s². Past that they are springs, which give a slop under the second.
-const LOOPS: [f64; 2] = [100.0, 160.0];
-const BELT: [f64; 2] = [0.4, 5.0];
-/// They pull no harder than this.
-const MAX_PULL: f64 = 400.0;
-/// A relax is due if points and stops have done work enough to give the whole structure the first of these speeds, or if
-/// a joint closes at the second, in m/s. The first is less where contacts move slowly, or it would keep them rocking.
-const PUSHED: [f64; 2] = [0.15, 1.0];
 
 /// How a body's velocity changes in each substep, until the next solve.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +61,7 @@ impl System {
             batch.substeps().is_multiple_of(stride)
                 && urgency * time * time < 1.0
                 && self.plan.closing * time < closing * slop
-                && 0.5 * climb * time < LAG * slop
+                && 0.5 * climb * time < STRIDE_LAG * slop
         };
         (2..=MAX_STRIDE).rev().find(fits).unwrap_or(1)
     }
@@ -91,13 +78,14 @@ impl System {
     /// would close. So they turn into springs, all alike so that they share the error.
     fn stiffen(&mut self, context: &Context<'_>, push: f64) {
         let (scales, h, slop) = (&mut self.newton.scales, f64::from(context.h), f64::from(context.settings.slop));
-        scales.rigid = scales.mass * (RIGID[0] + RIGID[1] * self.trends.len() as f64);
+        scales.rigid = scales.mass * (RIGID_WEIGHT[0] + RIGID_WEIGHT[1] * self.trends.len() as f64);
         (scales.joint, scales.keep) = (scales.rigid, self.newton.tolerance.keep);
         if self.plan.topology > Topology::Tree && push > 0.0 {
             // A row of weight `W` that is open by `e` pulls with the force `W c e / h²`.
             let open = push * h / (f64::from(CORRECTION) * slop);
-            let [preload, spring] = if self.plan.topology == Topology::Belt { BELT } else { LOOPS };
-            let pull = (spring * open).clamp(preload, MAX_PULL) * scales.unit;
+            let [preload, spring] =
+                if self.plan.topology == Topology::Belt { BELT_ACCELERATIONS } else { LOOP_ACCELERATIONS };
+            let pull = (spring * open).clamp(preload, MAX_LOOP_ACCELERATION) * scales.unit;
             scales.joint = scales.rigid.min(scales.mass * pull * h / push);
         }
     }
@@ -129,17 +117,22 @@ impl System {
                 block.guess(simd);
             }
         }
-        for (shift, &Trend { seat, .. }) in
-            shifts.iter_mut().zip(&self.trends).filter(|_| !first && joints < blocks.len())
+        // At the start of the step nothing has shifted yet, and the same list is lent to the velocities.
+        for ((shift, &Trend { seat, .. }), &body) in
+            shifts.iter_mut().zip(&self.trends).zip(&self.plan.bodies).filter(|_| joints < blocks.len())
         {
-            *shift = quad_of(Twist::new(seats.shifts[seat as usize].position, seats.velocities.get(seat).turned()));
+            *shift = quad_of(match first {
+                true => context.tables.velocities.get(body),
+                false => Twist::new(seats.shifts[seat as usize].position, seats.velocities.get(seat).turned()),
+            });
         }
-        let effort = scales.mass * EFFORT * scales.unit * f64::from(context.h);
+        let effort = scales.mass * CORRECTING_ACCELERATION * scales.unit * f64::from(context.h);
         for (contact, block) in self.contacts.iter().zip(&mut blocks[joints..]) {
-            let opened = if first { Four::splat(simd, 0.0) } else { block.speeds(simd, terms, shifts) };
+            let moved = block.speeds(simd, terms, shifts);
+            let opened = if first { Four::splat(simd, 0.0) } else { moved };
             contact.pose(simd, context, (opened, elapsed), effort, block);
             if first {
-                contact.guess(block);
+                contact.guess(context, moved.numbers(), block);
             }
         }
     }
@@ -161,7 +154,7 @@ impl System {
             let speed = (block.speed.load(simd) + contact.offsets.load(simd)) * POINTS.load(simd);
             work = work + (speed * block.impulse.load(simd)).abs();
         }
-        let ([a, b, c, d], [whole, joint]) = (work.numbers().0, PUSHED.map(|speed| speed * scales.unit));
+        let ([a, b, c, d], [whole, joint]) = (work.numbers().0, RELAX_SPEEDS.map(|speed| speed * scales.unit));
         let whole = (0.15 * f64::from(self.plan.closing)).clamp(0.05 * whole, whole);
         (a + b) + (c + d) > scales.mass * whole * whole || fastest.above(Four::splat(simd, joint)).any()
     }

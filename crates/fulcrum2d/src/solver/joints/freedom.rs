@@ -1,4 +1,12 @@
 //! One direction in which a joint can move, with its spring, motor and limits.
+//!
+//! With `x` the position along it, `ẋ` its speed after the solve and `m` its effective mass, the three rows are:
+//!
+//! ```text
+//! spring   λ = −m h (ω² (x − rest + θ h ẋ) + 2ζω ẋ),   θ = min((hω)², 1)
+//! motor    ẋ = speed − response · (x − rest),           as far as |λ| ≤ h · max_effort allows
+//! limits   0 ≤ λ  ⊥  ẋ + (x − lower)/h ≥ 0,             and its mirror image; soft once past the limit
+//! ```
 
 use std::f32::consts::TAU;
 
@@ -7,10 +15,8 @@ use crate::graph::FreedomImpulsesBlock;
 use crate::model::joint::{FreedomBlock, LIMITS, MOTOR, SPRING};
 use crate::solver::{BodyPair, Context, Softness};
 
+/// That is `hω` = 2 and `ζ` = 4, or 76 Hz in substeps of 1/240 s.
 pub(super) const SOFTNESS: Softness = Softness { correction: 0.2, yielding: 0.05 };
-
-/// A joint is strained if it gives by this many slops.
-pub(super) const STRAINED: f32 = 0.5;
 
 /// A direction of relative motion: along `axis` with these levers, or with no axis, turning.
 #[derive(Clone, Copy)]
@@ -54,6 +60,9 @@ impl<S: Simd> Row<S> {
 
 /// How a pass turns a row's speed and error into its new impulse:
 /// `keep · old − mass · (damping · speed + stiffness · error)`.
+///
+/// The speed after the solve is `speed + (new − old) / mass`. Putting that into the law of [`Softness`] gives
+/// `keep = damping = 1 / (1 + γ)` and `stiffness = β / (h (1 + γ))`.
 #[derive(Clone, Copy)]
 pub(super) struct Gains<R> {
     pub keep: R,

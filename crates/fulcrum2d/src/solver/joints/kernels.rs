@@ -1,7 +1,20 @@
 //! The wide joint kernels. Each fetches its bodies once, solves all of its rows, and stores them once.
+//!
+//! With `d = xB + rB − xA − rA` between the anchors, every row of every kernel is one of three:
+//!
+//! ```text
+//!                 C              J over [vA, ωA, vB, ωB]
+//! along u         u · d          [−u, −(rA × u), u, rB × u]          u is x or y, or d/|d| for a distance
+//! along A's axis  a · d          [−a, −((rA + d) × a), a, rB × a]    a turns with A, which adds ωA a⊥ · d
+//! angle           θB − θA − θ₀   [0, −1, 0, 1]
+//! ```
+//!
+//! The second is the first with both arms ending at B's anchor, so [`JointFrame`] moves the arms and one formula serves.
+//! The rows that a kernel fixes are solved as a block, `Δλ = −K⁻¹ (Ċ + bias)` with `K = J M⁻¹ Jᵀ`, after its freedoms.
 
-use super::freedom::{Gains, Row, SOFTNESS, STRAINED, solve_freedom, spring_gains};
+use super::freedom::{Gains, Row, SOFTNESS, solve_freedom, spring_gains};
 use crate::base::math::Pose;
+use crate::base::thresholds::STRAINED_GAP;
 use crate::base::twist::Twist;
 use crate::base::wide::{LANES, Mask, Real, Simd, Vector, Wide, WideVec, dispatch, gather, pick, splat};
 use crate::graph::{JointBlock, JointState, unwound};
@@ -36,7 +49,7 @@ impl<R: Real> JointFrame<R> {
         let axis = match kernel {
             Kernel::Slider | Kernel::Slot => a.rotation.rotate(axis),
             Kernel::Distance => pick(apart.length().over(1e-9), apart * apart.length().inverse(), axis),
-            _ => apart,
+            Kernel::Hinge | Kernel::Weld | Kernel::Servo => apart,
         };
         // A distance joint pulls along the line between its anchors, and so makes no couple.
         let shift = apart * share;
@@ -99,6 +112,8 @@ fn solve_pair<S: Simd>(a: Wide<S>, b: Wide<S>, c: Wide<S>, right: WideVec<S>) ->
 }
 
 /// The impulse at the ends of two arms that changes their relative velocity by `change`.
+///
+/// `K = (1/mA + 1/mB) 1 + Σ r⊥ r⊥ᵀ / I`, summed over both bodies, where `r⊥ = (−r.y, r.x)`.
 #[inline(always)]
 fn point_impulse<S: Simd>(ends: &BodyPair<Wide<S>>, [a, b]: [WideVec<S>; 2], change: WideVec<S>) -> WideVec<S> {
     let (linear, turn_a, turn_b) = (
@@ -122,8 +137,8 @@ fn solve_weld<S: Simd>(
     frame: &JointFrame<Wide<S>>,
     ends: &mut BodyPair<Wide<S>>,
 ) {
-    // About the point that divides the bodies' arms by their inertias, turning and sliding do not
-    // affect each other. So the three rows part into one and two.
+    // The point rows are coupled to the angle's by `rA⊥/IA + rB⊥/IB`. Measuring both arms from the pivot
+    // `(rA/IA + rB/IB) / (1/IA + 1/IB)` makes that zero, so the three rows part into one and two.
     let ([a, b], turning) = (frame.arms, Row::turning(simd));
     let (mass, old) =
         (turning.response(ends).inverse(), (block.state.impulse.load(simd), block.state.weld_impulse.load(simd)));
@@ -314,6 +329,15 @@ fn sweep<S: Simd>(
 }
 
 #[inline(always)]
+fn realign<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock) {
+    if !is_lent(simd, block) {
+        let (mut ends, (missing, moments)) = (fetch(simd, seats, block), load_applied(simd, block));
+        ends.push(missing, moments);
+        put_back(simd, seats, block, ends);
+    }
+}
+
+#[inline(always)]
 fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, block: &mut JointBlock) {
     let (tables, zero) = (&context.tables, splat(simd, 0.0));
     block.find_seats(context.links);
@@ -385,7 +409,7 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut
     // A torque counts by what it does at the radius of gyration.
     let inverse_masses = inverse_masses[0] + inverse_masses[1];
     let strain = force * inverse_masses.x + load.angular.abs() * (inverse_masses.x.sqrt() * inverse_masses.y.sqrt());
-    block.alerts[1] = strain.over(SOFTNESS.strain_at(STRAINED * context.settings.slop, context)).bits().into();
+    block.alerts[1] = strain.over(SOFTNESS.strain_at(STRAINED_GAP * context.settings.slop, context)).bits().into();
 }
 
 pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pass: Pass, blocks: &mut [JointBlock]) {
@@ -395,13 +419,8 @@ pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pas
             prepare(simd, context, seats, kernel, block);
         }),
         (Pass::Realign, _) => dispatch!(level, simd => for block in blocks {
-                    if is_lent(simd, block) {
-                        continue;
-                    }
-                    let (mut ends, (missing, moments)) = (fetch(simd, seats, block), load_applied(simd, block));
-        ends.push(missing, moments);
-                    put_back(simd, seats, block, ends);
-                }),
+            realign(simd, seats, block);
+        }),
         (Pass::Bounce(_), _) => {}
         (Pass::Finish, _) => dispatch!(level, simd => for block in blocks {
             finish(simd, context, seats, block);
@@ -411,6 +430,8 @@ pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pas
             dispatch!(level, simd => sweep(simd, context, seats, Kernel::Hinge, false, blocks))
         }
         (_, Kernel::Hinge) => dispatch!(level, simd => sweep(simd, context, seats, Kernel::Hinge, true, blocks)),
-        _ => dispatch!(level, simd => sweep(simd, context, seats, kernel, pass != Pass::Solve, blocks)),
+        (_, Kernel::Weld | Kernel::Slider | Kernel::Slot | Kernel::Distance | Kernel::Servo) => {
+            dispatch!(level, simd => sweep(simd, context, seats, kernel, pass != Pass::Solve, blocks))
+        }
     }
 }

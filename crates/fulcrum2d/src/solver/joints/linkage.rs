@@ -1,8 +1,16 @@
-//! Solving pulleys and gears.
+//! Solving pulleys and gears. Each is one soft row over up to four bodies.
+//!
+//! ```text
+//! pulley   C = |pA − gA| + ratio · |pB − gB| − length ≤ 0     p is an anchor, and g its ground point
+//! gear     C = q₁ + ratio · q₂ − constant = 0                 q is a coupled joint's angle or translation
+//! ```
+//!
+//! The graph finds `J` at the start of the step, and `C` then changes by `J` times the displacement.
 
 use glam::Vec2;
 
-use super::freedom::{Gains, SOFTNESS, STRAINED};
+use super::freedom::{Gains, SOFTNESS};
+use crate::base::thresholds::STRAINED_GAP;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::graph::Linkage;
@@ -83,7 +91,7 @@ pub fn report_linkage(linkage: &Linkage, context: &Context<'_>, heeded: bool, re
     // A radian of error in a gear counts as a meter.
     let length = if linkage.leverage.linear == Vec2::ZERO { context.settings.unit } else { 1.0 };
     let strain = linkage.total.abs() * linkage.mass.inverse() * length / context.dt;
-    if heeded && strain > SOFTNESS.strain_at(STRAINED * context.settings.slop, context) {
+    if heeded && strain > SOFTNESS.strain_at(STRAINED_GAP * context.settings.slop, context) {
         reports.strains.push(Strain { bodies: linkage.bodies, kind: Strained::Joint });
     }
 }

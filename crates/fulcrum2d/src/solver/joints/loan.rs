@@ -2,18 +2,12 @@
 
 use super::linkage::visit_linkage_row;
 use super::scalar::Prepared;
+use crate::base::thresholds::{OPEN_STRIDE, STRIDE_DRIFT, STRIDE_SWING};
 use crate::base::wide::{Block, LANES, Real};
 use crate::graph::{Batch, FreedomImpulses, JointIndex, Linkage};
 use crate::model::body::NOBODY;
 use crate::model::joint::{Kernel, SPRING};
 use crate::solver::{Context, JointRow, RowVisitor, Seats};
-
-/// How far an anchor may stray from its tangent in one solve, in slops.
-const DRIFT: f32 = 0.5;
-/// A joint that is too far open is solved at least once in so many seconds.
-const WHILE_OPEN: f32 = 0.01;
-/// The square of the angle through which a taut link may swing in one solve, were it not braced.
-const TAUT: f32 = 30.0;
 
 /// A copy of a joint that has been prepared for the step.
 #[derive(Clone, Debug)]
@@ -68,7 +62,7 @@ impl Loan {
         let mut swerve = a.angular * a.angular * p.length() + b.angular * b.angular * q.length();
         match joint.kernel {
             Kernel::Hinge | Kernel::Weld if apart.length_squared() > open * open => {
-                swerve = swerve.at_least(2.0 * DRIFT * slop / (WHILE_OPEN * WHILE_OPEN));
+                swerve = swerve.at_least(2.0 * STRIDE_DRIFT * slop / (OPEN_STRIDE * OPEN_STRIDE));
             }
             Kernel::Hinge | Kernel::Weld | Kernel::Servo => {}
             Kernel::Distance => swerve += slip().length_squared() / apart.length().at_least(slop),
@@ -81,7 +75,7 @@ impl Loan {
         let swing = (pull * reach.inverse()).sqrt()
             * joint.inverse_masses[0].x.at_most(joint.inverse_masses[1].x)
             * context.rate;
-        (swerve / (2.0 * DRIFT * slop)).at_least(swing / TAUT)
+        (swerve / (2.0 * STRIDE_DRIFT * slop)).at_least(swing / STRIDE_SWING)
     }
 
     /// Shows the joint's rows to a visitor, always in one order.

@@ -4,21 +4,12 @@ use glam::Vec2;
 
 use super::freedom::{short_of_limits, spring_terms};
 use super::kernels::JointFrame;
+use crate::base::thresholds::{BEND_BRACE, SWING_BRACE, WIDE_LIMITS};
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, Real};
 use crate::graph::{FreedomImpulses, JointBlock, JointState};
 use crate::model::joint::{Freedom, Kernel, LIMITS, MOTOR, SPRING};
 use crate::solver::{CORRECTION, Context, JointRow, Response, RowVisitor, Seats};
-
-// A joint that pulls with the impulse `p` on an arm `r` acts on its body's angle as a spring, and a
-// damper of `h · p · r` is what it takes to follow that in substeps of `h`. These are the margins over that.
-/// For bending at a hinge, which costs a swing nothing, and has to serve for long waves too.
-const BEND_BRACE: f32 = 8.0;
-/// For motion that a swing has too, and so is slowed by.
-const SWING_BRACE: f32 = 1.5;
-
-/// Limits that are further apart than this, in radians or meters, share a row, which heeds the nearer.
-const WIDE: f32 = 0.5;
 
 /// What the rows need of a joint that has been prepared for the step.
 #[derive(Clone, Debug)]
@@ -89,6 +80,52 @@ impl RowBuilder<'_> {
         sign * impulse
     }
 
+    fn spring(
+        &mut self,
+        visitor: &mut dyn RowVisitor,
+        direction: Twist,
+        offset: f32,
+        freedom: &Freedom,
+        impulse: &mut f32,
+    ) {
+        let ((stiffness, damping), (terms, mass)) =
+            (spring_terms(freedom.hertz, freedom.damping_ratio, self.context), self.terms(direction));
+        let (push, response) = (stiffness * offset * damping.inverse(), Response::Spring(damping * mass));
+        let joint_row = JointRow { terms: &terms, mass, bias: 0.0, push, response, limits: None };
+        self.load = self.load.plus(direction.scaled(visitor.visit(&joint_row, impulse).unwrap_or(0.0)));
+    }
+
+    /// Shows the two rows by which a servo pulls its anchors together. `arms` are those of the start of the step.
+    #[inline(never)]
+    fn servo(
+        &mut self,
+        visitor: &mut dyn RowVisitor,
+        pull: &Freedom,
+        arms: [Vec2; 2],
+        [apart, slip]: [Vec2; 2],
+        impulse: &mut Vec2,
+    ) {
+        if pull.features & SPRING != 0 {
+            // Along the eigenvectors of `K`, two rows are the same as its kernel's block. Their angle is half that of
+            // `Σ r² / I`, with each arm squared as a complex number.
+            let doubled =
+                arms[0].rotate(arms[0]) * self.inverse_masses[0].y + arms[1].rotate(arms[1]) * self.inverse_masses[1].y;
+            let axis = (doubled + Vec2::X * doubled.length()).normalize_or(Vec2::Y);
+            let mut own = Vec2::new(axis.dot(*impulse), axis.perp_dot(*impulse));
+            self.spring(visitor, along(axis), axis.dot(apart), pull, &mut own.x);
+            self.spring(visitor, along(axis.perp()), axis.perp_dot(apart), pull, &mut own.y);
+            return *impulse = axis.rotate(own);
+        }
+        // Its bound is a circle, and rows have only a box. The box is inscribed, with a corner toward the impulse that the
+        // servo wishes for; with strength to spare, it is nearly square.
+        let (bias, most) = (apart * pull.response.capped(self.context.rate), pull.max_effort * self.context.h);
+        let wish = *impulse - (slip + bias) * (self.inverse_masses[0].x + self.inverse_masses[1].x).inverse();
+        let spare = 0.5 * (most - wish.length()).floored(0.0).capped(1e18);
+        let bounds = (wish.abs() + spare).normalize_or_zero() * most;
+        self.rigid(visitor, along(Vec2::X), [bias.x, 0.0], Some([-bounds.x, bounds.x]), &mut impulse.x);
+        self.rigid(visitor, along(Vec2::Y), [bias.y, 0.0], Some([-bounds.y, bounds.y]), &mut impulse.y);
+    }
+
     #[inline(never)]
     fn freedom(
         &mut self,
@@ -101,12 +138,7 @@ impl RowBuilder<'_> {
         let (context, offset) = (self.context, position - freedom.rest);
         let rooms @ [below, above] = [position - freedom.lower, freedom.upper - position];
         if freedom.features & SPRING != 0 {
-            let ((stiffness, damping), (terms, mass)) =
-                (spring_terms(freedom.hertz, freedom.damping_ratio, context), self.terms(direction));
-            let (push, response) = (stiffness * offset * damping.inverse(), Response::Spring(damping * mass));
-            let joint_row = JointRow { terms: &terms, mass, bias: 0.0, push, response, limits: None };
-            self.load =
-                self.load.plus(direction.scaled(visitor.visit(&joint_row, &mut impulses.spring).unwrap_or(0.0)));
+            self.spring(visitor, direction, offset, freedom, &mut impulses.spring);
         }
         if freedom.features & MOTOR != 0 {
             let (aim, most) =
@@ -117,7 +149,8 @@ impl RowBuilder<'_> {
         if freedom.features & LIMITS == 0 {
             return;
         }
-        let (wide, old) = (WIDE * if direction.angular == 0.0 { context.settings.unit } else { 1.0 }, impulses.limit);
+        let (wide, old) =
+            (WIDE_LIMITS * if direction.angular == 0.0 { context.settings.unit } else { 1.0 }, impulses.limit);
         if freedom.lower == freedom.upper {
             self.fixed(visitor, direction, below, &mut impulses.limit);
         } else if freedom.upper - freedom.lower > wide {
@@ -130,6 +163,9 @@ impl RowBuilder<'_> {
     }
 
     /// Shows a row that is damped as if it had some mass, if that is more than its own.
+    ///
+    /// A joint that pulls with the force `p / h` on an arm `r` acts on its body's angle as a spring of stiffness `p r / h`:
+    /// its *geometric stiffness*. Taken implicitly over a substep, a stiffness `k` adds `h² k = h p r` to the inertia.
     #[inline(always)]
     fn brace(visitor: &mut (impl RowVisitor + ?Sized), (terms, mass): ([(u32, Twist); 2], f32), whole: f32) {
         let response = Response::Brace((whole - mass).floored(0.0));
@@ -165,12 +201,12 @@ impl Prepared {
             share: block.share[lane],
             freedoms: [
                 (block.turning.features[lane] != 0).then(|| block.turning.get(lane)),
-                (block.sliding.features[lane] != 0).then(|| block.sliding.get(lane)),
+                (block.sliding.features[lane] != 0 || kernel == Kernel::Servo).then(|| block.sliding.get(lane)),
             ],
         }
     }
 
-    /// What a servo does along x and y is bounded by a circle, and is left to its kernel.
+    /// Shows its rows to a visitor, as its bodies stand now.
     #[inline(always)]
     pub(super) fn visit_rows(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl RowVisitor) {
         let (kernel, [a, b], state) = (self.kernel, self.seats, &mut self.state);
@@ -194,7 +230,13 @@ impl Prepared {
                     &mut state.impulse.x,
                 );
             }
-            Kernel::Distance | Kernel::Servo => {}
+            Kernel::Servo => {
+                if let Some(pull) = self.freedoms[1].as_ref().filter(|pull| !pull.is_bounded_spring()) {
+                    let slip = seats.velocities.get(b).at(arms[1]) - seats.velocities.get(a).at(arms[0]);
+                    builder.servo(visitor, pull, self.arms, [apart, slip], &mut state.impulse);
+                }
+            }
+            Kernel::Distance => {}
         }
         if let Some(freedom) = &self.freedoms[0] {
             builder.freedom(visitor, Twist::TURN, angle, freedom, &mut state.turning);

@@ -13,19 +13,13 @@ use glam::Vec2;
 use mover::{Bump, Mover};
 use probe::{Probe, Scratch};
 
+use crate::base::thresholds::{MAX_CHARACTER_LOAD, PUSH_ACCELERATION};
 use crate::base::twist::Twist;
 use crate::graph::Edit;
 use crate::model::body::{BodyType, State, is_in_range};
 use crate::model::character::{CharacterContact, CharacterData};
 use crate::model::hook::Hook;
 use crate::stages::drives::{arrive, coast};
-
-/// The default push force over the character's mass, in m/s².
-const STRENGTH: f32 = 30.0;
-
-/// A character weighs on a body as no more than this many times that body's own mass. The solver
-/// would not hold a pebble under the full load.
-const MAX_LOAD: f32 = 10.0;
 
 /// Working lists.
 #[derive(Default)]
@@ -95,7 +89,7 @@ fn push_aside(edit: &mut Edit<'_>, character: &CharacterData, Bump { body, point
     let theirs = edit.model.bodies.velocities[body].at(point - edit.model.bodies.poses[body].position);
     let (approach, inverse_mass) = ((theirs - velocity).dot(normal), edit.model.inverse_mass_at(body, point, normal));
     let mass = edit.model.character_mass(character.body);
-    let force = character.gait.push_force.unwrap_or(mass * STRENGTH * edit.model.settings.unit);
+    let force = character.gait.push_force.unwrap_or(mass * PUSH_ACCELERATION * edit.model.settings.unit);
     let impulse = if landing {
         approach / (inverse_mass + 1.0 / mass)
     } else {
@@ -115,8 +109,10 @@ fn weigh_down(edit: &mut Edit<'_>, character: &CharacterData) {
     let Some(CharacterContact { body, point, .. }) = character.ground else { return };
     let (ground, up) = (body.0.index, character.gait.up);
     if edit.model.bodies.status[ground].state == State::Awake && !character.flying {
-        let mass =
-            edit.model.character_mass(character.body).min(MAX_LOAD / edit.model.inverse_mass_at(ground, point, up));
+        let mass = edit
+            .model
+            .character_mass(character.body)
+            .min(MAX_CHARACTER_LOAD / edit.model.inverse_mass_at(ground, point, up));
         let weight = up * (-mass * edit.model.fall_rate(character.body));
         let torque = (point - edit.model.bodies.poses[ground].position).perp_dot(weight);
         edit.model.bodies.loads[ground] = edit.model.bodies.loads[ground].plus(Twist::new(weight, torque));

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use super::probe::{LEAST_SUPPORT, Probe, ProbeHit, Spot};
+use super::probe::{Probe, ProbeHit, Spot};
 use crate::base::error::LARGEST;
 use crate::base::math::nearest_on_segment;
+use crate::base::thresholds::LEAST_SUPPORT;
 use crate::model::character::CharacterData;
 
 /// The most surfaces that one motion follows. What is left of it then is lost.

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::base::math::{Aabb, Pose};
+use crate::base::thresholds::SKIN;
 use crate::base::twist::Twist;
 use crate::base::wide::{Vector, sin_cos};
 use crate::geometry::shape::Depth;
@@ -11,12 +12,6 @@ use crate::model::character::{CharacterContact, Gait};
 use crate::model::hook::Hook;
 use crate::stages::query::{QueryFilter, each_arrival, each_near, first_hit, ray_against};
 use crate::stages::screen::PartPair;
-
-/// The gap that a character keeps, in slops. It leaves room to slide, and still counts as touching.
-const SKIN: f32 = 0.8;
-
-/// A normal must have an upward part of this much to hold anything up.
-pub(super) const LEAST_SUPPORT: f32 = 0.02;
 
 /// A point of a surface, and the normal there.
 #[derive(Clone, Copy, Debug)]

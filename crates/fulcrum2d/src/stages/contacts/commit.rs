@@ -1,15 +1,12 @@
 //! Changing the contact graph to match what the rounds found. This is the serial part.
 
+use crate::base::thresholds::KNOCK_SPEED;
 use crate::base::wide::Real;
 use crate::graph::{Edit, Island, Pair, View, surface_of};
 use crate::model::Model;
 use crate::model::collider::{Material, Traits};
 use crate::model::hook::Hook;
 use crate::stages::route::{Forecast, Near, Route, Spent, route};
-
-/// An inelastic impact at more than this many m/s, in an island of few bodies, is resolved at its own instant
-/// as a bounce is. The passes would blur it, and start the next substep from its impulse.
-const KNOCK: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Outcome {
@@ -153,11 +150,11 @@ fn hand_to_solver(edit: &mut Edit<'_>, index: u32, near: &Near, material: Materi
     let (mut surface, speed) = (surface_of(edit.model, &pair, material), near.speed(edit.model.settings.slop));
     if is_on_track(edit.model, &pair, near) {
         surface.event_speed = 0.0;
-    } else if speed > KNOCK * edit.model.settings.unit && is_among_few(edit.view(), &pair) {
-        surface.event_speed = surface.event_speed.capped(0.5 * KNOCK * edit.model.settings.unit);
+    } else if speed > KNOCK_SPEED * edit.model.settings.unit && is_among_few(edit.view(), &pair) {
+        surface.event_speed = surface.event_speed.capped(0.5 * KNOCK_SPEED * edit.model.settings.unit);
     }
     let is_new = edit.put_contact(index, near.manifold, near.gaps, surface);
-    if is_new || near.manifold.time > 0.0 || speed > KNOCK * edit.model.settings.unit {
+    if is_new || near.manifold.time > 0.0 || speed > KNOCK_SPEED * edit.model.settings.unit {
         edit.claim_for_meeting(pair.bodies, speed);
     }
 }

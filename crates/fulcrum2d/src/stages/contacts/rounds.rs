@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::commit::{Change, Outcome};
 use crate::base::math::Pose;
+use crate::base::thresholds::CORNER_ANGLE;
 use crate::base::wide::{Block, Column, Field, LANES, Real, Simd, Wide, gather, splat, splat_vec, transposed};
 use crate::geometry::collide::{PatchBlock, collide};
 use crate::geometry::manifold::{Manifold, ManifoldBlock};
@@ -16,9 +17,6 @@ use crate::stages::screen::PartPair;
 
 /// A pair that is still undecided after this many rounds is left to the sweeps after the solve.
 const MAX_ROUNDS: usize = 12;
-
-/// The angle, in radians, by which the normal between two corners may be off when they meet.
-const SWING: f32 = 0.008;
 
 #[derive(Clone, Copy, Debug)]
 struct Job {
@@ -55,7 +53,7 @@ impl Findings {
     fn is_premature(&self, lane: usize, left: f32, dt: f32) -> bool {
         let (gap, approach, speed) = (self.patch.gap[lane], self.approach[0][lane], self.travel[lane] / dt);
         // They slide for `gap / approach` seconds, and the normal turns by that distance over the one between the cores.
-        let swing = SWING * (gap + self.grown[lane]) * approach;
+        let swing = CORNER_ANGLE * (gap + self.grown[lane]) * approach;
         self.patch.curved[lane] > 0.0
             && gap > 0.0
             && approach * left > gap

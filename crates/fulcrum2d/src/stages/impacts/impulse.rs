@@ -117,6 +117,9 @@ impl Colliding {
 }
 
 /// A body's answer to an impulse, within what its joints to unyielding bodies allow.
+///
+/// It starts as `W = M⁻¹`. Each row `j` that a joint fixes answers with whatever impulse keeps `jᵀv` as it is, which leaves
+/// `W − W j jᵀ W / (jᵀ W j)`.
 pub(super) fn mobility_of(model: &Model, body: u32) -> Mat3 {
     let inertia = model.bodies.inertias[body];
     let free = Mat3::from_diagonal(Vec3::new(inertia.inverse_mass, inertia.inverse_mass, inertia.inverse_inertia));

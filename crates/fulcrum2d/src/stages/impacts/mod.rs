@@ -24,6 +24,7 @@ use crate::base::arena::Table;
 use crate::base::math::{NONE, Pose};
 use crate::base::saved::carry;
 use crate::base::team::{Team, lock};
+use crate::base::thresholds::{DWARFING_RATIO, MAX_IMPACTS};
 use crate::base::wide::Real;
 use crate::broad_phase::BroadPhase;
 use crate::graph::{Edit, Links, View};
@@ -34,12 +35,6 @@ use crate::model::hook::Hook;
 use crate::solver::{Reports, SweepRequest};
 use crate::stages::paths::{Bend, Leg, Path, path_of};
 use crate::stages::route::{Expected, Forecast, Spent};
-
-/// The most impacts that one body has in one step.
-const MAX_IMPACTS: u16 = 24;
-
-/// The ratio of masses past which an impact hardly changes the heavier body's path.
-const DWARFING: f32 = 20.0;
 
 /// What a body is swept against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -229,7 +224,7 @@ fn anchored_mass(model: &Model, body: u32) -> Option<f32> {
 fn dwarfs(model: &Model, body: u32, other: u32) -> bool {
     let [own, other] =
         [body, other].map(|body| anchored_mass(model, body).map_or(model.inverse_mass(body), Real::inverse));
-    own > 0.0 && other > DWARFING * own
+    own > 0.0 && other > DWARFING_RATIO * own
 }
 
 impl<'a> Sweeper<'a> {

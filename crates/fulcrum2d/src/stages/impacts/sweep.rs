@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{Scope, Sweeper, is_crowded, is_limb};
 use crate::base::math::{Aabb, reciprocal};
+use crate::base::thresholds::{CREEP_SHARE, SETTLING_SHARE, WEDGED_SHARE};
 use crate::base::wide::Real;
 use crate::broad_phase::Layer;
 use crate::geometry::motion::Relative;
@@ -17,13 +18,6 @@ const MAX_SAMPLES: usize = 40;
 
 /// The share of a sweep by which a search looks past its best impact, for rounding.
 const LEEWAY: f32 = 1e-3;
-
-/// Closing by less than this share of [`Limit::near`] in the rest of a step is rounding, not an approach.
-const CREEP: f32 = 0.02;
-/// The same for two bodies in a pile, which is the solver's work as long as they only press.
-const SETTLING: f32 = 0.4;
-/// The share of its thickness by which a wedged body may sink further into an outline in a step.
-const WEDGED: f32 = 0.1;
 
 /// How deep two colliders may get before a sweep steps in.
 #[derive(Clone, Copy)]
@@ -146,24 +140,25 @@ impl Sweeper<'_> {
         if self.model.is_wall_to(encounter.bodies) && !yielding_outline {
             let near = self.model.settings.allowance(b);
             let depth = if scope == Scope::Exact { near } else { self.model.wall_allowance(encounter.bodies) };
-            // A limb need only be kept well out of the middle.
+            // A limb need only keep its own middle out of a wall, and may sink further into one that is far thicker than
+            // it is. Near the middle of a wall, the nearest way out may be the far side.
             let depth = if is_limb(self.model, encounter.bodies[1]) && scope != Scope::Exact {
-                depth.at_least(0.6 * b + 0.4 * a.at_most(2.0 * b))
+                depth.at_least(0.6 * b + 0.4 * (a - 2.0 * b).floored(0.0).at_most(2.0 * b))
             } else {
                 depth
             };
-            return Limit { near, depth: 1.5 * depth, creep: CREEP * near, absolute: true };
+            return Limit { near, depth: 1.5 * depth, creep: CREEP_SHARE * near, absolute: true };
         }
         let near = self.model.settings.allowance(a.at_most(b));
-        let exact = Limit { near, depth: 1.5 * near, creep: CREEP * near, absolute: true };
+        let exact = Limit { near, depth: 1.5 * near, creep: CREEP_SHARE * near, absolute: true };
         if scope == Scope::Exact || encounter.traits().intersects(Traits::STICKY) {
             exact
         } else if encounter.traits().contains(Traits::COMPOUND) {
             // An outline has notches and thin parts to get lost in, so it is guarded much as a wall is. But
             // bodies that were spent in the last step are wedged, and only the solver can ease them.
             match encounter.bodies.iter().any(|&body| self.state.spent.contains(body)) {
-                true => Limit { depth: exact.depth.at_least(WEDGED * a.at_most(b)), absolute: false, ..exact },
-                false => Limit { creep: SETTLING * near, ..exact },
+                true => Limit { depth: exact.depth.at_least(WEDGED_SHARE * a.at_most(b)), absolute: false, ..exact },
+                false => Limit { creep: SETTLING_SHARE * near, ..exact },
             }
         } else {
             Limit { depth: a.at_most(b), absolute: false, ..exact }

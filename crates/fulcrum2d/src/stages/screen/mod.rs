@@ -14,19 +14,12 @@ use one_way::hangs_through;
 
 use crate::base::math::Pose;
 use crate::base::settings::Settings;
+use crate::base::thresholds::{ONE_WAY_COSINE, PARALLEL_ANGLE, STRAIGHT_COSINE};
 use crate::base::wide::Vector;
 use crate::geometry::collide::{Face, Patch, clip, collide, opposing_face, separation};
 use crate::geometry::shape::{Corner, Hull, MAX_CORNERS, Rim, Shape};
 use crate::graph::View;
 use crate::model::collider::{ColliderData, Cover, Traits};
-
-/// A normal within this many radians of a face's own is taken to come from that face.
-const PARALLEL: f32 = 2e-4;
-/// The cosine of the steepest slope at which a one-way collider is solid.
-const ONE_WAY_COSINE: f32 = 0.5;
-
-/// The cosine of the largest angle at which a face goes on nearly straight.
-const STRAIGHT_COSINE: f32 = 0.97;
 
 /// A hull's corners in another frame.
 struct Placed([Corner; MAX_CORNERS], usize);
@@ -98,7 +91,7 @@ impl<'a> Side<'a> {
         let corner = self.hull.support(normal);
         for edge in [corner, corner.checked_sub(1).unwrap_or(self.hull.corners.len() - 1)] {
             let face = self.hull.corners[edge];
-            if face.normal.dot(normal) > 0.0 && face.normal.perp_dot(normal).abs() < PARALLEL {
+            if face.normal.dot(normal) > 0.0 && face.normal.perp_dot(normal).abs() < PARALLEL_ANGLE {
                 let [from, to] = self.rim(edge).open;
                 let along = patch.points.map(|point| face.normal.perp().dot(self.pose.unapply(point) - face.point));
                 return from < to
@@ -304,7 +297,7 @@ impl<'a> PartPair<'a> {
         };
         let solid = |up: Vec2| this.outward(patch).dot(up) > ONE_WAY_COSINE && (held || has_cleared());
         let in_front = |front: Vec2| {
-            this.outward(patch).dot(front) > -PARALLEL
+            this.outward(patch).dot(front) > -PARALLEL_ANGLE
                 && front.dot(self.other_middle(side) - this.hull.corners[0].point) > 0.0
         };
         this.collider.and_then(ColliderData::one_way).is_none_or(solid)

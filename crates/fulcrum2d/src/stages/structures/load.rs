@@ -4,19 +4,13 @@ use glam::Vec2;
 
 use super::{ContactView, Marks, Search, Survey};
 use crate::base::math::NONE;
+use crate::base::thresholds::{BEARING_ACCELERATION, CLOSING_GAP, HEAVY_RATIO, MAX_PATH, ONWARD_COSINE};
 use crate::base::wide::Real;
-use crate::graph::{Cause, Claim, MAX_PATH};
+use crate::graph::{Cause, Claim};
 use crate::model::body::{Accuracy, NOBODY, State};
-use crate::model::pairing::HEAVY;
 
 /// A load that has no path is left alone for a step for every so many bodies that were searched.
 const IDLE: usize = 48;
-/// A push goes on through a contact whose normal has this much of its direction.
-const ONWARD: f32 = 0.3;
-/// A contact that closes by this many slops in a step is about to bear a load.
-const CLOSING: f32 = 2.0;
-/// A contact bears part of a load if it would accelerate that by this much, in m/s².
-const BEARING: f32 = 0.01;
 
 pub(super) struct LoadPath {
     /// Whether it was followed to its end.
@@ -26,7 +20,8 @@ pub(super) struct LoadPath {
 impl Survey<'_> {
     /// Whether a contact bears part of a load of some mass, and the passes would let it give too far for that.
     fn bears(&self, contact: &ContactView<'_>, mass: f32) -> bool {
-        contact.force() > BEARING * self.model.settings.unit * mass && contact.deflection() > self.model.settings.slop
+        contact.force() > BEARING_ACCELERATION * self.model.settings.unit * mass
+            && contact.deflection() > self.model.settings.slop
     }
 
     /// The weight of the walk's bodies, unless something other than light bodies holds them up.
@@ -56,9 +51,9 @@ impl Survey<'_> {
         if search.outside.is_empty() {
             return None;
         }
-        let (sources, closing) = (search.found.len(), CLOSING * self.model.settings.slop / self.model.dt);
+        let (sources, closing) = (search.found.len(), CLOSING_GAP * self.model.settings.slop / self.model.dt);
         let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
-        let is_light = |body: u32| mass * self.model.inverse_mass(body) >= HEAVY;
+        let is_light = |body: u32| mass * self.model.inverse_mass(body) >= HEAVY_RATIO;
         let weight = self.weight_to_bear(search, &is_light);
         let down = self.model.settings.gravity.normalize_or_zero();
         // A load that settles onto a heap is backed by it, however deep that is.
@@ -70,7 +65,7 @@ impl Survey<'_> {
                 continue;
             }
             let (normal, velocity) = (contact.normal(), contact.velocity());
-            let rests = normal.dot(weight) > ONWARD * weight.length();
+            let rests = normal.dot(weight) > ONWARD_COSINE * weight.length();
             if rests || velocity.dot(normal) > closing || self.bears(&contact, mass) {
                 limit = limit.max(self.graph.links().path_limit(self.model, mass, contact.own(), contact.other()));
                 (settles, strikes) = (settles | rests, strikes | (velocity.dot(normal) > closing));
@@ -103,7 +98,7 @@ impl Survey<'_> {
                 }
             };
             for contact in self.contacts_of(body) {
-                let pressed = contact.normal().dot(push) > ONWARD || self.bears(&contact, mass);
+                let pressed = contact.normal().dot(push) > ONWARD_COSINE || self.bears(&contact, mass);
                 // What was on the path stays while it bears anything, or it would sag and be lifted by turns.
                 if pressed
                     || contact.force() > 0.0 && self.model.bodies.status[contact.other()].accuracy != Accuracy::Soft

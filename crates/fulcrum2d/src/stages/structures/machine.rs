@@ -4,23 +4,11 @@
 //! solved directly, since the passes would make it rubbery, and could make it unstable.
 
 use super::{Marks, Search, Survey};
+use crate::base::thresholds::{BELT_BODIES, HEAVY_RATIO, MAX_LOOPS, MAX_MACHINE, MAX_SHARES, MILD_BODIES};
 use crate::base::wide::Real;
 use crate::graph::{Cause, Claim};
 use crate::model::body::State;
-use crate::model::pairing::HEAVY;
 use crate::solver::Topology;
-
-/// The most bodies in a mild machine.
-const MILD: usize = 12;
-/// Each of a body's joints moves it by some share of what it corrects. Where those shares come to much more than
-/// one, as at a light hub, a warm-started sweep overshoots, and the error grows from substep to substep.
-const MAX_SHARES: f32 = 1.7;
-/// A belt has at least so many bodies to a loop.
-const BELT: usize = 10;
-/// The most bodies and closed loops that are solved directly. Of a machine with more, the part that is taken
-/// shrinks with the cube of the excess.
-const MAX_BODIES: usize = 4096;
-const MAX_LOOPS: usize = 1200;
 
 impl Survey<'_> {
     /// Walks the machine of a body, nearest first. Returns how many joints it has, how many loops they close,
@@ -48,6 +36,26 @@ impl Survey<'_> {
         (joints, joints + 1 - next - fixed.min(1), fixed > 0)
     }
 
+    /// Whether a joint is a servo that must be solved with any structure that it acts on. The passes would take the one body
+    /// that it holds for the whole load, and so would ring or run away.
+    pub(super) fn is_firm_servo(&self, joint: u32) -> bool {
+        self.graph.links().is_servo(joint)
+            && self.model.joint_rows(&self.model.joints[joint]).is_some_and(|rows| !rows.sliding.is_bounded_spring())
+    }
+
+    /// Adds to a walk the bodies at the far ends of its firm servos.
+    fn reach_over_servos(&self, search: &mut Search) {
+        for i in 0..search.found.len() {
+            let body = search.found[i];
+            for &joint in self.model.bodies.data[body].joints.iter().filter(|&&joint| self.is_firm_servo(joint)) {
+                let other = self.model.joints[joint].other(body);
+                if self.model.bodies.is_dynamic(other) {
+                    search.reach(other);
+                }
+            }
+        }
+    }
+
     /// The share of a joint's correction that moves one of its bodies.
     fn share_in(&self, joint: u32, body: u32) -> f32 {
         let joint = &self.model.joints[joint];
@@ -60,7 +68,7 @@ impl Survey<'_> {
     }
 
     fn is_mild(&self, bodies: &[u32], loops: usize) -> bool {
-        if bodies.len() > MILD || loops > 0 && bodies.len() > 1 {
+        if bodies.len() > MILD_BODIES || loops > 0 && bodies.len() > 1 {
             return false;
         }
         let heaviest = bodies.iter().map(|&body| self.model.inverse_mass(body)).fold(f32::MAX, f32::at_most);
@@ -78,7 +86,7 @@ impl Survey<'_> {
             !firm
                 && (count < 2
                     || bodies.len() == 1
-                    || shares <= MAX_SHARES && self.model.inverse_mass(body) < HEAVY * heaviest)
+                    || shares <= MAX_SHARES && self.model.inverse_mass(body) < HEAVY_RATIO * heaviest)
         })
     }
 
@@ -107,7 +115,7 @@ impl Survey<'_> {
             return search.truncate(0);
         }
 
-        let excess = (count as f32 / MAX_BODIES as f32).at_least(loops as f32 / MAX_LOOPS as f32);
+        let excess = (count as f32 / MAX_MACHINE as f32).at_least(loops as f32 / MAX_LOOPS as f32);
         if excess > 1.0 {
             let heaviest =
                 search.found.iter().copied().fold(claim.body, |a, b| {
@@ -116,7 +124,7 @@ impl Survey<'_> {
             search.truncate(0);
             self.walk_machine(search, heaviest);
             let part = (count as f32 / (excess * excess * excess * excess)) as usize;
-            search.truncate(if part > MILD { part } else { 0 });
+            search.truncate(if part > MILD_BODIES { part } else { 0 });
             if search.found.is_empty() {
                 return;
             }
@@ -130,6 +138,7 @@ impl Survey<'_> {
             |&body: &u32| self.model.bodies.data[body].joints.iter().all(|&joint| self.graph.links().is_weld(joint));
         let (mut whole, welded) = (excess <= 1.0, loops > 0 && search.found.iter().all(is_welded));
         if !mild {
+            self.reach_over_servos(search);
             (0..search.found.len()).for_each(|i| search.mark(search.found[i], Marks::LOAD));
             whole &= self.follow_load(search).is_none_or(|path| path.whole);
             // What rides on it may be heavy for having joints to other bodies.
@@ -145,7 +154,7 @@ impl Survey<'_> {
         striker.into_iter().for_each(|other| _ = search.reach(other));
         search.topology = match loops {
             0 => Topology::Tree,
-            _ if !fixed && !welded && count >= BELT * loops => Topology::Belt,
+            _ if !fixed && !welded && count >= BELT_BODIES * loops => Topology::Belt,
             _ => Topology::Loops,
         };
         search.keep(whole);

@@ -16,7 +16,8 @@ use contact::ContactView;
 use search::{Marks, Search};
 
 use crate::base::saved::carry;
-use crate::graph::{AFTER_STRAIN, Cause, Claim, Edit, Graph, INDEX_BITS, PERIOD};
+use crate::base::thresholds::AFTER_STRAIN;
+use crate::graph::{Cause, Claim, Edit, Graph, INDEX_BITS, PERIOD};
 use crate::model::Model;
 use crate::model::body::{Accuracy, Bodies, State};
 use crate::solver::{Scrutiny, Solver, Strain, Strained};

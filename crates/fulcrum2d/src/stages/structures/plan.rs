@@ -5,14 +5,12 @@ use super::contact::substep_of;
 use super::search::{Part, Search};
 use crate::base::math::NONE;
 use crate::base::sort::indices_of;
+use crate::base::thresholds::PRESSED_ACCELERATION;
 use crate::base::wide::Real;
 use crate::graph::{Edit, Graph, JointPlace, Solved};
 use crate::model::Model;
 use crate::model::body::{Accuracy, State};
 use crate::solver::{Context, Solver};
-
-/// A contact from outside that gives a body of a structure this acceleration, in m/s², must be answered after every pass.
-const PRESSED: f32 = 5.0;
 
 /// Says how each body of a structure is solved, and hands back to the passes the bodies that are no longer in one. What
 /// those last bore may be far more than passes could keep in balance, and would fling them.
@@ -77,7 +75,7 @@ impl Survey<'_> {
                     if other != root && !contact.is_anchored() {
                         // It may have been inside one that has since come apart.
                         between.extend((other != NONE).then_some(contact.pair));
-                        plan.pressed |= force * model.inverse_mass(body) > PRESSED * model.settings.unit;
+                        plan.pressed |= force * model.inverse_mass(body) > PRESSED_ACCELERATION * model.settings.unit;
                         plan.jostled |= contact.velocity().dot(contact.normal()) * model.dt > model.settings.slop;
                     } else if contact.side == 1 {
                         let velocity = contact.velocity();
@@ -92,11 +90,12 @@ impl Survey<'_> {
                     let (other, is_linkage) =
                         (if first == body { second } else { first }, matches!(place, JointPlace::Linkage { .. }));
                     plan.supported |= root_of(other) != root || is_linkage;
+
                     plan.anchored |= !model.bodies.is_dynamic(other);
                     // The first of its dynamic bodies lists it.
                     let is_own = first == body || !model.bodies.is_dynamic(first);
                     if is_own
-                        && links.is_rigid(joint)
+                        && (links.is_rigid(joint) || self.is_firm_servo(joint))
                         && is_inside(other)
                         && (!is_linkage || model.geared_bodies(joint).all(is_inside))
                     {

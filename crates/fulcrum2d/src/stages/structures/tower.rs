@@ -5,32 +5,13 @@
 
 use super::{ContactView, Marks, Search, Survey};
 use crate::base::math::Aabb;
+use crate::base::thresholds::{
+    BUCKLING, CALM_SPEED, FOOTING_SHARE, LEVEL_COSINE, MAX_TOWER, SAG_BODIES, SAG_SHARE, SLENDER_CONTACTS,
+    TOWER_CREDIT, TOWER_HYSTERESIS, TOWER_STEPS,
+};
 use crate::base::wide::{Block, Real};
 use crate::graph::{Cause, Claim};
 use crate::model::body::Accuracy;
-
-/// A tower is taken from this much of `δ H / w²`, or if it has so many bodies, once a contact gives by this share of
-/// its body's thickness.
-const BUCKLING: f32 = 0.02;
-const TALL: usize = 5;
-const SAG: f32 = 0.015;
-/// It is kept down to this share of those, and for so many steps more, as when it is jolted.
-const KEPT: f32 = 0.4;
-const PATIENCE: u8 = 8;
-
-/// A tower's bodies bear on no more than so many others, in the mean. In a column it is 2, in a frame of posts and
-/// beams under 3, and in a pyramid 4. A walk gains *credit* for each contact fewer than that, and loses it for each more.
-const SLENDER: i32 = 3;
-/// A walk ends when it owes this much. One that ends so is kept as far as it had as much in hand.
-const MARGIN: i32 = 4;
-const MAX_BODIES: usize = 4096;
-
-/// A contact that is narrower than this share of its bodies' thickness is only a meeting of corners.
-const FOOTING: f32 = 0.5;
-/// The cosine of the steepest slope that counts as level.
-const LEVEL: f32 = 0.95;
-/// Bodies that move past each other faster than this, in m/s, are not standing.
-const CALM: f32 = 0.4;
 
 /// The contact of a walk that is nearest to buckling or sagging.
 #[derive(Clone, Copy, Default)]
@@ -48,9 +29,9 @@ impl Survey<'_> {
         let (manifold, gravity) = (&contact.block.manifold, self.model.settings.gravity);
         let [a, b] = manifold.points.get(contact.lane);
         let stands = manifold.paired[contact.lane] > 0.0
-            && a.distance(b) > FOOTING * self.model.bodies.least_thickness(contact.bodies)
-            && contact.normal().dot(gravity).abs() > LEVEL * gravity.length()
-            && contact.velocity().length() < CALM * self.model.settings.unit;
+            && a.distance(b) > FOOTING_SHARE * self.model.bodies.least_thickness(contact.bodies)
+            && contact.normal().dot(gravity).abs() > LEVEL_COSINE * gravity.length()
+            && contact.velocity().length() < CALM_SPEED * self.model.settings.unit;
         stands.then(|| a.distance(b))
     }
 
@@ -59,7 +40,7 @@ impl Survey<'_> {
         search.reach(from);
         let (mut next, mut credit, mut best, mut weakest) = (0, 0, (0, 0), Weakest::default());
         while let Some(&body) = search.found.get(next) {
-            if credit < -MARGIN || credit < best.0 - 3 * MARGIN || next == MAX_BODIES {
+            if credit < -TOWER_CREDIT || credit < best.0 - 3 * TOWER_CREDIT || next == MAX_TOWER {
                 break;
             }
             next += 1;
@@ -68,13 +49,13 @@ impl Survey<'_> {
             if self.model.is_lopsided([body, from]) && self.model.is_wall_to([body, from]) {
                 continue;
             }
-            credit += SLENDER;
+            credit += SLENDER_CONTACTS;
             let is_new = self.model.bodies.status[body].accuracy == Accuracy::Soft;
             let most = self.contacts_of(body).map(|contact| contact.force()).fold(0.0, f32::at_least);
             for contact in self.contacts_of(body) {
                 let Some(width) = self.footing_of(&contact) else {
                     // What leans on others is part of a heap.
-                    credit -= if is_new && contact.force() > 0.1 * most { SLENDER } else { 0 };
+                    credit -= if is_new && contact.force() > 0.1 * most { SLENDER_CONTACTS } else { 0 };
                     continue;
                 };
                 credit -= 1;
@@ -90,8 +71,8 @@ impl Survey<'_> {
             }
             best = best.max((credit, next));
         }
-        if next < search.found.len() || credit < -MARGIN {
-            search.truncate(if best.0 >= MARGIN { best.1 } else { 0 });
+        if next < search.found.len() || credit < -TOWER_CREDIT {
+            search.truncate(if best.0 >= TOWER_CREDIT { best.1 } else { 0 });
         }
         weakest
     }
@@ -104,20 +85,20 @@ impl Survey<'_> {
         if search.found.len() > 2 {
             let size = Aabb::around(search.found.iter().map(|&body| self.model.bodies.poses[body].position)).size();
             let height = size.dot(gravity.normalize_or_zero().abs());
-            let need = (weakest.bending * height / BUCKLING).at_least(if search.found.len() < TALL {
+            let need = (weakest.bending * height / BUCKLING).at_least(if search.found.len() < SAG_BODIES {
                 0.0
             } else {
-                weakest.sag / SAG
+                weakest.sag / SAG_SHARE
             });
             // A few bodies that happen to be stacked in a heap bear far more than their own weight.
             let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
-            let least = if self.model.bodies.status[from].accuracy == Accuracy::Soft { 1.0 } else { KEPT };
+            let least = if self.model.bodies.status[from].accuracy == Accuracy::Soft { 1.0 } else { TOWER_HYSTERESIS };
             let needed = need > least && weakest.force < 2.0 * mass * gravity.length();
             if needed || steps > 0 {
                 let base = if search.has(weakest.body, Marks::FOUND) { weakest.body } else { from };
-                let steps = if needed { PATIENCE } else { steps - 1 };
+                let steps = if needed { TOWER_STEPS } else { steps - 1 };
                 search.claims.push(Claim { steps, ..Claim::new(base, Cause::Tower) });
-                search.keep(search.found.len() < MAX_BODIES);
+                search.keep(search.found.len() < MAX_TOWER);
             }
         }
         search.truncate(0);

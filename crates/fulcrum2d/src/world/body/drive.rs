@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::BodyMut;
+use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector};
 use crate::model::body::{BodyType, Once, Steady};
 use crate::stages::drives::{drive, resume_steady};
@@ -23,7 +24,7 @@ impl BodyMut<'_> {
     ///
     /// Calls with the same point add up. Any steady motion pauses for that step.
     pub fn turn_about(&mut self, point: impl Into<Vec2>, angle: f32) -> Result<()> {
-        let (point, mut angle) = (bounded_vector("pivot", point.into())?, bounded("angle", angle)?);
+        let (point, mut angle) = (bounded_vector(Quantity::Pivot, point.into())?, bounded(Quantity::Angle, angle)?);
         self.require_drivable()?;
         let edit = &mut self.world.edit();
         let drive = drive(edit, self.index);
@@ -38,7 +39,10 @@ impl BodyMut<'_> {
 
     /// Keeps it turning about a world point at `rate` rad/s. A rate of zero stops it.
     pub fn spin_about(&mut self, point: impl Into<Vec2>, rate: f32) -> Result<()> {
-        let steady = Steady::Pivot { point: bounded_vector("pivot", point.into())?, rate: bounded("rate", rate)? };
+        let steady = Steady::Pivot {
+            point: bounded_vector(Quantity::Pivot, point.into())?,
+            rate: bounded(Quantity::Rate, rate)?,
+        };
         self.require_drivable()?;
         drive(&mut self.world.edit(), self.index).steady = steady;
         resume_steady(&mut self.world.edit(), self.index);
@@ -48,8 +52,10 @@ impl BodyMut<'_> {
     /// Brings its origin to a pose by the end of the next step, turning the shorter way round.
     /// Any steady motion pauses for that step.
     pub fn move_to(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<()> {
-        let once =
-            Once::Reach { position: bounded_vector("position", position.into())?, angle: bounded("angle", angle)? };
+        let once = Once::Reach {
+            position: bounded_vector(Quantity::Position, position.into())?,
+            angle: bounded(Quantity::Angle, angle)?,
+        };
         self.require_drivable()?;
         drive(&mut self.world.edit(), self.index).once = Some(once);
         Ok(())

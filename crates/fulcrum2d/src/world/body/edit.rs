@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Body, disable, enable, retype};
+use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, bounded_vector, non_negative};
 use crate::base::math::Pose;
 use crate::base::settings::checked_substeps;
@@ -36,7 +37,7 @@ impl BodyMut<'_> {
     /// Puts its origin somewhere else at once, keeping its velocity. It hits nothing on the way and
     /// carries nothing along; for that, see [`BodyMut::move_to`] and [`BodyMut::turn_about`].
     pub fn teleport(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<()> {
-        let frame = Pose::new(bounded_vector("position", position.into())?, bounded("angle", angle)?);
+        let frame = Pose::new(bounded_vector(Quantity::Position, position.into())?, bounded(Quantity::Angle, angle)?);
         let (edit, body) = (&mut self.world.edit(), self.index);
         edit.wake_around(body);
         edit.model.characters.lose_touch(body);
@@ -110,20 +111,20 @@ impl BodyMut<'_> {
 
     /// Sets the rate at which it loses velocity, in 1/s.
     pub fn set_linear_damping(&mut self, damping: f32) -> Result<()> {
-        self.world.model.bodies.inertias[self.index].linear_damping = non_negative("linear damping", damping)?;
+        self.world.model.bodies.inertias[self.index].linear_damping = non_negative(Quantity::LinearDamping, damping)?;
         Ok(())
     }
 
     /// Sets the rate at which it loses spin, in 1/s.
     pub fn set_angular_damping(&mut self, damping: f32) -> Result<()> {
-        self.world.model.bodies.inertias[self.index].angular_damping = non_negative("angular damping", damping)?;
+        self.world.model.bodies.inertias[self.index].angular_damping = non_negative(Quantity::AngularDamping, damping)?;
         Ok(())
     }
 
     /// Sets what gravity is multiplied by for it.
     pub fn set_gravity_scale(&mut self, scale: f32) -> Result<()> {
         let load = &mut self.world.model.bodies.loads[self.index];
-        *load = load.with_gravity_scale(bounded("gravity scale", scale)?);
+        *load = load.with_gravity_scale(bounded(Quantity::GravityScale, scale)?);
         self.wake();
         Ok(())
     }

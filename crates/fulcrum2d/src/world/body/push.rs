@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::BodyMut;
+use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, finite, finite_vector, non_negative, positive};
 use crate::base::math::{Aabb, angle_of};
 use crate::base::setters::setters;
@@ -54,16 +55,18 @@ impl BodyMut<'_> {
     /// without spin. Its center of mass stays where it is. The aim is straight, and ignores gravity.
     pub fn launch(&mut self, target: impl Into<Vec2>, speed: f32) -> Result<()> {
         let center = self.get().center_of_mass();
-        let heading =
-            crate::base::error::direction("the way to the target", bounded_vector("target", target.into())? - center)?;
-        let origin = bounded_vector("position", center - heading.rotate(self.get().local_center_of_mass()))?;
-        self.set_twist(Twist::new(heading * positive("speed", speed)?, 0.0))?;
+        let heading = crate::base::error::direction(
+            "the way to the target",
+            bounded_vector(Quantity::Target, target.into())? - center,
+        )?;
+        let origin = bounded_vector(Quantity::Position, center - heading.rotate(self.get().local_center_of_mass()))?;
+        self.set_twist(Twist::new(heading * positive(Quantity::Speed, speed)?, 0.0))?;
         self.teleport(origin, angle_of(heading))
     }
 
     /// A force or impulse at a world point, as seen from the center of mass.
     fn about_center(&self, what: &'static str, push: Vec2, point: Vec2) -> Result<Twist> {
-        let arm = bounded_vector("point", point)? - self.get().center_of_mass();
+        let arm = bounded_vector(Quantity::Point, point)? - self.get().center_of_mass();
         Ok(Twist::new(finite_vector(what, push)?, arm.perp_dot(push)))
     }
 
@@ -147,8 +150,8 @@ impl World {
     pub fn explode(&mut self, explosion: Explosion) -> Result<()> {
         let Explosion { center, radius, impulse, filter } = explosion;
         bounded_vector("center", center)?;
-        non_negative("radius", bounded("radius", radius)?)?;
-        finite("impulse", impulse)?;
+        non_negative(Quantity::Radius, bounded(Quantity::Radius, radius)?)?;
+        finite(Quantity::Impulse, impulse)?;
 
         let mut nearest: Vec<(u32, f32, u32, Vec2)> = Vec::new();
         each_near(self.view(), Aabb::new(center, center).grown(radius), filter, |collider| {

@@ -28,6 +28,62 @@ fn a_welded_hub_stays_at_rest() {
     }
 }
 
+/// A beam of welded blocks is held by its end, from the ground or from another such beam.
+#[test]
+fn a_servo_holds_a_welded_beam_as_it_would_one_body() {
+    let servos: [(JointKind, f32); 3] = [
+        (MotorJoint::new(1e5, 1e5).offset([0.0, 2.0]).into(), 2.0),
+        (Friction::new(1e5, 1e5).into(), 0.0),
+        (fulcrum2d::Weld::default().linear_spring(60.0, 1.0).into(), 0.0),
+    ];
+    for (count, substeps) in [2, 3, 5, 12, 30].into_iter().flat_map(|count| [1, 4, 7].map(|substeps| (count, substeps)))
+    {
+        for ((kind, height), chained) in servos.into_iter().flat_map(|servo| [(servo, false), (servo, true)]) {
+            let mut world = world_with(WorldDef::default().substeps(substeps).sleep(false));
+            let mut base = world.create_body(fixed([0.0, 0.0])).unwrap();
+            let mut hold = |base: BodyId, y: f32, kind: JointKind| {
+                let beam: Vec<_> =
+                    (0..count).map(|i| add(&mut world, dynamic([i as f32, y]), block(1.0, 1.0))).collect();
+                for pair in beam.windows(2) {
+                    world.create_joint(JointDef::new(pair[0], pair[1], fulcrum2d::Weld::default())).unwrap();
+                }
+                world.create_joint(JointDef::new(base, beam[0], kind)).unwrap();
+                [beam[0], beam[count - 1]]
+            };
+            if chained {
+                [base, _] = hold(base, -3.0, fulcrum2d::Weld::default().into());
+            }
+            let [_, tip] = hold(base, 0.0, kind);
+            run(&mut world, 240);
+            let (speed, sag) = (most_of(&mut world, 60, top_speed), height - position(&world, tip).y);
+            assert!(
+                speed < 0.02 && sag.abs() < 0.01 * count as f32,
+                "{count} blocks, {substeps}, {chained}, {kind:?}: {speed} {sag}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_servo_spends_no_more_than_its_force_on_a_welded_lump_in_any_direction() {
+    for turn in 0..12u8 {
+        let (mut world, heading) = (weightless(), Vec2::from_angle(0.55 * f32::from(turn)));
+        let floor = world.create_body(fixed([0.0, 0.0])).unwrap();
+        let row = [-1.0, 0.0, 1.0].map(|x| add(&mut world, dynamic([x, 0.0]).velocity(heading * 6.0), block(1.0, 1.0)));
+        for end in [row[0], row[2]] {
+            world.create_joint(JointDef::new(row[1], end, fulcrum2d::Weld::default())).unwrap();
+        }
+        world.create_joint(JointDef::new(floor, row[1], Friction::new(9.0, 9.0))).unwrap();
+        run(&mut world, 180);
+        // 9 N on 3 kg stop 6 m/s in 6 m.
+        assert!(
+            position(&world, row[1]).distance(heading * 6.0) < 0.1,
+            "{} toward {heading}",
+            position(&world, row[1])
+        );
+    }
+}
+
 #[test]
 fn welded_blocks_land_as_one_and_sleep() {
     for count in (2..=20).chain([33, 64, 100]) {

@@ -10,6 +10,7 @@ use reflect::{Point, Reflection};
 use super::{Approach, noted_speed, threshold};
 use crate::base::sort::{indices_of, key_of};
 use crate::base::team::lock;
+use crate::base::thresholds::{GROUP_BUDGET, LIVELY_RESTITUTION, LOADED_ACCELERATION, SMALL_GROUP, UPROAR_BOUNCES};
 use crate::base::twist::Twist;
 use crate::base::wide::{LANES, Real, TWIN_LANES, lanes_in};
 use crate::graph::{Batch, JointIndex, Links, Place, is_anchored, is_overflow};
@@ -18,21 +19,10 @@ use crate::solver::joints::strike_joint;
 use crate::solver::rows::ContactRows;
 use crate::solver::{Context, Seats, Strike};
 
-/// A group of up to this many contacts and joints is always resolved.
-const SMALL: usize = 6;
-/// The contacts and joints that an island's larger groups may come to, in a substep.
-const ISLAND_BUDGET: usize = 256;
-/// An island with more bounces than this in company, in one substep, is a pile in uproar, where nobody could
-/// tell one from another. Only joints get larger groups there.
-const UPROAR: usize = 24;
-/// With less restitution than this, a bounce gives back under 3% of its height, and in a pile gets only a small group.
-const LIVELY: f32 = 0.17;
 /// A solve has converged when no sweep changes a speed by more than this share of the bounce's.
 const TOLERANCE: f32 = 1e-5;
 /// The visits to rows that a group may take for each contact of its budget.
 const VISITS: usize = 40;
-/// A contact is *loaded* if it gives its bodies this acceleration, in m/s².
-const LOADED: f32 = 1.0;
 
 #[derive(Default)]
 pub(in crate::solver) struct Groups {
@@ -124,9 +114,9 @@ impl Groups {
             self.stamp = 0;
         }
         for island in seeds.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
-            let mut left = ISLAND_BUDGET;
+            let mut left = GROUP_BUDGET;
             for &seed in island {
-                self.resolve_around(&mut substep, indices_of(seed)[1], island.len() > UPROAR, &mut left);
+                self.resolve_around(&mut substep, indices_of(seed)[1], island.len() > UPROAR_BOUNCES, &mut left);
             }
         }
         seeds.clear();
@@ -135,8 +125,8 @@ impl Groups {
 
     fn resolve_around(&mut self, substep: &mut Substep<'_, '_>, pair: u32, uproar: bool, left: &mut usize) {
         let (context, [a, b]) = (substep.context, substep.links.pairs()[pair].bodies);
-        let crowded = substep.contacts_of(a) + substep.contacts_of(b) > SMALL - 2;
-        if crowded && *left <= SMALL {
+        let crowded = substep.contacts_of(a) + substep.contacts_of(b) > SMALL_GROUP - 2;
+        if crowded && *left <= SMALL_GROUP {
             return;
         }
         let jointed = substep.is_jointed(a) || substep.is_jointed(b);
@@ -146,9 +136,10 @@ impl Groups {
         let Some(place @ (set, index)) = substep.place_of(pair) else { return };
         let surface = &substep.batch.sets()[set].contacts.blocks[index / LANES].surface;
         let (restitution, threshold) = (surface.restitution[index], threshold(context, surface.event_speed[index]));
-        let matters = restitution >= LIVELY || substep.links.islands()[substep.links.nodes()[b].island].is_few();
+        let matters =
+            restitution >= LIVELY_RESTITUTION || substep.links.islands()[substep.links.nodes()[b].island].is_few();
         let granted = if jointed || !uproar && matters { *left } else { 0 };
-        if crowded && granted <= SMALL {
+        if crowded && granted <= SMALL_GROUP {
             return;
         }
         let [first, second] = substep.approaches(pair, place);
@@ -158,15 +149,15 @@ impl Groups {
         }
 
         // What a bounce returns, and so what an error in it costs, grows with the restitution.
-        let budget = (ISLAND_BUDGET as f32 * (0.04 + 0.96 * (restitution * restitution).capped(1.0))) as usize;
-        let (limit, speed) = (granted.max(SMALL), -first.speed.at_most(second.speed));
+        let budget = (GROUP_BUDGET as f32 * (0.04 + 0.96 * (restitution * restitution).capped(1.0))) as usize;
+        let (limit, speed) = (granted.max(SMALL_GROUP), -first.speed.at_most(second.speed));
         let whole = self.grow(substep, pair, [budget.min(limit), limit], 2.0 * speed * context.h);
         let size = self.contacts.len() + self.joints.len();
-        if size > 1 && (whole || limit > SMALL) {
-            *left = left.saturating_sub(if size > SMALL { size } else { 0 });
+        if size > 1 && (whole || limit > SMALL_GROUP) {
+            *left = left.saturating_sub(if size > SMALL_GROUP { size } else { 0 });
             // Few rows cost little, and may be a heavy body on a light one. Many need be right only to within the bounce.
-            let (tolerance, visits) = match size <= SMALL && !uproar || whole && jointed {
-                true => (TOLERANCE, VISITS * (ISLAND_BUDGET / 2 + 16 * self.joints.len())),
+            let (tolerance, visits) = match size <= SMALL_GROUP && !uproar || whole && jointed {
+                true => (TOLERANCE, VISITS * (GROUP_BUDGET / 2 + 16 * self.joints.len())),
                 false => (
                     30.0 * TOLERANCE / (restitution * restitution).floored(0.03),
                     VISITS * (budget + 4 * self.joints.len()),
@@ -269,7 +260,8 @@ impl Groups {
                 ),
                 bounce_speed: surface.bounce_speed[lane],
                 slop: surface.slop[lane],
-                holds: surface.restitution[lane] == 0.0 || load > LOADED * context.settings.unit * context.h,
+                holds: surface.restitution[lane] == 0.0
+                    || load > LOADED_ACCELERATION * context.settings.unit * context.h,
             };
             let anchor = is_anchored(set).then(|| context.tables.velocities.get(rows.seats[0][lane]));
             let points = &[point(0), point(1)][..rows.points_at(lane)];

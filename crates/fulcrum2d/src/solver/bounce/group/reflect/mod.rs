@@ -11,14 +11,12 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use crate::base::thresholds::{SIMULTANEOUS_GAP, SIMULTANEOUS_TIME};
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
-use crate::solver::bounce::{Approach, SIMULTANEOUS};
+use crate::solver::bounce::Approach;
 use crate::solver::rows::ContactRows;
 use crate::solver::{Context, JointRow, Response, Seats};
-
-/// Strikes that are more than this share of a substep apart are not at one instant, however near.
-const INSTANT: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Point {
@@ -233,9 +231,9 @@ impl Reflection {
                 let (strikes, row) = (-point.approach.speed > point.threshold, &mut self.rows[index]);
                 let (gap, speed) = (point.approach.gap_at(self.time, h), -point.approach.speed);
                 let near = if strikes {
-                    (SIMULTANEOUS * point.slop).at_most(INSTANT * h * speed)
+                    (SIMULTANEOUS_GAP * point.slop).at_most(SIMULTANEOUS_TIME * h * speed)
                 } else {
-                    SIMULTANEOUS * point.slop
+                    SIMULTANEOUS_GAP * point.slop
                 };
                 if gap < near && (strikes || point.holds) {
                     self.active.push(index);
