@@ -16,6 +16,7 @@ mod space;
 mod theme;
 mod tools;
 mod viewport;
+mod watch;
 mod window;
 
 pub use player::play;

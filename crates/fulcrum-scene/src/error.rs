@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use fulcrum2d::Quantity;
 use glam::Vec2;
 
 use crate::text::KeyPath;
@@ -82,13 +83,57 @@ impl std::error::Error for SceneError {}
 
 impl From<fulcrum2d::Error> for SceneError {
     fn from(error: fulcrum2d::Error) -> Self {
-        let mut converted = Self::new(&error);
-        // The engine mostly calls a value what the file does. Where it does not, the
-        // key is not found, and the error stays at the mapping around it.
-        if let fulcrum2d::Error::InvalidValue { what, .. } = error {
-            converted.path = KeyPath::default().key(&what.replace(' ', "_"));
+        match error {
+            fulcrum2d::Error::InvalidValue { quantity: Some(quantity), .. } => Self::new(error).under(key_of(quantity)),
+            _ => Self::new(error),
         }
-        converted
+    }
+}
+
+/// The file's key for one of the engine's settings.
+fn key_of(quantity: Quantity) -> &'static str {
+    match quantity {
+        Quantity::Anchor => "anchor",
+        Quantity::Angle => "angle",
+        Quantity::AngularDamping => "angular_damping",
+        Quantity::Axis => "axis",
+        Quantity::BreakForce => "break_force",
+        Quantity::BreakTorque => "break_torque",
+        Quantity::CenterOfMass => "center_of_mass",
+        Quantity::ConveyorSpeed => "conveyor_speed",
+        Quantity::Density => "density",
+        Quantity::Friction => "friction",
+        Quantity::Gravity => "gravity",
+        Quantity::GravityScale => "gravity_scale",
+        Quantity::HitSpeed => "hit_speed",
+        Quantity::Impulse => "impulse",
+        Quantity::Inertia => "inertia",
+        Quantity::Length => "length",
+        Quantity::LinearDamping => "linear_damping",
+        Quantity::Mass => "mass",
+        Quantity::Offset => "offset",
+        Quantity::Pivot => "pivot",
+        Quantity::Point => "point",
+        Quantity::Position => "position",
+        Quantity::PushForce => "push_force",
+        Quantity::Radius => "radius",
+        Quantity::Rate => "rate",
+        Quantity::Ratio => "ratio",
+        Quantity::ReferenceAngle => "reference_angle",
+        Quantity::ReleaseImpulse => "release_impulse",
+        Quantity::Response => "response",
+        Quantity::Restitution => "restitution",
+        Quantity::RestitutionThreshold => "restitution_threshold",
+        Quantity::RollingResistance => "rolling_resistance",
+        Quantity::SnapDistance => "snap_distance",
+        Quantity::Speed => "speed",
+        Quantity::Spin => "spin",
+        Quantity::StepHeight => "step_height",
+        Quantity::Substeps => "substeps",
+        Quantity::Tail => "tail",
+        Quantity::Target => "target",
+        Quantity::UnitsPerMeter => "units_per_meter",
+        Quantity::Velocity => "velocity",
     }
 }
 

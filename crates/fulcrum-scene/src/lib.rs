@@ -47,6 +47,8 @@ pub use entity::Entity;
 pub use error::SceneError;
 pub use example::Example;
 pub use extras::Component;
+#[doc(hidden)]
+pub use file::catalog;
 pub use file::{
     AngularMotor, Body, BoxGeometry, Camera, CapsuleGeometry, Character, CircleGeometry, Collider, Color,
     DistanceJoint, DragJoint, EntityDef, Explosion, Filter, FrictionJoint, GearJoint, Geometry, IntoValue, Joint,

@@ -13,7 +13,6 @@ mod recent;
 mod recovery;
 #[cfg(test)]
 mod tests;
-mod watch;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -24,6 +23,7 @@ use fulcrum_import::Options;
 use fulcrum_scene::{Diagnostic, Folder, SceneFile, write_atomically};
 
 use crate::console::Console;
+
 use autosave::Autosave;
 use chooser::{Chooser, Question};
 use dialog::{Dialog, Purpose};
@@ -32,7 +32,6 @@ pub use export::Subject;
 use place::{Obstacle, Opened, Place};
 pub use prompt::default_button;
 use recent::Recent;
-pub use watch::Watch;
 
 /// The scene that is being edited.
 pub trait Work {

@@ -9,7 +9,7 @@ use fulcrum_scene::{Diagnostic, EntityDef, Example, Folder, SceneFile, Script, S
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::watch::real;
+use crate::watch::real;
 
 const SUFFIX: &str = ".scene.yaml";
 

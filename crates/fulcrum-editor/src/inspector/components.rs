@@ -10,10 +10,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::form::{Form, page};
-use super::schema::{Field, Kind, TABLES, Table};
+use super::hints::{Hints, TABLES};
 use super::value::{Map, Value};
 use super::widgets::{Fold, fits_a_row, row, short, wide_button};
 use super::{Action, as_map};
+use fulcrum_scene::catalog::{Field, Kind, Table};
 
 /// An outline with more vertices than this is edited in the viewport alone.
 const MAX_LISTED_VERTICES: usize = 200;
@@ -29,7 +30,7 @@ pub fn show(form: &mut Form, ui: &mut Ui, entity: &mut EntityDef) {
         form.named("entity", |form| lines.into_iter().for_each(|field| form.field(ui, field, map)));
         ui.add_space(4.0);
         for &field in &components {
-            match field.key.as_str() {
+            match field.key {
                 "colliders" => cards(form, ui, field, &mut colliders, collider),
                 "joints" => cards(form, ui, field, &mut joints, |form, ui, table, joint| {
                     as_map(joint, |map| form.table(ui, table, map))
@@ -39,7 +40,7 @@ pub fn show(form: &mut Form, ui: &mut Ui, entity: &mut EntityDef) {
         }
         ui.add_space(4.0);
         if let Some((field, value)) = add_menu(form, ui, &components, map) {
-            match field.key.as_str() {
+            match field.key {
                 "colliders" => colliders.extend(value.to()),
                 "joints" => joints.extend(value.to()),
                 key => drop(map.insert(key.into(), value)),
@@ -53,10 +54,10 @@ pub fn show(form: &mut Form, ui: &mut Ui, entity: &mut EntityDef) {
 }
 
 fn card(form: &mut Form, ui: &mut Ui, field: &Field, map: &mut Map) {
-    let Some(shown) = map.get(&field.key).or(field.default.as_ref()).cloned() else { return };
-    form.within(ui, &field.key, &field.key, |form, ui| {
+    let Some(shown) = map.get(field.key).cloned().or_else(|| field.default_value()) else { return };
+    form.within(ui, field.key, field.key, |form, ui| {
         let mut value = shown.clone();
-        let (name, tip) = (&form.name(), &field.description);
+        let (name, tip) = (&form.name(), field.description);
         let starts_open = !field.is("properties") || shown.entries().next().is_some();
         let fold = Fold { title: name, name, tip, starts_open, is_removable: field.may_be_null, is_card: true };
         let is_removed = fold.show(ui, |ui| {
@@ -72,10 +73,10 @@ fn card(form: &mut Form, ui: &mut Ui, field: &Field, map: &mut Map) {
         });
         if is_removed {
             form.changed("Remove");
-            map.shift_remove(&field.key);
+            map.shift_remove(field.key);
         } else if value != shown {
             form.changed("Set");
-            map.insert(field.key.clone(), value);
+            map.insert(field.key.into(), value);
         }
     });
 }
@@ -125,7 +126,7 @@ fn cards<T: Item>(
     body: impl Fn(&mut Form, &mut Ui, &Table, &mut T),
 ) {
     let Some(table) = item_table(field) else { return };
-    form.within(ui, &field.key, "", |form, ui| {
+    form.within(ui, field.key, "", |form, ui| {
         let (count, mut removed) = (items.len(), None);
         for index in page(ui, &field.label(), count) {
             let item = &mut items[index];
@@ -133,7 +134,7 @@ fn cards<T: Item>(
             form.within(ui, &index.to_string(), &format!("{} {}", T::NOUN, index + 1), |form, ui| {
                 let number = if count > 1 { format!(" {}", index + 1) } else { String::new() };
                 let (title, name) = (&format!("{} {}{number}", variant.label(), T::NOUN), &form.name());
-                let tip = &variant.description;
+                let tip = variant.description;
                 let fold = Fold { title, name, tip, starts_open: count <= 3, is_removable: true, is_card: true };
                 if fold.show(ui, |ui| body(form, ui, table, item)) {
                     form.changed("Remove");
@@ -201,14 +202,12 @@ fn add_menu<'a>(form: &mut Form, ui: &mut Ui, components: &[&'a Field], map: &Ma
     let (meter, mut chosen) = (form.meter(), None);
     let button = Button::new((Atom::grow(), "Add component", Atom::grow())).min_size(vec2(ui.available_width(), 26.0));
     MenuButton::from_button(button).ui(ui, |ui| {
-        for &field in components.iter().filter(|field| !map.contains_key(&field.key)) {
+        for &field in components.iter().filter(|field| !map.contains_key(field.key)) {
             let mut offer = |ui: &mut Ui, label: String, source: &Field, is_variant: bool| {
                 if ui.button(&label).on_hover_text(source.description.replace('`', "")).clicked() {
                     let value = source.first_value(meter);
-                    chosen = Some((
-                        field,
-                        if is_variant { Value::Map([(source.key.clone(), value)].into()) } else { value },
-                    ));
+                    chosen =
+                        Some((field, if is_variant { Value::Map([(source.key.into(), value)].into()) } else { value }));
                     form.edit.change = Some(format!("Add {}", label.to_lowercase()));
                 }
             };

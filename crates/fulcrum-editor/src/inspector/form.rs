@@ -2,13 +2,13 @@
 
 use egui::{RichText, TextEdit, Ui};
 
-use super::hints::capitalized;
-use super::schema::{Field, Kind, Table};
+use super::hints::{Hints, capitalized};
 use super::value::{Map, Value};
 use super::widgets::{self, Fold, Look, fits_a_row, row, wide_button};
 use super::{Action, Edit, Facts, Problem};
 use crate::icons::Icon;
 use crate::theme;
+use fulcrum_scene::catalog::{Field, Kind, Table};
 
 /// How many items of a list are shown at a time.
 const PAGE: usize = 24;
@@ -83,11 +83,9 @@ impl<'a> Form<'a> {
     pub fn table(&mut self, ui: &mut Ui, table: &Table, map: &mut Map) {
         let mut minor: Vec<&Field> = table.fields.iter().filter(|field| !field.is_prominent()).collect();
         // A variant's keys are shown among those of the table that it is in.
-        let variant = table.variants.iter().find(|variant| map.contains_key(&variant.key));
-        let inner =
-            variant.and_then(
-                |variant| if let Kind::Table(inner) = &variant.kind { Some((&variant.key, inner)) } else { None },
-            );
+        let variant = table.variants.iter().find(|variant| map.contains_key(variant.key));
+        let inner = variant
+            .and_then(|variant| if let Kind::Table(inner) = &variant.kind { Some((variant.key, inner)) } else { None });
         let inner_fields = |prominent| {
             inner
                 .iter()
@@ -107,8 +105,8 @@ impl<'a> Form<'a> {
         show_inner(self, ui, map, true);
         table.fields.iter().filter(|field| field.is_prominent()).for_each(|field| self.field(ui, field, map));
 
-        let is_set = |field: &&Field| inner.and_then(|(key, _)| map.get(key)?.get(&field.key)).is_some();
-        let set = minor.iter().filter(|field| map.contains_key(&field.key)).count()
+        let is_set = |field: &&Field| inner.and_then(|(key, _)| map.get(key)?.get(field.key)).is_some();
+        let set = minor.iter().filter(|field| map.contains_key(field.key)).count()
             + inner_fields(false).filter(is_set).count();
         if !minor.is_empty() || inner_fields(false).next().is_some() {
             let title = if set == 0 { "More".into() } else { format!("More ({set} set)") };
@@ -127,8 +125,8 @@ impl<'a> Form<'a> {
         if self.hides_vertices && field.is_any("points holes parts") {
             return;
         }
-        self.within(ui, &field.key, &field.key, |form, ui| {
-            let given = map.get(&field.key).cloned();
+        self.within(ui, field.key, field.key, |form, ui| {
+            let given = map.get(field.key).cloned();
             let shown = given.clone().or_else(|| field.unset_value(form.meter())).filter(|value| *value != Value::Null);
             let mut value = shown.clone();
             let mut is_reset = false;
@@ -139,12 +137,12 @@ impl<'a> Form<'a> {
             }
             if is_reset {
                 form.changed("Reset");
-                map.shift_remove(&field.key);
+                map.shift_remove(field.key);
             } else if value != shown {
                 form.changed(if value.is_some() { "Set" } else { "Remove" });
                 match value.or(field.default.as_ref().map(|_| Value::Null)) {
-                    Some(value) => map.insert(field.key.clone(), value),
-                    None => map.shift_remove(&field.key),
+                    Some(value) => map.insert(field.key.into(), value),
+                    None => map.shift_remove(field.key),
                 };
             }
         });
@@ -155,7 +153,7 @@ impl<'a> Form<'a> {
         let name = self.name();
         let reset = format!("Reset {}", name.to_lowercase());
         let can_reset = is_given && !field.is_required && !field.is("script.file");
-        row(ui, &field.label(), &field.description, can_reset.then_some((Icon::Reset, &reset)), |ui| {
+        row(ui, &field.label(), field.description, can_reset.then_some((Icon::Reset, &reset)), |ui| {
             if field.is("to") {
                 return self.other_entity(ui, value);
             }
@@ -176,9 +174,7 @@ impl<'a> Form<'a> {
                 }
                 (kind, Some(value)) => self.inline(ui, field, kind, value),
                 (_, None) => {
-                    let is_automatic =
-                        ["default", "Replaces", "color"].iter().any(|word| field.description.contains(word));
-                    let text = if is_automatic || field.table == "character" { "Automatic" } else { "None" };
+                    let text = if field.is_automatic { "Automatic" } else { "None" };
                     if wide_button(ui, text, &name).on_hover_text("Click to give a value").clicked() {
                         *value = Some(self.computed(field).unwrap_or_else(|| field.first_value(self.meter())));
                     }
@@ -190,7 +186,7 @@ impl<'a> Form<'a> {
     /// What the key would replace, so that giving it changes nothing at first.
     fn computed(&self, field: &Field) -> Option<Value> {
         let mass = self.facts.mass.filter(|mass| mass.mass > 0.0 && field.table == "body")?;
-        match field.key.as_str() {
+        match field.key {
             "mass" => Some(Value::of(&mass.mass)),
             "inertia" => Some(Value::of(&mass.inertia)),
             "center_of_mass" => Some(Value::of(&mass.center.to_array())),
@@ -199,12 +195,12 @@ impl<'a> Form<'a> {
     }
 
     pub fn inline(&mut self, ui: &mut Ui, field: &Field, kind: &Kind, value: &mut Value) {
-        let (unit, meter) = (field.unit(), self.meter());
+        let (unit, meter) = (field.display(), self.meter());
         let look = Look {
             name: &self.name(),
             symbol: unit.symbols[usize::from(meter != 1.0)],
             speed: if unit.scales { unit.speed * meter } else { unit.speed },
-            halves: match field.key.as_str() {
+            halves: match field.key {
                 "limits" => ["least", "greatest"],
                 "joints" => ["1", "2"],
                 _ => ["x", "y"],
@@ -230,7 +226,7 @@ impl<'a> Form<'a> {
         let name = self.name();
         match slot {
             None => {
-                row(ui, &field.label(), &field.description, None, |ui| {
+                row(ui, &field.label(), field.description, None, |ui| {
                     if wide_button(ui, "Add", &format!("Add {}", name.to_lowercase())).clicked() {
                         *slot = Some(field.first_value(self.meter()));
                     }
@@ -245,7 +241,7 @@ impl<'a> Form<'a> {
                 let count =
                     value.items().len().max(if let Kind::Free = field.kind { value.entries().count() } else { 0 });
                 let title = if count > 0 { format!("{} ({count})", field.label()) } else { field.label() };
-                let (tip, is_removable) = (&field.description, field.may_be_null);
+                let (tip, is_removable) = (field.description, field.may_be_null);
                 let starts_open = is_removable || matches!(field.kind, Kind::Tuple(..));
                 let fold = Fold { title: &title, name: &name, tip, starts_open, is_removable, is_card: false };
                 if fold.show(ui, |ui| self.contents(ui, field, &field.kind, value)) {

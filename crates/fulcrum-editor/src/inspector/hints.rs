@@ -1,14 +1,26 @@
-//! What the schema does not say about a key: its unit, a good first value, and how prominent it is.
+//! What the scene file's catalog does not say about a key: how it is shown, a good first value, and how prominent it is.
 //!
 //! A pattern here is a key, or `table.key` for that key of one table only. A key that is in none
 //! of these lists still gets a working widget.
 
-use super::schema::{Field, Kind};
+use std::sync::LazyLock;
+
+use fulcrum_scene::JointKind;
+use fulcrum_scene::catalog::{Field, Kind, Table, Unit};
+
 use super::value::Value;
+
+pub struct Tables {
+    pub entity: Table,
+    pub world: Table,
+}
+
+/// What forms are made from. So a key that is added to the file appears in the inspector by itself.
+pub static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables { entity: Table::entity(), world: Table::world() });
 
 /// How a number is shown and dragged.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Unit {
+pub struct Display {
     /// In a scene that is in meters, and in any other.
     pub symbols: [&'static str; 2],
     /// The change for each point dragged, in a scene that is in meters.
@@ -17,43 +29,15 @@ pub struct Unit {
     pub scales: bool,
 }
 
-const fn plain(symbol: &'static str, speed: f64) -> Unit {
-    Unit { symbols: [symbol, symbol], speed, scales: false }
+const fn plain(symbol: &'static str, speed: f64) -> Display {
+    Display { symbols: [symbol, symbol], speed, scales: false }
 }
 
-const fn scaled(symbols: [&'static str; 2], speed: f64) -> Unit {
-    Unit { symbols, speed, scales: true }
+const fn scaled(symbols: [&'static str; 2], speed: f64) -> Display {
+    Display { symbols, speed, scales: true }
 }
 
-pub const NO_UNIT: Unit = plain("", 0.01);
-const LENGTH: Unit = scaled(["m", "u"], 0.02);
-const SPEED: Unit = scaled(["m/s", "u/s"], 0.05);
-
-/// The words by which descriptions give a unit. Of those that start alike, the longer comes first.
-const PHRASES: [(&str, Unit); 17] = [
-    ("kg·units²/s²", scaled(["N·m", "kg·u²/s²"], 1.0)),
-    ("kg·units/s²", scaled(["N", "kg·u/s²"], 1.0)),
-    ("kg·units/s", scaled(["N·s", "kg·u/s"], 0.1)),
-    ("kg·units²", scaled(["kg·m²", "kg·u²"], 0.02)),
-    ("kg/unit²", Unit { symbols: ["kg/m²", "kg/u²"], speed: 0.02, scales: false }),
-    ("units/s²", scaled(["m/s²", "u/s²"], 0.05)),
-    ("units/s", SPEED),
-    ("units a second", SPEED),
-    ("in units", LENGTH),
-    ("degrees/s", plain("°/s", 1.0)),
-    ("degrees a second", plain("°/s", 1.0)),
-    ("degrees", plain("°", 0.5)),
-    ("in 1/s", plain("/s", 0.02)),
-    ("in hz", plain("Hz", 0.05)),
-    ("steps a second", plain("Hz", 0.5)),
-    ("in kg", plain("kg", 0.05)),
-    ("seconds", plain("s", 0.02)),
-];
-
-/// Lengths whose descriptions do not say so.
-const LENGTHS: &str = "position offset size radius length rounding points holes simplify to_anchor anchor \
-    center_of_mass point local_point tail target ground to_ground height";
-const NOT_LENGTHS: &str = "sprite.anchor";
+pub const NO_UNIT: Display = plain("", 0.01);
 
 /// In a table that has any of these, the other keys are under "More".
 const PROMINENT: &str = "body.type body.fixed_rotation body.velocity body.spin \
@@ -110,75 +94,95 @@ const FIRST_VALUES: [(&str, &str); 32] = [
     ("skin", "0.01"),
 ];
 
-impl Field {
-    pub fn is(&self, pattern: &str) -> bool {
-        pattern.split_once('.').map_or(pattern == self.key, |(table, key)| table == self.table && key == self.key)
+/// What the inspector knows of a key.
+pub trait Hints {
+    fn field(&self) -> &Field;
+
+    fn is(&self, pattern: &str) -> bool {
+        pattern
+            .split_once('.')
+            .map_or(pattern == self.field().key, |(table, key)| table == self.field().table && key == self.field().key)
     }
 
-    pub fn is_any(&self, patterns: &str) -> bool {
+    fn is_any(&self, patterns: &str) -> bool {
         patterns.split_whitespace().any(|pattern| self.is(pattern))
     }
 
     /// The key as words, with a capital.
-    pub fn label(&self) -> String {
-        capitalized(&self.key)
+    fn label(&self) -> String {
+        capitalized(self.field().key)
     }
 
-    pub fn unit(&self) -> Unit {
-        let first_sentence = self.description.split(". ").next().unwrap_or("").to_lowercase();
-        match PHRASES.iter().find(|(phrase, _)| first_sentence.contains(phrase)) {
-            Some(&(_, unit)) => unit,
-            None if self.is_any(LENGTHS) && !self.is_any(NOT_LENGTHS) => LENGTH,
-            None => NO_UNIT,
+    fn display(&self) -> Display {
+        match self.field().unit {
+            Unit::Plain => NO_UNIT,
+            Unit::Length => scaled(["m", "u"], 0.02),
+            Unit::Speed => scaled(["m/s", "u/s"], 0.05),
+            Unit::Acceleration => scaled(["m/s²", "u/s²"], 0.05),
+            Unit::Force => scaled(["N", "kg·u/s²"], 1.0),
+            Unit::Torque => scaled(["N·m", "kg·u²/s²"], 1.0),
+            Unit::Impulse => scaled(["N·s", "kg·u/s"], 0.1),
+            Unit::Mass => plain("kg", 0.05),
+            Unit::Inertia => scaled(["kg·m²", "kg·u²"], 0.02),
+            Unit::Density => Display { symbols: ["kg/m²", "kg/u²"], speed: 0.02, scales: false },
+            Unit::Angle => plain("°", 0.5),
+            Unit::Spin => plain("°/s", 1.0),
+            Unit::Time => plain("s", 0.02),
+            Unit::Rate => plain("/s", 0.02),
+            Unit::Frequency => plain("Hz", if self.is("world.rate") { 0.5 } else { 0.05 }),
         }
     }
 
-    pub fn is_prominent(&self) -> bool {
-        let prefix = |pattern: &str| pattern.split_once('.').is_some_and(|(table, _)| table == self.table);
+    fn is_prominent(&self) -> bool {
+        let prefix = |pattern: &str| pattern.split_once('.').is_some_and(|(table, _)| table == self.field().table);
         match PROMINENT.split_whitespace().any(prefix) {
             true => self.is_any(PROMINENT),
-            false => !(self.is_of_joint && self.is_any(MINOR_IN_JOINTS)),
+            false => !(self.is_any(MINOR_IN_JOINTS) && JointKind::all().any(|kind| kind.key() == self.field().table)),
         }
+    }
+
+    fn default_value(&self) -> Option<Value> {
+        serde_json::from_str(self.field().default.as_ref()?).ok()
     }
 
     /// What to show while the key is left out. `meter` is the scene's units per meter.
-    pub fn unset_value(&self, meter: f64) -> Option<Value> {
-        self.default.clone().or_else(|| self.look_up(&IMPLIED, meter))
+    fn unset_value(&self, meter: f64) -> Option<Value> {
+        self.default_value().or_else(|| self.look_up(&IMPLIED, meter))
     }
 
     /// A valid value to start from.
-    pub fn first_value(&self, meter: f64) -> Value {
-        let listed = self.look_up(&FIRST_VALUES, meter).filter(|value| self.kind.accepts(value));
+    fn first_value(&self, meter: f64) -> Value {
+        let listed = self.look_up(&FIRST_VALUES, meter).filter(|value| accepts(&self.field().kind, value));
         self.unset_value(meter)
             .filter(|value| *value != Value::Null)
-            .unwrap_or_else(|| self.start(&self.kind, listed, meter))
+            .unwrap_or_else(|| self.start(&self.field().kind, listed, meter))
     }
 
     /// A new item for this key's list, whose items are of `kind`.
-    pub fn first_item(&self, kind: &Kind, meter: f64) -> Value {
-        self.start(kind, self.look_up(&FIRST_VALUES, meter).filter(|value| kind.accepts(value)), meter)
+    fn first_item(&self, kind: &Kind, meter: f64) -> Value {
+        self.start(kind, self.look_up(&FIRST_VALUES, meter).filter(|value| accepts(kind, value)), meter)
     }
 
     fn start(&self, kind: &Kind, listed: Option<Value>, meter: f64) -> Value {
         match (kind, listed) {
             // A null in a listed table stands for that key's own first value.
             (Kind::Table(table), listed) => {
-                let value = |field: &Field| match listed.as_ref().and_then(|listed| listed.get(&field.key)) {
+                let value = |field: &Field| match listed.as_ref().and_then(|listed| listed.get(field.key)) {
                     Some(Value::Null) => Some(field.start(&field.kind, field.look_up(&FIRST_VALUES, meter), meter)),
                     Some(value) => Some(value.clone()),
                     None => field.is_required.then(|| field.first_value(meter)),
                 };
                 let fields = table.variants.iter().chain(&table.fields);
-                Value::Map(fields.filter_map(|field| Some((field.key.clone(), value(field)?))).collect())
+                Value::Map(fields.filter_map(|field| Some((field.key.into(), value(field)?))).collect())
             }
             (_, Some(listed)) => listed,
-            (Kind::Number, None) => Value::Number(if self.unit().scales { meter } else { 1.0 }),
+            (Kind::Number, None) => Value::Number(if self.display().scales { meter } else { 1.0 }),
             (Kind::Integer(range), None) => Value::Integer(1.clamp(*range.start(), *range.end())),
             (Kind::Tuple(item, count), None) if matches!(**item, Kind::Number) => {
                 Value::List(vec![Value::Number(0.0); *count])
             }
             (Kind::Tuple(item, count), None) => Value::List(vec![self.start(item, None, meter); *count]),
-            (Kind::Word(words), None) => Value::Text(words[0].clone()),
+            (Kind::Word(words), None) => Value::Text(words[0].into()),
             (Kind::Text | Kind::Color, None) => Value::Text(String::new()),
             (Kind::Flag, None) => Value::Flag(true),
             (Kind::List(_) | Kind::Words(_), None) => Value::List(Vec::new()),
@@ -189,10 +193,25 @@ impl Field {
     fn look_up(&self, table: &[(&str, &str)], meter: f64) -> Option<Value> {
         let (_, json) = table.iter().find(|(pattern, _)| self.is(pattern))?;
         let mut value: Value = serde_json::from_str(json).ok()?;
-        if self.unit().scales {
+        if self.display().scales {
             value.scale(meter);
         }
         Some(value)
+    }
+}
+
+impl Hints for Field {
+    fn field(&self) -> &Field {
+        self
+    }
+}
+
+/// Whether a value has the right nesting of lists.
+fn accepts(kind: &Kind, value: &Value) -> bool {
+    match (kind, value) {
+        (Kind::Tuple(item, _) | Kind::List(item), Value::List(items)) => items.iter().all(|one| accepts(item, one)),
+        (Kind::Tuple(..) | Kind::List(_), _) | (_, Value::List(_)) => false,
+        _ => true,
     }
 }
 

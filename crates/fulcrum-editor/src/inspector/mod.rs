@@ -8,7 +8,7 @@ mod form;
 mod hints;
 mod panel;
 mod properties;
-mod schema;
+
 #[cfg(test)]
 mod tests;
 mod value;
@@ -21,8 +21,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use form::Form;
+use hints::TABLES;
 pub use panel::{Changed, Inspector, trace};
-use schema::TABLES;
 use value::{Map, Value};
 use widgets::Fold;
 

@@ -4,10 +4,10 @@ use egui::{Button, TextEdit, Ui};
 
 use super::form::{Form, page};
 use super::hints::NO_UNIT;
-use super::schema::Kind;
 use super::value::{Map, Value};
 use super::widgets::{self, Fold, Look, row};
 use crate::icons::Icon;
+use fulcrum_scene::catalog::Kind;
 
 impl Form<'_> {
     pub fn properties(&mut self, ui: &mut Ui, map: &mut Map) {

@@ -2,8 +2,9 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use fulcrum_scene::{BodyType, Geometry, JointKind, SceneFile, Source};
 
-use super::schema::{Kind, Table};
+use super::hints::Hints;
 use super::*;
+use fulcrum_scene::catalog::{Kind, Table};
 
 #[derive(Default)]
 struct State {
@@ -156,10 +157,12 @@ fn each_key_set(table: &Table, base: &Value, meter: f64) -> Vec<Value> {
         }
         for choice in choices {
             let Value::Map(mut map) = base.clone() else { panic!("{} is in no table", field.key) };
-            if let Some(variant) = table.variants.first().filter(|_| table.field(&field.key).is_some()) {
-                map.insert(variant.key.clone(), variant.first_value(meter));
+            if let Some(variant) =
+                table.variants.first().filter(|_| table.fields.iter().any(|own| own.key == field.key))
+            {
+                map.insert(variant.key.into(), variant.first_value(meter));
             }
-            map.insert(field.key.clone(), choice);
+            map.insert(field.key.into(), choice);
             values.push(Value::Map(map));
         }
     }

@@ -7,10 +7,10 @@ use egui::{Sense, TextEdit, Ui, UiBuilder, vec2};
 use fulcrum_scene::Color;
 
 use super::hints::capitalized;
-use super::schema::Kind;
 use super::value::Value;
 use crate::icons::Icon;
 use crate::theme;
+use fulcrum_scene::catalog::Kind;
 
 /// The room at the end of each row, for a button that resets or removes.
 const TAIL: f32 = 22.0;
@@ -173,8 +173,8 @@ fn sized(ui: &mut Ui, width: f32, kind: &Kind, value: &mut Value, look: Look) ->
             response
         }
         (Kind::Word(words), Value::Text(chosen)) => menu(ui, width, &capitalized(chosen), |ui| {
-            for word in words {
-                ui.selectable_value(chosen, word.clone(), capitalized(word));
+            for &word in *words {
+                ui.selectable_value(chosen, word.into(), capitalized(word));
             }
         }),
         (Kind::Words(words), Value::List(chosen)) => any_of(ui, width, words, chosen),
@@ -241,17 +241,17 @@ pub fn menu(ui: &mut Ui, width: f32, text: &str, items: impl FnOnce(&mut Ui)) ->
     ComboBox::from_id_salt(ui.next_auto_id()).width(width).truncate().selected_text(text).show_ui(ui, items).response
 }
 
-fn any_of(ui: &mut Ui, width: f32, words: &[String], chosen: &mut Vec<Value>) -> Response {
+fn any_of(ui: &mut Ui, width: f32, words: &[&str], chosen: &mut Vec<Value>) -> Response {
     let summary = chosen.iter().filter_map(Value::text).collect::<Vec<_>>().join(", ");
     menu(ui, width, &capitalized(if summary.is_empty() { "none" } else { &summary }), |ui| {
         // "All" is only a short way to write the others.
-        let words = words.iter().filter(|word| *word != "all");
+        let words = words.iter().copied().filter(|&word| word != "all");
         let is_on = |word: &str| chosen.iter().any(|given| [Some(word), Some("all")].contains(&given.text()));
-        let mut states: Vec<(&String, bool)> = words.map(|word| (word, is_on(word))).collect();
+        let mut states: Vec<(&str, bool)> = words.map(|word| (word, is_on(word))).collect();
         let toggled =
             states.iter_mut().fold(false, |any, (word, on)| any | ui.checkbox(on, capitalized(word)).changed());
         if toggled {
-            *chosen = states.into_iter().filter(|&(_, on)| on).map(|(word, _)| Value::Text(word.clone())).collect();
+            *chosen = states.into_iter().filter(|&(_, on)| on).map(|(word, _)| Value::Text(word.into())).collect();
         }
     })
 }

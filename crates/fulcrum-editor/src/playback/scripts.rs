@@ -7,7 +7,7 @@ use egui::Context;
 use fulcrum_scene::{Folder, Scene, Script, ScriptMessage};
 
 use crate::console::{Console, Level};
-use crate::files::Watch;
+use crate::watch::Watch;
 
 #[derive(Default)]
 pub struct Scripts {

@@ -10,17 +10,17 @@ keys! {
         /// What moves it. The file's key is `type`.
         body_type("type"): BodyType as BodyKind = BodyType::Static,
         /// Starting velocity, in units/s.
-        velocity: [f32; 2] = [0.0; 2],
+        velocity: [f32; 2] [Speed in World] = [0.0; 2],
         /// Starting angular velocity, in degrees/s.
-        spin: f32 = 0.0,
+        spin: f32 [Spin] = 0.0,
         /// Keeps it from turning.
         fixed_rotation: bool = false,
         /// How fast its velocity decays, in 1/s.
-        linear_damping: f32 = 0.0,
+        linear_damping: f32 [Rate] = 0.0,
         /// How fast its spin decays, in 1/s.
-        angular_damping: f32 = 0.0,
+        angular_damping: f32 [Rate] = 0.0,
         /// Multiplies the world's gravity.
-        gravity_scale: f32 = 1.0,
+        gravity_scale: f32 [Plain] = 1.0,
         /// Whether it starts awake.
         awake: bool = true,
         /// Whether it may fall asleep.
@@ -28,11 +28,11 @@ keys! {
         /// A disabled body does not move or collide.
         enabled: bool = true,
         /// Replaces the colliders' mass, in kg. Their inertia is scaled to match.
-        mass: Option<f32> = None,
+        mass: Option<f32> [Mass] = None => auto,
         /// Replaces the colliders' center of mass, in the entity's frame.
-        center_of_mass: Option<[f32; 2]> = None,
+        center_of_mass: Option<[f32; 2]> [Length in Entity] = None => auto,
         /// Replaces the colliders' inertia about the center of mass, in kg·units².
-        inertia: Option<f32> = None,
+        inertia: Option<f32> [Inertia] = None => auto,
         /// Whether its collisions are found along its whole path.
         continuous: bool = true,
         /// The least number of solver substeps for it and all that it touches.
@@ -67,42 +67,42 @@ keys! {
     /// A steady turn about a fixed point, which by default is the entity's origin.
     pub struct Pivot {
         /// The point, in the world.
-        point: Option<[f32; 2]> = None,
+        point: Option<[f32; 2]> [Length in World] = None,
         /// The point, in the entity's frame.
-        local_point: Option<[f32; 2]> = None,
+        local_point: Option<[f32; 2]> [Length in Entity] = None,
         /// Degrees a second, counter-clockwise.
-        rate: f32,
+        rate: f32 [Spin],
     }
 
     /// Drag on a body's tail, like that of an arrow's feathers.
     pub struct TailDrag {
         /// The tail, in the entity's frame.
-        tail: [f32; 2],
+        tail: [f32; 2] [Length in Entity],
         /// The strength of the drag, per meter.
-        coefficient: f32,
+        coefficient: f32 [Plain],
     }
 
     /// A start with the body's x axis and its velocity toward a point.
     pub struct Launch {
         /// The point, in the world.
-        target: [f32; 2],
+        target: [f32; 2] [Length in World],
         /// In units/s.
-        speed: f32,
+        speed: f32 [Speed],
     }
 
     /// Makes a kinematic body walk: it slides along what it meets, climbs steps and rides platforms.
     /// Its shape and mass are those of its colliders, and it falls as the body's `gravity_scale` says.
     pub struct Character {
         /// The steepest slope that it stands on, in degrees from 0 to below 90.
-        max_slope: f32 = 45.0,
+        max_slope: f32 [Angle] = 45.0,
         /// The tallest step that it walks up, in units. The default is 0.3 m.
-        step_height: Option<f32> = None,
+        step_height: Option<f32> [Length] = None => auto,
         /// How far it reaches down to stay on the ground, in units. The default is `step_height`.
-        snap_distance: Option<f32> = None,
+        snap_distance: Option<f32> [Length] = None => auto,
         /// The most force with which it pushes dynamic bodies, in kg·units/s². The default is 30 m/s²
         /// times its mass.
-        push_force: Option<f32> = None,
+        push_force: Option<f32> [Force] = None => auto,
         /// Which way is up for it. The default is against gravity.
-        up: Option<[f32; 2]> = None,
+        up: Option<[f32; 2]> [Plain in World] = None => auto,
     }
 }

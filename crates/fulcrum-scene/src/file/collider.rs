@@ -6,7 +6,9 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Properties;
-use super::keys::{Keys, Table, WriteKeys, find_word, keys, words};
+use super::catalog::{self, Field, Kind};
+use super::keys::{Keys, Listed, Table, WriteKeys, find_word, keys, words};
+use super::types::key_type;
 
 keys! {
     /// A shape with a material. In a file, the shape's key sits among the others.
@@ -14,22 +16,22 @@ keys! {
         /// A label.
         name: Option<String> = None,
         /// The position of the shape's origin in the entity's frame.
-        offset: [f32; 2] = [0.0; 2],
+        offset: [f32; 2] [Length in Entity] = [0.0; 2],
         /// Degrees by which the shape is turned about its origin.
-        angle: f32 = 0.0,
+        angle: f32 [Angle] = 0.0,
         /// Mass per area, in kg/unit².
-        density: f32 = 1.0,
+        density: f32 [Density] = 1.0,
         /// Pairs mix by geometric mean.
-        friction: f32 = 0.5,
+        friction: f32 [Plain] = 0.5,
         /// The share of speed that a bounce keeps. Pairs take the larger.
-        restitution: f32 = 0.0,
+        restitution: f32 [Plain] = 0.0,
         /// Slower impacts do not bounce, in units/s. The default is 0.5 m/s. Pairs take
         /// the smaller.
-        restitution_threshold: Option<f32> = None,
+        restitution_threshold: Option<f32> [Speed] = None => auto,
         /// Slows round shapes that roll.
-        rolling_resistance: f32 = 0.0,
+        rolling_resistance: f32 [Plain] = 0.0,
         /// The speed of the surface along itself, in units/s.
-        conveyor_speed: f32 = 0.0,
+        conveyor_speed: f32 [Speed] = 0.0,
         /// What it collides with.
         filter: Filter = Filter::default(),
         /// A sensor reports overlaps and pushes nothing.
@@ -37,7 +39,7 @@ keys! {
         /// Makes it weld to what it hits.
         sticky: Option<Sticky> = None,
         /// Makes it solid only from the side that this points to, in the entity's frame.
-        one_way: Option<[f32; 2]> = None,
+        one_way: Option<[f32; 2]> [Plain in Entity] = None,
         /// Values of your own, which scripts can read.
         properties: Properties = Properties::new(),
     }
@@ -49,6 +51,22 @@ impl Collider {
         Self { geometry, ..Self::default() }
     }
 }
+
+key_type!(Collider, |table| {
+    fn shape<T: Listed>(key: &'static str, table: &'static str) -> Field {
+        Field::variant(key, table, T::DESCRIPTION, Kind::Table(catalog::Table::of(T::fields(key))))
+    }
+    let shapes: [fn(_, _) -> _; Geometry::KEYS.len()] = [
+        shape::<BoxGeometry>,
+        shape::<CircleGeometry>,
+        shape::<CapsuleGeometry>,
+        shape::<SegmentGeometry>,
+        shape::<PolygonGeometry>,
+        shape::<PolylineGeometry>,
+    ];
+    let variants = shapes.iter().zip(Geometry::KEYS).map(|(shape, key)| shape(key, table)).collect();
+    Kind::Table(catalog::Table { variants, fields: Collider::fields(table) })
+});
 
 /// A collider while it is read: its own keys, and one for its shape.
 struct Reading {
@@ -131,13 +149,13 @@ keys! {
     /// When a collider welds to what it hits, and when it lets go.
     pub struct Sticky {
         /// The least impulse that sticks, in kg·units/s.
-        impulse: f32 = 0.0,
+        impulse: f32 [Impulse] = 0.0,
         /// The categories that it sticks to.
         mask: u64 = u64::MAX,
         /// Whether it sticks to other sticky colliders.
         to_sticky: bool = false,
         /// The impulse, within one step, that knocks it loose, in kg·units/s.
-        release_impulse: Option<f32> = None,
+        release_impulse: Option<f32> [Impulse] = None,
     }
 }
 
@@ -206,55 +224,55 @@ keys! {
     /// A centered rectangle.
     pub struct BoxGeometry {
         /// Full width and height, rounding included.
-        size: [f32; 2],
+        size: [f32; 2] [Length],
         /// The radius of its corners.
-        rounding: f32 = 0.0,
+        rounding: f32 [Length] = 0.0,
     }
 
     /// A centered disc.
     pub struct CircleGeometry {
         /// Its radius.
-        radius: f32,
+        radius: f32 [Length],
     }
 
     /// A centered, upright capsule.
     pub struct CapsuleGeometry {
         /// The radius of its ends.
-        radius: f32,
+        radius: f32 [Length],
         /// The distance between the centers of its ends.
-        length: f32,
+        length: f32 [Length],
     }
 
     /// A line between two points.
     pub struct SegmentGeometry {
         /// Its ends.
-        points: [[f32; 2]; 2],
+        points: [[f32; 2]; 2] [Length in Shape],
         /// A radius that thickens it into a capsule.
-        rounding: f32 = 0.0,
+        rounding: f32 [Length] = 0.0,
     }
 
     /// A solid outline: convex or concave, in either winding, with holes and parts.
     pub struct PolygonGeometry {
         /// Its boundary.
-        points: Vec<[f32; 2]> = Vec::new(),
+        points: Vec<[f32; 2]> [Length in Shape] = Vec::new(),
         /// Rings that are cut out of it.
-        holes: Vec<Vec<[f32; 2]>> = Vec::new(),
+        holes: Vec<Vec<[f32; 2]>> [Length in Shape] = Vec::new(),
         /// Further solids of the same collider. Where they overlap, they merge.
         parts: Vec<PolygonPart> = Vec::new(),
         /// What is inside a ring that crosses itself.
         fill_rule: FillRule as Rule = FillRule::EvenOdd,
         /// Drops detail finer than this length.
-        simplify: f32 = 0.0,
+        simplify: f32 [Length] = 0.0,
         /// A radius by which a convex polygon grows on all sides.
-        rounding: f32 = 0.0,
+        rounding: f32 [Length] = 0.0,
     }
 
     /// One solid of a polygon that has several.
     pub struct PolygonPart {
         /// Its boundary.
-        points: Vec<[f32; 2]>,
+        points: Vec<[f32; 2]> [Length in Shape],
         /// Rings that are cut out of it.
-        holes: Vec<Vec<[f32; 2]>> = Vec::new(),
+        holes: Vec<Vec<[f32; 2]>> [Length in Shape] = Vec::new(),
     }
 }
 
@@ -270,7 +288,7 @@ keys! {
     /// A chain of lines, smooth at its joins.
     pub struct PolylineGeometry {
         /// Its vertices, in order.
-        points: Vec<[f32; 2]>,
+        points: Vec<[f32; 2]> [Length in Shape],
         /// Joins the last point to the first.
         closed: bool = false,
         /// Collides only on its left, as seen walking along the points.

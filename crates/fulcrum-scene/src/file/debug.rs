@@ -3,7 +3,9 @@
 use fulcrum2d::DebugFlags;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::catalog::Kind;
 use super::keys::words;
+use super::types::key_type;
 
 /// Debug flags as a list of words.
 pub(super) struct Overlay(pub DebugFlags);
@@ -18,6 +20,11 @@ words!(Flag {
     "centers" => Flag(DebugFlags::CENTERS),
     "contacts" => Flag(DebugFlags::CONTACTS),
     "all" => Flag(DebugFlags::ALL),
+});
+
+key_type!(Overlay, |key| match Flag::kind(key) {
+    Kind::Word(words) => Kind::Words(words),
+    other => other,
 });
 
 impl<'de> Deserialize<'de> for Overlay {

@@ -6,10 +6,10 @@ keys! {
     /// One radial blast, from wherever the entity's origin is at the time.
     pub struct Explosion {
         /// The distance at which it has faded to nothing, in units.
-        radius: f32,
+        radius: f32 [Length],
         /// What a body at its center gets, in kg·units/s. A negative one pulls inward.
-        impulse: f32,
+        impulse: f32 [Impulse],
         /// Seconds from the start, rounded to a whole number of steps.
-        time: f32 = 0.0,
+        time: f32 [Time] = 0.0,
     }
 }

@@ -8,8 +8,10 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Properties;
-use super::keys::{self, Keys, Table, WriteKeys, keys};
+use super::catalog::{self, Field, Kind};
+use super::keys::{self, Keys, Listed, Table, WriteKeys, keys};
 use super::schema::{Describe, Mapping};
+use super::types::key_type;
 
 keys! {
     /// A joint from the entity that lists it to another, or to the world. It measures this entity's
@@ -22,19 +24,19 @@ keys! {
         /// The other entity's id. Without it, the joint is to the world.
         to: Option<String> = None,
         /// Where it holds this entity, in this entity's frame.
-        anchor: [f32; 2] = [0.0; 2],
+        anchor: [f32; 2] [Length in Entity] = [0.0; 2],
         /// Where it holds the other, in the other's frame. The default is where `anchor` starts or,
         /// for a distance joint or a pulley, the other's origin.
-        to_anchor: Option<[f32; 2]> = None,
+        to_anchor: Option<[f32; 2]> [Length in Other] = None => auto,
         /// This entity's angle less the other's at which the joint's angle is zero, in degrees. The
         /// default is what it starts as.
-        reference_angle: Option<f32> = None,
+        reference_angle: Option<f32> [Angle] = None => auto,
         /// Whether the two entities collide with each other.
         collide_connected: bool = false,
         /// The force that breaks it, in kg·units/s².
-        break_force: Option<f32> = None,
+        break_force: Option<f32> [Force] = None,
         /// The torque that breaks it, in kg·units²/s².
-        break_torque: Option<f32> = None,
+        break_torque: Option<f32> [Torque] = None,
         /// Values of your own, which scripts can read.
         properties: Properties = Properties::new(),
     }
@@ -79,6 +81,15 @@ macro_rules! kinds {
                 [$(Self::$variant($type::default())),*].into_iter()
             }
         }
+
+        key_type!(Joint, |table| {
+            let variant = |key, description, own| {
+                let fields = Joint::fields(key).into_iter().chain(own).collect();
+                Field::variant(key, table, description, Kind::Table(catalog::Table::of(fields)))
+            };
+            let variants = vec![$(variant($key, $doc, $type::fields($key))),*];
+            Kind::Table(catalog::Table { variants, fields: Vec::new() })
+        });
 
         impl Keys for Mixed<Joint> {
             fn names(&self) -> Vec<&'static str> {
@@ -192,49 +203,49 @@ keys! {
     /// A hinge. Its angle is this entity's, less the other's, less the reference angle.
     pub struct RevoluteJoint {
         /// The least and the greatest angle, in degrees.
-        limits: Option<[f32; 2]> = None,
+        limits: Option<[f32; 2]> [Angle] = None,
         /// Drives the angle.
         motor: Option<AngularMotor> = None,
         /// Pulls the angle toward `rest`.
         spring: Option<Spring> = None,
         /// The angle at which the spring rests, in degrees.
-        rest: f32 = 0.0,
+        rest: f32 [Angle] = 0.0,
     }
 
     /// Slides along an axis. Its travel is the distance from `to_anchor` to `anchor` along that axis.
     pub struct SlidingJoint {
         /// The direction of travel, in the other's frame.
-        axis: [f32; 2] = [1.0, 0.0],
+        axis: [f32; 2] [Plain in Other] = [1.0, 0.0],
         /// The least and the greatest travel, in units.
-        limits: Option<[f32; 2]> = None,
+        limits: Option<[f32; 2]> [Length] = None,
         /// Pushes along the axis.
         motor: Option<LinearMotor> = None,
         /// Pulls the travel toward `rest`.
         spring: Option<Spring> = None,
         /// The travel at which the spring rests, in units.
-        rest: f32 = 0.0,
+        rest: f32 [Length] = 0.0,
     }
 
     /// A wheel, which is the entity that lists it, on a suspension.
     pub struct WheelJoint {
         /// The direction of the suspension, in the other's frame.
-        axis: [f32; 2] = [0.0, 1.0],
+        axis: [f32; 2] [Plain in Other] = [0.0, 1.0],
         /// The suspension's least and greatest travel, in units.
-        limits: Option<[f32; 2]> = None,
+        limits: Option<[f32; 2]> [Length] = None,
         /// Turns the wheel.
         motor: Option<AngularMotor> = None,
         /// The suspension. With `null` the wheel slides freely.
         spring: Option<Spring> = Some(Spring::new(4.0, 0.7)),
         /// The travel at which the spring rests, in units.
-        rest: f32 = 0.0,
+        rest: f32 [Length] = 0.0,
     }
 
     /// Holds the anchors apart: a rod or, with limits, a motor or a spring, something that gives.
     pub struct DistanceJoint {
         /// The length of the rod, or of the spring at rest, in units. The default is what it starts as.
-        length: Option<f32> = None,
+        length: Option<f32> [Length] = None => auto,
         /// The least and the greatest length, in units. A rope's least is zero.
-        limits: Option<[f32; 2]> = None,
+        limits: Option<[f32; 2]> [Length] = None,
         /// Lengthens it, like a ram or a winch.
         motor: Option<LinearMotor> = None,
         /// Pulls it toward `length`.
@@ -252,31 +263,31 @@ keys! {
     /// Drives this entity to a pose relative to the other.
     pub struct MotorJoint {
         /// Where `anchor` should be, from `to_anchor` and in the other's frame.
-        offset: [f32; 2] = [0.0; 2],
+        offset: [f32; 2] [Length in Other] = [0.0; 2],
         /// The angle to reach, in degrees.
-        angle: f32 = 0.0,
+        angle: f32 [Angle] = 0.0,
         /// The most force that it spends, in kg·units/s².
-        max_force: f32,
+        max_force: f32 [Force],
         /// The most torque that it spends, in kg·units²/s².
-        max_torque: f32,
+        max_torque: f32 [Torque],
         /// The speed that it asks for per unit of error, in 1/s.
-        response: f32 = 18.0,
+        response: f32 [Rate] = 18.0,
     }
 
     /// Resists all relative motion, like a floor seen from above.
     pub struct FrictionJoint {
         /// The most force that it resists with, in kg·units/s².
-        max_force: f32 = 0.0,
+        max_force: f32 [Force] = 0.0,
         /// The most torque that it resists with, in kg·units²/s².
-        max_torque: f32 = 0.0,
+        max_torque: f32 [Torque] = 0.0,
     }
 
     /// Pulls `anchor` toward a point, as a pointer does.
     pub struct DragJoint {
         /// The point, in the world. The default is where `anchor` starts.
-        target: Option<[f32; 2]> = None,
+        target: Option<[f32; 2]> [Length in World] = None => auto,
         /// The most force that it spends, in kg·units/s². The default is 1,000 m/s² times the mass.
-        max_force: Option<f32> = None,
+        max_force: Option<f32> [Force] = None => auto,
         /// With `null` it follows as closely as it can.
         spring: Option<Spring> = Some(Spring::new(5.0, 0.7)),
     }
@@ -284,14 +295,14 @@ keys! {
     /// A rope from `anchor`, over `ground` and `to_ground`, to `to_anchor`. It can go slack.
     pub struct PulleyJoint {
         /// The point that this entity hangs from, in the world.
-        ground: [f32; 2],
+        ground: [f32; 2] [Length in World],
         /// The point that the other hangs from, in the world.
-        to_ground: [f32; 2],
+        to_ground: [f32; 2] [Length in World],
         /// How many times this entity's side of the rope counts, as in a block and tackle.
-        ratio: f32 = 1.0,
+        ratio: f32 [Plain] = 1.0,
         /// The most that the other's side plus `ratio` times this side may be, in units. The default
         /// is what it starts as.
-        length: Option<f32> = None,
+        length: Option<f32> [Length] = None => auto,
     }
 
     /// Keeps the first joint's angle or travel, plus `ratio` times the second's, constant. It acts on
@@ -301,31 +312,31 @@ keys! {
         joints: [String; 2],
         /// A positive one turns two wheels opposite ways, as meshed gears do. Angles count in radians
         /// here, so between a rack and its pinion it is the pinion's radius.
-        ratio: f32 = 1.0,
+        ratio: f32 [Plain] = 1.0,
     }
 
     /// A motor that turns.
     pub struct AngularMotor {
         /// Degrees a second. Zero makes a brake.
-        speed: f32 = 0.0,
+        speed: f32 [Spin] = 0.0,
         /// The most torque that it spends, in kg·units²/s².
-        max_torque: f32,
+        max_torque: f32 [Torque],
     }
 
     /// A motor that pushes.
     pub struct LinearMotor {
         /// Units a second. Zero makes a brake.
-        speed: f32 = 0.0,
+        speed: f32 [Speed] = 0.0,
         /// The most force that it spends, in kg·units/s².
-        max_force: f32,
+        max_force: f32 [Force],
     }
 
     /// A damped spring.
     pub struct Spring {
         /// Its natural frequency, in Hz.
-        hertz: f32,
+        hertz: f32 [Frequency],
         /// Zero rings for ever; one settles fastest.
-        damping_ratio: f32 = 0.0,
+        damping_ratio: f32 [Plain] = 0.0,
     }
 }
 

@@ -1,4 +1,4 @@
-//! One table of keys for each type of the file, from which come its defaults, reading, writing and schema.
+//! One table of keys for each type of the file, from which come its defaults, reading, writing, schema and catalog.
 //!
 //! Serde's derives would do, but for two things. A collider and a joint mix two tables in one
 //! mapping, and `serde(flatten)` buffers its input, which loses line numbers and lets unknown keys
@@ -10,6 +10,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::catalog::Field;
 use crate::text::suggest;
 
 /// A type that a file gives as keys with values.
@@ -33,8 +34,17 @@ pub(super) trait WriteKeys {
     fn write<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error>;
 }
 
+/// A type whose keys are in the [catalog](super::catalog).
+pub(super) trait Listed {
+    const DESCRIPTION: &str;
+
+    /// Its keys, as the value of the key `table`.
+    fn fields(table: &'static str) -> Vec<Field>;
+}
+
 /// Declares structs of the file. A field with no `= default` is a required key. `field("key")`
-/// renames it, and `as Wrapper` reads and writes it through a tuple struct.
+/// renames it, and `as Wrapper` reads and writes it through a tuple struct. A key with fractional numbers must
+/// give `[Unit]` or `[Unit in Frame]` after its type, and `=> auto` marks a default that follows from other values.
 ///
 /// `struct Name + field: Type { .. }` has one more field, which is no key. Such a type gets
 /// [`Keys`] for the others, and implements serde's traits itself.
@@ -54,6 +64,11 @@ macro_rules! keys {
             }
         }
 
+        $crate::file::types::key_type!($name, |key| {
+            let fields = <$name as $crate::file::keys::Listed>::fields(key);
+            $crate::file::catalog::Kind::Table($crate::file::catalog::Table::of(fields))
+        });
+
         $crate::file::schema::schema!($name, |generator| {
             let mut mapping = $crate::file::schema::Mapping::default();
             <$name as $crate::file::schema::Describe>::describe(&mut mapping, generator);
@@ -64,7 +79,8 @@ macro_rules! keys {
         keys!(@table $(#[doc = $doc])* $name [$(#[$note])* $extra: $type] $($body)*);
     };
     (@table $(#[doc = $doc:literal])* $name:ident [$($(#[$extra_note:meta])* $extra:ident: $extra_type:ty)?] $(
-        $(#[doc = $note:literal])* $field:ident $(($key:literal))?: $type:ty $(as $wrapper:ident)? $(= $default:expr)?,
+        $(#[doc = $note:literal])* $field:ident $(($key:literal))?: $type:ty $([$unit:ident $(in $frame:ident)?])?
+        $(as $wrapper:ident)? $(= $default:expr $(=> $auto:ident)?)?,
     )*) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -103,7 +119,8 @@ macro_rules! keys {
 
             fn read<'de, A: serde::de::MapAccess<'de>>(&mut self, name: &str, map: &mut A) -> Result<(), A::Error> {
                 $(if name == keys!(@name $field $($key)?) {
-                    self.$field = keys!(@first $(map.next_value::<$wrapper>()?.0,)? map.next_value()?);
+                    let value = map.next_value::<$crate::file::types::Lenient<keys!(@type $($wrapper,)? $type)>>()?.0;
+                    self.$field = keys!(@first $({ let $wrapper(inner) = value; inner },)? value);
                 })*
                 Ok(())
             }
@@ -112,6 +129,34 @@ macro_rules! keys {
                 let keys = [$((keys!(@name $field $($key)?), keys!(@required $($default)?))),*];
                 let missing = keys.into_iter().find(|(name, required)| *required && !given.contains(name));
                 missing.map_or(Ok(()), |(name, _)| Err(E::missing_field(name)))
+            }
+        }
+
+        impl $crate::file::keys::Listed for $name {
+            const DESCRIPTION: &str = concat!($($doc),*);
+
+            fn fields(table: &'static str) -> Vec<$crate::file::catalog::Field> {
+                use $crate::file::{catalog::{Field, Unit}, types::KeyType};
+                let (default, mut fields) = (Self::default(), Vec::new());
+                $({
+                    type Read = keys!(@type $($wrapper,)? $type);
+                    const { assert!(Read::IS_MEASURED == keys!(@given $($unit)?), "numbers, and only they, need a unit") };
+                    let (key, is_required) = (keys!(@name $field $($key)?), keys!(@required $($default)?));
+                    let json = serde_json::to_string(keys!(@first $(&$wrapper(default.$field),)? &default.$field));
+                    fields.extend((key != "children").then(|| Field {
+                        key,
+                        table,
+                        description: concat!($($note),*).trim(),
+                        kind: Read::kind(key),
+                        unit: keys!(@first $(Unit::$unit,)? Unit::Plain),
+                        frame: keys!(@first $($(Some($crate::file::catalog::Frame::$frame),)?)? None),
+                        default: json.ok().filter(|json| !is_required && json != "null"),
+                        is_required,
+                        may_be_null: Read::MAY_BE_NULL,
+                        is_automatic: keys!(@given $($($auto)?)?),
+                    }));
+                })*
+                fields
             }
         }
 
@@ -125,6 +170,7 @@ macro_rules! keys {
                     (!keys!(@required $($default)?))
                         .then_some(keys!(@first $(&$wrapper(default.$field),)? &default.$field)),
                 );)*
+                <Self as $crate::file::keys::Listed>::fields("").iter().for_each(|field| mapping.measure(field));
             }
         }
 
@@ -140,6 +186,9 @@ macro_rules! keys {
         }
     };
     (@first $first:expr $(, $rest:expr)?) => { $first };
+    (@type $first:ty $(, $rest:ty)?) => { $first };
+    (@given) => { false };
+    (@given $word:ident) => { true };
     (@name $field:ident) => { stringify!($field) };
     (@name $field:ident $key:literal) => { $key };
     (@required) => { true };
@@ -238,6 +287,7 @@ macro_rules! words {
             }
         }
 
+        $crate::file::types::key_type!($name, |_| $crate::file::catalog::Kind::Word(&[$($word),*]));
         $crate::file::schema::schema!($name, |_| schemars::json_schema!({"type": "string", "enum": [$($word),*]}));
     };
 }

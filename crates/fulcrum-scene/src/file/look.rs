@@ -3,6 +3,7 @@
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::KeyType;
 use super::keys::{keys, words};
 
 /// An sRGB color with straight alpha. Files give a CSS color, or a list of three
@@ -70,7 +71,7 @@ impl<'de> Visitor<'de> for ColorVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Color, A::Error> {
-        let parts = Vec::<f32>::deserialize(de::value::SeqAccessDeserializer::new(seq))?;
+        let parts = Vec::<f32>::read(de::value::SeqAccessDeserializer::new(seq))?;
         let in_range = parts.iter().all(|part| (0.0..=1.0).contains(part));
         match parts[..] {
             [r, g, b] if in_range => Ok(Color::from_fractions([r, g, b, 1.0])),
@@ -101,25 +102,25 @@ keys! {
         /// What fills `size`.
         shape: SpriteShape = SpriteShape::Box,
         /// Full width and height. The default is one meter high, and as wide as the image asks.
-        size: Option<[f32; 2]> = None,
+        size: Option<[f32; 2]> [Length] = None => auto,
         /// The point of the sprite that sits at `offset`: [0, 0] is its bottom left, [1, 1] its top right.
-        anchor: [f32; 2] = [0.5; 2],
+        anchor: [f32; 2] [Plain] = [0.5; 2],
         /// The position of its anchor in the entity's frame.
-        offset: [f32; 2] = [0.0; 2],
+        offset: [f32; 2] [Length in Entity] = [0.0; 2],
         /// Degrees by which it is turned about its anchor.
-        angle: f32 = 0.0,
+        angle: f32 [Angle] = 0.0,
         /// Swaps the image's left and right, in place.
         flip_x: bool = false,
         /// Swaps the image's top and bottom, in place.
         flip_y: bool = false,
         /// How many times the image repeats across and up.
-        tiling: [f32; 2] = [1.0; 2],
+        tiling: [f32; 2] [Plain] = [1.0; 2],
         /// Whether the image's pixels are blended. Turn it off for pixel art.
         smooth: bool = true,
         /// The fill, which defaults to the entity's color, or what an image is multiplied by.
-        color: Option<Color> as Given = None,
+        color: Option<Color> as Given = None => auto,
         /// The share that is filled, from the rim inward: 1 is solid, less is a ring.
-        thickness: f32 = 1.0,
+        thickness: f32 [Plain] = 1.0,
         /// Higher orders are drawn on top. Colliders are drawn at 0.
         order: i32 = 0,
     }
@@ -129,17 +130,17 @@ keys! {
         /// What it says.
         string: String = String::new(),
         /// The font's size, in units. The default is one meter.
-        size: Option<f32> = None,
+        size: Option<f32> [Length] = None => auto,
         /// The default is the entity's color.
-        color: Option<Color> as Given = None,
+        color: Option<Color> as Given = None => auto,
         /// Which part of each line is at `offset`.
         align: TextAlign = TextAlign::Left,
         /// Where it is in the entity's frame.
-        offset: [f32; 2] = [0.0; 2],
+        offset: [f32; 2] [Length in Entity] = [0.0; 2],
         /// Room added between lines, as a share of `size`.
-        line_spacing: f32 = 0.0,
+        line_spacing: f32 [Plain] = 0.0,
         /// Room added between letters, as a share of `size`.
-        letter_spacing: f32 = 0.0,
+        letter_spacing: f32 [Plain] = 0.0,
         /// Higher orders are drawn on top. Colliders are drawn at 0.
         order: i32 = 0,
     }
@@ -183,6 +184,6 @@ keys! {
     /// A view that is centered on its entity, and moves and turns with it.
     pub struct Camera {
         /// The full height of the view. The default is 10 m.
-        height: Option<f32> = None,
+        height: Option<f32> [Length] = None => auto,
     }
 }

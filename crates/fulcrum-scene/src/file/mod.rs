@@ -4,6 +4,8 @@
 //! [`Scene::play`](crate::Scene::play) does that.
 
 mod body;
+#[doc(hidden)]
+pub mod catalog;
 mod collider;
 mod debug;
 mod explosion;
@@ -14,6 +16,7 @@ mod paths;
 mod properties;
 mod schema;
 mod script;
+mod types;
 mod value;
 
 use std::path::Path;
@@ -38,6 +41,7 @@ use look::Given;
 pub use look::{Camera, Color, Sprite, SpriteShape, Text, TextAlign};
 pub use properties::{Properties, Property};
 pub use script::Script;
+pub(crate) use types::KeyType;
 pub use value::IntoValue;
 
 use crate::{Diagnostic, Source, text, write_atomically};
@@ -90,7 +94,7 @@ struct Version;
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match f64::deserialize(deserializer)? {
+        match f32::read(deserializer)? {
             1.0 => Ok(Self),
             other => Err(D::Error::custom(format_args!(
                 "the file is in format version {other}, and this Fulcrum reads version 1"
@@ -113,21 +117,21 @@ keys! {
     /// Settings of the whole world.
     pub struct WorldSettings {
         /// Acceleration, in units/s². The default is 10 m/s² downward.
-        gravity: Option<[f32; 2]> = None,
+        gravity: Option<[f32; 2]> [Acceleration in World] = None => auto,
         /// Steps a second.
-        rate: f32 = 60.0,
+        rate: f32 [Frequency] = 60.0,
         /// Solver substeps in each step.
         substeps: u32 = 4,
         /// Whether bodies at rest may fall asleep.
         sleep: bool = true,
         /// How many of the file's units of length make a meter.
-        units_per_meter: f32 = 1.0,
+        units_per_meter: f32 [Plain] = 1.0,
         /// The least approach speed that is reported as a hit, in units/s. The default is 1 m/s.
-        hit_speed: Option<f32> = None,
+        hit_speed: Option<f32> [Speed] = None => auto,
         /// Picks the random numbers that scripts draw.
         seed: u64 = 0,
         /// The color behind everything in pictures.
-        background: Option<Color> as Given = None,
+        background: Option<Color> as Given = None => auto,
         /// What the debug overlay shows at the start.
         debug: DebugFlags as Overlay = DebugFlags::NONE,
         /// Values of your own, which scripts can read.
@@ -139,7 +143,7 @@ keys! {
         /// What references use; unique in the scene.
         id: Option<String> = None,
         /// A label, which defaults to the id.
-        name: Option<String> = None,
+        name: Option<String> = None => auto,
         /// A disabled entity does not move, collide or show.
         enabled: bool = true,
         /// Where the entity is.
@@ -157,7 +161,7 @@ keys! {
         /// A blast that it sets off.
         explosion: Option<Explosion> = None,
         /// The color in which its colliders are drawn.
-        color: Option<Color> as Given = None,
+        color: Option<Color> as Given = None => auto,
         /// What is drawn in place of its colliders.
         sprite: Option<Sprite> = None,
         /// Words that are drawn in its frame.
@@ -175,18 +179,18 @@ keys! {
     /// Where an entity is. Its contents are scaled, then turned, then moved.
     pub struct Transform {
         /// The position of the entity's origin.
-        position: [f32; 2] = [0.0; 2],
+        position: [f32; 2] [Length in Parent] = [0.0; 2],
         /// Degrees, counter-clockwise.
-        angle: f32 = 0.0,
+        angle: f32 [Angle] = 0.0,
         /// Scale along the entity's own axes. A negative value mirrors.
-        scale: [f32; 2] = [1.0; 2],
+        scale: [f32; 2] [Plain] = [1.0; 2],
     }
 
     /// Marks the entity in whose frame bodies are simulated. Moving it moves the picture, and not
     /// the physics.
     pub struct PhysicsRoot {
         /// How many units of length inside it make a meter. The default is the world's `units_per_meter`.
-        pixels_per_meter: Option<f32> = None,
+        pixels_per_meter: Option<f32> [Plain] = None => auto,
     }
 }
 

@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::catalog::{Field, Unit};
 use super::debug::{Flag, Overlay};
 use super::look::Given;
 use super::{
@@ -17,7 +18,8 @@ use super::{
 
 impl SceneFile {
     /// The JSON Schema (draft 7) of scene files, for completion and checks in text editors. Each
-    /// key has its `description`, its `default`, and in `x-order` its place among its neighbors.
+    /// key has its `description`, its `default`, in `x-order` its place among its neighbors, and any
+    /// `x-unit` and `x-frame` that its numbers are in.
     pub fn json_schema() -> String {
         let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>().to_value();
         schema.sort_all_objects();
@@ -45,6 +47,16 @@ impl Mapping {
             Some(Some(default)) => _ = schema.insert("default".into(), default),
         }
         self.properties.insert(name.into(), schema.to_value());
+    }
+
+    /// Gives a key that has been added its unit and frame.
+    pub fn measure(&mut self, field: &Field) {
+        if field.unit != Unit::Plain {
+            self.properties[field.key]["x-unit"] = json!(field.unit);
+        }
+        if let Some(frame) = field.frame {
+            self.properties[field.key]["x-frame"] = json!(frame);
+        }
     }
 
     fn optional<T: JsonSchema>(&mut self, name: &'static str, doc: &str, generator: &mut SchemaGenerator) {
@@ -129,13 +141,13 @@ schema!(Color, |_| json_schema!({
 }));
 
 schema!(Script, |generator| {
-    let mut only = |key, doc| {
+    let only = |(key, doc)| {
         let mut mapping = Mapping::default();
         mapping.key(key, generator.subschema_for::<String>(), doc, None::<&()>);
         mapping.finish(doc)
     };
-    let path = "The path of a Rhai file, from the scene file's folder.";
-    json_schema!({"oneOf": [only("file", path), only("source", "Rhai source text."), {"type": "string", "description": path}]})
+    let [file, source] = Script::KEYS.map(only);
+    json_schema!({"oneOf": [file, source, {"type": "string", "description": Script::KEYS[0].1}]})
 });
 
 schema!(Properties, |generator| json_schema!({

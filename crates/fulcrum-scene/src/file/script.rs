@@ -5,6 +5,9 @@ use std::fmt;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::catalog::{Field, Kind, Table};
+use super::types::key_type;
+
 /// Where an entity's script is. Files give a path, `{file: PATH}` or `{source: TEXT}`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,6 +17,17 @@ pub enum Script {
     /// Rhai source text.
     Source(String),
 }
+
+impl Script {
+    /// The keys that it may be given under, with what each means.
+    pub(super) const KEYS: [(&str, &str); 2] =
+        [("file", "The path of a Rhai file, from the scene file's folder."), ("source", "Rhai source text.")];
+}
+
+key_type!(Script, |table| {
+    let variants = Script::KEYS.map(|(key, description)| Field::variant(key, table, description, Kind::Text)).into();
+    Kind::Table(Table { variants, fields: Vec::new() })
+});
 
 impl Default for Script {
     fn default() -> Self {

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Controls, KeySet};
+use crate::file::KeyType;
 use crate::text::{KeyPath, to_yaml};
 use crate::{Diagnostic, Source, write_atomically};
 
@@ -22,8 +23,9 @@ pub struct Recording {
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct File {
+    #[serde(deserialize_with = "KeyType::read")]
     fulcrum_input: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "KeyType::read")]
     steps: Option<u64>,
     #[serde(default)]
     events: Vec<Entry>,
@@ -32,6 +34,7 @@ struct File {
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
+    #[serde(deserialize_with = "KeyType::read")]
     step: u64,
     #[serde(default, skip_serializing_if = "KeySet::is_empty")]
     press: KeySet,
@@ -39,7 +42,7 @@ struct Entry {
     release: KeySet,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     down: Option<KeySet>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "KeyType::read")]
     pointer: Option<[f32; 2]>,
 }
 

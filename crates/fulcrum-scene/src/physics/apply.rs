@@ -9,6 +9,7 @@ use fulcrum2d::{BodyId, ColliderId, World};
 
 use super::defs::{body_of, collider_def, create_body, create_character, override_mass, overrides_mass, tail_drag};
 use super::{Physics, Ties, Trial, check, start};
+use crate::Body;
 use crate::error::{Result, Within, radians};
 use crate::tree::{Change, Layout, Node, Tree};
 use crate::{BodyType, Entity, EntityDef, WorldSettings};
@@ -244,9 +245,13 @@ fn update_body(world: &mut World, id: BodyId, part: &Part) -> Result<()> {
     if part.old_def.character.is_some() && part.node.def.character.is_none() {
         world.remove_character(id).ok();
     }
-    let mut body = world.body_mut(id)?;
+    let (mut body, moves) = (world.body_mut(id)?, new.body_type != BodyType::Static);
+    // Every key must be listed, so that a new one cannot be forgotten.
     macro_rules! on_change {
-        ($($field:ident => $update:expr,)*) => { $(if new.$field != old.$field { $update; })* };
+        ($($field:ident => $update:expr,)* ; elsewhere: $($other:ident),*) => {
+            let Body { $($field: _,)* $($other: _,)* } = *new;
+            $(if new.$field != old.$field { $update; })*
+        };
     }
     if old.pivot.is_some() && new.pivot.is_none() {
         body.spin_about(body.get().position(), 0.0).ok();
@@ -261,12 +266,9 @@ fn update_body(world: &mut World, id: BodyId, part: &Part) -> Result<()> {
         continuous => body.set_continuous(new.continuous),
         substeps => body.set_substeps(new.substeps)?,
         awake => if new.awake { body.wake() } else { body.sleep() },
-    }
-    if new.body_type != BodyType::Static {
-        on_change! {
-            velocity => body.set_velocity(new.velocity)?,
-            spin => body.set_spin(radians("spin", new.spin)?)?,
-        }
+        velocity => if moves { body.set_velocity(new.velocity)? },
+        spin => if moves { body.set_spin(radians("spin", new.spin)?)? },
+        ; elsewhere: enabled, mass, center_of_mass, inertia, pivot, launch, tail_drag
     }
     if new.tail_drag != old.tail_drag || (new.tail_drag.is_some() && part.is_refitted()) {
         body.set_tail_drag(tail_drag(part.node, &new)?)?;

@@ -1,29 +1,45 @@
 //! Checks the values of bodies and colliders, and describes them to the engine.
+//!
+//! Each function begins with a pattern that names every key, so a new key does not compile until it is given a meaning here.
 
 use std::borrow::Cow;
 
-use fulcrum2d::{BodyDef, BodyId, BodyType, CharacterDef, ColliderDef, MassProperties, TailDrag, World, WorldDef};
+use fulcrum2d::{
+    BodyDef, BodyId, BodyType, CharacterDef, ColliderDef, MassProperties, Quantity, TailDrag, World, WorldDef,
+};
 use glam::Vec2;
 
 use crate::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, vector};
 use crate::tree::{Node, Tree};
-use crate::{Body, Character, EntityDef, Sticky, WorldSettings};
+use crate::{Body, Character, Collider, EntityDef, Filter, Sticky, WorldSettings};
 
 pub(super) fn world_def(world: &WorldSettings) -> Result<WorldDef> {
-    if !(0.1..=1e6).contains(&positive("rate", world.rate)?) {
-        return refuse("rate", format_args!("must be from 0.1 to 1000000, not {}", world.rate));
+    let WorldSettings {
+        gravity,
+        rate,
+        substeps,
+        sleep,
+        units_per_meter,
+        hit_speed,
+        seed: _,
+        background: _,
+        debug: _,
+        properties: _,
+    } = *world;
+    if !(0.1..=1e6).contains(&positive("rate", rate)?) {
+        return refuse("rate", format_args!("must be from 0.1 to 1000000, not {}", rate));
     }
-    if world.substeps == 0 {
+    if substeps == 0 {
         return refuse("substeps", "must be at least 1");
     }
     let mut def = WorldDef::default()
-        .units_per_meter(positive("units_per_meter", world.units_per_meter)?)
-        .substeps(world.substeps)
-        .sleep(world.sleep);
-    if let Some(gravity) = world.gravity {
+        .units_per_meter(positive("units_per_meter", units_per_meter)?)
+        .substeps(substeps)
+        .sleep(sleep);
+    if let Some(gravity) = gravity {
         def = def.gravity(vector("gravity", gravity)?);
     }
-    if let Some(speed) = world.hit_speed {
+    if let Some(speed) = hit_speed {
         def = def.hit_speed(not_negative("hit_speed", speed)?);
     }
     Ok(def)
@@ -56,7 +72,7 @@ pub(super) fn create_body(world: &mut World, node: &Node) -> Result<BodyId> {
     let def = def.enabled(node.layout.active && body.enabled).user_data(node.entity.to_bits());
     world.create_body(def).map_err(|error| {
         let key = match error {
-            fulcrum2d::Error::InvalidValue { what: "position" | "angle", .. } => "transform",
+            fulcrum2d::Error::InvalidValue { quantity: Some(Quantity::Position | Quantity::Angle), .. } => "transform",
             _ => "body",
         };
         SceneError::from(error).under(key)
@@ -64,23 +80,43 @@ pub(super) fn create_body(world: &mut World, node: &Node) -> Result<BodyId> {
 }
 
 fn body_def(node: &Node, body: &Body) -> Result<BodyDef> {
-    let mut def = BodyDef::new(body.body_type);
+    let Body {
+        body_type,
+        velocity,
+        spin,
+        fixed_rotation,
+        linear_damping,
+        angular_damping,
+        gravity_scale,
+        awake,
+        can_sleep,
+        continuous,
+        substeps,
+        enabled: _,
+        mass: _,
+        center_of_mass: _,
+        inertia: _,
+        pivot: _,
+        tail_drag: _,
+        launch: _,
+    } = *body;
+    let mut def = BodyDef::new(body_type);
     if let Some(drag) = tail_drag(node, body)? {
         def = def.tail_drag(drag);
     }
-    if let Some(substeps) = body.substeps {
+    if let Some(substeps) = substeps {
         def = def.substeps(substeps);
     }
     Ok(def
-        .continuous(body.continuous)
-        .velocity(vector("velocity", body.velocity)?)
-        .spin(radians("spin", body.spin)?)
-        .fixed_rotation(body.fixed_rotation)
-        .linear_damping(not_negative("linear_damping", body.linear_damping)?)
-        .angular_damping(not_negative("angular_damping", body.angular_damping)?)
-        .gravity_scale(finite("gravity_scale", body.gravity_scale)?)
-        .awake(body.awake)
-        .can_sleep(body.can_sleep))
+        .continuous(continuous)
+        .velocity(vector("velocity", velocity)?)
+        .spin(radians("spin", spin)?)
+        .fixed_rotation(fixed_rotation)
+        .linear_damping(not_negative("linear_damping", linear_damping)?)
+        .angular_damping(not_negative("angular_damping", angular_damping)?)
+        .gravity_scale(finite("gravity_scale", gravity_scale)?)
+        .awake(awake)
+        .can_sleep(can_sleep))
 }
 
 /// Gives the node's body its character, if it has one, or changes that character's settings.
@@ -94,20 +130,21 @@ pub(super) fn create_character(world: &mut World, id: BodyId, node: &Node) -> Re
 }
 
 fn character_def(character: &Character) -> Result<CharacterDef> {
-    if not_negative("max_slope", character.max_slope)? >= 90.0 {
-        return refuse("max_slope", format_args!("must be less than 90, not {}", character.max_slope));
+    let Character { max_slope, step_height, snap_distance, push_force, up } = *character;
+    if not_negative("max_slope", max_slope)? >= 90.0 {
+        return refuse("max_slope", format_args!("must be less than 90, not {}", max_slope));
     }
-    let mut def = CharacterDef::default().max_slope(radians("max_slope", character.max_slope)?);
-    if let Some(height) = character.step_height {
+    let mut def = CharacterDef::default().max_slope(radians("max_slope", max_slope)?);
+    if let Some(height) = step_height {
         def = def.step_height(not_negative("step_height", height)?);
     }
-    if let Some(distance) = character.snap_distance {
+    if let Some(distance) = snap_distance {
         def = def.snap_distance(not_negative("snap_distance", distance)?);
     }
-    if let Some(force) = character.push_force {
+    if let Some(force) = push_force {
         def = def.push_force(not_negative("push_force", force)?);
     }
-    match character.up.map(|up| vector("up", up)).transpose()?.map(Vec2::try_normalize) {
+    match up.map(|up| vector("up", up)).transpose()?.map(Vec2::try_normalize) {
         Some(None) => refuse("up", "must be a direction, such as [0, 1]"),
         Some(Some(up)) => Ok(def.up(up)),
         None => Ok(def),
@@ -117,29 +154,44 @@ fn character_def(character: &Character) -> Result<CharacterDef> {
 /// One of the node's colliders, in the frame of its owner's body.
 pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
     let (collider, mount) = (&node.def.colliders[index], node.layout.mount);
+    let Collider {
+        ref geometry,
+        density,
+        friction,
+        restitution,
+        restitution_threshold,
+        rolling_resistance,
+        conveyor_speed,
+        ref filter,
+        sensor,
+        ref sticky,
+        one_way,
+        name: _,
+        offset: _,
+        angle: _,
+        properties: _,
+    } = *collider;
     let shape = node.layout.forms[index].as_ref().map_err(Clone::clone)?.shape();
     let shape = shape.and_then(|shape| shape.placed(mount.position.as_vec2(), mount.radians()));
-    let shape = shape.map_err(SceneError::new).within(collider.geometry.key())?;
-    let filter = fulcrum2d::Filter::default()
-        .category(collider.filter.category)
-        .mask(collider.filter.mask)
-        .group(collider.filter.group);
+    let shape = shape.map_err(SceneError::new).within(geometry.key())?;
+    let Filter { category, mask, group } = *filter;
+    let filter = fulcrum2d::Filter::default().category(category).mask(mask).group(group);
     let mut def = ColliderDef::new(shape)
-        .density(not_negative("density", collider.density)?)
-        .friction(not_negative("friction", collider.friction)?)
-        .restitution(not_negative("restitution", collider.restitution)?)
-        .rolling_resistance(not_negative("rolling_resistance", collider.rolling_resistance)?)
-        .conveyor_speed(finite("conveyor_speed", collider.conveyor_speed)?)
+        .density(not_negative("density", density)?)
+        .friction(not_negative("friction", friction)?)
+        .restitution(not_negative("restitution", restitution)?)
+        .rolling_resistance(not_negative("rolling_resistance", rolling_resistance)?)
+        .conveyor_speed(finite("conveyor_speed", conveyor_speed)?)
         .filter(filter)
-        .sensor(collider.sensor)
+        .sensor(sensor)
         .user_data(node.entity.to_bits());
-    if let Some(threshold) = collider.restitution_threshold {
+    if let Some(threshold) = restitution_threshold {
         def = def.restitution_threshold(not_negative("restitution_threshold", threshold)?);
     }
-    if let Some(sticky) = &collider.sticky {
+    if let Some(sticky) = sticky {
         def = def.sticky(sticky_def(sticky).within("sticky")?);
     }
-    if let Some(up) = collider.one_way {
+    if let Some(up) = one_way {
         // It is a surface's normal, so it scales inversely.
         let Some(up) = (mount.affine().matrix2.inverse().transpose() * vector("one_way", up)?).try_normalize() else {
             return refuse("one_way", "must be a direction, such as [0, 1]");
@@ -150,11 +202,9 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
 }
 
 fn sticky_def(sticky: &Sticky) -> Result<fulcrum2d::Sticky> {
-    let def = fulcrum2d::Sticky::default()
-        .impulse(not_negative("impulse", sticky.impulse)?)
-        .mask(sticky.mask)
-        .to_sticky(sticky.to_sticky);
-    Ok(match sticky.release_impulse {
+    let Sticky { impulse, mask, to_sticky, release_impulse } = *sticky;
+    let def = fulcrum2d::Sticky::default().impulse(not_negative("impulse", impulse)?).mask(mask).to_sticky(to_sticky);
+    Ok(match release_impulse {
         Some(impulse) => def.release_impulse(not_negative("release_impulse", impulse)?),
         None => def,
     })

@@ -45,7 +45,15 @@ impl Coupled {
         let unit = match &joint.kind {
             JointKind::Revolute(_) => Some(this.sense()),
             JointKind::Prismatic(slider) => Some(stretch(other, slider.axis.into())),
-            _ => None,
+            JointKind::PinSlot(_)
+            | JointKind::Wheel(_)
+            | JointKind::Distance(_)
+            | JointKind::Weld(_)
+            | JointKind::Motor(_)
+            | JointKind::Friction(_)
+            | JointKind::Drag(_)
+            | JointKind::Pulley(_)
+            | JointKind::Gear(_) => None,
         };
         Self { id, unit }
     }

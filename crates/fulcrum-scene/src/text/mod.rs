@@ -3,7 +3,7 @@
 mod atomic;
 mod diagnostic;
 mod layout;
-mod mend;
+
 mod node;
 mod path;
 mod source;
@@ -14,4 +14,4 @@ pub use diagnostic::Diagnostic;
 pub(crate) use layout::to_yaml;
 pub(crate) use path::KeyPath;
 pub use source::Source;
-pub(crate) use yaml::suggest;
+pub(crate) use yaml::{expected, suggest};

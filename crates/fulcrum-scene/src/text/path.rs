@@ -3,12 +3,12 @@
 
 use std::fmt;
 
-use serde_saphyr::granit_parser::{Event, Parser, Span};
+use serde_saphyr::granit_parser::{Event, Parser};
 
 use super::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+enum Step {
     Key(String),
     Index(usize),
 }
@@ -95,11 +95,6 @@ impl Source {
 /// Calls `visit` with the path and position of each key and each value, until it
 /// returns false or the text stops making sense.
 fn walk(text: &str, mut visit: impl FnMut(&[Step], (usize, usize)) -> bool) {
-    walk_events(text, |path, _, span| visit(path, (span.start.line(), span.start.col() + 1)));
-}
-
-/// As [`walk`], with the parser's own view of each key and value.
-pub(super) fn walk_events(text: &str, mut visit: impl FnMut(&[Step], &Event<'_>, &Span) -> bool) {
     struct Open {
         is_map: bool,
         nodes_seen: usize,
@@ -125,7 +120,7 @@ pub(super) fn walk_events(text: &str, mut visit: impl FnMut(&[Step], &Event<'_>,
             }
             parent.nodes_seen += 1;
         }
-        if !visit(&path, &event, &span) {
+        if !visit(&path, (span.start.line(), span.start.col() + 1)) {
             return;
         }
         let is_map = matches!(event, Event::MappingStart { .. });

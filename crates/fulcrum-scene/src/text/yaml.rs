@@ -1,13 +1,13 @@
 //! Reads YAML and JSON into typed values, and words the errors for people.
 
+use std::borrow::Cow;
 use std::thread;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::{Parser, ScalarStyle};
 use serde_saphyr::{Budget, Error, MessageFormatter, NonFiniteFloatPolicy, Options, UserMessageFormatter};
 
-use super::mend::{json_without_comments, plain_integers, unquoted_numbers};
 use super::{Diagnostic, KeyPath, Source};
 
 /// Far above real use: 100,000 entities make about three million nodes.
@@ -20,9 +20,17 @@ pub(super) const MAX_DEPTH: usize = 256;
 /// Unoptimized, the parser takes about 30 KiB of stack for each level.
 const STACK_BYTES: usize = MAX_DEPTH * (128 << 10);
 
+/// What the readers of single values say that they expect. An error that has one of these is given its key.
+pub(crate) mod expected {
+    pub const FLAG: &str = "true or false";
+    pub const NUMBER: &str = "a number";
+    pub const INTEGER: &str = "a whole number";
+    pub const COUNT: &str = "a whole number of zero or more";
+    pub(super) const ALL: [&str; 4] = [FLAG, NUMBER, INTEGER, COUNT];
+}
+
 impl Source {
-    /// Reads the text as one YAML or JSON document. Numbers may be in quotes, whole numbers may have
-    /// a point or an exponent, and JSON may have comments.
+    /// Reads the text as one YAML or JSON document. JSON may have comments.
     #[doc(hidden)]
     pub fn parse<T: DeserializeOwned + Send>(&self) -> Result<T, Diagnostic> {
         // On a thread of its own, so that how deep a file may nest does not depend on the caller's stack.
@@ -36,29 +44,15 @@ impl Source {
 
     fn parse_here<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         self.check_ending()?;
-        let mut text = json_without_comments(self.text());
-        let mut strict_booleans = true;
-        // Each fault that people make without meaning anything else is mended once, throughout the text.
-        loop {
-            let error = match serde_saphyr::from_str_with_options(&text, options(strict_booleans)) {
-                Ok(value) => return Ok(value),
-                Err(error) => error,
-            };
-            let (wants_integer, wants_boolean) = match error.original_error() {
-                Error::InvalidScalar { ty, .. } => (ty.starts_with(['u', 'i']), ty.starts_with("bool")),
-                Error::InvalidBooleanStrict { .. } => (false, true),
-                _ => return Err(self.explain(&error, &text)),
-            };
-            let whole = || plain_integers(&text, KeyPath::keys_at(&text, position(&error)).last()?);
-            if let Some(mended) = unquoted_numbers(&text).or_else(|| wants_integer.then(whole)?) {
-                text = mended.into();
-            } else if wants_boolean && strict_booleans {
-                // Only in a file that needs `yes` and `no` to be truth values are they so in properties too.
-                strict_booleans = false;
-            } else {
-                return Err(self.explain(&error, &text));
-            }
-        }
+        let text = json_without_comments(self.text());
+        let read = |strict_booleans| serde_saphyr::from_str_with_options(&text, options(strict_booleans));
+        // Only in a file that needs `yes` and `no` to be truth values are they so in properties too.
+        let read_again = |error: Error| match error.original_error() {
+            Error::SerdeInvalidType { expected, .. } if expected == expected::FLAG => read(false),
+            Error::InvalidBooleanStrict { .. } => read(false),
+            _ => Err(error),
+        };
+        read(true).or_else(read_again).map_err(|error| self.explain(&error, &text))
     }
 
     /// YAML reads a key with nothing after it as null, so a file that was cut off
@@ -91,12 +85,9 @@ impl Source {
             Error::DuplicateMappingKey { key: Some(key), .. } => {
                 format!("the key `{key}` appears twice")
             }
-            Error::InvalidScalar { ty, .. } => expected(match *ty {
-                "bool" | "boolean" => "true or false",
-                ty if ty.starts_with('u') => "a whole number of zero or more",
-                ty if ty.starts_with('i') => "a whole number",
-                _ => "a number",
-            }),
+            Error::SerdeInvalidType { expected: what, .. } if expected::ALL.contains(&what.as_str()) => {
+                format!("expected {what}{}", within(keys.last()))
+            }
             Error::Unexpected { expected: what, .. } => expected(match *what {
                 "mapping start" => "keys with values",
                 "sequence start" => "a list",
@@ -136,6 +127,17 @@ impl Source {
         }
         self.diagnostic(message).at(position.0, position.1)
     }
+}
+
+/// Blanks out the comments of text that is JSON but for them. No line moves.
+fn json_without_comments(text: &str) -> Cow<'_, str> {
+    if text.trim_start().starts_with(['{', '/']) && (text.contains("//") || text.contains("/*")) {
+        let mut blanked = text.to_owned();
+        if json_strip_comments::strip(&mut blanked).is_ok() && serde_json::from_str::<IgnoredAny>(&blanked).is_ok() {
+            return blanked.into();
+        }
+    }
+    text.into()
 }
 
 fn position(error: &Error) -> (usize, usize) {

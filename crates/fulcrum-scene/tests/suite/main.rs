@@ -15,6 +15,7 @@ mod schema;
 mod script_calls;
 mod script_faults;
 mod script_runs;
+mod spellings;
 mod support;
 
 use fulcrum_scene::{Diagnostic, Scene, SceneFile, Settings, Source};

@@ -44,7 +44,8 @@ impl Schema {
                 "additionalProperties" => {
                     entries().all(|(key, value)| schema["properties"].get(key).is_some() || self.fits(rule, value))
                 }
-                "$schema" | "definitions" | "title" | "description" | "default" | "format" | "x-order" => true,
+                "$schema" | "definitions" | "title" | "description" | "default" | "format" => true,
+                "x-order" | "x-unit" | "x-frame" => true,
                 other => panic!("the validator does not know `{other}`"),
             }
         })

@@ -69,7 +69,7 @@ pub enum Error {
     UnavailableSimdLevel(SimdLevel),
 }
 
-/// Why an [`Outline`] could not be made or divided.
+/// Why an [`Outline`](crate::Outline) could not be made or divided.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OutlineError {

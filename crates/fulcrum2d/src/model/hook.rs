@@ -10,7 +10,7 @@ use crate::model::events::Touch;
 
 pub(crate) type Hook<'a> = &'a mut dyn FnMut(&mut ContactDraft);
 
-/// A contact that is about to be solved. See [`World::step_with`].
+/// A contact that is about to be solved. See [`World::step_with`](crate::World::step_with).
 ///
 /// The last four fields may be changed, for this step. A value that is out of range is ignored.
 #[derive(Clone, Debug)]

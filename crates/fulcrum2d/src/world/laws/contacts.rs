@@ -23,7 +23,7 @@ pub(super) fn contact_rows(
 
 /// How far a solver is from the statement for a box that meets a slab, `flat` or on a corner.
 fn error((path, flat, friction, restitution, anchored): (Path, bool, f32, f32, bool), spread: &mut Spread) -> f64 {
-    let (mut world, size) = (weightless(), Vec2::new(1.5, 1.0));
+    let (mut world, size) = (weightless(64), Vec2::new(1.5, 1.0));
     let material = |size: Vec2| ColliderDef::new(Shape::rectangle(size.x, size.y).unwrap()).friction(friction);
     let slab = BodyDef::new(if anchored { BodyType::Static } else { BodyType::Dynamic }).position([1.0, -1.0]);
     let mut bodies = vec![add(&mut world, slab, material(Vec2::new(6.0, 2.0)).density(20.0))];

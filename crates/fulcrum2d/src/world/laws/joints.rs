@@ -116,7 +116,9 @@ const KINDS: [&str; 11] =
 
 /// How far a solver is from the statement for one joint. Its first body is static if it is `anchored`.
 fn error((path, name, feature, anchored): (Path, &str, Feature, bool), spread: &mut Spread) -> f64 {
-    let (mut world, struck) = (weightless(), matches!(path, Path::Bounce | Path::Sweep));
+    // A rigid drag joint closes its whole error in a substep, so in very short ones it chases rounding.
+    let substeps = if (path, name) == (Path::Passes, "drag") { 8 } else { 64 };
+    let (mut world, struck) = (weightless(substeps), matches!(path, Path::Bounce | Path::Sweep));
     let places = [Vec2::ZERO, Vec2::new(2.0, 0.0) + spread.point(0.3), Vec2::new(2.0, 2.0)];
     let mut bodies = Vec::new();
     for (i, place) in places.into_iter().enumerate().take(if path == Path::Direct { 3 } else { 2 }) {

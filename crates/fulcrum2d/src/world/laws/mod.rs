@@ -160,8 +160,8 @@ impl Spread {
 }
 
 /// Its meter is small, so that the speeds which the solvers neglect are small beside those that are judged.
-fn weightless() -> World {
-    World::new(WorldDef::default().units_per_meter(0.1).gravity([0.0, 0.0]).substeps(64).sleep(false)).unwrap()
+fn weightless(substeps: u32) -> World {
+    World::new(WorldDef::default().units_per_meter(0.1).gravity([0.0, 0.0]).substeps(substeps).sleep(false)).unwrap()
 }
 
 fn add(world: &mut World, body: BodyDef, collider: ColliderDef) -> BodyId {
