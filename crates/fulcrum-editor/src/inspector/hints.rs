@@ -115,7 +115,7 @@ pub trait Hints {
 
     fn display(&self) -> Display {
         match self.field().unit {
-            Unit::Plain => NO_UNIT,
+            Unit::Plain | Unit::Pixels => NO_UNIT,
             Unit::Length => scaled(["m", "u"], 0.02),
             Unit::Speed => scaled(["m/s", "u/s"], 0.05),
             Unit::Acceleration => scaled(["m/s²", "u/s²"], 0.05),

@@ -55,6 +55,9 @@ pub enum Unit {
     /// Cycles or steps in a second.
     #[serde(rename = "Hz")]
     Frequency,
+    /// A length in an image.
+    #[serde(rename = "pixels")]
+    Pixels,
 }
 
 /// What a point or a direction is measured in.

@@ -140,7 +140,7 @@ macro_rules! keys {
                 let (default, mut fields) = (Self::default(), Vec::new());
                 $({
                     type Read = keys!(@type $($wrapper,)? $type);
-                    const { assert!(Read::IS_MEASURED == keys!(@given $($unit)?), "numbers, and only they, need a unit") };
+                    const { assert!(!Read::IS_MEASURED || keys!(@given $($unit)?), "fractional numbers need a unit") };
                     let (key, is_required) = (keys!(@name $field $($key)?), keys!(@required $($default)?));
                     let json = serde_json::to_string(keys!(@first $(&$wrapper(default.$field),)? &default.$field));
                     fields.extend((key != "children").then(|| Field {

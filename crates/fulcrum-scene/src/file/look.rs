@@ -98,7 +98,7 @@ keys! {
         /// The path of an image, from the scene file's folder.
         image: Option<String> = None,
         /// The part of the image to show: left, top, width and height, in pixels.
-        region: Option<[u32; 4]> = None,
+        region: Option<[u32; 4]> [Pixels] = None,
         /// What fills `size`.
         shape: SpriteShape = SpriteShape::Box,
         /// Full width and height. The default is one meter high, and as wide as the image asks.
