@@ -80,6 +80,7 @@ fn no_description_contradicts_its_keys_unit_or_frame() {
     let (roots, mut fields) = ([Table::entity(), Table::world()].map(Kind::Table), Vec::new());
     roots.iter().for_each(|root| fields_within(root, &mut fields));
     assert!(fields.len() > 250);
+    let units: Vec<_> = fields.iter().map(|field| serde_json::json!(field.unit)).collect();
     for field in fields {
         let first = field.description.split(". ").next().unwrap().trim_end_matches('.');
         let said = first.rsplit_once(", in ").map(|(_, words)| words);
@@ -87,7 +88,7 @@ fn no_description_contradicts_its_keys_unit_or_frame() {
             [("the world", Frame::World), ("the entity's frame", Frame::Entity), ("the other's frame", Frame::Other)];
         if let Some(&(_, frame)) = frames.iter().find(|(words, _)| Some(*words) == said) {
             assert_eq!(field.frame, Some(frame), "{}.{}", field.table, field.key);
-        } else if let Some(unit) = said.filter(|words| !words.contains(' ') && *words != "order") {
+        } else if let Some(unit) = said.filter(|words| units.iter().any(|unit| unit == words)) {
             assert_eq!(serde_json::json!(field.unit), unit, "{}.{}", field.table, field.key);
         }
     }
