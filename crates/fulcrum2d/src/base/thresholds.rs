@@ -63,7 +63,7 @@ pub(crate) const GROUP_BUDGET: usize = 256;
 
 /// With more bounces in company than this in a substep, nobody could tell one of an island's from another. Only joints
 /// get larger groups there.
-/// No test pins it.
+/// No test pins it. The benchmark's `bouncy_pit` depends on it.
 pub(crate) const UPROAR_BOUNCES: usize = 24;
 
 /// With less restitution, a bounce gives back under 3% of its height, and in a pile gets only a small group.
@@ -89,11 +89,11 @@ pub(crate) const DWARFING_RATIO: f32 = 20.0;
 pub(crate) const CREEP_SHARE: f32 = 0.02;
 
 /// The same share for two bodies in a pile, which is the solver's work as long as they only press.
-/// No test pins it.
+/// No test pins it. The benchmark's `coastlines` depends on it.
 pub(crate) const SETTLING_SHARE: f32 = 0.4;
 
 /// A body that is wedged in an outline may sink by this share of its thickness in a step, since it has no way out.
-/// No test pins it.
+/// No test pins it. The benchmark's `coastlines` depends on it.
 pub(crate) const WEDGED_SHARE: f32 = 0.1;
 
 // Loads
@@ -127,10 +127,6 @@ pub(crate) const ONWARD_COSINE: f32 = 0.3;
 /// A contact that closes by this many slops in a step is about to bear a load, and is part of its path already.
 /// Test: `a_heavy_ball_on_pebbles_presses_none_flat`.
 pub(crate) const CLOSING_GAP: f32 = 2.0;
-
-/// A contact bears part of a load if it would accelerate the load by this much, in m/s². Less is not worth following.
-/// No test pins it.
-pub(crate) const BEARING_ACCELERATION: f32 = 0.01;
 
 /// A contact from outside that gives a body of a structure this acceleration, in m/s², is answered after every pass, or
 /// it would move that body unopposed.
@@ -187,7 +183,7 @@ pub(crate) const BEND_BRACE: f32 = 8.0;
 pub(crate) const SWING_BRACE: f32 = 1.5;
 
 /// Limits further apart than this, in radians or meters, share one row, since one solve cannot reach both.
-/// No test pins it.
+/// Test: `a_machine_heeds_the_further_of_two_close_limits`.
 pub(crate) const WIDE_LIMITS: f32 = 0.5;
 
 // Towers
@@ -226,7 +222,7 @@ pub(crate) const TOWER_CREDIT: i32 = 4;
 pub(crate) const MAX_TOWER: usize = 4096;
 
 /// A contact narrower than this share of its bodies' thickness is only a meeting of corners, on which nothing stands.
-/// No test pins it.
+/// No test pins it. The benchmark's `tumbler` and `small` depend on it.
 pub(crate) const FOOTING_SHARE: f32 = 0.5;
 
 /// The cosine of the steepest slope that a tower stands on.
@@ -266,7 +262,7 @@ pub(crate) const YIELD_SPEED: f64 = 0.005;
 pub(crate) const BLOW_SPEED: f64 = 0.1;
 
 /// A point or stop that may close at this speed, in m/s, has a gap, and is never left to pull that shut.
-/// No test pins it.
+/// No test pins it. The benchmark's `vehicles` and `ragdolls` depend on it.
 pub(crate) const APART_SPEED: f64 = 0.2;
 
 /// A joint's rigid row outweighs its structure by the first of these factors, and by the second more for each body,
@@ -333,15 +329,11 @@ pub(crate) const SPLIT_STEPS: u16 = 45;
 /// Test: `a_moving_wall_shoves_it_but_not_through_another`.
 pub(crate) const SKIN: f32 = 0.8;
 
-/// The least cosine between a normal and up that holds anything up, so that rounding makes no wall a floor.
-/// No test pins it.
-pub(crate) const LEAST_SUPPORT: f32 = 0.02;
-
 /// A character's default push force over its mass, in m/s²: three times its weight.
 /// Test: `does_not_crush_a_body_through_a_wall`.
 pub(crate) const PUSH_ACCELERATION: f32 = 30.0;
 
 /// A character weighs on a body as at most this many times that body's mass. The passes would not hold a pebble under
 /// more.
-/// No test pins it.
+/// Test: `it_presses_no_light_tile_into_the_crate_under_it`.
 pub(crate) const MAX_CHARACTER_LOAD: f32 = 10.0;

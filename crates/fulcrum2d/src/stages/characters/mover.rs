@@ -5,11 +5,13 @@ use glam::Vec2;
 use super::probe::{Probe, ProbeHit, Spot};
 use crate::base::error::LARGEST;
 use crate::base::math::nearest_on_segment;
-use crate::base::thresholds::LEAST_SUPPORT;
 use crate::model::character::CharacterData;
 
 /// The most surfaces that one motion follows. What is left of it then is lost.
 pub(super) const MAX_SLIDES: usize = 12;
+
+/// The least cosine between a normal and up that holds anything up, so that rounding makes no wall a floor.
+const LEAST_SUPPORT: f32 = 0.02;
 
 /// A dynamic body that a character ran into.
 #[derive(Clone, Copy, Debug)]

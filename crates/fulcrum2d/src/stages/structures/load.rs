@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{ContactView, Marks, Search, Survey};
 use crate::base::math::NONE;
-use crate::base::thresholds::{BEARING_ACCELERATION, CLOSING_GAP, HEAVY_RATIO, MAX_PATH, ONWARD_COSINE};
+use crate::base::thresholds::{CLOSING_GAP, HEAVY_RATIO, MAX_PATH, ONWARD_COSINE};
 use crate::base::wide::Real;
 use crate::graph::{Cause, Claim};
 use crate::model::body::{Accuracy, NOBODY, State};
@@ -18,10 +18,9 @@ pub(super) struct LoadPath {
 }
 
 impl Survey<'_> {
-    /// Whether a contact bears part of a load of some mass, and the passes would let it give too far for that.
-    fn bears(&self, contact: &ContactView<'_>, mass: f32) -> bool {
-        contact.force() > BEARING_ACCELERATION * self.model.settings.unit * mass
-            && contact.deflection() > self.model.settings.slop
+    /// Whether a contact bears so much that the passes would let it give too far.
+    fn bears(&self, contact: &ContactView<'_>) -> bool {
+        contact.deflection() > self.model.settings.slop
     }
 
     /// The weight of the walk's bodies, unless something other than light bodies holds them up.
@@ -66,7 +65,7 @@ impl Survey<'_> {
             }
             let (normal, velocity) = (contact.normal(), contact.velocity());
             let rests = normal.dot(weight) > ONWARD_COSINE * weight.length();
-            if rests || velocity.dot(normal) > closing || self.bears(&contact, mass) {
+            if rests || velocity.dot(normal) > closing || self.bears(&contact) {
                 limit = limit.max(self.graph.links().path_limit(self.model, mass, contact.own(), contact.other()));
                 (settles, strikes) = (settles | rests, strikes | (velocity.dot(normal) > closing));
                 ploughs |= velocity.length() > closing && velocity.dot(down) < 0.7 * velocity.length();
@@ -98,7 +97,7 @@ impl Survey<'_> {
                 }
             };
             for contact in self.contacts_of(body) {
-                let pressed = contact.normal().dot(push) > ONWARD_COSINE || self.bears(&contact, mass);
+                let pressed = contact.normal().dot(push) > ONWARD_COSINE || self.bears(&contact);
                 // What was on the path stays while it bears anything, or it would sag and be lifted by turns.
                 if pressed
                     || contact.force() > 0.0 && self.model.bodies.status[contact.other()].accuracy != Accuracy::Soft

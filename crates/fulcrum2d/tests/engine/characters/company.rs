@@ -236,3 +236,15 @@ fn a_snapshot_holds_it_in_memory_and_as_bytes() {
         assert_eq!(first, second);
     }
 }
+
+#[test]
+fn it_presses_no_light_tile_into_the_crate_under_it() {
+    for density in [0.001, 0.003, 0.01] {
+        let (mut level, _) = Level::new(0, [0.0, 1.105]);
+        level.floor();
+        level.place(BodyType::Dynamic, [0.0, 0.5], block(1.0, 1.0).density(5.0 * density));
+        let tile = level.place(BodyType::Dynamic, [0.0, 1.05], block(0.8, 0.1).density(10.0 * density));
+        run(&mut level.world, 120);
+        assert!(position(&level.world, tile).y > 1.03, "{} at a density of {density}", position(&level.world, tile));
+    }
+}

@@ -1,6 +1,6 @@
 //! Which bodies are solved directly: those that need it, steadily, and no others, since it takes longer.
 
-use fulcrum2d::{Accuracy, BodyId, Vec2, World};
+use fulcrum2d::{Accuracy, BodyId, JointDef, Revolute, Vec2, Weld, World};
 
 use super::rigs::*;
 use crate::support::*;
@@ -92,5 +92,24 @@ fn a_loop_that_is_far_too_short_pulls_with_a_bounded_force() {
         let mass: f32 = world.bodies().map(|body| body.mass()).sum();
         let pull = world.joints().map(|joint| joint.force().length()).fold(0.0, f32::max);
         assert!(pull < 500.0 * mass, "open by {open}: {pull} N on {mass} kg");
+    }
+}
+
+#[test]
+fn a_machine_heeds_the_further_of_two_close_limits() {
+    for spin in [-80.0f32, -30.0, 30.0, 80.0] {
+        let mut world = weightless();
+        let (post, start) = (world.create_body(fixed([0.0, 0.0])).unwrap(), -0.01 * spin.signum());
+        let wheel = [1.0, 0.5].map(|size| add(&mut world, dynamic([0.0, 0.0]).angle(start).spin(spin), ball(size)));
+        world.create_joint(JointDef::new(wheel[0], wheel[1], Weld::default())).unwrap();
+        let axle = JointDef::new(post, wheel[0], Revolute::default().limits(-0.02, 0.02));
+        world.create_joint(axle.reference_angle(0.0)).unwrap();
+        run(&mut world, 1);
+        // A stop gives by under a hundredth of what the step would have turned.
+        let angle = world.body(wheel[0]).unwrap().angle();
+        assert!(
+            is_direct(&world, wheel[0]) && angle.abs() < 0.02 + 0.01 * spin.abs() * DT,
+            "{angle} rad at {spin} rad/s"
+        );
     }
 }
