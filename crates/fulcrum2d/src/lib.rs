@@ -48,6 +48,7 @@ pub use base::arena::{BodyId, ColliderId, JointId};
 pub use base::error::Quantity;
 pub use base::error::{Error, OutlineError, Result};
 pub use base::math::Aabb;
+pub use base::team::Helper;
 pub use base::wide::SimdLevel;
 pub use geometry::outline::{FillRule, Outline};
 pub use geometry::shape::{MassProperties, PolylineDef, Shape};

@@ -1,5 +1,6 @@
 //! Generational handles and the slots that they name.
 
+use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use crate::base::memory;
@@ -54,26 +55,36 @@ handles! {
     JointId,
 }
 
-/// Values at indices that never move. A freed slot keeps its old value until it is reused.
-#[derive(Debug)]
-pub(crate) struct Arena<T> {
-    values: Vec<T>,
-    generations: Vec<u32>,
-    free: Vec<u32>,
-    live: usize,
+/// What an [`Arena`] keeps its values in.
+pub(crate) trait Slots<T>: Default + IndexMut<usize, Output = T> {
+    fn append(&mut self, value: T);
 }
 
-carry!(Arena<T> {
-    rebuilt: [values, generations, free, live],
-});
-
-impl<T> Default for Arena<T> {
-    fn default() -> Self {
-        Self { values: Vec::new(), generations: Vec::new(), free: Vec::new(), live: 0 }
+impl<T> Slots<T> for Vec<T> {
+    fn append(&mut self, value: T) {
+        memory::push(self, value);
     }
 }
 
-impl<T> Arena<T> {
+/// Values at indices that never move. A freed slot keeps its old value until it is reused.
+#[derive(Debug)]
+pub(crate) struct Arena<T, L = Vec<T>> {
+    values: L,
+    generations: Vec<u32>,
+    free: Vec<u32>,
+    live: usize,
+    item: PhantomData<T>,
+}
+
+carry!(Arena<T, L> { rebuilt: [values, generations, free, live, item] });
+
+impl<T, L: Default> Default for Arena<T, L> {
+    fn default() -> Self {
+        Self { values: L::default(), generations: Vec::new(), free: Vec::new(), live: 0, item: PhantomData }
+    }
+}
+
+impl<T, L: Slots<T>> Arena<T, L> {
     pub fn insert(&mut self, value: T) -> u32 {
         self.live += 1;
         if let Some(index) = self.free.pop() {
@@ -81,9 +92,9 @@ impl<T> Arena<T> {
             self.generations[index as usize] += 1;
             return index;
         }
-        memory::push(&mut self.values, value);
+        self.values.append(value);
         memory::push(&mut self.generations, 1);
-        self.values.len() as u32 - 1
+        self.generations.len() as u32 - 1
     }
 
     pub fn remove(&mut self, index: u32) {
@@ -103,12 +114,12 @@ impl<T> Arena<T> {
 
     /// The number of slots, live or not.
     pub fn slots(&self) -> usize {
-        self.values.len()
+        self.generations.len()
     }
 
     /// The value in a slot that may be dead or out of range.
     pub fn get(&self, index: u32) -> Option<&T> {
-        self.values.get(index as usize).filter(|_| self.is_live(index))
+        ((index as usize) < self.slots() && self.is_live(index)).then(|| &self[index])
     }
 
     pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
@@ -159,11 +170,11 @@ impl<T> Arena<T> {
 
     /// The live indices, in rising order.
     pub fn indices(&self) -> impl Iterator<Item = u32> + '_ {
-        (0..self.values.len() as u32).filter(|&index| self.is_live(index))
+        (0..self.generations.len() as u32).filter(|&index| self.is_live(index))
     }
 }
 
-impl<T> Index<u32> for Arena<T> {
+impl<T, L: Slots<T>> Index<u32> for Arena<T, L> {
     type Output = T;
 
     #[inline(always)]
@@ -172,7 +183,7 @@ impl<T> Index<u32> for Arena<T> {
     }
 }
 
-impl<T> IndexMut<u32> for Arena<T> {
+impl<T, L: Slots<T>> IndexMut<u32> for Arena<T, L> {
     #[inline(always)]
     fn index_mut(&mut self, index: u32) -> &mut T {
         &mut self.values[index as usize]

@@ -15,6 +15,20 @@ pub(crate) fn push<T>(list: &mut Vec<T>, value: T) {
     list.push(value);
 }
 
+/// Gives a working array at least `len` items.
+#[inline]
+pub(crate) fn grow<T>(list: &mut Vec<T>, len: usize, item: impl FnMut() -> T) {
+    if list.len() < len {
+        // A pile that is loaded whole may never need more.
+        if list.is_empty() {
+            list.reserve_exact(len);
+        } else {
+            make_room(list, len);
+        }
+        list.resize_with(len, item);
+    }
+}
+
 /// Gives back a list's memory if it has room for many items and holds few of them.
 pub(crate) fn trim<T>(list: &mut Vec<T>) {
     if list.capacity() > BULK && list.len() < list.capacity() / 2 {

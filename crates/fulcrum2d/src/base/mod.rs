@@ -4,6 +4,8 @@ pub(crate) mod arena;
 pub(crate) mod error;
 pub(crate) mod math;
 pub(crate) mod memory;
+pub(crate) mod pages;
+pub(crate) mod roster;
 pub(crate) mod saved;
 pub(crate) mod setters;
 pub(crate) mod settings;

@@ -246,6 +246,9 @@ pub(crate) const CORRECTING_ACCELERATION: f64 = 20.0;
 /// What is deeper than a slop is corrected at least at this rate, per second, whatever force that takes.
 /// Test: `a_heavy_ball_on_pebbles_presses_none_flat`.
 pub(crate) const DEEP_RATE: f64 = 10.0;
+/// Two bodies of a pile lose their friction over the last slop before they are so many slops deep in each other.
+/// Test: `a_heavy_ball_on_pebbles_presses_none_flat`.
+pub(crate) const WEDGING_DEPTH: f32 = 2.0;
 
 /// A contact's row weighs this share of its structure's mass, plus its impulse over [`YIELD_SPEED`]. One that bears
 /// little must not be as stiff as one that bears much, or rounding in the gaps would decide which bear at all.

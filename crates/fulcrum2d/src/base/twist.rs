@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use glam::Vec2;
 
 use super::saved::{Layout, Stored};
-use super::wide::{Block, Column, Field, Long, Real, Record, Simd, Twin, Vector, Wide, WideVec, Xy};
+use super::wide::{Block, Column, Field, Real, Record, Simd, Vector, Wide, WideVec};
 
 /// A linear and an angular part. `X` says what the fourth number is.
 #[derive(Clone, Copy, Debug)]
@@ -124,28 +124,6 @@ impl<R: Real, X: Extra> Twist<R, X> {
     #[inline(always)]
     pub fn minus<Y: Extra>(self, other: Twist<R, Y>) -> Self {
         Self { linear: self.linear - other.linear, angular: self.angular - other.angular, ..self }
-    }
-}
-
-impl<S: Simd, X: Extra> Twist<Long<S>, X> {
-    #[inline(always)]
-    pub fn join([a, b]: [Twist<Wide<S>, X>; 2]) -> Self {
-        Self {
-            linear: Xy { x: Twin([a.linear.x, b.linear.x]), y: Twin([a.linear.y, b.linear.y]) },
-            angular: Twin([a.angular, b.angular]),
-            extra: Twin([a.extra, b.extra]),
-            meaning: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    pub fn half(self, half: usize) -> Twist<Wide<S>, X> {
-        Twist {
-            linear: Xy { x: self.linear.x.0[half], y: self.linear.y.0[half] },
-            angular: self.angular.0[half],
-            extra: self.extra.0[half],
-            meaning: PhantomData,
-        }
     }
 }
 

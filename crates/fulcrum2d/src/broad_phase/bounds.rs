@@ -4,17 +4,19 @@ use glam::Vec2;
 
 use super::Layer;
 use super::boxes::Boxes;
-use super::tree::{Leaf, Link, Proxy};
+use super::tree::{Leaf, Link, Proxy, Spot};
 use crate::base::math::{Aabb, Pose, turned_extents};
 use crate::base::settings::Settings;
 use crate::base::team::Team;
 use crate::base::twist::Twist;
-use crate::base::wide::{Block, Mask, Real, Simd, Vector, dispatch, gather, live_lanes, pick, splat};
+use crate::base::wide::{
+    Block, LANES, Mask, Offsets, Real, Simd, Vector, dispatch, gather, live_lanes, pick, prefetch_ahead, splat,
+};
 use crate::broad_phase::BroadPhase;
 use crate::model::Model;
 use crate::model::body::{Bodies, State};
 
-/// Leaves in one piece of work.
+/// The least number of leaves in one piece of work.
 const CHUNK: usize = crate::base::team::sized(64);
 
 /// A shape's core as a box about `middle`, which is measured from the body's center.
@@ -47,25 +49,28 @@ fn needed<R: Real>(core: Core<R>, pose: Pose<R>, travel: Twist<R>, margin: f32) 
         (turned.x() + size * turn).at_most(size) + growth,
         (turned.y() + size * turn).at_most(size) + growth,
     );
-    let middle = pose.position + arm;
+    let (middle, padding) = (pose.position + arm, ((size + core.radius) * 0.1).capped(2.0 * margin));
     Needed {
         min: middle - half + R::Vec::new(shift.x().capped(0.0), shift.y().capped(0.0)),
         max: middle + half + R::Vec::new(shift.x().floored(0.0), shift.y().floored(0.0)),
-        padding: ((size + core.radius) * 0.125).capped(2.5 * margin),
+        // What would outgrow it in a step or two gains little by it but more pairs.
+        padding: pick((shift.x().abs() + shift.y().abs()).below(padding * 0.5), padding, padding * 0.5),
     }
 }
 
 #[inline(always)]
 fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], links: &mut [Link], bodies: &Bodies, dt: f32, margin: f32) {
     for (leaf, link) in leaves.iter_mut().zip(links) {
-        let origin = gather(simd, &bodies.origins.0, &leaf.body).position;
+        prefetch_ahead(leaf, 4);
+        let own = &Offsets::of(&leaf.body);
+        let origin = gather(simd, &bodies.origins.0, own).position;
         let core = Core {
             middle: leaf.middle.load(simd) + origin,
             half: leaf.half.load(simd),
             radius: leaf.radius.load(simd),
         };
-        let travel = gather(simd, &bodies.velocities.0, &leaf.body).scaled(splat(simd, dt));
-        let Needed { min, max, padding } = needed(core, gather(simd, &bodies.poses.0, &leaf.body), travel, margin);
+        let travel = gather(simd, &bodies.velocities.0, own).scaled(splat(simd, dt));
+        let Needed { min, max, padding } = needed(core, gather(simd, &bodies.poses.0, own), travel, margin);
 
         let old = leaf.bounds.load(simd);
         let padding = Vector::new(padding, padding);
@@ -77,7 +82,7 @@ fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], links: &mut [Link], bodies: &B
         let lanes = changed.bits() & live_lanes(link.len.into());
         if lanes != 0 {
             leaf.bounds.store(Boxes { min: pick(changed, new.min, old.min), max: pick(changed, new.max, old.max) });
-            for lane in link.len.into()..crate::base::wide::LANES {
+            for lane in link.len.into()..LANES {
                 leaf.bounds.set(lane, Aabb::EMPTY);
             }
             link.moved = true;
@@ -91,6 +96,7 @@ fn predict_all(settings: &Settings, leaves: &mut [Leaf], links: &mut [Link], bod
 }
 
 impl BroadPhase {
+    #[inline(always)]
     fn needed_by(&self, model: &Model, proxy: &Proxy, pose: Pose, travel: Twist) -> (Aabb, f32) {
         let core = Core {
             middle: proxy.middle + model.bodies.origins[proxy.body].position,
@@ -127,6 +133,23 @@ impl BroadPhase {
         }
     }
 
+    /// Takes the proxies of a body that has some to where it has been put. They keep their leaves.
+    pub fn carry_proxies(&mut self, model: &mut Model, body: u32) {
+        let Some(layer) = model.bodies.colliders.last(body).map(|collider| self.layers[collider]) else { return };
+        for collider in model.bodies.colliders_of(body) {
+            let (bounds, padding) = self.needed_by(model, &self.proxy(collider), model.bodies.poses[body], Twist::ZERO);
+            let (Spot { leaf, lane }, tree) = (self.spots[collider], &mut self.trees[layer]);
+            tree.leaves[leaf as usize]
+                .bounds
+                .set(lane as usize, if layer == Layer::Static { bounds } else { bounds.grown(padding) });
+            tree.links[leaf as usize].moved = true;
+        }
+        self.trees[layer].refit();
+        if layer == Layer::Awake {
+            model.bodies.mark_stale(body);
+        }
+    }
+
     /// The bounds of a collider while its body turns by `angle` from `pose`.
     pub fn bounds_while_turning(&self, model: &Model, collider: u32, pose: Pose, angle: f32) -> Aabb {
         self.needed_by(model, &self.proxy(collider), pose, Twist::new(Vec2::ZERO, angle)).0
@@ -134,21 +157,21 @@ impl BroadPhase {
 
     /// Grows a body's proxies to hold a move by `travel` from `pose`.
     pub fn cover_path(&mut self, model: &Model, body: u32, pose: Pose, travel: Twist) {
-        for &collider in &model.bodies.data[body].colliders {
+        for collider in model.bodies.colliders_of(body) {
             let proxy = self.proxy(collider);
             let bounds = self.needed_by(model, &proxy, pose, travel).0;
             if !proxy.bounds.contains(bounds) {
-                self.trees[self.layers[collider] as usize].set_bounds(self.spots[collider], proxy.bounds.union(bounds));
+                self.trees[self.layers[collider]].set_bounds(self.spots[collider], proxy.bounds.union(bounds));
             }
         }
     }
 
     /// Moves the proxies of a layer to where its bodies are, and to where the next step will take them.
     pub fn predict_layer(&mut self, model: &Model, layer: Layer, team: &mut Team) {
-        let tree = &mut self.trees[layer as usize];
+        let tree = &mut self.trees[layer];
         let (bodies, settings, dt) = (&model.bodies, &model.settings, model.dt);
-        let share = tree.leaves.len() > 2 * CHUNK;
-        team.for_each(share, tree.leaves.chunks_mut(CHUNK).zip(tree.links.chunks_mut(CHUNK)), |(leaves, links), _| {
+        let (size, share) = team.pieces(tree.leaves.len(), CHUNK);
+        team.for_each(share, tree.leaves.chunks_mut(size).zip(tree.links.chunks_mut(size)), |(leaves, links), _| {
             predict_all(settings, leaves, links, bodies, dt)
         });
         tree.refit();
@@ -156,6 +179,8 @@ impl BroadPhase {
 
     /// Catches up with velocities that changed between steps, or with a new step length.
     pub fn refresh_stale_bounds(&mut self, model: &mut Model, all: bool, team: &mut Team) {
+        // A proxy by itself costs about as much as a whole leaf.
+        let all = all || model.bodies.stale.len() > self.trees[Layer::Awake].len / LANES + LANES;
         if all {
             self.predict_layer(model, Layer::Awake, team);
         }

@@ -1,7 +1,7 @@
 //! Building a tree afresh, when insertions or motion have worn it.
 
-use super::BroadPhase;
 use super::tree::{Proxy, Spot, Tree};
+use super::{BroadPhase, Layer};
 use crate::base::arena::Table;
 use crate::base::math::Aabb;
 use crate::base::wide::{Block, LANES, Real};
@@ -74,8 +74,10 @@ impl Tree {
 impl BroadPhase {
     /// No result depends on a tree's shape, so this may be done at any time.
     pub(super) fn rebuild_worn_trees(&mut self) {
-        for tree in self.trees.iter_mut().filter(|tree| tree.is_worn()) {
-            tree.rebuild(&mut self.proxies, &mut self.items, &mut self.spots);
+        for &layer in Layer::ALL {
+            if self.trees[layer].is_worn() {
+                self.trees[layer].rebuild(&mut self.proxies, &mut self.items, &mut self.spots);
+            }
         }
     }
 }

@@ -11,6 +11,9 @@ mod pairs;
 mod search;
 mod tree;
 
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
 use boxes::BoxBlock;
 use glam::Vec2;
 pub(crate) use pairs::Candidates;
@@ -20,10 +23,10 @@ use tree::{Spot, Tree};
 use crate::base::arena::Table;
 use crate::base::math::Aabb;
 use crate::base::saved::{carry, stored};
-use crate::base::wide::Block;
+use crate::base::wide::{Block, prefetch_all};
 
 /// The trees. Keeping them apart means that what rests is never refitted or rebuilt for what moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Layer {
     Static,
     /// Kinematic bodies, and static ones that have been turned.
@@ -39,9 +42,35 @@ impl Layer {
     pub const UNYIELDING: &[Self] = &[Self::Static, Self::Driven];
 }
 
+/// A tree for each layer.
+#[derive(Default)]
+struct Trees {
+    /// Snapshots share it until it changes.
+    fixed: Arc<Tree>,
+    others: [Tree; 3],
+}
+
+carry!(Trees { rebuilt: [fixed, others] });
+
+impl Index<Layer> for Trees {
+    type Output = Tree;
+
+    #[inline(always)]
+    fn index(&self, layer: Layer) -> &Tree {
+        self.others.get((layer as usize).wrapping_sub(1)).unwrap_or(&self.fixed)
+    }
+}
+
+impl IndexMut<Layer> for Trees {
+    #[inline]
+    fn index_mut(&mut self, layer: Layer) -> &mut Tree {
+        self.others.get_mut((layer as usize).wrapping_sub(1)).unwrap_or_else(|| Arc::make_mut(&mut self.fixed))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct BroadPhase {
-    trees: [Tree; 4],
+    trees: Trees,
     /// For each collider.
     layers: Table<Layer>,
     spots: Table<Spot>,
@@ -55,11 +84,11 @@ carry!(BroadPhase { rebuilt: [trees, layers, spots], scratch: [items, proxies] }
 impl BroadPhase {
     pub fn insert(&mut self, layer: Layer, proxy: Proxy) {
         self.layers.put(proxy.collider, layer);
-        self.trees[layer as usize].insert(proxy, &mut self.spots);
+        self.trees[layer].insert(proxy, &mut self.spots);
     }
 
     fn take(&mut self, collider: u32) -> Proxy {
-        self.trees[self.layers[collider] as usize].remove(self.spots[collider], &mut self.spots)
+        self.trees[self.layers[collider]].remove(self.spots[collider], &mut self.spots)
     }
 
     pub fn remove(&mut self, collider: u32) {
@@ -75,10 +104,15 @@ impl BroadPhase {
         self.layers[collider]
     }
 
+    /// How many proxies are in a collider's layer.
+    pub fn layer_len(&self, collider: u32) -> usize {
+        self.trees[self.layers[collider]].len
+    }
+
     #[inline(always)]
     pub fn proxy(&self, collider: u32) -> Proxy {
         let spot = self.spots[collider];
-        self.trees[self.layers[collider] as usize].leaves[spot.leaf as usize].get(spot.lane as usize)
+        self.trees[self.layers[collider]].leaves[spot.leaf as usize].get(spot.lane as usize)
     }
 
     #[inline]
@@ -88,15 +122,23 @@ impl BroadPhase {
 
     /// Makes the next search offer all of a collider's neighbors again, as after a change of filter.
     pub fn unsettle(&mut self, collider: u32) {
-        self.trees[self.layers[collider] as usize].unsettle(self.spots[collider]);
+        self.trees[self.layers[collider]].unsettle(self.spots[collider]);
+    }
+
+    /// Starts to fetch what every step reads.
+    pub fn prefetch(&self) {
+        let Tree { leaves, links, nodes, .. } = &self.trees[Layer::Awake];
+        prefetch_all(links);
+        prefetch_all(nodes);
+        prefetch_all(leaves);
     }
 
     pub fn release_scratch(&mut self) {
         (self.items, self.proxies) = Default::default();
-        self.trees.iter_mut().for_each(|tree| tree.leaves.shrink_to_fit());
+        Layer::ALL.iter().for_each(|&layer| self.trees[layer].leaves.shrink_to_fit());
     }
 
     pub fn shift(&mut self, origin: Vec2) {
-        self.trees.iter_mut().for_each(|tree| tree.shift(origin));
+        Layer::ALL.iter().for_each(|&layer| self.trees[layer].shift(origin));
     }
 }

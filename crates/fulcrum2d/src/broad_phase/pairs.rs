@@ -1,51 +1,138 @@
 //! Finding the proxies that have come to overlap.
 
-use super::Layer;
+use std::cmp::Ordering;
+
 use super::boxes::Boxes;
 use super::search::LeafWalk;
-use super::tree::Tree;
+use super::tree::{Leaf, Tree};
+use super::{Layer, Trees};
+use crate::base::math::Aabb;
 use crate::base::sort::{indices_of, key_of};
 use crate::base::team::{PerWorker, Team};
-use crate::base::wide::{Block, Level, Simd, dispatch, lanes_in};
+use crate::base::wide::{Block, LANES, Level, Shortlist, Simd, dispatch, lanes_in};
 use crate::broad_phase::BroadPhase;
 
-/// Dirty leaves in one piece of work.
+/// The least number of dirty leaves in one piece of work.
 const CHUNK: usize = crate::base::team::sized(32);
 
-/// Meets each of some dirty leaves with every leaf that it overlaps, eight proxies against one.
+/// A search by some dirty leaves of one node.
+///
+/// It goes in three loops, each of which lists what passes a test of eight boxes against one: leaves that overlap, proxies
+/// that overlap the other leaf, and last, proxies that overlap and did not before.
+struct Search<'a> {
+    /// The searching leaves, their boxes and lanes in their parent, and how many they are.
+    seekers: [&'a Leaf; LANES],
+    boxes: [(Aabb, u8); LANES],
+    count: usize,
+    /// In octal: a node, a searching leaf, and a child of the node.
+    meetings: Shortlist<192>,
+    /// In octal: a leaf of the other tree, a searching leaf, and a lane of that.
+    probes: Shortlist<256>,
+    found: &'a mut Vec<u64>,
+}
+
+/// The three parts of an entry of those lists.
 #[inline(always)]
-fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], found: &mut Vec<u64>) {
-    let mut walk = LeafWalk::new();
-    for &index in dirty {
-        let leaf = &trees[layer].leaves[index as usize];
-        let (boxes, around) = (leaf.bounds.load(simd), Boxes::splat(simd, leaf.bounds.union()));
-        for (other_layer, tree) in trees.iter().enumerate() {
-            if layer == Layer::Static as usize && other_layer == layer {
-                continue;
+fn digits(entry: u32) -> [usize; 3] {
+    [entry as usize / (LANES * LANES), entry as usize / LANES % LANES, entry as usize % LANES]
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn meet_leaves<S: Simd>(&mut self, simd: S, Tree { nodes, leaves, .. }: &Tree) {
+        let Self { seekers, meetings, probes, found, .. } = self;
+        let (nodes, leaves, mut meetings) = (&nodes[..], &leaves[..], meetings.take());
+        while !meetings.is_empty() {
+            while probes.has_room(1)
+                && let Some(&entry) = meetings.split_off_first()
+            {
+                let [node, seeker, lane] = digits(entry);
+                let lanes =
+                    seekers[seeker].bounds.load(simd).overlaps(Boxes::splat(simd, nodes[node].bounds.get(lane)));
+                probes.add(nodes[node].children[lane] * LANES as u32 + seeker as u32, lanes);
             }
-            walk.start(tree);
-            while let Some((node, hits)) = walk.next(simd, tree, around) {
-                for lane in lanes_in(hits) {
-                    let other_index = node.children[lane];
-                    // Two dirty leaves find each other, and the later one does the work.
-                    if (other_layer, other_index) > (layer, index) && tree.links[other_index as usize].dirty {
-                        continue;
-                    }
-                    let same = (other_layer, other_index) == (layer, index);
-                    let other = &tree.leaves[other_index as usize];
-                    let (now, before) = (other.bounds.load(simd), other.settled.load(simd));
-                    for mine in lanes_in(boxes.overlaps(Boxes::splat(simd, node.bounds.get(lane)))) {
-                        let overlapping = now.overlaps(Boxes::splat(simd, leaf.bounds.get(mine)));
-                        let known = before.overlaps(Boxes::splat(simd, leaf.settled.get(mine)));
-                        let eligible = if same { (1 << mine) - 1 } else { u8::MAX };
-                        for theirs in lanes_in(overlapping & !known & eligible) {
-                            if leaf.body[mine] != other.body[theirs] && leaf.holds(mine) && other.holds(theirs) {
-                                let (a, b) = (leaf.collider[mine], other.collider[theirs]);
-                                found.push(key_of([a.min(b), a.max(b)]));
-                            }
-                        }
-                    }
+            for &entry in probes.take() {
+                let [child, seeker, mine] = digits(entry);
+                let (leaf, theirs) = (seekers[seeker], &leaves[child]);
+                let overlapping = theirs.bounds.load(simd).overlaps(Boxes::splat(simd, leaf.bounds.get(mine)));
+                let fresh =
+                    overlapping & !theirs.settled.load(simd).overlaps(Boxes::splat(simd, leaf.settled.get(mine)));
+                if fresh != 0 {
+                    let eligible = if std::ptr::eq(leaf, theirs) { (1 << mine) - 1 } else { u8::MAX };
+                    note_pairs((leaf, mine), (theirs, fresh & eligible), found);
                 }
+            }
+        }
+    }
+
+    /// Two dirty leaves find each other, and the later one does the work. `order` compares a node with the seekers' own.
+    #[inline(always)]
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        walk: &mut LeafWalk,
+        around: Boxes<S>,
+        order: impl Fn(u32) -> Ordering,
+    ) {
+        walk.start(tree);
+        loop {
+            while self.meetings.has_room(LANES)
+                && let Some((index, hits)) = walk.next(simd, tree, around)
+            {
+                let (node, order) = (&tree.nodes[index as usize], order(index));
+                let is_dirty = |lane: usize| u8::from(tree.links[node.children[lane] as usize].dirty) << lane;
+                let dirty = if order.is_lt() { 0 } else { (0..LANES).map(is_dirty).fold(0, |all, bit| all | bit) };
+                let (children, count) =
+                    (node.bounds.load(simd), if hits & !dirty == 0 && order.is_gt() { 0 } else { self.count });
+                for (&(bounds, lane), seeker) in self.boxes[..count].iter().zip(0..) {
+                    let later = if order.is_eq() { !1 << lane } else { u8::MAX };
+                    let lanes = children.overlaps(Boxes::splat(simd, bounds)) & hits & !(dirty & later);
+                    self.meetings.add(index * LANES as u32 + seeker, lanes);
+                }
+            }
+            let is_over = self.meetings.has_room(LANES);
+            self.meet_leaves(simd, tree);
+            if is_over {
+                return;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn note_pairs((leaf, mine): (&Leaf, usize), (other, lanes): (&Leaf, u8), found: &mut Vec<u64>) {
+    for theirs in lanes_in(lanes) {
+        if leaf.body[mine] != other.body[theirs] && leaf.holds(mine) && other.holds(theirs) {
+            let (a, b) = (leaf.collider[mine], other.collider[theirs]);
+            found.push(key_of([a.min(b), a.max(b)]));
+        }
+    }
+}
+
+/// Meets each of some dirty leaves with every leaf that it overlaps. Siblings walk the trees together.
+#[inline(always)]
+fn search<S: Simd>(simd: S, trees: &Trees, layer: Layer, mut dirty: &[u32], found: &mut Vec<u64>) {
+    let (own, mut walk, boxes) = (&trees[layer], LeafWalk::new(), [(Aabb::EMPTY, 0); LANES]);
+    let (seekers, meetings, probes) = ([&own.leaves[0]; LANES], Shortlist::new(), Shortlist::new());
+    let mut search = Search { seekers, boxes, count: 0, meetings, probes, found };
+    while let Some(&first) = dirty.first() {
+        let (parent, mut count, mut around) = (own.links[first as usize].parent, 0, Aabb::EMPTY);
+        while count < LANES
+            && let Some(&leaf) = dirty.get(count)
+            && own.links[leaf as usize].parent == parent
+        {
+            let lane = own.links[leaf as usize].lane;
+            let bounds = own.nodes[parent as usize].bounds.get(lane.into());
+            (search.seekers[count], search.boxes[count]) = (&own.leaves[leaf as usize], (bounds, lane));
+            (around, count) = (around.union(bounds), count + 1);
+        }
+        (search.count, dirty) = (count, &dirty[count..]);
+        for &other in Layer::ALL {
+            if trees[other].len > 0 && [layer, other] != [Layer::Static; 2] {
+                search.run(simd, &trees[other], &mut walk, Boxes::splat(simd, around), |node| {
+                    (other, node).cmp(&(layer, parent))
+                });
             }
         }
     }
@@ -55,19 +142,18 @@ fn search<S: Simd>(simd: S, trees: &[Tree; 4], layer: usize, dirty: &[u32], foun
 #[derive(Default)]
 pub(crate) struct Candidates {
     found: PerWorker<Vec<u64>>,
-    fresh: Vec<u64>,
 }
 
 impl Candidates {
     /// What the last search found, in an order that depends on neither the threads nor the shape of the trees.
     pub fn drain(&mut self) -> impl Iterator<Item = [u32; 2]> + '_ {
-        self.fresh.drain(..).map(indices_of)
+        self.found.merged().drain(..).map(indices_of)
     }
 }
 
 impl BroadPhase {
     #[inline(never)]
-    fn search_leaves(&self, level: Level, layer: usize, dirty: &[u32], found: &mut Vec<u64>) {
+    fn search_leaves(&self, level: Level, layer: Layer, dirty: &[u32], found: &mut Vec<u64>) {
         dispatch!(level, simd => search(simd, &self.trees, layer, dirty, found));
     }
 
@@ -79,11 +165,13 @@ impl BroadPhase {
         wanted: impl Fn([u32; 2]) -> bool + Sync,
         candidates: &mut Candidates,
     ) {
-        let Candidates { found, fresh } = candidates;
+        let Candidates { found } = candidates;
         self.rebuild_worn_trees();
         found.fit(team);
-        for (layer, tree) in self.trees.iter().enumerate() {
-            team.for_each(tree.dirty.len() > 2 * CHUNK, tree.dirty.chunks(CHUNK), |dirty, worker| {
+        for &layer in Layer::ALL.iter().filter(|&&layer| !self.trees[layer].dirty.is_empty()) {
+            let tree = &self.trees[layer];
+            let (size, share) = team.pieces(tree.dirty.len(), CHUNK);
+            team.for_each(share, tree.dirty.chunks(size), |dirty, worker| {
                 let found = &mut *found.of(worker);
                 let start = found.len();
                 self.search_leaves(level, layer, dirty, found);
@@ -95,9 +183,12 @@ impl BroadPhase {
                 found.truncate(kept);
             });
         }
-        found.all().for_each(|mut found| fresh.append(&mut found));
-        fresh.sort_unstable();
-        for tree in &mut self.trees {
+        found.merged().sort_unstable();
+        for &layer in Layer::ALL {
+            if self.trees[layer].dirty.is_empty() {
+                continue;
+            }
+            let tree = &mut self.trees[layer];
             for leaf in tree.dirty.drain(..) {
                 tree.links[leaf as usize].dirty = false;
                 tree.leaves[leaf as usize].settled = tree.leaves[leaf as usize].bounds;

@@ -1,13 +1,15 @@
 //! Walking a tree.
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::boxes::Boxes;
 use super::tree::Tree;
 use super::{BoxBlock, BroadPhase, Layer};
 use crate::base::math::{Aabb, reciprocal};
+use crate::base::sort::{indices_of, key_of};
 use crate::base::wide::{
-    Column, Level, Mask, Real, Simd, Wide, WideVec, dispatch, lanes_in, live_lanes, splat, splat_vec,
+    Column, LANES, Level, Mask, Real, Simd, Wide, WideVec, dispatch, lanes_in, live_lanes, prefetch, splat, splat_vec,
 };
 
 /// Seven waiting children at each level. Nodes split when full, so 14 levels hold 4¹⁴ leaves.
@@ -30,20 +32,16 @@ impl LeafWalk {
         (self.stack[0], self.depth) = (tree.root, usize::from(tree.len > 0));
     }
 
-    /// The next node that holds leaves, and the lanes of those that overlap.
+    /// The next node that holds leaves which overlap, and the lanes of those.
     #[inline(always)]
-    pub fn next<'t, S: Simd>(
-        &mut self,
-        simd: S,
-        tree: &'t Tree,
-        query: Boxes<S>,
-    ) -> Option<(&'t super::tree::Node, u8)> {
+    pub fn next<S: Simd>(&mut self, simd: S, tree: &Tree, query: Boxes<S>) -> Option<(u32, u8)> {
         while self.depth > 0 {
             self.depth -= 1;
-            let node = &tree.nodes[self.stack[self.depth] as usize];
+            let index = self.stack[self.depth];
+            let node = &tree.nodes[index as usize];
             let hits = node.bounds.load(simd).overlaps(query) & live_lanes(node.link.len.into());
-            if node.level == 0 {
-                return Some((node, hits));
+            if node.level == 0 && hits != 0 {
+                return Some((index, hits));
             }
             for lane in lanes_in(hits) {
                 self.stack[self.depth] = node.children[lane];
@@ -61,7 +59,7 @@ fn overlap<S: Simd>(simd: S, tree: &Tree, bounds: Aabb, visit: &mut dyn FnMut(u3
     walk.start(tree);
     while let Some((node, hits)) = walk.next(simd, tree, query) {
         for lane in lanes_in(hits) {
-            let leaf = &tree.leaves[node.children[lane] as usize];
+            let leaf = &tree.leaves[tree.nodes[node as usize].children[lane] as usize];
             for lane in lanes_in(leaf.bounds.load(simd).overlaps(query)).filter(|&lane| leaf.holds(lane)) {
                 visit(leaf.collider[lane]);
             }
@@ -77,7 +75,9 @@ trait Cost<S: Simd> {
 
 /// The fraction of its sweep at which a moving box first meets another.
 struct Sweep<S: Simd> {
-    from: Boxes<S>,
+    /// The corners of the moving box that are in front and behind.
+    leading: WideVec<S>,
+    trailing: WideVec<S>,
     inverse: WideVec<S>,
     backward: [bool; 2],
 }
@@ -85,12 +85,12 @@ struct Sweep<S: Simd> {
 impl<S: Simd> Cost<S> for Sweep<S> {
     #[inline(always)]
     fn of(&self, simd: S, boxes: &BoxBlock) -> Wide<S> {
-        let boxes = boxes.load(simd);
-        let (low, high) = (boxes.min - self.from.max, boxes.max - self.from.min);
-        let (enter_x, leave_x) = if self.backward[0] { (high.x, low.x) } else { (low.x, high.x) };
-        let (enter_y, leave_y) = if self.backward[1] { (high.y, low.y) } else { (low.y, high.y) };
-        let enter = (enter_x * self.inverse.x).at_least(enter_y * self.inverse.y).floored(0.0);
-        let leave = (leave_x * self.inverse.x).at_most(leave_y * self.inverse.y);
+        let [x, y] = [[&boxes.min.x, &boxes.max.x], [&boxes.min.y, &boxes.max.y]];
+        let [p, q] = self.backward.map(usize::from);
+        let enter_x = (x[p].load(simd) - self.leading.x) * self.inverse.x;
+        let enter = enter_x.at_least((y[q].load(simd) - self.leading.y) * self.inverse.y).floored(0.0);
+        let leave_x = (x[1 - p].load(simd) - self.trailing.x) * self.inverse.x;
+        let leave = leave_x.at_most((y[1 - q].load(simd) - self.trailing.y) * self.inverse.y);
         crate::base::wide::pick(enter.above(leave), splat(simd, f32::MAX), enter)
     }
 }
@@ -119,46 +119,60 @@ fn nearest_first<S: Simd>(
     mut best: f32,
     visit: &mut dyn FnMut(u32) -> f32,
 ) -> f32 {
-    let mut stack = [(tree.root, 0.0); STACK];
-    let mut depth = usize::from(tree.len > 0);
-    let mut costs = Column::default();
-    while depth > 0 {
-        depth -= 1;
-        let (entry, least) = stack[depth];
-        if least > best {
-            continue;
-        }
-        let index = (entry & !LEAF) as usize;
-        let wide =
-            cost.of(simd, if entry & LEAF != 0 { &tree.leaves[index].bounds } else { &tree.nodes[index].bounds });
-        costs.store(wide);
-        let near = !wide.over(best).bits();
+    // An entry is the bits of a cost, which sort as it does, and a node or a leaf.
+    let (mut stack, mut costs, mut entry) = (ArrayVec::<u64, STACK>::new(), Column::default(), tree.root);
+    loop {
         if entry & LEAF != 0 {
-            for lane in lanes_in(near) {
-                if costs[lane] <= best && tree.leaves[index].holds(lane) {
-                    best = visit(tree.leaves[index].collider[lane]);
+            let leaf = &tree.leaves[(entry & !LEAF) as usize];
+            prefetch(&leaf.collider);
+            prefetch(&leaf.body);
+            let wide = cost.of(simd, &leaf.bounds);
+            costs.store(wide);
+            let mut near = !wide.over(best).bits();
+            while near != 0 {
+                let lane = cheapest(&costs, near);
+                if leaf.holds(lane) {
+                    best = visit(leaf.collider[lane]);
                 }
+                near &= !(1 << lane) & !costs.load(simd).over(best).bits();
             }
-            continue;
-        }
-        let (node, bottom) = (&tree.nodes[index], depth);
-        for lane in lanes_in(near & live_lanes(node.link.len.into())) {
-            // An insertion sort leaves the cheapest child on top.
-            let mut at = depth;
-            while at > bottom && stack[at - 1].1 < costs[lane] {
-                stack[at] = stack[at - 1];
-                at -= 1;
+        } else {
+            let node = &tree.nodes[entry as usize];
+            let wide = cost.of(simd, &node.bounds);
+            let near = !wide.over(best).bits() & live_lanes(node.link.len.into());
+            if near != 0 {
+                costs.store(wide);
+                let kind = if node.level == 0 { LEAF } else { 0 };
+                let key = |lane: usize| key_of([costs[lane].to_bits(), node.children[lane] | kind]);
+                // The cheapest is taken next, and the others wait as they come.
+                let mut least = key(near.trailing_zeros() as usize);
+                for other in lanes_in(near & (near - 1)).map(key) {
+                    stack.push(least.max(other));
+                    least = least.min(other);
+                }
+                entry = least as u32;
+                continue;
             }
-            stack[at] = (node.children[lane] | if node.level == 0 { LEAF } else { 0 }, costs[lane]);
-            depth += 1;
         }
+        entry = loop {
+            let Some([least, waiting]) = stack.pop().map(indices_of) else { return best };
+            if f32::from_bits(least) <= best {
+                break waiting;
+            }
+        };
     }
-    best
+}
+
+/// Of some lanes, the one that costs least.
+#[inline(always)]
+fn cheapest(costs: &Column<f32>, lanes: u8) -> usize {
+    let key = |lane: usize| key_of([costs[lane].to_bits(), lane as u32]);
+    lanes_in(lanes).map(key).fold(u64::MAX, u64::min) as usize % LANES
 }
 
 impl BroadPhase {
     fn trees_of(&self, layers: &[Layer]) -> impl Iterator<Item = &Tree> {
-        layers.iter().map(|&layer| &self.trees[layer as usize]).filter(|tree| tree.len > 0)
+        layers.iter().map(|&layer| &self.trees[layer]).filter(|tree| tree.len > 0)
     }
 
     /// Visits the colliders whose proxies overlap a box, in an order that depends on the trees' shape.
@@ -172,12 +186,15 @@ impl BroadPhase {
     /// `visit` returns the fraction of the sweep that is still of interest.
     pub fn cast(&self, level: Level, layers: &[Layer], from: Aabb, sweep: Vec2, visit: &mut dyn FnMut(u32) -> f32) {
         let inverse = reciprocal(sweep);
-        let backward = [inverse.x < 0.0, inverse.y < 0.0];
-        self.trees_of(layers).fold(1.0, |best, tree| {
-            dispatch!(level, simd => {
-                let cost = Sweep { from: Boxes::splat(simd, from), inverse: splat_vec(simd, inverse), backward };
-                nearest_first(simd, tree, &cost, best, visit)
-            })
+        let backward = inverse.cmplt(Vec2::ZERO);
+        let (leading, trailing) =
+            (Vec2::select(backward, from.min, from.max), Vec2::select(backward, from.max, from.min));
+        dispatch!(level, simd => {
+            let (leading, trailing, inverse) = (splat_vec(simd, leading), splat_vec(simd, trailing), splat_vec(simd, inverse));
+            let (cost, mut best) = (Sweep { leading, trailing, inverse, backward: backward.into() }, 1.0);
+            for tree in self.trees_of(layers) {
+                best = nearest_first(simd, tree, &cost, best, visit);
+            }
         });
     }
 

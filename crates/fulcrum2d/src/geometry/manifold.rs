@@ -70,6 +70,15 @@ pub(crate) struct Geometry<R: Real = f32> {
     pub gaps: [R; 2],
 }
 
+/// The same, as a solver needs it.
+pub(crate) struct Levers<R: Real> {
+    pub normal: R::Vec,
+    /// `r × n` for each body and each point, and `r × n⊥` for each body and the nearer point.
+    pub of_normal: [[R; 2]; 2],
+    pub of_tangent: [R; 2],
+    pub gaps: [R; 2],
+}
+
 impl<R: Real> Manifold<R> {
     /// From a patch in the first body's frame. `origin` is that frame's origin and `second` is the
     /// other body's center, both as seen from the first body's center.
@@ -88,6 +97,31 @@ impl<R: Real> Manifold<R> {
             flipped: patch.flipped,
             paired: (patch.count - 1.0).floored(0.0),
             time,
+        }
+    }
+
+    /// The levers of the arms that [`Manifold::at`] gives, for half the work.
+    ///
+    /// Turning both vectors leaves their products alone, so the plane's normal is taken into the frame of the points.
+    /// The other body's levers differ from those by the lever of the line between the centers.
+    #[inline(always)]
+    pub fn levers_at(&self, [a, b]: [Pose<R>; 2]) -> Levers<R> {
+        let (flipped, zero, between) = (self.flipped.over(0.5), self.plane.zero(), b.position - a.position);
+        let outward = pick(flipped, b.rotation, a.rotation).rotate(self.normal);
+        let local = pick(flipped, a.rotation, b.rotation).unrotate(outward);
+        let sign = pick(flipped, zero.constant(-1.0), zero.constant(1.0));
+        let normal = outward * sign;
+        let (along, across) = (normal.dot(between), between.perp_dot(normal));
+        let (height, heights) = (along - self.plane, [local.dot(self.points[0]), local.dot(self.points[1])]);
+        let (gaps, lowest) = ([height + heights[0], height + heights[1]], heights[0].at_most(heights[1]));
+        let own = [self.points[0].perp_dot(local) * sign, self.points[1].perp_dot(local) * sign];
+        let tangent = (lowest - (self.radius + (height + lowest) * 0.5)) * sign;
+        let (first, second) = (pick(flipped, zero, across), pick(flipped, across, zero));
+        Levers {
+            normal,
+            of_normal: [[own[0] + first, own[1] + first], [own[0] - second, own[1] - second]],
+            of_tangent: [tangent + pick(flipped, zero, along), tangent - pick(flipped, along, zero)],
+            gaps,
         }
     }
 

@@ -40,9 +40,9 @@ impl Ray {
         // Each end is judged alone, so two edges that share one can never both let the ray by.
         let side = |point: Vec2| self.translation.perp_dot(point - self.origin);
         let closing = -normal.dot(self.translation);
-        let fraction = normal.dot(self.origin - start) / closing;
-        (closing > 0.0 && side(start) >= 0.0 && side(end) <= 0.0 && (0.0..=1.0).contains(&fraction))
-            .then_some((fraction, normal))
+        let crosses = (closing > 0.0) & (side(start) >= 0.0) & (side(end) <= 0.0);
+        let fraction = crosses.then(|| normal.dot(self.origin - start) / closing)?;
+        (0.0..=1.0).contains(&fraction).then_some((fraction, normal))
     }
 
     fn enter_hull(self, hull: Hull<'_>, is_open: impl Fn(usize) -> bool, best: &mut Option<Entry>) {
@@ -54,11 +54,13 @@ impl Ray {
                 None
             };
             let disc = if hull.radius > 0.0 { self.enter_disc(corner.point, hull.radius) } else { None };
-            for entry in [edge, disc].into_iter().flatten() {
-                if best.is_none_or(|best| entry.0 < best.0) {
-                    *best = Some(entry);
+            let mut offer = |entry: Option<Entry>| {
+                if entry.is_some_and(|entry| best.is_none_or(|best| entry.0 < best.0)) {
+                    *best = entry;
                 }
-            }
+            };
+            offer(edge);
+            offer(disc);
         }
     }
 

@@ -5,22 +5,23 @@
 //!
 //! 1. An awake body is a member of exactly one batch, at exactly one seat, and no other body is in any.
 //! 2. No two constraints of one color share a dynamic body, but in an overflow color.
-//! 3. The contacts of two zones share no dynamic body, unless one is the common zone.
+//! 3. Contacts on opposite sides of a [cut](super::zones) share no dynamic body.
 //!
-//! So a piece of work is a batch, some blocks of seats, some constraints of one color, or a zone. A kernel finds the
+//! So a piece of work is a batch, some blocks of seats, some constraints of one color, or one side of a cut. A kernel finds the
 //! records of its piece through a [`SeatBlock`], a [`ContactSeats`] or a [`JointBlock`], which only this folder fills in.
 
-use crate::base::arena::Arena;
+use arrayvec::ArrayVec;
+
 use crate::base::math::Pose;
+use crate::base::roster::Rosters;
 use crate::base::team::Team;
 use crate::base::twist::{Load, Move, SolverVelocity, Twist};
-use crate::base::wide::{Block, Column, LANES, Line, Record, Shared, Simd, TWIN_LANES, live_lanes};
+use crate::base::wide::{Block, Column, Indices, LANES, Offsets, ReadOnly, Record, Shared, Simd, live_lanes};
 use crate::graph::batches::Zone;
-use crate::graph::zones::MAX_ZONES;
-use crate::graph::{
-    Batch, Color, ContactBlock, ContactSet, Graph, JointBlock, Links, WatchBlock, is_anchored, is_overflow,
-};
-use crate::model::body::{Bodies, BodyData, Extent, Inertia, NOBODY};
+use crate::graph::zones::MAX_STRIPS;
+
+use crate::graph::{Batch, Color, ContactBlock, Graph, JointBlock, Links, WatchBlock, is_anchored, is_overflow};
+use crate::model::body::{Bodies, Extent, Inertia, NOBODY, Partner};
 use crate::model::joint::Kernel;
 
 /// The least number of blocks of constraints that are worth handing to another thread.
@@ -29,14 +30,14 @@ const GRAIN: usize = crate::base::team::sized(12);
 /// The bodies at eight seats of a batch.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SeatBlock {
-    bodies: Column<u32>,
+    bodies: Offsets,
     members: u8,
 }
 
 impl SeatBlock {
     /// An empty seat has [`NOBODY`].
     #[inline(always)]
-    pub fn bodies(&self) -> &Column<u32> {
+    pub fn bodies(&self) -> &Offsets {
         &self.bodies
     }
 
@@ -47,36 +48,32 @@ impl SeatBlock {
     }
 }
 
-/// The seats of sixteen contacts of one color. For a first body that is not dynamic, it has that body's slot.
+/// The seats of eight contacts of one color. For a first body that is not dynamic, it has that body's slot.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ContactSeats([Line<u32>; 2]);
+pub(crate) struct ContactSeats([Offsets; 2]);
 
 impl ContactSeats {
-    /// Looks up those of one block or two. Outside an overflow color, an empty lane gets the seats of the first.
+    /// Looks up those of a block. Outside an overflow color, an empty lane gets the seats of the first.
     #[inline(always)]
-    pub fn find(&mut self, links: &Links, color: Color, watches: &[WatchBlock]) {
-        for (half, watch) in watches.iter().enumerate() {
-            self.0[0].0[half] = watch.bodies[0];
-            for side in usize::from(color.anchored)..2 {
+    pub fn find(&mut self, links: &Links, color: Color, watch: &WatchBlock) {
+        for (side, bodies) in watch.bodies.iter().enumerate() {
+            let mut seats = *bodies;
+            if side == 1 || !color.anchored {
                 for lane in 0..LANES {
-                    self.0[side].0[half % 2][lane] = links.seats[watch.bodies[side][lane]];
+                    seats[lane] = links.seats[bodies[lane]];
+                }
+                let first = if color.overflow { 0 } else { seats[0] };
+                for seat in &mut seats.0 {
+                    *seat = if *seat == 0 { first } else { *seat };
                 }
             }
-        }
-        if !color.overflow && self.0[1][TWIN_LANES - 1] == 0 {
-            for line in &mut self.0[usize::from(color.anchored)..] {
-                let first = line[0];
-                line.0
-                    .iter_mut()
-                    .flat_map(|it| &mut it.0)
-                    .for_each(|seat| *seat = if *seat == 0 { first } else { *seat });
-            }
+            self.0[side] = Offsets::of(&seats);
         }
     }
 }
 
 impl std::ops::Deref for ContactSeats {
-    type Target = [Line<u32>; 2];
+    type Target = [Offsets; 2];
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
@@ -100,7 +97,7 @@ impl<'a, T: Record> BodyTable<'a, T> {
     }
 
     #[inline(always)]
-    pub fn gather<S: Simd>(self, simd: S, bodies: &Column<u32>) -> T::Wide<S> {
+    pub fn gather<S: Simd>(self, simd: S, bodies: &impl Indices) -> T::Wide<S> {
         self.0.gather(simd, bodies)
     }
 
@@ -113,17 +110,7 @@ impl<'a, T: Record> BodyTable<'a, T> {
     /// It or a table of seats, for a kernel that reads from either.
     #[inline(always)]
     pub fn or<U: Record>(self, chosen: bool, other: Shared<'a, U>) -> ReadOnly<'a, U> {
-        ReadOnly(if chosen { self.0.cast() } else { other })
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct ReadOnly<'a, T>(Shared<'a, T>);
-
-impl<T: Record> ReadOnly<'_, T> {
-    #[inline(always)]
-    pub fn gather<S: Simd>(self, simd: S, indices: &Column<u32>) -> T::Wide<S> {
-        self.0.gather(simd, indices)
+        ReadOnly::of(if chosen { self.0.cast() } else { other })
     }
 }
 
@@ -137,7 +124,7 @@ pub(crate) struct BodyTables<'a> {
     pub loads: BodyTable<'a, Load>,
     pub inertias: &'a [Inertia],
     pub extents: &'a [Extent],
-    pub data: &'a Arena<BodyData>,
+    pub joints: &'a Rosters<Partner>,
 }
 
 /// The tables of one batch that its constraints write, by seat.
@@ -149,94 +136,121 @@ pub(crate) struct SeatTables<'a> {
 
 /// Seat tables on their way to the threads of one `for_each`.
 #[derive(Clone, Copy)]
-struct Lent<'a>(SeatTables<'a>);
+struct Lent<'a>(&'a SeatTables<'a>);
 
-// SAFETY: each `for_each` below ends before the next begins, and covers either constraints of one color or whole zones.
+// SAFETY: each `for_each` below ends before the next begins, and covers either constraints of one color or zones that cuts part.
 // By facts 2 and 3 no two of its pieces share a dynamic body, and kernels write only the seats of those. An overflow
 // color, whose constraints do share bodies, is one piece.
 unsafe impl Sync for Lent<'_> {}
 
 impl<'a> Lent<'a> {
     /// A closure that calls this captures the whole wrapper, and not only what is in it.
-    fn tables(&self) -> SeatTables<'a> {
+    fn tables(&self) -> &'a SeatTables<'a> {
         self.0
     }
 }
 
-/// One pass over the contacts of a zone, a color at a time.
-fn visit_zone<R: Send>(
-    zone: &mut Zone,
-    mut rows: &mut [R],
-    lent: Lent<'_>,
-    team: &mut Team,
-    visit: &(impl Fn(SeatTables<'_>, Color, &mut [R], &mut [ContactBlock], &[WatchBlock]) + Sync),
-) {
-    for (number, set) in zone.iter_mut().enumerate().filter(|(_, set)| set.watches.len() > 0) {
-        let own = rows.split_off_mut(..set.rows()).unwrap_or_default();
-        let color = Color { anchored: is_anchored(number), overflow: is_overflow(number) };
-        let (size, share) = if color.overflow { (own.len(), false) } else { team.pieces(own.len(), GRAIN) };
-        if !share {
-            visit(lent.tables(), color, own, &mut set.contacts.blocks, &set.watches.blocks);
-            continue;
-        }
-        let blocks = set.contacts.blocks.chunks_mut(2 * size).zip(set.watches.blocks.chunks(2 * size));
-        team.for_each(true, own.chunks_mut(size).zip(blocks), |(rows, (contacts, watches)), _| {
-            visit(lent.tables(), color, rows, contacts, watches)
+/// What a pass does to some contacts of one color, and to their rows.
+type Visit<'a, R> = &'a (dyn Fn(&SeatTables<'_>, Color, &mut [R], &mut [ContactBlock], &[WatchBlock]) + Sync);
+
+/// A cut with all that is on both sides of it, or else one strip.
+struct Region<'a, R> {
+    zones: &'a mut [Zone],
+    rows: &'a mut [R],
+}
+
+impl<'a, R: Send> Region<'a, R> {
+    /// Its middle zone by itself, and the regions before and after that.
+    fn split(self) -> [Self; 3] {
+        let (Self { mut zones, mut rows }, count) = (self, |zones: &[Zone]| zones.iter().map(|zone| zone.rows).sum());
+        let side = zones.len() / 2;
+        let [before, middle, after] = [side, 1, side].map(|len| {
+            let zones = zones.split_off_mut(..len).unwrap_or_default();
+            Self { rows: rows.split_off_mut(..count(zones)).unwrap_or_default(), zones }
         });
+        [middle, before, after]
+    }
+
+    /// One pass, a zone and a color at a time. The team shares each color that is large enough.
+    fn visit(self, lent: Lent<'_>, team: &mut Team, visit: Visit<'_, R>) {
+        let Self { zones: [zone], mut rows } = self else {
+            return self.split().into_iter().for_each(|part| part.visit(lent, team, visit));
+        };
+        for (number, set) in zone.sets_mut() {
+            let (watches, contacts) = (&set.watches.blocks, &mut set.contacts.blocks);
+            let own = rows.split_off_mut(..watches.len()).unwrap_or_default();
+            let color = Color { anchored: is_anchored(number), overflow: is_overflow(number) };
+            let (size, share) = team.pieces(own.len(), 2 * GRAIN);
+            if !share || color.overflow {
+                visit(lent.tables(), color, own, contacts, watches);
+                continue;
+            }
+            let pieces = own.chunks_mut(size).zip(contacts.chunks_mut(size).zip(watches.chunks(size)));
+            team.for_each(true, pieces, |(rows, (contacts, watches)), _| {
+                visit(lent.tables(), color, rows, contacts, watches)
+            });
+        }
+    }
+
+    /// One pass, in which the cuts at each depth are solved side by side until there is a region for each thread.
+    fn share(self, lent: Lent<'_>, team: &mut Team, visit: Visit<'_, R>) {
+        let alone = |region: Self, _| region.visit(lent, &mut Team::default(), visit);
+        let mut regions = ArrayVec::<Self, MAX_STRIPS>::new();
+        regions.push(self);
+        while regions.len() < team.size() && regions[0].zones.len() > 1 {
+            let mut cuts = ArrayVec::<Self, MAX_STRIPS>::new();
+            for [cut, before, after] in regions.take().into_iter().map(Self::split) {
+                cuts.push(cut);
+                regions.extend([before, after]);
+            }
+            let rows: usize = cuts.iter().skip(1).map(|cut| cut.rows.len()).sum();
+            team.for_each(rows >= GRAIN, cuts.drain(..), alone);
+        }
+        // With many more threads than strips, it is better to share each color of each.
+        if regions.len() == 1 || team.size() > 4 * regions.len() {
+            return regions.into_iter().for_each(|region| region.visit(lent, team, visit));
+        }
+        team.for_each(true, regions.drain(..), alone);
     }
 }
 
 impl Batch {
-    /// Its blocks of seats, from the second on: the members, and then the guests.
-    pub fn seat_blocks(&self) -> impl Iterator<Item = SeatBlock> + '_ {
-        let block = |bodies: &[u32], members: bool| SeatBlock {
-            bodies: Column(std::array::from_fn(|lane| bodies.get(lane).copied().unwrap_or(NOBODY))),
-            members: if members { live_lanes(bodies.len()) } else { 0 },
+    /// One of its blocks of seats, from the second on. Those of the members come first, and then those of the guests.
+    #[inline(always)]
+    pub fn seat_block(&self, index: usize) -> SeatBlock {
+        let start = (index - 1) * LANES;
+        let (list, members) = match start.checked_sub(self.members.len().next_multiple_of(LANES)) {
+            Some(start) => (&self.guests[start..], 0),
+            None => (&self.members[start..], live_lanes(self.members.len() - start)),
         };
-        let guests = self.guests.chunks(LANES).map(move |bodies| block(bodies, false));
-        self.members.chunks(LANES).map(move |bodies| block(bodies, true)).chain(guests)
+        let padded = || std::array::from_fn(|lane| list.get(lane).copied().unwrap_or(NOBODY));
+        SeatBlock { bodies: Offsets::of(&Column(list.first_chunk().copied().unwrap_or_else(padded))), members }
     }
 
     /// Visits its joints, but for the linkages, a color at a time.
     pub fn visit_joints(
         &mut self,
-        tables: SeatTables<'_>,
+        tables: &SeatTables<'_>,
         team: &mut Team,
-        visit: impl Fn(SeatTables<'_>, Kernel, &mut [JointBlock]) + Sync,
+        visit: impl Fn(&SeatTables<'_>, Kernel, &mut [JointBlock]) + Sync,
     ) {
         let lent = Lent(tables);
-        for set in &mut self.joints {
+        for set in self.joints.iter_mut().filter(|set| set.lanes.len() > 0) {
             let (kernel, (size, share)) = (set.kernel, team.pieces(set.lanes.blocks.len(), GRAIN));
             team.for_each(share, set.lanes.blocks.chunks_mut(size), |blocks, _| visit(lent.tables(), kernel, blocks));
         }
     }
 
-    /// Visits its contacts: the common zone, and then the others side by side. There is one of `rows` for every two
-    /// blocks, as [`Batch::number_rows`] counted them.
+    /// Visits its contacts. There is one of `rows` for each block, as [`Batch::number_rows`] counted them.
     pub fn visit_contacts<R: Send>(
         &mut self,
-        tables: SeatTables<'_>,
-        mut rows: &mut [R],
+        tables: &SeatTables<'_>,
+        rows: &mut [R],
         team: &mut Team,
-        visit: impl Fn(SeatTables<'_>, Color, &mut [R], &mut [ContactBlock], &[WatchBlock]) + Sync,
+        visit: Visit<'_, R>,
     ) {
-        let (lent, count) = (Lent(tables), self.cuts.zones());
-        let mut zones = self.contacts.iter_mut().map(|zone| {
-            let own = rows.split_off_mut(..zone.iter().map(ContactSet::rows).sum());
-            (zone, own.unwrap_or_default())
-        });
-        zones.by_ref().take(1).for_each(|(common, rows)| visit_zone(common, rows, lent, team, &visit));
-        if count == 0 {
-            return;
-        }
-        // With many more threads than zones, it is better to share each color of each zone.
-        if team.size() > 2 * count {
-            return zones.for_each(|(zone, rows)| visit_zone(zone, rows, lent, team, &visit));
-        }
-        let mut zones: [_; MAX_ZONES] = std::array::from_fn(|_| zones.next());
-        team.for_each(true, zones[..count].iter_mut().flatten(), |(zone, rows), _| {
-            visit_zone(zone, rows, lent, &mut Team::default(), &visit);
-        });
+        let whole = Region { zones: &mut self.contacts[..self.cuts.zones()], rows };
+        if team.size() > 1 { whole.share(Lent(tables), team, visit) } else { whole.visit(Lent(tables), team, visit) }
     }
 }
 
@@ -248,6 +262,16 @@ pub(crate) struct Chunk<'a> {
 }
 
 impl Chunk<'_> {
+    /// Takes up to so many blocks off its front, if it has any.
+    #[inline]
+    pub fn split_off(&mut self, blocks: usize) -> Option<Self> {
+        let len = Some(blocks.min(self.watches.len())).filter(|&len| len > 0)?;
+        Some(Self {
+            watches: self.watches.split_off_mut(..len)?,
+            contacts: self.contacts.as_mut().and_then(|contacts| contacts.split_off_mut(..len)),
+        })
+    }
+
     #[inline(always)]
     pub fn watches(&self) -> &[WatchBlock] {
         self.watches
@@ -268,27 +292,32 @@ impl Chunk<'_> {
 }
 
 impl Graph {
-    /// Visits the pairs that are apart or being solved, in chunks of so many blocks, with the number of the worker.
-    pub fn for_each_chunk(&mut self, size: usize, team: &mut Team, visit: impl Fn(&Links, Chunk<'_>, usize) + Sync) {
+    /// Shares out the pairs that are apart or being solved, in chunks of at least so many blocks where there are so many.
+    /// `work` is given the number of its worker.
+    pub fn divide_pairs(
+        &mut self,
+        grain: usize,
+        team: &mut Team,
+        work: impl for<'a> Fn(&Links, &mut dyn Iterator<Item = Chunk<'a>>, usize) + Sync,
+    ) {
         let Self { links, batches, apart, .. } = self;
-        let sets = batches.iter().filter(|batch| !batch.members.is_empty()).flat_map(Batch::sets);
-        let solving: usize = sets.map(|set| set.watches.blocks.len()).sum();
-        let share = solving + apart.blocks.len() > 2 * size;
-        let near = batches.iter_mut().filter(|batch| !batch.members.is_empty()).flat_map(|batch| &mut batch.contacts);
-        let near = near
-            .flatten()
-            .flat_map(|set| set.watches.blocks.chunks_mut(size).zip(set.contacts.blocks.chunks_mut(size).map(Some)));
-        // Workers start from opposite ends, and so meet the zones that they will solve.
-        let middle = apart.blocks.len() / 2;
+        let solving = || batches.iter().flat_map(Batch::sets).map(|(_, set)| set.watches.blocks.len()).sum::<usize>();
+        let (size, share) =
+            if team.size() > 1 { team.pieces(solving() + apart.blocks.len(), grain) } else { (usize::MAX, false) };
+        let near = batches.iter_mut().flat_map(|batch| &mut batch.contacts).flat_map(Zone::sets_mut);
+        let near = near.flat_map(|(_, set)| {
+            set.watches.blocks.chunks_mut(size).zip(set.contacts.blocks.chunks_mut(size).map(Some))
+        });
+        // With the contacts in the middle, each of two workers meets the zones that it will solve.
+        let middle = if share { apart.blocks.len() / 2 } else { 0 };
         let [first, last] =
             <[_; 2]>::from(apart.blocks.split_at_mut(middle)).map(|half| half.chunks_mut(size).map(|it| (it, None)));
-        team.for_each(share, first.chain(near).chain(last), |(watches, contacts), worker| {
-            visit(links, Chunk { watches, contacts }, worker);
-        });
+        let mut chunks = first.chain(near).chain(last).map(|(watches, contacts)| Chunk { watches, contacts });
+        team.divide(share, &mut chunks, &|chunks, worker| work(links, chunks, worker));
     }
 
     /// Visits each batch that has bodies, with its own one of `work`, the team that may help with it, and the number of the
-    /// worker. Threads take small batches whole, and then share each large one.
+    /// worker. Threads take batches whole, and then share each that would have kept the rest waiting.
     pub fn for_each_batch<T: Send>(
         &mut self,
         bodies: &mut Bodies,
@@ -305,13 +334,17 @@ impl Graph {
             loads: BodyTable(Shared::new(&mut bodies.loads.0)),
             inertias: &bodies.inertias.0,
             extents: &bodies.extents.0,
-            data: &bodies.data,
+            joints: &bodies.joints,
         };
-        let is_small = |batch: &Batch| !batch.members.is_empty() && !batch.is_large();
-        let share = batches.iter().filter(|batch| is_small(batch)).count() > 1;
-        let small = batches.iter_mut().zip(&mut *work).filter(|(batch, _)| is_small(batch));
-        team.for_each(share, small, |batch, worker| visit(links, tables, batch, &mut Team::default(), worker));
-        for batch in batches.iter_mut().zip(work).filter(|(batch, _)| batch.is_large()) {
+        let total: usize = batches.iter().map(|batch| batch.members.len()).sum();
+        let (workers, is_empty) = (team.size(), |batch: &Batch| batch.members.is_empty());
+        let is_shared =
+            |batch: &Batch| batch.cuts.strips() > 1 && 2 * batch.members.len() * workers > total && workers > 1;
+        let is_whole = |batch: &Batch| !is_empty(batch) && !is_shared(batch);
+        let share = workers > 1 && batches.iter().filter(|batch| is_whole(batch)).count() > 1;
+        let whole = batches.iter_mut().zip(&mut *work).filter(|(batch, _)| is_whole(batch));
+        team.for_each(share, whole, |batch, worker| visit(links, tables, batch, &mut Team::default(), worker));
+        for batch in batches.iter_mut().zip(work).filter(|(batch, _)| is_shared(batch)) {
             visit(links, tables, batch, team, 0);
         }
     }

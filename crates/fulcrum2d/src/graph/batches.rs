@@ -5,15 +5,17 @@
 //! Within a batch, constraints are *colored*: no two of one color share a dynamic body, so a color
 //! can be spread over lanes and threads at will.
 
-use super::zones::Cuts;
+use super::zones::{Cuts, zone_between};
 use crate::base::math::NONE;
-use crate::base::saved::carry;
+use crate::base::saved::{Layout, Stored, carry};
 use crate::base::wide::{LANES, Lanes};
 use crate::graph::records::ContactLane;
 use crate::graph::{ContactBlock, Edit, JointBlock, JointSet, Linkage, Pair, Place, Watch, WatchBlock};
 
-/// Bodies to a batch. With three contacts each, their working data is under half a megabyte.
+/// Bodies to a batch. With three contacts each, their working data is under half a megabyte. A world of few bodies has
+/// smaller ones, so that threads have some to share.
 const BATCH_SIZE: usize = crate::base::team::sized(512);
+const LEAST_BATCH_SIZE: usize = crate::base::team::sized(128);
 
 /// A batch's first block of seats is for what does not move.
 pub(super) const FIRST_SEAT: u32 = LANES as u32;
@@ -25,15 +27,72 @@ const OVERFLOW: u8 = 0;
 const ANCHORED_OVERFLOW: u8 = 17;
 const COLORS: u8 = 26;
 
-/// The contacts of one [zone](super::zones), by color. A batch's sets are numbered through all of its zones.
-pub(crate) type Zone = [ContactSet; COLORS as usize];
+/// A batch's sets are numbered through all of its zones, with so many numbers to each.
+const SETS: usize = u32::BITS as usize;
+
+/// The contacts of one [zone](super::zones), by color.
+#[derive(Debug, Default)]
+pub(crate) struct Zone {
+    /// A bit for each color that has any.
+    used: u32,
+    /// How many blocks they fill, in this step.
+    pub(super) rows: usize,
+    sets: [ContactSet; COLORS as usize],
+}
+
+carry!(Zone { rebuilt: [used, sets], scratch: [rows] });
+
+impl Stored for Zone {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.sets.write(out);
+    }
+
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        let sets: [ContactSet; COLORS as usize] = Stored::read(input)?;
+        let is_used = |set: &ContactSet| set.watches.len() + set.contacts.len() > 0;
+        Some(Self { used: sets.iter().rfold(0, |used, set| used << 1 | u32::from(is_used(set))), rows: 0, sets })
+    }
+
+    fn describe(layout: &mut Layout) {
+        <[ContactSet; COLORS as usize]>::describe(layout);
+    }
+}
+
+impl Zone {
+    /// The colors that have contacts, each with its set.
+    #[inline]
+    pub(super) fn sets_mut(&mut self) -> impl Iterator<Item = (usize, &mut ContactSet)> {
+        let (mut sets, mut passed) = (self.sets.iter_mut(), 0);
+        colors_in(self.used).map_while(move |color| {
+            let skipped = color - std::mem::replace(&mut passed, color + 1);
+            Some((color, sets.nth(skipped)?))
+        })
+    }
+
+    /// Gives back the memory of lists that most contacts have left.
+    pub(super) fn trim(&mut self) {
+        for set in &mut self.sets {
+            set.watches.trim();
+            set.contacts.trim();
+        }
+    }
+}
+
+#[inline]
+fn colors_in(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let color = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        color
+    })
+}
 
 pub(crate) fn zone_of(set: usize) -> usize {
-    set / usize::from(COLORS)
+    set / SETS
 }
 
 pub(crate) fn color_of(set: usize) -> usize {
-    set % usize::from(COLORS)
+    set % SETS
 }
 
 pub(crate) fn is_anchored(set: usize) -> bool {
@@ -65,21 +124,6 @@ pub(crate) struct ContactSet {
 
 carry!(ContactSet { cached: [watches, contacts], scratch: [first_row] });
 
-impl ContactSet {
-    /// Takes a contact out. Also returns the pair that has moved into its lane, if any.
-    #[inline]
-    fn take(&mut self, index: u32) -> ((Watch, ContactLane), Option<u32>) {
-        let taken = (self.watches.get(index), self.contacts.get(index));
-        self.contacts.swap_remove(index);
-        (taken, self.watches.swap_remove(index).map(|moved| moved.pair))
-    }
-
-    /// How many sets of the solver's rows it fills, each of which is for two blocks.
-    pub fn rows(&self) -> usize {
-        self.watches.blocks.len().div_ceil(2)
-    }
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     pub(super) substeps: u32,
@@ -87,7 +131,7 @@ pub(crate) struct Batch {
     pub(super) members: Vec<u32>,
     /// Driven bodies that this step's joints hold on to. They get read-only seats after the members.
     pub(super) guests: Vec<u32>,
-    /// The common zone comes first.
+    /// By zone.
     pub(super) contacts: Vec<Zone>,
     pub(super) cuts: Cuts,
     /// Sorted by color, then by kernel.
@@ -106,10 +150,16 @@ impl Batch {
         &self.members
     }
 
-    /// The sets of contacts of all its zones.
+    /// The sets that have contacts, each with its number.
     #[inline]
-    pub fn sets(&self) -> &[ContactSet] {
-        self.contacts.as_flattened()
+    pub fn sets(&self) -> impl Iterator<Item = (usize, &ContactSet)> {
+        let zones = self.contacts.iter().enumerate();
+        zones.flat_map(|(index, zone)| colors_in(zone.used).map(move |color| (index * SETS + color, &zone.sets[color])))
+    }
+
+    #[inline]
+    pub fn set(&self, set: usize) -> &ContactSet {
+        &self.contacts[zone_of(set)].sets[color_of(set)]
     }
 
     pub fn joints(&self) -> &[JointSet] {
@@ -139,9 +189,13 @@ impl Batch {
     /// Gives each set its first row, and returns how many rows there are.
     pub fn number_rows(&mut self) -> usize {
         let mut rows = 0;
-        for set in self.contacts.as_flattened_mut() {
-            set.first_row = rows;
-            rows += set.rows();
+        for zone in &mut self.contacts {
+            let start = rows;
+            for (_, set) in zone.sets_mut() {
+                set.first_row = rows;
+                rows += set.watches.blocks.len();
+            }
+            zone.rows = rows - start;
         }
         rows
     }
@@ -153,12 +207,27 @@ impl Batch {
 
     #[inline]
     pub(super) fn set_mut(&mut self, set: u16) -> &mut ContactSet {
-        &mut self.contacts.as_flattened_mut()[usize::from(set)]
+        &mut self.contacts[zone_of(set.into())].sets[color_of(set.into())]
     }
 
-    /// Whether all threads solve it together.
-    pub(super) fn is_large(&self) -> bool {
-        self.cuts.zones() > 0
+    /// Adds a contact to a set, and returns its index there.
+    #[inline]
+    fn push(&mut self, set: u16, watch: Watch, contact: ContactLane) -> u32 {
+        let (zone, color) = (&mut self.contacts[zone_of(set.into())], color_of(set.into()));
+        zone.used |= 1 << color;
+        zone.sets[color].contacts.push(contact);
+        zone.sets[color].watches.push(watch)
+    }
+
+    /// Takes a contact out. Also returns the pair that has moved into its lane, if any.
+    #[inline(always)]
+    fn take(&mut self, set: u16, index: u32) -> ((Watch, ContactLane), Option<u32>) {
+        let (zone, color) = (&mut self.contacts[zone_of(set.into())], color_of(set.into()));
+        let ContactSet { watches, contacts, .. } = &mut zone.sets[color];
+        let taken = (watches.get(index), contacts.get(index));
+        zone.used &= !(u32::from(watches.len() == 1) << color);
+        contacts.swap_remove(index);
+        (taken, watches.swap_remove(index).map(|moved| moved.pair))
     }
 
     fn first_guest_seat(&self) -> usize {
@@ -172,7 +241,7 @@ impl Batch {
 
     pub(super) fn memory_size(&self) -> usize {
         let contacts =
-            self.sets().iter().map(|set| size_of_val(&*set.watches.blocks) + size_of_val(&*set.contacts.blocks));
+            self.sets().map(|(_, set)| size_of_val(&*set.watches.blocks) + size_of_val(&*set.contacts.blocks));
         let joints = self.joints.iter().map(|set| size_of_val(&*set.lanes.blocks));
         size_of::<Self>() + size_of_val(&*self.linkages) + contacts.chain(joints).sum::<usize>()
     }
@@ -183,9 +252,10 @@ impl Edit<'_> {
     pub(super) fn batch_for(&mut self, island: u32) -> u32 {
         let (len, substeps) =
             (self.graph.links.islands[island].len as usize, self.graph.links.island_substeps(self.model, island));
-        let batches = &mut self.graph.batches;
+        let (batches, size) =
+            (&mut self.graph.batches, (self.model.bodies.data.len() / 4).clamp(LEAST_BATCH_SIZE, BATCH_SIZE));
         let fits = |batch: &Batch| {
-            batch.substeps == substeps && !batch.members.is_empty() && batch.members.len() + len <= BATCH_SIZE
+            batch.substeps == substeps && !batch.members.is_empty() && batch.members.len() + len <= size
         };
         if !batches.get(self.graph.open as usize).is_some_and(fits) {
             let found =
@@ -226,12 +296,16 @@ impl Edit<'_> {
                 edit.graph.links.seats[body] = FIRST_SEAT + batch.members.len() as u32;
                 batch.members.push(body);
             }
-            let zone = |batch: &Batch| batch.cuts.zone_of(edit.model.bodies.poses[body]);
-            edit.graph.links.nodes[body].zone = edit.graph.batches.get(to as usize).map_or(0, zone);
+            let strip = |batch: &Batch| batch.cuts.strip_of(edit.model.bodies.poses[body]);
+            edit.graph.links.nodes[body].strip = edit.graph.batches.get(to as usize).map_or(0, strip);
         });
+        // A pile that wakes is cut before its contacts are placed, or they would all move again.
+        if from == NONE && self.graph.links.islands[island].len as usize > BATCH_SIZE {
+            self.fit_strips(to as usize);
+        }
         self.for_each_member(island, |edit, body| {
-            edit.for_each_edge(body, |edit, pair, side| {
-                if side == 1 && edit.graph.links.pairs[pair].is_contact() {
+            edit.for_each_contact(body, |edit, pair, side| {
+                if side == 1 {
                     let (watch, contact) = edit.lift_contact(pair);
                     edit.place_contact(watch, contact);
                 }
@@ -272,16 +346,15 @@ impl Edit<'_> {
     /// The set for a contact of some color.
     pub(super) fn set_for(&self, bodies: [u32; 2], color: u8) -> u16 {
         let [a, b] = bodies.map(|body| &self.graph.links.nodes[body]);
-        let zone = if a.is_dynamic() && a.zone != b.zone { 0 } else { b.zone };
-        u16::from(zone) * u16::from(COLORS) + u16::from(color)
+        let zone = zone_between(if a.is_dynamic() { a.strip } else { b.strip }, b.strip);
+        (zone * SETS) as u16 + u16::from(color)
     }
 
     #[inline]
     pub(super) fn push_contact(&mut self, batch: u32, color: u8, watch: Watch, contact: ContactLane) {
         let set = self.set_for(watch.bodies, color);
-        let ContactSet { watches, contacts, .. } = self.graph.batches[batch as usize].set_mut(set);
-        contacts.push(contact);
-        self.graph.links.pairs[watch.pair].place = Place::Solving { batch, set, index: watches.push(watch) };
+        let index = self.graph.batches[batch as usize].push(set, watch, contact);
+        self.graph.links.pairs[watch.pair].place = Place::Solving { batch, set, index };
     }
 
     /// Moves a contact that is being solved to the zone that its bodies are in now. It keeps its color.
@@ -292,7 +365,7 @@ impl Edit<'_> {
         };
         let color = color_of(set.into()) as u8;
         if self.set_for(bodies, color) != set {
-            let ((watch, contact), moved) = self.graph.batches[batch as usize].set_mut(set).take(index);
+            let ((watch, contact), moved) = self.graph.batches[batch as usize].take(set, index);
             moved.into_iter().for_each(|moved| self.graph.links.pairs[moved].place = place);
             self.push_contact(batch, color, watch, contact);
         }
@@ -301,7 +374,7 @@ impl Edit<'_> {
     /// Takes a contact out of its lane. Also returns the pair that has moved into the lane, if any.
     #[inline]
     pub(super) fn take_contact(&mut self, batch: u32, set: u16, index: u32) -> ((Watch, ContactLane), Option<u32>) {
-        let ((watch, contact), moved) = self.graph.batches[batch as usize].set_mut(set).take(index);
+        let ((watch, contact), moved) = self.graph.batches[batch as usize].take(set, index);
         for body in watch.bodies {
             self.graph.links.nodes[body].colors &= !(1 << color_of(set.into()));
         }
@@ -311,7 +384,7 @@ impl Edit<'_> {
     /// Joins two batches that sleep has nearly emptied, to keep lanes full. One pair a step is enough.
     pub fn merge_small_batches(&mut self) {
         let batches = &self.graph.batches;
-        let small = || (0..batches.len()).filter(|&i| (1..BATCH_SIZE / 4).contains(&batches[i].members.len()));
+        let small = || (0..batches.len()).filter(|&i| (1..LEAST_BATCH_SIZE / 2).contains(&batches[i].members.len()));
         let Some((to, from)) =
             small().find_map(|i| Some((i, small().find(|&j| j > i && batches[j].substeps == batches[i].substeps)?)))
         else {

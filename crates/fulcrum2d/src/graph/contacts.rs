@@ -63,7 +63,7 @@ impl Graph {
     #[inline]
     pub fn solved(&self, pair: u32) -> Option<Solved<'_>> {
         let Place::Solving { batch, set, index } = self.links.pairs[pair].place else { return None };
-        let block = &self.batches[batch as usize].sets()[usize::from(set)].contacts.blocks[index as usize / LANES];
+        let block = &self.batches[batch as usize].set(set.into()).contacts.blocks[index as usize / LANES];
         Some(Solved { block, set, lane: index as usize })
     }
 
@@ -86,7 +86,7 @@ impl Graph {
     pub(super) fn contact_lane(&self, index: u32) -> Option<ContactLane> {
         match self.links.pairs[index].place {
             Place::Solving { batch, set, index } => {
-                Some(self.batches[batch as usize].sets()[usize::from(set)].contacts.get(index))
+                Some(self.batches[batch as usize].set(set.into()).contacts.get(index))
             }
             Place::Dormant(at) => Some(self.dormant[at as usize].1),
             _ => None,
@@ -130,6 +130,7 @@ impl Edit<'_> {
                 let watch = self.graph.apart.get(at);
                 self.add_link(bodies);
                 self.idle_pair(pair);
+                self.graph.links.list_contact(pair, true);
                 self.place_contact(watch, ContactLane { manifold, surface, forces: Forces::default() });
                 true
             }

@@ -71,11 +71,10 @@ impl Links {
         (self.islands[self.nodes[body].island].len as f32 / FEW_BODIES as f32).floored(1.0)
     }
 
-    /// The bodies that a contact or a joint links to this one.
+    /// The bodies that a contact or a joint links to a dynamic one.
     pub fn linked_to<'a>(&'a self, model: &'a Model, body: u32) -> impl Iterator<Item = u32> + 'a {
-        let pairs = self.edges_of(body).map(|(pair, side)| (&self.pairs[pair], side));
-        let touched = pairs.filter(|(pair, _)| pair.is_contact()).map(|(pair, side)| pair.bodies[1 - side]);
-        touched.chain(model.bodies.data[body].joints.iter().map(move |&joint| model.joints[joint].other(body)))
+        let touched = self.contacts_of(body).map(|(_, _, other)| other);
+        touched.chain(model.bodies.partners_of(body).map(|(_, other)| other))
     }
 
     /// The substep count of a body's island, or the world's if it has none.
@@ -195,7 +194,7 @@ impl Edit<'_> {
             let part = self.graph.links.islands.insert(Island::of(
                 seed,
                 self.model.bodies.inertias[seed].inverse_mass,
-                0,
+                whole.wish,
                 whole.batch,
             ));
             let node = &mut self.graph.links.nodes[seed];
@@ -217,17 +216,20 @@ impl Edit<'_> {
         (self.graph.members, self.graph.stack) = (members, stack);
     }
 
-    /// Takes stock of the wishes in a body's island, after one has changed.
+    /// Takes stock of the wishes in a body's island, after its own has changed or others have left.
     pub fn reconsider_substeps(&mut self, body: u32) {
         let island = self.graph.links.nodes[body].island;
         if island != NONE {
-            self.graph.links.islands[island].wish = self
-                .graph
-                .links
-                .members_of(island)
-                .map(|body| self.model.bodies.data[body].substeps)
-                .max()
-                .unwrap_or(0);
+            // Only this body can wish for more than the island did, so the first that wishes as much settles it.
+            let (old, mut wish) = (self.graph.links.islands[island].wish, self.model.bodies.data[body].substeps);
+            let mut others = self.graph.links.members_of(island);
+            while wish < old
+                && let Some(other) = others.next()
+            {
+                wish = wish.max(self.model.bodies.data[other].substeps);
+            }
+            drop(others);
+            self.graph.links.islands[island].wish = wish;
             self.rebatch_for_substeps(island);
         }
     }

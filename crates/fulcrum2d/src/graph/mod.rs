@@ -26,8 +26,8 @@ mod sleep;
 mod touch;
 mod zones;
 
-pub(crate) use access::{BodyTables, Chunk, ContactSeats, ReadOnly, SeatBlock, SeatTables};
-pub(crate) use batches::{Batch, Color, ContactSet, is_anchored, is_overflow};
+pub(crate) use access::{BodyTables, Chunk, ContactSeats, SeatBlock, SeatTables};
+pub(crate) use batches::{Batch, Color, is_anchored, is_overflow};
 pub(crate) use claims::{Cause, Claim, Claims, INDEX_BITS, PERIOD};
 pub(crate) use contacts::Solved;
 pub use contacts::{Contact, ContactPoint};
@@ -41,8 +41,9 @@ use rustc_hash::FxHashMap;
 
 use crate::base::arena::{Arena, Table};
 use crate::base::math::NONE;
+use crate::base::roster::Rosters;
 use crate::base::saved::{Layout, Overlay, carry, stored};
-use crate::base::wide::Lanes;
+use crate::base::wide::{Lanes, prefetch_all};
 use crate::broad_phase::BroadPhase;
 use crate::graph::pairs::{Child, Sensing};
 use crate::graph::records::ContactLane;
@@ -53,10 +54,9 @@ use crate::model::events::Events;
 /// A body's place in the graph.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
-    /// Its zone in its batch, while it is awake.
-    zone: u8,
-    /// The head of its list of pairs.
-    first_edge: u32,
+    /// Its [strip](zones) in its batch, while it is awake.
+    strip: u8,
+
     /// [`NONE`] unless it is dynamic and enabled.
     pub island: u32,
     /// Its neighbors in its island's list.
@@ -66,7 +66,7 @@ pub(crate) struct Node {
     colors: u32,
 }
 
-stored!(Node { zone, first_edge, island, next, previous, colors });
+stored!(Node { strip, island, next, previous, colors });
 
 impl Node {
     /// How many contacts it is in, or fewer if some are in an overflow color. Zero unless it is dynamic.
@@ -86,6 +86,10 @@ pub(crate) struct Links {
     /// By body.
     nodes: Table<Node>,
     seats: Table<u32>,
+    /// By dynamic body, the edges that are contacts, each with the body at its other end.
+    contacts: Rosters<u32>,
+    /// By collider, the head of its list of edges.
+    first_edges: Table<u32>,
     pairs: Arena<Pair>,
     /// Root pairs by their colliders. Never iterated.
     roots: FxHashMap<(u32, u32), u32>,
@@ -94,7 +98,7 @@ pub(crate) struct Links {
     joints: Table<JointPlace>,
 }
 
-carry!(Links { cached: [nodes, seats, pairs, islands, joints], rebuilt: [roots] });
+carry!(Links { cached: [nodes, seats, contacts, first_edges, pairs, islands, joints], rebuilt: [roots] });
 
 impl Links {
     #[inline(always)]
@@ -138,6 +142,8 @@ pub(crate) struct Graph {
     /// Roots whose count of touches has changed in this step, and those that an impact made touch.
     changed: Vec<u32>,
     grazed: Vec<u32>,
+    /// Bodies whose masses have changed since the last step.
+    reweighed: Vec<u32>,
 
     batches: Vec<Batch>,
     /// The batch that last took an island, and is the first to be offered the next.
@@ -154,14 +160,28 @@ pub(crate) struct Graph {
     chosen: Vec<u32>,
     members: Vec<u32>,
     stack: Vec<u32>,
+    order: Vec<u64>,
     /// Places and amounts of work, by which a batch is cut into zones.
     sample: Vec<(f32, usize)>,
 }
 
 carry!(Graph {
     portable: [links],
-    cached: [families, apart, watched_families, sensing, dormant, changed, grazed, batches, open, joint_colors, parked],
-    scratch: [spare_families, children, scratch, chosen, members, stack, sample],
+    cached: [
+        families,
+        apart,
+        watched_families,
+        sensing,
+        dormant,
+        changed,
+        grazed,
+        reweighed,
+        batches,
+        open,
+        joint_colors,
+        parked
+    ],
+    scratch: [spare_families, children, scratch, chosen, members, stack, order, sample],
 });
 
 impl Graph {
@@ -182,11 +202,28 @@ impl Graph {
 
     /// Gives a new body a node that has no edges, and is in no island.
     pub fn add_body(&mut self, body: u32) {
-        let node = Node { zone: 0, first_edge: NONE, island: NONE, next: NONE, previous: NONE, colors: 0 };
-        assert!(self.links.nodes.0.get(body as usize).is_none_or(|old| old.first_edge == NONE && !old.is_dynamic()));
+        let node = Node { strip: 0, island: NONE, next: NONE, previous: NONE, colors: 0 };
+        assert!(self.links.nodes.0.get(body as usize).is_none_or(|old| !old.is_dynamic()));
         self.links.nodes.put(body, node);
         self.links.seats.put(body, 0);
+        self.links.contacts.reset(body);
         self.joint_colors.put(body, 0);
+    }
+
+    pub fn add_collider(&mut self, collider: u32) {
+        self.links.first_edges.put(collider, NONE);
+    }
+
+    /// Starts to fetch what every step reads.
+    pub fn prefetch(&self) {
+        prefetch_all(&self.apart.blocks);
+        prefetch_all(&self.links.nodes.0);
+        prefetch_all(&self.links.seats.0);
+        for batch in &self.batches {
+            prefetch_all(&batch.members);
+            batch.sets().for_each(|(_, set)| prefetch_all(&set.watches.blocks));
+            batch.joints.iter().for_each(|set| prefetch_all(&set.lanes.blocks));
+        }
     }
 
     /// Frees what only a step that took in a whole scene had need of.
@@ -253,7 +290,7 @@ impl Edit<'_> {
         View { model: self.model, broad: self.broad, links: &self.graph.links }
     }
 
-    /// Brings a body's mass, center and extent in line with its colliders, and its constraints with those.
+    /// Brings a body's mass, center and extent in line with its colliders. Its constraints follow in the next step.
     pub fn update_mass(&mut self, body: u32) {
         let old = self.model.inverse_mass(body);
         self.model.update_mass(body);
@@ -261,26 +298,36 @@ impl Edit<'_> {
             island.reweigh(old, self.model.inverse_mass(body));
         }
         if self.model.bodies.data[body].kind == BodyType::Dynamic {
-            self.refresh_constraints(body);
+            let is_bare = self.model.bodies.colliders.len(body) <= 1
+                && self.graph.links.edges_of(self.model, body).next().is_none();
+            let is_linked = !is_bare || self.model.bodies.joints.len(body) > 0;
+            if is_linked && self.graph.reweighed.last() != Some(&body) {
+                self.graph.reweighed.push(body);
+            }
             self.claim_for_change(body);
         }
     }
 
-    /// The same after a collider was removed or changed.
-    pub fn retally(&mut self, body: u32) {
-        self.model.retally(body);
-        self.update_mass(body);
+    /// Brings the constraints of the bodies whose masses have changed in line with those.
+    pub fn refresh_reweighed(&mut self) {
+        self.graph.reweighed.sort_unstable();
+        self.graph.reweighed.dedup();
+        while let Some(body) = self.graph.reweighed.pop() {
+            self.refresh_constraints(body);
+        }
     }
 
     pub fn for_each_collider(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
-        for i in 0..self.model.bodies.data[body].colliders.len() {
-            visit(self, self.model.bodies.data[body].colliders[i]);
+        let mut cursor = self.model.bodies.colliders.start(body);
+        while let Some((collider, ())) = self.model.bodies.colliders.advance(&mut cursor) {
+            visit(self, collider);
         }
     }
 
     pub fn for_each_joint(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
-        for i in 0..self.model.bodies.data[body].joints.len() {
-            visit(self, self.model.bodies.data[body].joints[i]);
+        let mut cursor = self.model.bodies.joints.start(body);
+        while let Some((end, _)) = self.model.bodies.joints.advance(&mut cursor) {
+            visit(self, end / 2);
         }
     }
 }

@@ -7,6 +7,7 @@
 use crate::base::math::NONE;
 use crate::base::saved::{stored, stored_as};
 use crate::graph::{Edit, Links, Watch};
+use crate::model::Model;
 use crate::model::collider::{ColliderData, Traits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +48,15 @@ bitflags::bitflags! {
 stored_as!(Flags => u8, |flags| flags.bits(), Flags::from_bits);
 
 /// Side 0 is the one that cannot yield, or else the larger body. Side 1 of a solid pair is dynamic.
+///
+/// It fills one cache line.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(crate) struct Pair {
     pub colliders: [u32; 2],
     pub bodies: [u32; 2],
     pub parts: [u32; 2],
-    /// Links in each body's list. An edge is a pair's index times two, plus the side.
+    /// Links in each collider's list. An edge is a pair's index times two, plus the side.
     pub(super) next: [u32; 2],
     pub(super) previous: [u32; 2],
     pub place: Place,
@@ -108,13 +112,51 @@ impl Links {
         self.roots.get(&key(colliders)).copied()
     }
 
-    /// A body's pairs, each with the side that the body is on.
+    /// A collider's pairs, each with the side that it is on.
     #[inline]
-    pub fn edges_of(&self, body: u32) -> impl Iterator<Item = (u32, usize)> + '_ {
+    pub fn edges_at(&self, collider: u32) -> impl Iterator<Item = (u32, usize)> + '_ {
         let linked = |edge: u32| (edge != NONE).then_some((edge / 2, edge as usize % 2));
-        std::iter::successors(linked(self.nodes[body].first_edge), move |&(pair, side)| {
+        std::iter::successors(linked(self.first_edges[collider]), move |&(pair, side)| {
             linked(self.pairs[pair].next[side])
         })
+    }
+
+    /// The same for all of a body's colliders.
+    pub fn edges_of<'a>(&'a self, model: &'a Model, body: u32) -> impl Iterator<Item = (u32, usize)> + 'a {
+        model.bodies.colliders_of(body).flat_map(|collider| self.edges_at(collider))
+    }
+
+    /// Those of a dynamic body's pairs that are contacts, oldest first, each with the other body too.
+    #[inline]
+    pub fn contacts_of(&self, body: u32) -> impl Iterator<Item = (u32, usize, u32)> + '_ {
+        self.contacts.iter(body).map(|(edge, other)| (edge / 2, edge as usize % 2, other))
+    }
+
+    /// Tells a pair's dynamic bodies that it has become a contact, or has ceased to be one.
+    #[inline]
+    pub(super) fn list_contact(&mut self, pair: u32, is_contact: bool) {
+        let bodies = self.pairs[pair].bodies;
+        for side in usize::from(!self.nodes[bodies[0]].is_dynamic())..2 {
+            let edge = 2 * pair + side as u32;
+            if is_contact {
+                self.contacts.push(bodies[side], edge, bodies[1 - side])
+            } else {
+                self.contacts.remove(bodies[side], edge)
+            }
+        }
+    }
+
+    /// Makes one edge follow another in a collider's list. Either may be [`NONE`].
+    #[inline(always)]
+    fn join_edges(&mut self, collider: u32, previous: u32, next: u32) {
+        if next != NONE {
+            self.pairs[next / 2].previous[next as usize % 2] = previous;
+        }
+        if previous == NONE {
+            self.first_edges[collider] = next;
+        } else {
+            self.pairs[previous / 2].next[previous as usize % 2] = next;
+        }
     }
 }
 
@@ -139,13 +181,12 @@ impl Edit<'_> {
     /// Adds an idle pair to the graph: a child of `root`, or a root if that is [`NONE`].
     pub(super) fn add_pair(&mut self, colliders: [u32; 2], parts: [u32; 2], root: u32) -> u32 {
         let bodies = colliders.map(|collider| self.model.colliders[collider].body);
-        let next = bodies.map(|body| self.graph.links.nodes[body].first_edge);
-        let list = &mut self.graph.links.pairs;
-        let index = list.insert(Pair {
+        let links = &mut self.graph.links;
+        let index = links.pairs.insert(Pair {
             colliders,
             bodies,
             parts,
-            next,
+            next: [NONE; 2],
             previous: [NONE; 2],
             place: Place::Idle,
             root,
@@ -154,14 +195,11 @@ impl Edit<'_> {
             flags: Flags::empty(),
         });
         if root == NONE {
-            list[index].root = index;
+            links.pairs[index].root = index;
         }
-        for side in 0..2 {
-            let edge = index * 2 + side as u32;
-            if next[side] != NONE {
-                list[next[side] / 2].previous[next[side] as usize % 2] = edge;
-            }
-            self.graph.links.nodes[bodies[side]].first_edge = edge;
+        for (collider, edge) in colliders.into_iter().zip(2 * index..) {
+            links.join_edges(collider, edge, links.first_edges[collider]);
+            links.first_edges[collider] = edge;
         }
         index
     }
@@ -179,20 +217,12 @@ impl Edit<'_> {
             self.announce_as(index, false);
             self.graph.links.roots.remove(&key(pair.colliders));
         }
-        let list = &mut self.graph.links.pairs;
+        let links = &mut self.graph.links;
         for side in 0..2 {
-            let (next, previous) = (pair.next[side], pair.previous[side]);
-            if next != NONE {
-                list[next / 2].previous[next as usize % 2] = previous;
-            }
-            if previous == NONE {
-                self.graph.links.nodes[pair.bodies[side]].first_edge = next;
-            } else {
-                list[previous / 2].next[previous as usize % 2] = next;
-            }
+            links.join_edges(pair.colliders[side], pair.previous[side], pair.next[side]);
         }
-        (list[index].touches, list[index].flags) = (0, Flags::empty());
-        list.remove(index);
+        (links.pairs[index].touches, links.pairs[index].flags) = (0, Flags::empty());
+        links.pairs.remove(index);
     }
 
     pub(super) fn destroy_children(&mut self, root: u32) {
@@ -227,34 +257,44 @@ impl Edit<'_> {
 
     /// Like [`Links::edges_of`]. `visit` may move pairs between places, but not destroy them.
     pub fn for_each_edge(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32, usize)) {
-        let mut edge = self.graph.links.nodes[body].first_edge;
+        self.for_each_collider(body, |edit, collider| edit.for_each_edge_at(collider, &mut visit));
+    }
+
+    /// The same for one collider.
+    pub(super) fn for_each_edge_at(&mut self, collider: u32, mut visit: impl FnMut(&mut Self, u32, usize)) {
+        let mut edge = self.graph.links.first_edges[collider];
         while edge != NONE {
             visit(self, edge / 2, edge as usize % 2);
             edge = self.graph.links.pairs[edge / 2].next[edge as usize % 2];
         }
     }
 
-    pub(super) fn for_each_root(
-        &mut self,
-        body: u32,
-        chosen: impl Fn(&Pair) -> bool,
-        mut visit: impl FnMut(&mut Self, u32),
-    ) {
-        let mut roots = std::mem::take(&mut self.graph.scratch);
-        let list = &self.graph.links.pairs;
-        roots.extend(
-            self.graph
-                .links
-                .edges_of(body)
-                .map(|(pair, _)| pair)
-                .filter(|&pair| list[pair].root == pair && chosen(&list[pair])),
-        );
+    /// The same for the contacts of a dynamic body, which must stay contacts.
+    pub fn for_each_contact(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32, usize)) {
+        let mut cursor = self.graph.links.contacts.start(body);
+        while let Some((edge, _)) = self.graph.links.contacts.advance(&mut cursor) {
+            visit(self, edge / 2, edge as usize % 2);
+        }
+    }
+
+    /// Visits a collider's root pairs, which `visit` may destroy.
+    fn for_each_root(&mut self, collider: u32, visit: &mut dyn FnMut(&mut Self, u32)) {
+        let (mut roots, links) = (std::mem::take(&mut self.graph.scratch), &self.graph.links);
+        roots.extend(links.edges_at(collider).map(|(pair, _)| pair).filter(|&pair| links.pairs[pair].root == pair));
         roots.drain(..).for_each(|root| visit(self, root));
         self.graph.scratch = roots;
     }
 
+    pub fn destroy_pairs_at(&mut self, collider: u32, doomed: impl Fn(&Pair) -> bool) {
+        self.for_each_root(collider, &mut |edit, root| {
+            if doomed(&edit.graph.links.pairs[root]) {
+                edit.destroy_pair(root);
+            }
+        });
+    }
+
     pub fn destroy_pairs_of(&mut self, body: u32, doomed: impl Fn(&Pair) -> bool) {
-        self.for_each_root(body, doomed, Self::destroy_pair);
+        self.for_each_collider(body, |edit, collider| edit.destroy_pairs_at(collider, &doomed));
     }
 
     /// Brings a collider's pairs in line with an edit, keeping those that it leaves valid.
@@ -262,21 +302,17 @@ impl Edit<'_> {
         let new = &self.model.colliders[collider];
         let other_kind = (new.traits ^ old.traits).intersects(Traits::SENSOR | Traits::COMPOUND);
         let other_parts = !new.shape.has_corners_of(&old.shape);
-        self.for_each_root(
-            old.body,
-            |pair| pair.colliders.contains(&collider),
-            |edit, root| {
-                let pair = edit.graph.links.pairs[root];
-                if other_kind || !edit.model.may_meet(pair.colliders) {
-                    // The end of a sensor's overlap is told with the sensor first, as it was.
-                    let traits = std::mem::replace(&mut edit.model.colliders[collider].traits, old.traits);
-                    edit.destroy_pair(root);
-                    edit.model.colliders[collider].traits = traits;
-                } else if other_parts && pair.family != NONE {
-                    edit.destroy_children(root);
-                }
-            },
-        );
+        self.for_each_root(collider, &mut |edit, root| {
+            let pair = edit.graph.links.pairs[root];
+            if other_kind || !edit.model.may_meet(pair.colliders) {
+                // The end of a sensor's overlap is told with the sensor first, as it was.
+                let traits = std::mem::replace(&mut edit.model.colliders[collider].traits, old.traits);
+                edit.destroy_pair(root);
+                edit.model.colliders[collider].traits = traits;
+            } else if other_parts && pair.family != NONE {
+                edit.destroy_children(root);
+            }
+        });
         self.refresh_pairs_of(collider);
     }
 }

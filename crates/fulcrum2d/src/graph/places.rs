@@ -1,13 +1,44 @@
 //! Moving a pair's record from [place](Place) to place.
 
 use crate::base::math::{NONE, Pose};
-use crate::base::wide::Block;
+use crate::base::wide::{Block, LANES, prefetch};
 use crate::graph::pairs::Sensing;
 use crate::graph::records::ContactLane;
 use crate::graph::{Edit, Graph, Place, Watch, WatchBlock, surface_of};
 use crate::model::Model;
 
 impl Graph {
+    /// Starts to fetch what a change to a pair will touch, once the pair itself has come. `parting` says that it will be
+    /// destroyed, and otherwise it is to begin or cease to be a contact.
+    #[inline]
+    pub fn prefetch_around(&self, model: &Model, index: u32, parting: bool) {
+        let (links, pair) = (&self.links, &self.links.pairs[index]);
+        for side in 0..2 {
+            if parting {
+                prefetch(&links.first_edges[pair.colliders[side]]);
+                for edge in [pair.previous[side], pair.next[side]] {
+                    prefetch(&links.pairs[if edge == NONE { index } else { edge / 2 }]);
+                }
+            } else {
+                prefetch(&links.nodes[pair.bodies[side]]);
+                links.contacts.prefetch(pair.bodies[side], 2 * index + side as u32);
+                prefetch(&model.colliders[pair.colliders[side]]);
+                prefetch(&model.bodies.inertias[pair.bodies[side]]);
+                prefetch(&model.bodies.extents[pair.bodies[side]]);
+            }
+        }
+
+        match pair.place {
+            Place::Apart(at) => prefetch(&self.apart.blocks[at as usize / LANES]),
+            Place::Solving { batch, set, index } => {
+                let set = self.batches[batch as usize].set(set.into());
+                prefetch(&set.watches.blocks[index as usize / LANES]);
+                prefetch(&set.contacts.blocks[index as usize / LANES]);
+            }
+            _ => {}
+        }
+    }
+
     /// The families that have a body which is moving.
     pub fn watched_families(&self) -> &[WatchBlock] {
         &self.watched_families.blocks
@@ -76,6 +107,7 @@ impl Edit<'_> {
 
     /// Notes that a contact which was lifted will not be put back.
     pub(super) fn contact_ceased(&mut self, index: u32) {
+        self.graph.links.list_contact(index, false);
         self.set_touching(index, false);
         self.cut_link(self.graph.links.pairs[index].bodies);
     }
@@ -122,11 +154,7 @@ impl Edit<'_> {
     }
 
     pub fn refresh_pairs_of(&mut self, collider: u32) {
-        self.for_each_edge(self.model.colliders[collider].body, |edit, pair, side| {
-            if edit.graph.links.pairs[pair].colliders[side] == collider {
-                edit.refresh_pair(pair);
-            }
-        });
+        self.for_each_edge_at(collider, |edit, pair, _| edit.refresh_pair(pair));
     }
 
     /// Refreshes all that is cached about a body in its pairs and joints.

@@ -9,16 +9,21 @@ use crate::model::body::State;
 
 impl Edit<'_> {
     /// Wakes a dynamic body's island, and restarts the body's wait for sleep.
+    #[inline]
     pub fn wake(&mut self, body: u32) {
         self.wake_island_of(body);
         self.model.bodies.moves[body] = self.model.bodies.moves[body].with_rest_time(0.0);
     }
 
+    #[inline]
     pub fn wake_island_of(&mut self, body: u32) {
-        if self.model.bodies.status[body].state != State::Asleep {
-            return;
+        if self.model.bodies.status[body].state == State::Asleep {
+            self.wake_island(self.graph.links.nodes[body].island);
         }
-        let island = self.graph.links.nodes[body].island;
+    }
+
+    #[inline(never)]
+    fn wake_island(&mut self, island: u32) {
         self.for_each_member(island, |edit, body| {
             edit.model.bodies.status[body].state = State::Awake;
             edit.for_each_collider(body, |edit, collider| edit.broad.move_to(collider, Layer::Awake));
@@ -29,26 +34,25 @@ impl Edit<'_> {
         self.move_island(island, batch);
     }
 
-    /// Wakes the bodies that may be leaning on the chosen ones of a body's colliders.
-    pub(super) fn wake_neighbors(&mut self, body: u32, chosen: impl Fn(u32) -> bool) {
-        self.wake(body);
-        self.for_each_edge(body, |edit, pair, side| {
-            let pair = &edit.graph.links.pairs[pair];
-            if !pair.is_sensor() && chosen(pair.colliders[side]) {
-                edit.wake(pair.bodies[1 - side]);
-            }
-        });
+    /// Wakes the body across a pair from one of its sides, since it may be leaning on that.
+    fn wake_across(&mut self, pair: u32, side: usize) {
+        let pair = &self.graph.links.pairs[pair];
+        if !pair.is_sensor() {
+            self.wake(pair.bodies[1 - side]);
+        }
     }
 
     /// Wakes a body and all that may depend on it.
     pub fn wake_around(&mut self, body: u32) {
-        self.wake_neighbors(body, |_| true);
+        self.wake(body);
+        self.for_each_edge(body, Self::wake_across);
         self.for_each_joint(body, |edit, joint| edit.wake(edit.model.joints[joint].other(body)));
     }
 
     /// Wakes a collider's body and all that may lean on the collider.
     pub fn wake_at(&mut self, collider: u32) {
-        self.wake_neighbors(self.model.colliders[collider].body, |other| other == collider);
+        self.wake(self.model.colliders[collider].body);
+        self.for_each_edge_at(collider, Self::wake_across);
     }
 
     /// Wakes the sleepers where a solid static or kinematic collider has appeared. Until the first
@@ -71,6 +75,7 @@ impl Edit<'_> {
         self.graph.stack = sleepers;
     }
 
+    #[inline]
     pub fn set_dynamic_velocity(&mut self, body: u32, velocity: Twist) {
         if !velocity.is_zero() {
             self.wake(body);

@@ -66,7 +66,10 @@ impl Edit<'_> {
         }
         pair.flags.set(Flags::ANNOUNCED, meeting);
         let (sensor, [a, b]) = (pair.is_sensor(), pair.colliders);
-        let touch = self.model.touch_of(if sensor && self.model.colliders[b].is_sensor() { [b, a] } else { [a, b] });
+        let touch = match sensor && self.model.colliders[b].is_sensor() {
+            true => self.model.touch_of([b, a]),
+            false => self.model.touch_between([a, b], pair.bodies),
+        };
         let events = &mut self.events;
         match (sensor, meeting) {
             (false, true) => events.contacts_begun.push(touch),

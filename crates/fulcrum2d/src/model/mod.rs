@@ -10,6 +10,7 @@ pub(crate) mod joint;
 pub(crate) mod pairing;
 
 use crate::base::arena::Arena;
+use crate::base::pages::Pages;
 use crate::base::saved::carry;
 use crate::base::settings::Settings;
 use crate::model::body::Bodies;
@@ -21,8 +22,11 @@ use crate::model::joint::JointData;
 pub(crate) struct Model {
     pub settings: Settings,
     pub bodies: Bodies,
-    pub colliders: Arena<ColliderData>,
+    /// Steps hardly change them, so snapshots share them.
+    pub colliders: Arena<ColliderData, Pages<ColliderData>>,
     pub joints: Arena<JointData>,
+    /// The [keys](crate::base::sort::key_of) of each joint that a gear couples and that gear, in rising order.
+    pub gears: Vec<u64>,
     pub characters: Characters,
     /// How many sensors are in play.
     pub sensors: usize,
@@ -34,7 +38,10 @@ pub(crate) struct Model {
     pub dt: f32,
 }
 
-carry!(Model { portable: [settings, bodies, colliders, joints, characters, dt], cached: [sensors, arrived, unwelded] });
+carry!(Model {
+    portable: [settings, bodies, colliders, joints, gears, characters, dt],
+    cached: [sensors, arrived, unwelded]
+});
 
 impl Model {
     pub fn new(settings: Settings) -> Self {
@@ -43,6 +50,7 @@ impl Model {
             bodies: Bodies::new(),
             colliders: Arena::default(),
             joints: Arena::default(),
+            gears: Vec::new(),
             characters: Characters::default(),
             sensors: 0,
             arrived: Vec::new(),

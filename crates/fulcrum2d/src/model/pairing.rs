@@ -1,5 +1,6 @@
 //! What two colliders or bodies are to each other: whether they meet, in which order, and with what material.
 
+use crate::base::sort::key_of;
 use crate::base::thresholds::HEAVY_RATIO;
 use crate::model::Model;
 use crate::model::body::Bodies;
@@ -25,26 +26,32 @@ impl Model {
         if self.joints.len() == 0 {
             return false;
         }
-        let (of_a, of_b) = (&self.bodies.data[a].joints, &self.bodies.data[b].joints);
-        let (joints, other) = if of_a.len() < of_b.len() { (of_a, b) } else { (of_b, a) };
-        joints
-            .iter()
-            .map(|&joint| &self.joints[joint])
-            .any(|joint| joint.bodies.contains(&other) && joint.forbids_contact())
+        let [body, other] = if self.bodies.joints.len(a) < self.bodies.joints.len(b) { [a, b] } else { [b, a] };
+        self.bodies.joints.iter(body).any(|(_, partner)| (partner.body == other) & partner.exempt)
     }
 
     /// Two colliders in the order of a pair's sides.
     pub fn in_pair_order(&self, [a, b]: [u32; 2]) -> [u32; 2] {
         let rank = |collider: u32| {
             let body = self.colliders[collider].body;
-            (!self.bodies.is_dynamic(body), self.bodies.extents[body].reach, std::cmp::Reverse(collider))
+            // A reach is not negative, so its bits sort as it does, and leave the highest free.
+            key_of([
+                u32::from(!self.bodies.is_dynamic(body)) << 31 | self.bodies.extents[body].reach.to_bits(),
+                !collider,
+            ])
         };
-        if rank(b) > rank(a) { [b, a] } else { [a, b] }
+        std::hint::select_unpredictable(rank(b) > rank(a), [b, a], [a, b])
     }
 
     pub fn touch_of(&self, colliders: [u32; 2]) -> Touch {
+        self.touch_between(colliders, colliders.map(|collider| self.colliders[collider].body))
+    }
+
+    /// The same for colliders whose bodies are known.
+    #[inline]
+    pub fn touch_between(&self, colliders: [u32; 2], bodies: [u32; 2]) -> Touch {
         let [a, b] = colliders.map(|collider| self.collider_id(collider));
-        let [body_a, body_b] = colliders.map(|collider| self.bodies.id(self.colliders[collider].body));
+        let [body_a, body_b] = bodies.map(|body| self.bodies.id(body));
         Touch { a, b, body_a, body_b }
     }
 
@@ -72,11 +79,7 @@ impl Model {
 
     /// The weld that a body is stuck by.
     pub fn stuck_by(&self, body: u32) -> Option<u32> {
-        self.bodies.data[body]
-            .joints
-            .iter()
-            .copied()
-            .find(|&joint| self.joints[joint].stuck && self.joints[joint].bodies[1] == body)
+        self.bodies.joints_of(body).find(|&joint| self.joints[joint].stuck && self.joints[joint].bodies[1] == body)
     }
 
     /// If an impact of two colliders could stick: the side that would stick to the other, and how.

@@ -4,6 +4,7 @@
 //! v ← (v + h (g + F/m)) / (1 + h c),   then the solve,   x ← x + h v,   then the relax.
 //! ```
 
+use bytemuck::{cast_mut, cast_slice};
 use glam::Vec2;
 
 use super::Context;
@@ -12,8 +13,8 @@ use crate::base::math::Pose;
 use crate::base::thresholds::{LEAST_ACCELERATION, REST_TIME, STEADY_RATE};
 use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{
-    Block, Column, Field, LANES, Mask, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records, pick,
-    sin_cos, splat, splat_vec, store_records,
+    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records,
+    pick, sin_cos, splat, splat_vec, store_records, third_to_fourth,
 };
 use crate::graph::SeatBlock;
 
@@ -54,6 +55,8 @@ pub(super) struct BodyRows {
     /// The velocity in this substep before any constraint acted.
     free: <Twist as Field>::Block,
 
+    /// Lanes that have a force or a torque.
+    loaded: u8,
     /// Lanes that have rested long enough to sleep.
     pub resting: u8,
     /// Lanes that ended off their predicted path by enough to sink into a wall, and to pass through a body.
@@ -105,6 +108,7 @@ fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities
     let (tables, zero) = (&context.tables, splat(simd, 0.0));
     let (load, inertia) =
         (tables.loads.gather(simd, rows.seats.bodies()), gather(simd, tables.inertias, rows.seats.bodies()));
+    rows.loaded = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs()).over(0.0).bits();
     // Guests keep their velocity.
     let h = pick(inertia.inverse_mass.over(0.0), zero + context.h, zero);
     let acceleration =
@@ -131,7 +135,7 @@ fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities
 fn is_urged<S: Simd>(
     simd: S,
     context: &Context<'_>,
-    bodies: &Column<u32>,
+    bodies: &Offsets,
     [a, b, c]: [Twist<Wide<S>>; 3],
     reach: Wide<S>,
 ) -> WideMask<S> {
@@ -167,8 +171,7 @@ fn store<S: Simd>(
     tables.poses.store(simd, seats, Pose { position: pose.position + moved.linear, rotation }, lanes);
 
     let (start, extent) = (tables.velocities.gather(simd, bodies), gather(simd, tables.extents, bodies));
-    let earlier = if settings.sleep { tables.previous.gather(simd, bodies) } else { start };
-    tables.previous.store(simd, seats, start, lanes);
+
     tables.velocities.store(simd, seats, velocity, lanes);
     let surprise = moved.minus(start.scaled(zero + dt));
     let off_path = surprise.linear.length() + surprise.angular.abs() * extent.swing;
@@ -190,16 +193,33 @@ fn store<S: Simd>(
     let slow = speed.at_most(unspent).at_least(went * 0.5).below(extent.sleep_speed);
     let mut rest = zero + dt;
     if settings.sleep && (slow & speed.over(0.0)).any() {
-        rest = pick(is_urged(simd, context, bodies, [earlier, start, velocity], extent.reach), -rest, rest);
+        rest = pick(
+            is_urged(simd, context, bodies, [tables.previous.gather(simd, bodies), start, velocity], extent.reach),
+            -rest,
+            rest,
+        );
     }
+    tables.previous.store(simd, seats, start, lanes);
     let rested = pick(slow, (tables.moves.gather(simd, bodies).rest_time() + rest).floored(0.0), zero);
     tables.moves.store(simd, seats, moved.with_rest_time(rested), lanes);
     rows.resting = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
 
-    let load = tables.loads.gather(simd, bodies);
-    let loaded = (load.linear.x.abs() + load.linear.y.abs() + load.angular.abs()).over(0.0).bits() & lanes;
-    if loaded != 0 {
-        tables.loads.store(simd, seats, Twist::new(nowhere, zero).with_gravity_scale(load.gravity_scale()), loaded);
+    if rows.loaded != 0 {
+        let scale = tables.loads.gather(simd, bodies).gravity_scale();
+        tables.loads.store(simd, seats, Twist::new(nowhere, zero).with_gravity_scale(scale), rows.loaded);
+    }
+}
+
+/// A move that leaves the rotations alone needs no transposing: it takes the records as they lie, two at a time.
+#[inline(always)]
+fn slide<S: Simd>(simd: S, h: Wide<S>, velocities: &mut [SolverVelocity; LANES], shifts: &mut [Pose; LANES]) {
+    let is_position = Wide::load(simd, &[1.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0]).over(0.0);
+    let (velocities, shifts): (&mut [[f32; LANES]; 4], &mut [[f32; LANES]; 4]) =
+        (cast_mut(velocities), cast_mut(shifts));
+    for (velocities, shifts) in velocities.iter_mut().zip(shifts) {
+        let (velocity, shift) = (Wide::load(simd, velocities), Wide::load(simd, shifts));
+        pick(is_position, shift + velocity * h, shift).store(shifts);
+        (velocity + third_to_fourth(simd, velocity * h)).store(velocities);
     }
 }
 
@@ -219,13 +239,12 @@ fn run<S: Simd>(
                 load(simd, context, rows, velocities);
                 *shifts = [Pose::IDENTITY; LANES];
             }
-            Phase::Move { turn } => {
+            Phase::Move { turn: false } => slide(simd, h, velocities, shifts),
+            Phase::Move { turn: true } => {
                 let (mut velocity, mut shift) = (load_records(simd, velocities), load_records(simd, shifts));
                 shift.position = shift.position + velocity.linear * h;
                 velocity = velocity.with_turned(velocity.turned() + velocity.angular * h);
-                if turn {
-                    shift.rotation = sin_cos(velocity.turned());
-                }
+                shift.rotation = sin_cos(velocity.turned());
                 store_records(simd, velocities, velocity);
                 store_records(simd, shifts, shift);
             }
@@ -248,6 +267,15 @@ fn kick_block<S: Simd>(
     [velocities, coasting]: [&mut [SolverVelocity; LANES]; 2],
     late: &mut [Twist; LANES],
 ) {
+    // Few blocks have a body that bounces.
+    let is_same = |a: &[u32], b: &[u32]| a.iter().zip(b).fold(0, |differences, (a, b)| differences | a ^ b) == 0;
+    let is_idle = is_same(cast_slice(late), &[0; 4 * LANES]);
+    match kick {
+        Kick::Begin { first: false } => return (*coasting, *late) = (*velocities, [Twist::ZERO; LANES]),
+        Kick::Early { first: false } if is_idle && is_same(cast_slice(coasting), cast_slice(velocities)) => return,
+        Kick::Late if is_idle => return,
+        _ => {}
+    }
     let velocity = load_records(simd, velocities);
     // The first substep's velocities have been accelerated and warm started by now.
     let before = match kick {

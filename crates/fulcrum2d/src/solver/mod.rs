@@ -12,7 +12,6 @@ mod contacts;
 mod direct;
 mod joints;
 mod report;
-mod rows;
 
 mod schedule;
 
@@ -21,14 +20,14 @@ pub(crate) use direct::{Plan, System, Topology};
 use joints::{CORRECTION, JointRow, Response, RowVisitor};
 pub(crate) use report::{Reports, Strain, Strained, Strike, SweepRequest};
 
-use crate::base::arena::Arena;
+pub(crate) use schedule::SMALL_WORLD;
+
 use crate::base::math::Pose;
 use crate::base::settings::Settings;
 use crate::base::team::PerWorker;
 use crate::base::twist::{Extra, SolverVelocity, Turned, Twist};
-use crate::base::wide::{Real, Shared, Vector};
+use crate::base::wide::{ReadOnly, Real, Shared, Vector};
 use crate::graph::{BodyTables, Links, SeatTables};
-use crate::model::joint::JointData;
 
 /// What is kept for one batch from step to step.
 #[derive(Default)]
@@ -69,6 +68,7 @@ impl Solver {
         let Work { systems, used, .. } = &mut self.work[batch as usize];
         *used += 1;
         systems.resize_with(systems.len().max(*used), System::default);
+        systems[*used - 1].taken = true;
         systems[*used - 1].plan.clear();
         &mut systems[*used - 1].plan
     }
@@ -89,7 +89,7 @@ pub(crate) struct Context<'a> {
     pub tables: BodyTables<'a>,
     pub settings: &'a Settings,
     links: &'a Links,
-    joints: &'a Arena<JointData>,
+
     /// By body, its *node*: its index in its structure.
     nodes: &'a [u32],
     scrutiny: Scrutiny,
@@ -103,7 +103,7 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     /// How far a contact gives at rest, for its force times the sum of its bodies' inverse masses, in substeps of `h`.
     pub fn contact_deflection(strain: f32, h: f32) -> f32 {
-        strain * h * h * (rows::SOFTNESS.yielding / rows::SOFTNESS.correction)
+        strain * h * h * (contacts::SOFTNESS.yielding / contacts::SOFTNESS.correction)
     }
 }
 
@@ -120,9 +120,25 @@ pub(crate) struct Seats<'a> {
 
 impl<'a> Seats<'a> {
     #[inline(always)]
-    fn new(SeatTables { velocities, late }: SeatTables<'a>, shifts: &'a [Pose], bounces: &'a bounce::Bounces) -> Self {
+    fn new(
+        &SeatTables { velocities, late }: &SeatTables<'a>,
+        shifts: &'a [Pose],
+        bounces: &'a bounce::Bounces,
+    ) -> Self {
         Self { velocities, shifts, late, bounces }
     }
+
+    #[inline(always)]
+    fn standing(self) -> Standing<'a> {
+        Standing { velocities: ReadOnly::of(self.velocities), shifts: self.shifts }
+    }
+}
+
+/// The same, for what only reads them.
+#[derive(Clone, Copy)]
+pub(crate) struct Standing<'a> {
+    velocities: ReadOnly<'a, SolverVelocity>,
+    shifts: &'a [Pose],
 }
 
 /// One visit to every constraint.

@@ -2,11 +2,11 @@
 
 use super::Context;
 use super::bodies::BodyRows;
-use super::rows::{ContactRows, LaneMasks};
 use crate::base::thresholds::FEW_BODIES;
 use crate::base::twist::Twist;
-use crate::base::wide::{Block, LANES, Real, lanes_in};
+use crate::base::wide::{Block, Real, lanes_in};
 use crate::graph::{Batch, is_anchored};
+use crate::solver::contacts::{ContactRows, LaneMasks};
 
 /// A body that did not go where the narrow phase expected it to.
 #[derive(Clone, Copy, Debug)]
@@ -110,35 +110,29 @@ pub(super) fn collect(
     let has_few = first.is_some_and(|island| island.is_few() || batch.members().len() > island.len as usize);
     let heeded = if has_few && context.scrutiny.strain { u8::MAX } else { 0 };
     for rows in &bodies[1..] {
-        reports.resting.extend(lanes_in(rows.resting).map(|lane| rows.seats.bodies()[lane]));
-        reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.seats.bodies()[lane]));
-        let is_held = |&lane: &usize| context.links.nodes()[rows.seats.bodies()[lane]].contacts() > 0;
+        reports.resting.extend(lanes_in(rows.resting).map(|lane| rows.seats.bodies().get(lane)));
+        reports.runaways.extend(lanes_in(rows.runaway).map(|lane| rows.seats.bodies().get(lane)));
+        let is_held = |&lane: &usize| context.links.nodes()[rows.seats.bodies().get(lane)].contacts() > 0;
         let held =
             lanes_in(rows.off_tangent | rows.far_off_tangent).filter(is_held).fold(0, |held, lane| held | 1 << lane);
         let far = rows.far_off_path | rows.far_off_tangent & held;
         let request =
-            |lane: usize| SweepRequest { body: rows.seats.bodies()[lane], far: far >> lane & 1 != 0, sunk: false };
+            |lane: usize| SweepRequest { body: rows.seats.bodies().get(lane), far: far >> lane & 1 != 0, sunk: false };
         reports.sweep_requests.extend(lanes_in(rows.off_path | far | held).map(request));
     }
     let tables = &context.tables;
-    for (number, set) in batch.sets().iter().enumerate() {
+    for (number, set) in batch.sets() {
         let (own, anchored) = (&rows[set.first_row..], is_anchored(number));
         for (index, (watch, contact)) in set.watches.blocks.iter().zip(&set.contacts.blocks).enumerate() {
-            let (rows, half) = (&own[index / 2], index % 2);
-            let LaneMasks { toggled, struck, sunk, strained, stacked, .. } = rows.masks[half];
+            let rows = &own[index];
+            let LaneMasks { toggled, struck, sunk, strained, stacked, .. } = rows.masks;
             if toggled | struck | sunk | strained | stacked == 0 {
                 continue;
             }
             let strike = |lane: usize| {
                 let [a, b] = watch.bodies.get(lane);
                 let first = if anchored { tables.velocities.get(a) } else { tables.previous.get(a) };
-                Strike::of(
-                    (watch.pair[lane], [a, b]),
-                    rows,
-                    half * LANES + lane,
-                    [first, tables.previous.get(b)],
-                    context.dt,
-                )
+                Strike::of((watch.pair[lane], [a, b]), rows, lane, [first, tables.previous.get(b)], context.dt)
             };
             let touching = &contact.forces.touching;
             reports.toggled.extend(lanes_in(toggled).map(|lane| (watch.pair[lane], touching[lane] > 0.0)));

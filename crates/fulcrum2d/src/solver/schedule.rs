@@ -1,18 +1,21 @@
 //! The order of the solver's passes, for each batch.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::Mutex;
 
 use super::bodies::{self, BodyRows, Kick, Phase};
 use super::bounce::{Bounces, Groups};
-use super::direct::{System, Workspace};
-use super::rows::ContactRows;
-use super::{Context, Pass, Reports, Scrutiny, Seats, Solver, Work, contacts, joints};
+use super::direct::{Surroundings, System, Workspace};
+use super::{Context, Pass, Reports, Scrutiny, Seats, Solver, Standing, Work, contacts, joints};
 use crate::base::math::Pose;
-use crate::base::team::{Team, lock};
+use crate::base::memory::grow;
+use crate::base::team::{Team, lock, unlocked};
 use crate::base::twist::{SolverVelocity, Twist};
-use crate::base::wide::{LANES, Shared};
+use crate::base::wide::{Aligned, LANES, ReadOnly, Shared, prefetch};
 use crate::graph::{Batch, Graph, SeatTables};
 use crate::model::Model;
+use crate::solver::contacts::{ContactRows, Setting};
 
 /// The least number of blocks of seats that are worth handing to another thread.
 const GRAIN: usize = 4 * crate::base::team::sized(12);
@@ -20,22 +23,25 @@ const GRAIN: usize = 4 * crate::base::team::sized(12);
 /// Working arrays for one batch. Small batches reuse them while they are still in the cache.
 #[derive(Default)]
 pub(super) struct Scratch {
-    velocities: Vec<SolverVelocity>,
-    shifts: Vec<Pose>,
+    velocities: Aligned<SolverVelocity>,
+    shifts: Aligned<Pose>,
     bodies: Vec<BodyRows>,
     rows: Vec<ContactRows>,
-    coasting: Vec<SolverVelocity>,
-    late: Vec<Twist>,
+    coasting: Aligned<SolverVelocity>,
+    late: Aligned<Twist>,
     bounces: Bounces,
     groups: Groups,
 }
 
-fn grow<T: Clone>(list: &mut Vec<T>, len: usize, value: T) {
-    if list.len() < len {
-        crate::base::memory::make_room(list, len);
-        list.resize(len, value);
-    }
-}
+/// The most blocks of seats in a batch whose rows are taken to stay in the cache from pass to pass.
+const CACHED_BLOCKS: usize = 100;
+
+/// The most bodies in a world whose steps are so short that bringing it into the cache is much of their cost.
+pub(crate) const SMALL_WORLD: usize = 64;
+
+thread_local! { static COMMON: Cell<Option<Box<Mutex<Scratch>>>> = const { Cell::new(None) }; }
+
+type Change<'a> = &'a dyn Fn(&mut System, &mut Workspace<'_, '_>);
 
 struct Run<'a> {
     context: Context<'a>,
@@ -71,20 +77,20 @@ impl Run<'_> {
 
     /// Resolves the bounces of the substep that begins `elapsed` seconds into the step. Returns whether any was due.
     fn bounce(&mut self, elapsed: f32) -> bool {
-        if !self.scratch.bounces.due.swap(false, Relaxed) {
+        if !std::mem::take(self.scratch.bounces.due.get_mut()) {
             return false;
         }
         let Scratch { coasting, late, .. } = &mut *self.scratch;
-        grow(coasting, self.blocks * LANES, Twist::ZERO);
-        grow(late, self.blocks * LANES, Twist::ZERO);
+        coasting.grow(self.blocks, Twist::ZERO);
+        late.grow(self.blocks, Twist::ZERO);
         self.kick_bodies(Kick::Begin { first: elapsed == 0.0 });
-        self.visit_systems(&|system, workspace| system.give_back(workspace, false));
+        self.give_back(false);
         let Scratch { coasting, late, shifts, bounces, bodies, rows, groups, .. } = &mut *self.scratch;
 
         let seats = Seats { velocities: Shared::new(coasting), late: Shared::new(late), shifts, bounces };
         groups.resolve(&self.context, (seats, &bodies[..self.blocks]), self.batch, rows, elapsed);
         self.visit_constraints(Pass::Bounce(elapsed));
-        self.visit_systems(&System::take_back);
+        self.change(0..self.systems.len(), &System::take_back);
         self.kick_bodies(Kick::Early { first: elapsed == 0.0 });
         true
     }
@@ -94,8 +100,8 @@ impl Run<'_> {
         let bouncing = matches!(pass, Pass::Bounce(_));
         let velocities = if bouncing { coasting } else { velocities };
         let (tables, context) =
-            (SeatTables { velocities: Shared::new(velocities), late: Shared::new(late) }, &self.context);
-        let (shifts, bounces) = (&shifts[..], &*bounces);
+            (&SeatTables { velocities: Shared::new(velocities), late: Shared::new(late) }, &self.context);
+        let (shifts, bounces) = (&**shifts, &*bounces);
         if !bouncing {
             self.batch.visit_joints(tables, self.team, |tables, kernel, blocks| {
                 joints::visit(context, Seats::new(tables, shifts, bounces), kernel, pass, blocks);
@@ -104,34 +110,72 @@ impl Run<'_> {
         if pass == Pass::Realign {
             return;
         }
-        let seats = Seats::new(tables, shifts, bounces);
+        let (seats, streams) = (Seats::new(tables, shifts, bounces), self.blocks > CACHED_BLOCKS);
         self.batch.linkages_mut().iter_mut().for_each(|linkage| joints::visit_linkage(linkage, context, seats, pass));
-        self.batch.visit_contacts(tables, rows, self.team, |tables, color, rows, blocks, watches| {
-            contacts::visit(context, Seats::new(tables, shifts, bounces), color, pass, rows, blocks, watches);
+        self.batch.visit_contacts(tables, rows, self.team, &|tables, color, rows, blocks, watches| {
+            contacts::visit(
+                &Setting { context, seats: Seats::new(tables, shifts, bounces), color, streams },
+                pass,
+                rows,
+                blocks,
+                watches,
+            );
         });
     }
 
-    /// Visits the structures in turn.
-    fn visit_systems(&mut self, visit: &dyn Fn(&mut System, &mut Workspace<'_, '_>)) {
+    /// Has some of the structures change the batch, one by one.
+    fn change(&mut self, systems: Range<usize>, change: Change<'_>) {
         let Scratch { velocities, late, shifts, rows, bounces, bodies, .. } = &mut *self.scratch;
-
         let seats = Seats { velocities: Shared::new(velocities), late: Shared::new(late), shifts, bounces };
         let mut workspace = Workspace { context: &self.context, seats, batch: self.batch, rows, bodies };
-        self.systems.iter_mut().filter(|system| system.taken).for_each(|system| visit(system, &mut workspace));
+        self.systems[systems]
+            .iter_mut()
+            .filter(|system| system.taken)
+            .for_each(|system| change(system, &mut workspace));
+    }
+
+    /// Has each structure do some work and then change the batch. Threads share the work. A lone one takes a structure at
+    /// a time, while that is in its cache, which comes to the same since they have no body in common.
+    #[inline]
+    fn visit_systems(&mut self, work: &(dyn Fn(&mut System, &Surroundings<'_>) + Sync), change: Change<'_>) {
+        let (count, mut start) = (self.systems.len(), 0);
+        let (size, share) = self.team.pieces(count, 1);
+        while start < count {
+            let (Scratch { velocities, shifts, rows, bodies, .. }, context, batch) =
+                (&*self.scratch, &self.context, &*self.batch);
+            let chosen = start..if share { count } else { start + 1 };
+            self.team.for_each(share, self.systems[chosen.clone()].chunks_mut(size), |systems, _| {
+                let seats = Standing { velocities: ReadOnly::new(velocities), shifts };
+                let surroundings = Surroundings { context, seats, batch, rows, bodies };
+                systems.iter_mut().filter(|system| system.taken).for_each(|system| work(system, &surroundings));
+            });
+            start = chosen.end;
+            self.change(chosen, change);
+        }
     }
 
     /// A pass that solves or relaxes in some substep.
     fn solve_constraints(&mut self, pass: Pass, substep: u32) {
         self.visit_constraints(pass);
-        self.visit_systems(&|system, workspace| system.follow_pass(workspace, substep, pass != Pass::Solve));
+        let relax = pass != Pass::Solve;
+        self.visit_systems(&|system, around| system.follow_pass(around, substep, relax), &|system, workspace| {
+            system.apply(workspace, relax)
+        });
+    }
+
+    fn give_back(&mut self, end: bool) {
+        self.visit_systems(&|system, around| system.settle(around, end), &|system, workspace| {
+            system.give_back(workspace, end)
+        });
     }
 
     fn solve(mut self, reports: &mut Reports) {
         let (substeps, turn) = (self.batch.substeps(), self.batch.joints().iter().any(|set| set.lanes.len() > 0));
         self.move_bodies(Phase::Load);
-        self.systems.iter_mut().for_each(|system| system.borrow(&self.context, self.batch));
+        self.visit_systems(&System::arrange, &System::borrow);
         self.visit_constraints(Pass::Prepare);
-        self.visit_systems(&System::take);
+        self.change(0..self.systems.len(), &System::set_trends);
+        self.visit_systems(&System::take, &System::withdraw);
         for substep in 1..=substeps {
             let bounced = self.bounce((substep - 1) as f32 * self.context.h);
             if substep > 1 {
@@ -148,10 +192,10 @@ impl Run<'_> {
             }
             self.solve_constraints(Pass::Relax(elapsed), substep - 1);
         }
-        self.visit_systems(&|system, workspace| system.give_back(workspace, true));
+        self.give_back(true);
         self.visit_constraints(Pass::Finish);
         self.move_bodies(Phase::Store);
-        reports.bounces.append(&mut lock(&self.scratch.bounces.strikes));
+        reports.bounces.append(unlocked(&mut self.scratch.bounces.strikes));
         super::report::collect(
             &self.context,
             self.batch,
@@ -164,11 +208,23 @@ impl Run<'_> {
 
 fn solve_batch(context: Context<'_>, (batch, work): (&mut Batch, &mut Work), scratch: &mut Scratch, team: &mut Team) {
     let blocks = batch.seat_count();
-    grow(&mut scratch.velocities, blocks * LANES, Twist::ZERO);
-    grow(&mut scratch.shifts, blocks * LANES, Pose::IDENTITY);
-    grow(&mut scratch.bodies, blocks, BodyRows::default());
-    grow(&mut scratch.rows, batch.number_rows(), ContactRows::default());
-    scratch.bodies[1..].iter_mut().zip(batch.seat_blocks()).for_each(|(rows, seats)| rows.seats = seats);
+    scratch.velocities.grow(blocks, Twist::ZERO);
+    scratch.shifts.grow(blocks, Pose::IDENTITY);
+    grow(&mut scratch.bodies, blocks, BodyRows::default);
+    let (known, rows) = (scratch.rows.len(), batch.number_rows());
+    if known < rows {
+        grow(&mut scratch.rows, rows, ContactRows::default);
+        (known..rows).for_each(|index| scratch.rows[index].index = index as u32);
+        scratch.bounces.lanes.resize_with(rows, Default::default);
+    }
+    if blocks <= CACHED_BLOCKS {
+        // Each run of contacts sends for the next, but nothing would for the first of each color.
+        batch
+            .sets()
+            .flat_map(|(_, set)| set.watches.blocks.iter().take(contacts::RUN))
+            .for_each(|watch| prefetch(&watch.bodies));
+    }
+    (1..blocks).for_each(|index| scratch.bodies[index].seats = batch.seat_block(index));
     Run { context, batch, systems: &mut work.systems[..work.used], scratch, team, blocks }.solve(&mut work.reports);
 }
 
@@ -182,17 +238,23 @@ impl Solver {
         team: &mut Team,
         reports: &mut Reports,
     ) {
-        let (Self { workers, work, nodes }, Model { settings, bodies, joints, dt, .. }) = (self, model);
+        let (Self { workers, work, nodes }, Model { settings, bodies, dt, .. }) = (self, model);
         for system in work.iter().flat_map(|work| &work.systems[..work.used]) {
             nodes.resize(bodies.data.slots(), 0);
             system.plan.bodies.iter().zip(0..).for_each(|(&body, node)| nodes[body as usize] = node);
         }
         workers.fit(team);
+        // Small worlds that are stepped in turn would each have to bring their own working arrays back into the cache.
+        let mut common = (team.size() == 1 && bodies.data.slots() <= SMALL_WORLD)
+            .then(|| COMMON.try_with(Cell::take).ok().flatten().unwrap_or_default());
         graph.for_each_batch(bodies, work, team, |links, &tables, batch, team, worker| {
             let h = *dt / batch.0.substeps() as f32;
-            let context = Context { tables, settings, links, joints, nodes, scrutiny, dt: *dt, h, rate: 1.0 / h };
-            solve_batch(context, batch, &mut workers.of(worker), team);
+            let context = Context { tables, settings, links, nodes, scrutiny, dt: *dt, h, rate: 1.0 / h };
+            solve_batch(context, batch, &mut common.as_deref().map_or_else(|| workers.of(worker), lock), team);
         });
+        if common.is_some() {
+            _ = COMMON.try_with(|slot| slot.set(common.take()));
+        }
         reports.bounces.clear();
         work.iter_mut().for_each(|work| reports.append(&mut work.reports));
     }

@@ -5,12 +5,13 @@
 
 use glam::Vec2;
 
-use crate::base::math::Pose;
-use crate::base::sort::sort_by_key;
+use crate::base::math::{Pose, nearest_on_segment};
+
+use crate::base::sort::key_of;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::geometry::motion::Relative;
-use crate::geometry::shape::Depth;
+use crate::geometry::shape::{Depth, Hull};
 use crate::graph::View;
 use crate::model::Model;
 use crate::model::collider::Traits;
@@ -78,6 +79,19 @@ impl Encounter<'_> {
         PartPair::of(self.view, self.colliders, parts, relative.frame(self.origins()))
     }
 
+    pub fn hulls(&self, parts: [u32; 2]) -> [Hull<'_>; 2] {
+        [0, 1].map(|i| self.view.model.colliders[self.colliders[i]].shape.part(parts[i]))
+    }
+
+    /// A gap that the bodies keep from some time to the end, however they turn.
+    #[inline]
+    pub fn clearance(&self, from: f32) -> f32 {
+        let [a, b] = self.paths.map(|path| path.end.position + path.velocity.linear * (from - path.dt));
+        let way = (self.paths[1].velocity.linear - self.paths[0].velocity.linear) * (self.end() - from);
+        let [p, q] = self.bodies.map(|body| self.view.model.bodies.extents[body].reach);
+        nearest_on_segment(b - a, b - a + way, Vec2::ZERO).length() - p - q
+    }
+
     /// Visits the pairs of parts that may meet within `duration`, given how they start.
     pub fn for_each_near(&self, depth: Depth, start: &Relative, duration: f32, mut visit: impl FnMut([u32; 2])) {
         if !self.traits().contains(Traits::COMPOUND) {
@@ -107,12 +121,20 @@ pub(crate) struct Bend {
     pub shift: Twist,
 }
 
+impl Bend {
+    /// What sorts the bends of one body by time.
+    pub fn key(&self) -> u64 {
+        key_of([self.time.to_bits(), self.pair])
+    }
+}
+
 /// A body's last path, which ends where the body is now.
+#[inline]
 pub(crate) fn path_of(model: &Model, body: u32) -> Path {
     Path { end: model.bodies.poses[body], velocity: model.bodies.moves[body].scaled(1.0 / model.dt), dt: model.dt }
 }
 
-/// Lists the bounces of some dynamic bodies, by body and then by time. Slow ones bend a path by less than the margin.
+/// Lists the bounces of some dynamic bodies, in no order that can be relied on. Slow ones bend a path by less than the margin.
 pub(crate) fn list_bends(model: &Model, bounces: &[Strike], chosen: &dyn Fn(u32) -> bool, bends: &mut Vec<Bend>) {
     bends.clear();
     for strike in bounces.iter().filter(|strike| strike.speed * model.dt > model.settings.margin) {
@@ -122,5 +144,4 @@ pub(crate) fn list_bends(model: &Model, bounces: &[Strike], chosen: &dyn Fn(u32)
             }
         }
     }
-    sort_by_key(bends, |bend| (bend.body, bend.time.to_bits(), bend.pair));
 }

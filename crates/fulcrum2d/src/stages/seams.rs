@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use crate::base::math::Pose;
+use crate::base::math::{Aabb, Pose};
 use crate::base::sort::sort_by_key;
 use crate::base::thresholds::FLUSH_GAP;
 use crate::broad_phase::Layer;
@@ -22,7 +22,7 @@ use crate::model::collider::{ColliderData, Cover, Traits};
 type Near = BTreeMap<u32, Vec<Vec<Corner>>>;
 
 fn can_have_seams(model: &Model, collider: &ColliderData) -> bool {
-    let has_company = !model.bodies.is_dynamic(collider.body) || model.bodies.data[collider.body].colliders.len() > 1;
+    let has_company = !model.bodies.is_dynamic(collider.body) || model.bodies.colliders.len(collider.body) > 1;
     has_company && !collider.is_sensor() && collider.shape.radius == 0.0
 }
 
@@ -84,6 +84,32 @@ pub(crate) fn uncover_neighbors(edit: &mut Edit<'_>, collider: u32) {
         let neighbors = seam_neighbors(edit.view(), collider);
         edit.model.unwelded.extend(neighbors);
     }
+}
+
+/// Has the seams between a body and others found again, since it is about to go or has just come. Those among its own
+/// colliders stay as they are.
+pub(crate) fn disturb_foreign_seams(edit: &mut Edit<'_>, body: u32) {
+    if !is_scenery(edit.model, body) {
+        return;
+    }
+    let (View { model, broad, .. }, mut others) = (edit.view(), Vec::new());
+    let around = model.bodies.colliders_of(body).map(|collider| broad.bounds(collider)).fold(Aabb::EMPTY, Aabb::union);
+    broad.overlap(model.settings.level, Layer::UNYIELDING, around, &mut |other| {
+        others.extend((model.colliders[other].body != body).then_some(other))
+    });
+    // Neighbors find each other, so it is enough to ask those of which there are fewer.
+    if others.len() > model.bodies.colliders.len(body) {
+        others = model.bodies.colliders_of(body).collect();
+    }
+    for one in others {
+        let is_own = |collider: u32| edit.model.colliders[collider].body == body;
+        let mut neighbors = seam_neighbors(edit.view(), one);
+        neighbors.retain(|&other| is_own(other) != is_own(one));
+        edit.model.unwelded.extend(neighbors.into_iter().flat_map(|other| [one, other]));
+    }
+    // What is listed is part of a snapshot's bytes, which must not show the shape of the trees.
+    edit.model.unwelded.sort_unstable();
+    edit.model.unwelded.dedup();
 }
 
 /// Sorts a list of colliders, and keeps one of each that is in play.

@@ -100,6 +100,7 @@ fn sort_legs(legs: &mut [Leg]) {
 pub(crate) fn trace_bounces(model: &Model, bounces: &[Strike], legs: &mut Vec<Leg>, bends: &mut Vec<Bend>) {
     sort_legs(legs);
     list_bends(model, bounces, &|body| legs.binary_search_by_key(&body, |leg| leg.body).is_err(), bends);
+    sort_by_key(bends, |bend| (bend.body, bend.key()));
     for own in bends.chunk_by(|a, b| a.body == b.body) {
         let (body, mut from, mut start) = (own[0].body, 0.0, Twist::ZERO);
         let ends = own.iter().map(|bend| (bend.time, bend.shift)).chain([(model.dt, model.bodies.moves[body].plain())]);

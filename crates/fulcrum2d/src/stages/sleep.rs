@@ -36,10 +36,10 @@ fn is_kept_awake(model: &Model, graph: &Graph, island: u32) -> bool {
     links.members_of(island).any(|body| {
         bodies.extents[body].sleep_speed < 0.0
             || links.linked_to(model, body).any(|other| bodies.status[other].state == State::Driven)
-            || bodies.data[body].joints.iter().any(|&joint| is_motor_turning(model, graph, joint))
+            || bodies.joints_of(body).any(|joint| is_motor_turning(model, graph, joint))
             || links
-                .edges_of(body)
-                .filter_map(|(pair, _)| graph.solved(pair))
+                .contacts_of(body)
+                .filter_map(|(pair, ..)| graph.solved(pair))
                 .any(|contact| conveys(contact, bodies.velocities[body].linear))
     })
 }

@@ -4,7 +4,7 @@ use crate::base::arena::{BodyId, ColliderId};
 use crate::base::error::Result;
 use crate::base::math::Aabb;
 use crate::geometry::shape::Shape;
-use crate::model::body::BodyType;
+
 use crate::model::collider::{ColliderData, ColliderDef, Filter, Traits};
 use crate::stages::presence::{enter_collider, withdraw_collider};
 use crate::world::World;
@@ -75,10 +75,9 @@ impl<'w> Collider<'w> {
     /// For a sensor, the colliders that were in it after the last step; for any other collider, the
     /// sensors that it was in.
     pub fn overlaps(self) -> impl Iterator<Item = ColliderId> + 'w {
-        self.world.graph.links().edges_of(self.data().body).filter_map(move |(pair, side)| {
+        self.world.graph.links().edges_at(self.index).filter_map(move |(pair, side)| {
             let pair = &self.world.graph.links().pairs()[pair];
-            (pair.is_sensing() && pair.colliders[side] == self.index)
-                .then(|| self.world.model.collider_id(pair.colliders[1 - side]))
+            pair.is_sensing().then(|| self.world.model.collider_id(pair.colliders[1 - side]))
         })
     }
 
@@ -110,14 +109,13 @@ impl World {
         let body = self.model.bodies.resolve(body)?;
         let data = ColliderData::new(body, def.into(), self.model.bodies.data[body].continuous, &self.model.settings)?;
         // Until the first step, a body that is put together asleep stays so.
-        if self.model.dt > 0.0 && !self.model.bodies.data[body].colliders.is_empty() {
+        if self.model.dt > 0.0 && self.model.bodies.colliders.len(body) > 0 {
             self.edit().wake(body);
         }
         let collider = self.model.colliders.insert(data);
+        self.graph.add_collider(collider);
+        self.model.bodies.colliders.push(body, collider, ());
         let data = &mut self.model.bodies.data[body];
-        // Most bodies have one.
-        data.colliders.reserve_exact(data.colliders.is_empty().into());
-        data.colliders.push(collider);
         data.tally = data.tally.with(&self.model.colliders[collider]);
         self.edit().update_mass(body);
         enter_collider(&mut self.edit(), collider);
@@ -129,11 +127,12 @@ impl World {
         let collider = self.model.resolve_collider(id)?;
         let body = self.model.colliders[collider].body;
         self.edit().wake_at(collider);
-        self.edit().destroy_pairs_of(body, |pair| pair.colliders.contains(&collider));
+        self.edit().destroy_pairs_at(collider, |_| true);
         withdraw_collider(&mut self.edit(), collider);
-        self.model.release_collider(collider);
-        self.model.bodies.data[body].colliders.retain(|&other| other != collider);
-        self.edit().retally(body);
+        self.model.bodies.colliders.remove(body, collider);
+        let old = self.model.release_collider(collider);
+        self.model.untally(&old);
+        self.edit().update_mass(body);
         Ok(())
     }
 
@@ -157,11 +156,9 @@ impl World {
         withdraw_collider(&mut self.edit(), collider);
         let old = std::mem::replace(&mut self.model.colliders[collider], data);
         self.edit().revise_pairs_of(collider, &old);
-        if self.model.bodies.data[body].kind != BodyType::Dynamic {
-            self.model.bodies.data[body].tally =
-                self.model.bodies.data[body].tally.with(&self.model.colliders[collider]);
-        }
-        self.edit().retally(body);
+        self.model.bodies.data[body].tally = self.model.bodies.data[body].tally.with(&self.model.colliders[collider]);
+        self.model.untally(&old);
+        self.edit().update_mass(body);
         enter_collider(&mut self.edit(), collider);
         Ok(())
     }

@@ -114,7 +114,7 @@ impl World {
                 for contact in self
                     .graph
                     .links()
-                    .edges_of(body)
+                    .edges_of(&self.model, body)
                     .filter(|&(_, side)| side == 1)
                     .filter_map(|(pair, _)| self.graph.contact_of(&self.model, pair, 0))
                 {

@@ -10,6 +10,11 @@ use crate::base::wide::SimdLevel;
 
 const MAX_THREADS: usize = 256;
 
+pub(super) fn checked_threads(threads: usize) -> Result<usize> {
+    require((1..=MAX_THREADS).contains(&threads), "threads", "from 1 to 256", threads as f32)?;
+    Ok(threads)
+}
+
 /// The settings of a new [`World`](crate::World).
 #[derive(Clone, Debug)]
 #[must_use]
@@ -65,7 +70,7 @@ impl WorldDef {
     pub(super) fn resolve(&self) -> Result<(Settings, usize)> {
         let unit = self.units_per_meter;
         require((1e-4..=1e5).contains(&unit), Quantity::UnitsPerMeter, "from 1e-4 to 1e5", unit)?;
-        require((1..=MAX_THREADS).contains(&self.threads), "threads", "from 1 to 256", self.threads as f32)?;
+        let threads = checked_threads(self.threads)?;
         let settings = Settings {
             gravity: bounded_vector(Quantity::Gravity, self.gravity.unwrap_or(Vec2::new(0.0, -10.0 * unit)))?,
             substeps: checked_substeps(self.substeps)?,
@@ -79,6 +84,6 @@ impl WorldDef {
             sleep_speed: 0.05 * unit,
             least_size: 0.001 * unit,
         };
-        Ok((settings, self.threads))
+        Ok((settings, threads))
     }
 }

@@ -12,6 +12,7 @@ mod laws;
 mod query;
 mod snapshot;
 mod step;
+mod threads;
 #[cfg(test)]
 mod validate;
 

@@ -11,7 +11,7 @@ use crate::base::settings::check_step;
 use crate::broad_phase::{Candidates, Layer};
 use crate::graph::Edit;
 use crate::model::hook::{ContactDraft, Hook};
-use crate::solver::{Reports, Solver};
+use crate::solver::{Reports, SMALL_WORLD, Solver};
 use crate::stages::characters::{Walkers, coast_characters, move_characters};
 use crate::stages::contacts::NarrowPhase;
 use crate::stages::drag::apply_tail_drag;
@@ -112,7 +112,11 @@ impl World {
         self.timings = Timings { lap: clock(), ..Timings::default() };
         if dt > 0.0 {
             let pairs = self.graph.links().pairs().len();
+            if self.model.bodies.data.slots() <= SMALL_WORLD {
+                self.prefetch();
+            }
             self.advance(dt, &mut hook);
+            self.team.rest();
             if self.graph.links().pairs().len() > 2 * pairs + memory::BULK {
                 self.release_scratch();
             }
@@ -132,13 +136,17 @@ impl World {
         let is_new_length = std::mem::replace(&mut model.dt, dt) != dt;
         let edit = &mut Edit { graph, model, broad, events: upcoming, claims };
 
+        let has_characters = !edit.model.characters.list.is_empty();
+        edit.refresh_reweighed();
         weld_seams(edit);
-        timings.lap(Stage::Contacts);
-        coast_characters(edit, walkers);
-        timings.lap(Stage::Characters);
+        // Reading the clock is a few percent of a small world's step, so a stage that has nothing to do is not timed.
+        if has_characters {
+            timings.lap(Stage::Bounds);
+            coast_characters(edit, walkers);
+            timings.lap(Stage::Characters);
+        }
         start_drives(edit, &mut reports.runaways);
         apply_tail_drag(edit.model);
-        timings.lap(Stage::Solve);
         edit.broad.refresh_stale_bounds(edit.model, is_new_length, team);
         timings.lap(Stage::Bounds);
         find_pairs(edit, candidates, team);
@@ -157,8 +165,10 @@ impl World {
         digest_reports(edit, reports, order);
         impacts.resolve(edit, hook, forecast, reports, team, legs);
         timings.lap(Stage::Impacts);
-        move_characters(edit, walkers, hook, &mut reports.runaways);
-        timings.lap(Stage::Characters);
+        if has_characters {
+            move_characters(edit, walkers, hook, &mut reports.runaways);
+            timings.lap(Stage::Characters);
+        }
         if edit.model.sensors > 0 {
             // Bodies that left their predicted paths may have reached sensors that they had no pair with.
             find_pairs(edit, candidates, team);
@@ -167,15 +177,22 @@ impl World {
             timings.lap(Stage::Impacts);
         }
 
-        edit.announce();
-        timings.lap(Stage::Islands);
         // Queries between steps then need nothing more.
         edit.broad.predict_layer(edit.model, Layer::Awake, team);
         timings.lap(Stage::Bounds);
+        edit.announce();
         put_islands_to_sleep(edit, &mut reports.resting);
         finish_drives(edit);
         retire_runaways(edit, &mut reports.runaways);
         timings.lap(Stage::Islands);
+    }
+
+    /// A game's own work, or other worlds, will have pushed a small world out of the cache. Asking for all of it at once
+    /// is far quicker than missing it a line at a time.
+    fn prefetch(&self) {
+        self.model.bodies.prefetch();
+        self.broad.prefetch();
+        self.graph.prefetch();
     }
 
     /// Frees what only the step that took in a whole scene had need of.

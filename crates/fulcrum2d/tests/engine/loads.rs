@@ -86,7 +86,7 @@ fn a_heap_of_light_boxes_carries_a_slab_and_sleeps() {
 
 #[test]
 fn a_heavy_ball_on_pebbles_presses_none_flat() {
-    for seed in 0..4 {
+    for seed in 0..60 {
         let (mut world, mut dice) = (World::default(), Dice::new(seed));
         ground(&mut world);
         [-1.5, 1.5].into_iter().for_each(|x| _ = add(&mut world, fixed([x, 4.0]), block(1.0, 8.0)));

@@ -5,6 +5,7 @@ mod arrows;
 mod basics;
 mod bodies;
 mod bounces;
+mod bulk;
 mod carnival;
 mod characters;
 mod contacts;

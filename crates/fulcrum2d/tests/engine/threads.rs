@@ -1,6 +1,11 @@
 //! What threads share.
 
-use fulcrum2d::{JointDef, Outline, Revolute, Shape, Snapshot, World, WorldDef};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+
+use fulcrum2d::{Accuracy, Filter, Helper, JointDef, Outline, Revolute, Shape, Snapshot, Vec2, World, WorldDef};
 
 use crate::support::*;
 
@@ -42,7 +47,7 @@ fn a_small_busy_world_moves_alike_on_any_threads() {
 #[test]
 #[cfg_attr(miri, ignore = "it is far too large")]
 fn a_pile_keeps_its_zones_apart_as_it_grows_slides_and_shrinks() {
-    let [alone, many] = [1, 3].map(|threads| {
+    let [alone, few, many] = [1, 3, 17].map(|threads| {
         let (mut world, mut boxes, mut hashes) =
             (world_with(WorldDef::default().threads(threads)), Vec::new(), Vec::new());
         ground(&mut world);
@@ -61,5 +66,122 @@ fn a_pile_keeps_its_zones_apart_as_it_grows_slides_and_shrinks() {
         }
         hashes
     });
-    assert_eq!(alone, many);
+    assert_eq!([few, many], [alone.clone(), alone]);
+}
+
+/// A pile that has strips, with heavy-ended chains that hang into it, and so are structures of its batch.
+fn pile_with_chains(threads: usize) -> World {
+    let mut world = world_with(WorldDef::default().threads(threads));
+    let floor = ground(&mut world);
+    crate::basics::pyramid(&mut world, 0.0, 52);
+    let hooks: Vec<_> =
+        world.bodies().filter(|body| body.id() != floor).map(|body| (body.id(), body.position())).collect();
+    for &(hook, place) in hooks.iter().step_by(150) {
+        let mut last = hook;
+        for i in 0..14u8 {
+            let (place, density) = (place + Vec2::X * 0.3 * f32::from(i), if i == 13 { 30.0 } else { 1.0 });
+            let link = add(
+                &mut world,
+                dynamic(place + Vec2::X * 0.15),
+                ball(0.1).density(density).filter(Filter::default().mask(0)),
+            );
+            world
+                .create_joint(
+                    JointDef::new(std::mem::replace(&mut last, link), link, Revolute::default()).anchor(place),
+                )
+                .unwrap();
+        }
+    }
+    world
+}
+
+fn hashes_of(mut world: World) -> Vec<u64> {
+    let step = |_| {
+        run(&mut world, 1);
+        world.state_hash()
+    };
+    (0..8).map(step).collect()
+}
+
+#[test]
+#[cfg_attr(miri, ignore = "it is far too large")]
+fn the_structures_of_one_batch_are_solved_alike_side_by_side() {
+    let mut world = pile_with_chains(1);
+    run(&mut world, 1);
+    assert!(world.bodies().filter(|body| body.accuracy() == Accuracy::Exact).count() > 100);
+    let [alone, two, many] = [1, 2, 6].map(|threads| hashes_of(pile_with_chains(threads)));
+    assert_eq!([two, many], [alone.clone(), alone]);
+}
+
+#[test]
+#[cfg_attr(miri, ignore = "it is far too large")]
+fn a_host_lends_its_threads_and_gets_them_back() {
+    let (sender, receiver) = mpsc::channel::<Helper>();
+    let (receiver, helped) = (Mutex::new(receiver), AtomicUsize::new(0));
+    let mut world = pile_with_chains(1);
+    world.lend_threads(3, move |helper| sender.send(helper).unwrap()).unwrap();
+    // The pool ends when the world is dropped, if no helper still has one of its threads.
+    let hashes = thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| {
+                for helper in std::iter::from_fn(|| receiver.lock().unwrap().recv().ok()) {
+                    helper.run();
+                    helped.fetch_add(1, Relaxed);
+                }
+            });
+        }
+        hashes_of(world)
+    });
+    assert!(helped.into_inner() >= 3);
+    assert_eq!(hashes, hashes_of(pile_with_chains(1)));
+}
+
+#[test]
+#[cfg_attr(miri, ignore = "it is far too large")]
+fn a_step_ends_whatever_a_host_does_with_its_helpers() {
+    let (alone, kept) = (hashes_of(pile_with_chains(1)), Arc::new(Mutex::new(Vec::new())));
+    let shelf = Arc::clone(&kept);
+    let hosts: [Box<dyn Fn(Helper) + Send + Sync>; 3] =
+        [Box::new(drop), Box::new(move |helper| shelf.lock().unwrap().push(helper)), Box::new(Helper::run)];
+    for host in hosts {
+        let mut world = pile_with_chains(2);
+        world.lend_threads(1, host).unwrap();
+        assert_eq!(hashes_of(world), alone);
+    }
+    // One that is never run is not asked for again, and outlives its world.
+    assert_eq!(kept.lock().unwrap().drain(..).map(Helper::run).count(), 1);
+
+    let mut world = World::default();
+    assert!([256, usize::MAX].iter().all(|&helpers| world.lend_threads(helpers, drop).is_err()));
+    assert!([0, 255].iter().all(|&helpers| world.lend_threads(helpers, drop).is_ok()));
+}
+
+/// They share their thread's working arrays.
+#[test]
+#[cfg_attr(miri, ignore = "it is far too large")]
+fn small_worlds_that_take_turns_go_as_they_would_alone() {
+    let heap = |count: u8| {
+        let (mut world, mut dice) = (World::default(), Dice::new(count.into()));
+        ground(&mut world);
+        for i in 0..count {
+            let place = [f32::from(i % 5) + dice.between(-0.1, 0.1), 0.6 + f32::from(i / 5)];
+            add(
+                &mut world,
+                dynamic(place),
+                if i % 2 == 0 { ball(0.4) } else { block(0.8, 0.8) }.restitution(dice.between(0.0, 0.8)),
+            );
+        }
+        world
+    };
+    let counts = [70, 3, 62, 63, 20];
+    let mut worlds = counts.map(heap);
+    (0..90).for_each(|_| worlds.iter_mut().for_each(|world| run(world, 1)));
+    for (count, world) in counts.into_iter().zip(worlds) {
+        let alone = thread::spawn(move || {
+            let mut world = heap(count);
+            run(&mut world, 90);
+            world.state_hash()
+        });
+        assert_eq!(world.state_hash(), alone.join().unwrap());
+    }
 }

@@ -19,8 +19,8 @@ macro_rules! carry {
         $crate::base::saved::carry!(@overlay $name [$($cached)*]);
         $crate::base::saved::stored!($name { $($cached),* } scratch { $($($scratch),*)? });
     };
-    ($name:ident<$t:ident> { rebuilt: [$($rebuilt:ident),* $(,)?] $(,)? }) => {
-        $crate::base::saved::carry!(@clone $name<$t> [$($rebuilt)*] []);
+    ($name:ident<$($t:ident),*> { rebuilt: [$($rebuilt:ident),* $(,)?] $(,)? }) => {
+        $crate::base::saved::carry!(@clone $name<$($t),*> [$($rebuilt)*] []);
     };
     ($name:ident {
         $(portable: [$($portable:ident),* $(,)?] $(,)?)?
@@ -48,8 +48,8 @@ macro_rules! carry {
             }
         }
     };
-    (@clone $name:ident $(<$t:ident>)? [$($kept:ident)*] [$($scratch:ident)*]) => {
-        impl$(<$t: Clone>)? Clone for $name$(<$t>)? {
+    (@clone $name:ident $(<$($t:ident),*>)? [$($kept:ident)*] [$($scratch:ident)*]) => {
+        impl$(<$($t: Clone),*>)? Clone for $name$(<$($t),*>)? {
             fn clone(&self) -> Self {
                 Self { $($kept: Clone::clone(&self.$kept),)* $($scratch: Default::default(),)* }
             }

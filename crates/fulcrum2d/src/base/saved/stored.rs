@@ -1,12 +1,12 @@
 //! Writing the engine's own types as they are, for the cache.
 //!
-//! Numbers are encoded by `postcard`. These traits stand in for `serde`'s so that they can stay out of
+//! Numbers are little-endian, at their full width. These traits stand in for `serde`'s so that they can stay out of
 //! the public API, read into a struct that is half filled, and tell when a layout has changed.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::arena::{Arena, Table};
+use crate::base::arena::{Arena, Slots, Table};
 use crate::base::wide::{Block, Lanes};
 
 /// A value that is written whole.
@@ -97,16 +97,16 @@ pub(crate) use stored;
 macro_rules! numbers {
     ($($type:ty),*) => {$(
         impl Stored for $type {
-            #[inline(never)]
+            #[inline]
             fn write(&self, out: &mut Vec<u8>) {
-                out.extend_from_slice(postcard::to_slice(self, &mut [0; 10]).expect("a number takes at most ten bytes"));
+                out.extend_from_slice(&self.to_le_bytes());
             }
 
             #[inline(never)]
             fn read(input: &mut &[u8]) -> Option<Self> {
-                let value;
-                (value, *input) = postcard::take_from_bytes(input).ok()?;
-                Some(value)
+                let bytes;
+                (bytes, *input) = input.split_first_chunk()?;
+                Some(Self::from_le_bytes(*bytes))
             }
 
             fn describe(layout: &mut Layout) {
@@ -116,7 +116,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(bool, u8, u16, u32, u64, usize, i32, f32, f64);
+numbers!(u8, u16, u32, u64, i32, f32, f64);
 
 impl<A: Stored, B: Stored> Stored for (A, B) {
     fn write(&self, out: &mut Vec<u8>) {
@@ -135,8 +135,9 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
 }
 
 impl<T: Stored, const N: usize> Stored for [T; N] {
+    #[inline]
     fn write(&self, out: &mut Vec<u8>) {
-        write_each(self, out);
+        self.iter().for_each(|item| item.write(out));
     }
 
     fn read(input: &mut &[u8]) -> Option<Self> {
@@ -206,9 +207,13 @@ macro_rules! stored_as {
 }
 pub(crate) use stored_as;
 
+stored_as!(bool => u8, |&this| this.into(), |byte| (byte < 2).then_some(byte == 1));
+stored_as!(usize => u64, |&this| this as u64, |number| number.try_into().ok());
+
 impl<T: Stored> Stored for Option<T> {
     fn write(&self, out: &mut Vec<u8>) {
-        write_items(self.as_slice(), out);
+        self.is_some().write(out);
+        write_each(self.as_slice(), out);
     }
 
     fn read(input: &mut &[u8]) -> Option<Self> {
@@ -222,7 +227,21 @@ impl<T: Stored> Stored for Option<T> {
 }
 
 stored_as!(Arc<Vec<T>> [T: Stored + Clone] => Vec<T>, |this| this.to_vec(), |list| Some(Arc::new(list)));
-stored_as!(Table<T> [T: Stored + Clone] => Vec<T>, |this| this.0.clone(), |list| Some(Self(list)));
+
+impl<T: Stored> Stored for Table<T> {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.0.write(out);
+    }
+
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        Stored::read(input).map(Self)
+    }
+
+    fn describe(layout: &mut Layout) {
+        Vec::<T>::describe(layout);
+    }
+}
+
 stored_as!(
     Arc<BTreeMap<u32, T>> [T: Stored + Clone] => Vec<(u32, T)>,
     |this| this.iter().map(|(&key, value)| (key, value.clone())).collect(),
@@ -281,7 +300,7 @@ impl<T: Stored> Stored for Arena<T> {
 }
 
 /// The order in which free slots will be reused.
-impl<T> Overlay for Arena<T> {
+impl<T, L: Slots<T>> Overlay for Arena<T, L> {
     fn write_cached(&self, out: &mut Vec<u8>) {
         write_items(self.free_slots(), out);
     }

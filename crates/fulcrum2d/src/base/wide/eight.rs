@@ -30,12 +30,12 @@ pub(crate) fn splat_vec<S: Simd>(simd: S, value: Vec2) -> WideVec<S> {
 
 impl<S: Simd> Wide<S> {
     #[inline(always)]
-    pub(super) fn load(simd: S, numbers: &[f32; LANES]) -> Self {
+    pub fn load(simd: S, numbers: &[f32; LANES]) -> Self {
         Self(f32x8::load_array_ref(simd, numbers))
     }
 
     #[inline(always)]
-    pub(super) fn store(self, numbers: &mut [f32; LANES]) {
+    pub fn store(self, numbers: &mut [f32; LANES]) {
         self.0.store_array(numbers);
     }
 }

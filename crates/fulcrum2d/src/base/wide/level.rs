@@ -14,8 +14,8 @@ pub enum SimdLevel {
     /// The best that the processor has.
     #[default]
     Auto,
-    /// Portable code with no explicit vector instructions. Where `Auto` would never choose it, it is built to be
-    /// small, and is several times slower than with the crate's feature `fast-scalar`.
+    /// Only what every processor of the target has. With the crate's feature `scalar`, or where that includes no vector
+    /// level, it is portable code with no explicit vector instructions.
     Scalar,
     /// The x86-64 baseline. It needs the crate's feature `sse2`, which is a default.
     Sse2,
@@ -36,6 +36,14 @@ const NAMES: [(SimdLevel, &str); 6] = [
     (SimdLevel::Wasm, "wasm"),
 ];
 
+/// Whether the portable copy of the kernels is built. It is needed only where some processor could run no other.
+pub(crate) const HAS_SCALAR: bool = cfg!(feature = "scalar")
+    || !cfg!(any(
+        all(target_arch = "x86_64", feature = "sse2"),
+        all(target_arch = "aarch64", target_feature = "neon"),
+        all(target_arch = "wasm32", target_feature = "simd128")
+    ));
+
 impl SimdLevel {
     /// The levels that this machine can run, slowest first, without [`SimdLevel::Auto`].
     pub fn available() -> Vec<Self> {
@@ -45,7 +53,8 @@ impl SimdLevel {
     pub(crate) fn resolve(self) -> Result<Level> {
         let level = match self {
             Self::Auto => NAMES[1..].iter().rev().find_map(|(level, _)| level.resolve().ok()),
-            Self::Scalar => Some(Level::fallback()),
+            Self::Scalar if HAS_SCALAR => Some(Level::fallback()),
+            Self::Scalar => [Self::Sse2, Self::Neon, Self::Wasm].iter().find_map(|level| level.resolve().ok()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Sse2 if cfg!(feature = "sse2") => Level::new().as_sse2().map(Level::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -130,7 +139,7 @@ macro_rules! dispatch {
     ($level:expr, $simd:ident => $body:expr) => {
         match $level {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::base::wide::Level::Avx2($simd) => $crate::base::wide::dispatch!(@with $simd, $body),
+            $crate::base::wide::Level::Avx2($simd) => $crate::base::wide::call(|| $crate::base::wide::dispatch!(@with $simd, $body)),
             #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), feature = "sse2"))]
             $crate::base::wide::Level::Sse2($simd) => $crate::base::wide::call(|| $crate::base::wide::dispatch!(@with $simd, $body)),
             #[cfg(target_arch = "aarch64")]
@@ -138,6 +147,9 @@ macro_rules! dispatch {
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             $crate::base::wide::Level::WasmSimd128($simd) => $crate::base::wide::dispatch!(@with $simd, $body),
             _ => {
+                if !$crate::base::wide::HAS_SCALAR {
+                    unreachable!("a level is resolved only if it is built");
+                }
                 let $simd = fearless_simd::Fallback::new();
                 $crate::base::wide::call(|| $crate::base::wide::dispatch!(@with $simd, $body))
             }

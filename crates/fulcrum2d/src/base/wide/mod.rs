@@ -11,23 +11,29 @@ mod eight;
 mod four;
 mod lanes;
 mod level;
+#[allow(unsafe_code)]
+mod prefetch;
 mod real;
 #[allow(unsafe_code)]
 mod records;
+mod shortlist;
 mod transpose;
 mod trig;
-mod twin;
 
 pub(crate) use eight::{Wide, WideMask, WideVec, splat, splat_vec};
 pub(crate) use fearless_simd::Level;
 pub(crate) use four::{Four, Quad};
 pub(crate) use lanes::{Block, Column, Field, Lanes, lane_record, lanes_in, live_lanes};
 pub use level::SimdLevel;
-pub(crate) use level::{Simd, call, dispatch};
+pub(crate) use level::{HAS_SCALAR, Simd, call, dispatch};
+pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_all, prefetch_part};
 pub(crate) use real::{Mask, Real, Vector, Xy, pick};
-pub(crate) use records::{Record, Shared, gather, load_records, record, store_records, transposed};
+pub(crate) use records::{
+    Aligned, Indices, Offsets, ReadOnly, Record, Shared, gather, load_records, record, store_records, transposed,
+};
+pub(crate) use shortlist::Shortlist;
+pub(crate) use transpose::third_to_fourth;
 pub(crate) use trig::{atan2, sin_cos};
-pub(crate) use twin::{Line, Long, TWIN_LANES, Twin};
 
 /// The number of logical lanes.
 pub(crate) const LANES: usize = 8;

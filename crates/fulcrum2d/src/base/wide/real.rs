@@ -169,20 +169,20 @@ impl Mask for bool {
     }
 }
 
-macro_rules! pick_by_branch {
+macro_rules! pick_one {
     ($($type:ty),*) => {$(
         impl Pick for $type {
             type Mask = bool;
 
             #[inline(always)]
             fn pick(mask: bool, yes: Self, no: Self) -> Self {
-                if mask { yes } else { no }
+                std::hint::select_unpredictable(mask, yes, no)
             }
         }
     )*};
 }
 
-pick_by_branch!(f32, Vec2);
+pick_one!(f32, Vec2);
 
 impl Real for f32 {
     type Vec = Vec2;

@@ -52,9 +52,22 @@ pub(super) fn to_columns<S: Simd>(simd: S, [a, b, c, d, e, f, g, h]: [f32x4<S>; 
     [Wide(x), Wide(y), Wide(z), Wide(w)]
 }
 
+/// The first row with the fifth, the second with the sixth, and so on.
 #[inline(always)]
-pub(super) fn to_rows<S: Simd>(simd: S, [x, y, z, w]: [Wide<S>; 4]) -> [f32x4<S>; LANES] {
-    let [a, b, c, d] = transpose(simd, [x.0, y.0, z.0, w.0]);
+pub(super) fn to_row_pairs<S: Simd>(simd: S, [x, y, z, w]: [Wide<S>; 4]) -> [f32x8<S>; 4] {
+    transpose(simd, [x.0, y.0, z.0, w.0])
+}
+
+#[inline(always)]
+pub(super) fn to_rows<S: Simd>(simd: S, columns: [Wide<S>; 4]) -> [f32x4<S>; LANES] {
+    let [a, b, c, d] = to_row_pairs(simd, columns);
     let (a, b, c, d) = (simd.split_f32x8(a), simd.split_f32x8(b), simd.split_f32x8(c), simd.split_f32x8(d));
     [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1]
+}
+
+/// Takes two records' third numbers to their fourth places, with zeros in the others.
+#[inline(always)]
+pub(crate) fn third_to_fourth<S: Simd>(simd: S, Wide(records): Wide<S>) -> Wide<S> {
+    let zero = simd.splat_f32x8(0.0);
+    Wide(zip(simd, zero, zip(simd, zero, records)[1])[0])
 }

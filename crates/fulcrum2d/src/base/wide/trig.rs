@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, FRAC_PI_4, PI};
 
-use super::{Real, Vector, pick};
+use super::{Mask, Real, Vector, pick};
 use crate::base::math::TINY;
 
 /// The nearest integer, for magnitudes under 2²²: the sum has no bits left for a fraction.
@@ -18,24 +18,22 @@ pub(crate) fn sin_cos<R: Real>(angle: R) -> R::Vec {
     // π in two parts, the first short enough that its multiples are exact.
     const PI_HEAD: f32 = 3.140625;
     const PI_TAIL: f32 = (std::f64::consts::PI - PI_HEAD as f64) as f32;
-    let half_turns = nearest_integer(angle * FRAC_1_PI);
-    let x = (angle - half_turns * PI_HEAD - half_turns * PI_TAIL).within(angle.constant(1.6));
-    let odd = (half_turns - nearest_integer(half_turns * 0.5) * 2.0).abs().over(0.5);
+    // Most angles are those of one step, for which taking off half turns would change no bit.
+    let (mut x, mut sign) = (angle, angle.constant(1.0));
+    if (!angle.abs().under(1.5)).any() {
+        let half_turns = nearest_integer(angle * FRAC_1_PI);
+        x = (angle - half_turns * PI_HEAD - half_turns * PI_TAIL).within(angle.constant(1.6));
+        sign = pick((half_turns - nearest_integer(half_turns * 0.5) * 2.0).abs().over(0.5), -sign, sign);
+    }
 
-    // Taylor series, whose next terms are under 1e-7 at a quarter turn.
-    let s = x * x;
-    let sin = ((((s * (-1.0 / 39_916_800.0) + 1.0 / 362_880.0) * s - 1.0 / 5040.0) * s + 1.0 / 120.0) * s - 1.0 / 6.0)
-        * s
-        * x
-        + x;
-    let cos = (((((s * (1.0 / 479_001_600.0) - 1.0 / 3_628_800.0) * s + 1.0 / 40_320.0) * s - 1.0 / 720.0) * s
-        + 1.0 / 24.0)
-        * s
-        - 0.5)
-        * s
-        + 1.0;
-    let rotation = R::Vec::new(cos, sin);
-    pick(odd, -rotation, rotation)
+    // Taylor series, whose next terms are under 1e-7 at a quarter turn. They are summed in pairs, as Estrin did, so that
+    // fewer operations wait for each other.
+    let (s, x) = (x * x, x * sign);
+    let q = s * s;
+    let sin = (s * (1.0 / 120.0) - 1.0 / 6.0) + (s * (1.0 / 362_880.0) - 1.0 / 5040.0 + q * (-1.0 / 39_916_800.0)) * q;
+    let high = (s * (1.0 / 40_320.0) - 1.0 / 720.0) + (s * (1.0 / 479_001_600.0) - 1.0 / 3_628_800.0) * q;
+    let cos = (s * (1.0 / 24.0) - 0.5) + high * q;
+    R::Vec::new(cos * (s * sign) + sign, sin * (s * x) + x)
 }
 
 /// The angle of a vector, in [-π, π], to about 1e-6.

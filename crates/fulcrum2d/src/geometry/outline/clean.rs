@@ -2,18 +2,14 @@
 
 use std::iter;
 
+pub(super) use fulcrum2d_rings::FillRule as Rule;
+use fulcrum2d_rings::{Ring, fill};
 use glam::Vec2;
-pub(super) use i_overlay::core::fill_rule::FillRule as Rule;
-use i_overlay::core::overlay::{IntOverlayOptions, Overlay};
-use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::core::solver::Solver;
 use rustc_hash::FxHashMap;
 
 use super::Outline;
 use super::grid::{Grid, Point, compare_angles, predecessors, successors, turn};
 use crate::base::sort::sort_indices;
-
-type Ring = Vec<Point>;
 
 /// How often crossings are rounded to `f32` before all points go on a coarse grid.
 const MAX_ROUNDINGS: usize = 16;
@@ -57,14 +53,7 @@ fn points_off_grid(rings: &[Vec<Vec2>], grid: Grid) -> FxHashMap<[i64; 2], Vec2>
 fn resolve(rings: &[Vec<Vec2>], grid: Grid, rule: Rule) -> Vec<Vec<Ring>> {
     let snap = |ring: &Vec<Vec2>| ring.iter().map(|&p| grid.snap(p)).collect();
     let rings: Vec<Ring> = rings.iter().map(snap).collect();
-    let options = IntOverlayOptions {
-        // Where a ring touches the middle of an edge, that edge needs a vertex.
-        preserve_output_collinear: true,
-        ogc: true,
-        ..Default::default()
-    };
-    let parts = Overlay::from_subj_custom(&rings, options, Solver::default()).overlay(OverlayRule::Subject, rule);
-    parts.iter().map(|part| retrace(part)).collect()
+    fill(&rings, rule).iter().map(|part| retrace(part)).collect()
 }
 
 /// Rebuilds a part's rings so that each vertex is one corner of the solid, and

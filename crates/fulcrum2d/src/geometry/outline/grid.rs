@@ -8,9 +8,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use glam::Vec2;
-use i_overlay::i_float::int::point::IntPoint;
 
-pub(super) type Point = IntPoint<i64>;
+pub(super) use fulcrum2d_rings::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Grid {

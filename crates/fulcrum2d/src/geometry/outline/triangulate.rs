@@ -1,7 +1,5 @@
 //! The constrained Delaunay triangulation of an outline, as half-edges.
 
-use i_triangle::int::unchecked::IntUncheckedTriangulatable;
-
 use super::Outline;
 use super::grid::{Point, compare_angles, successors};
 use crate::base::sort::sort_indices;
@@ -23,7 +21,7 @@ pub(super) fn triangulate(outline: &Outline, points: &[Point]) -> Triangles {
     for part in &outline.parts {
         let rings = &outline.rings[part.clone()];
         let shape: Vec<Vec<Point>> = rings.iter().map(|r| points[r.clone()].to_vec()).collect();
-        let triangles = shape.uncheck_triangulate().into_delaunay().triangles;
+        let triangles = fulcrum2d_rings::triangulate(shape);
 
         // Vertices by position, and those at one position by their leaving edge.
         let compare = |i: usize, position: Point, toward: Point| {
@@ -41,17 +39,10 @@ pub(super) fn triangulate(outline: &Outline, points: &[Point]) -> Triangles {
             order[end - 1] as u32
         };
 
-        // A triangle's neighbor `k` lies opposite its corner `k`.
         let base = origin.len();
-        for (index, triangle) in triangles.iter().enumerate() {
-            for k in 0..3 {
-                let [from, to] = [k, (k + 1) % 3].map(|k| triangle.vertices[k].point);
-                origin.push(vertex(from, to));
-                let neighbor = triangle.neighbors[(k + 2) % 3];
-                twin.push(
-                    triangles.get(neighbor).map(|other| (base + 3 * neighbor + (other.opposite(index) + 1) % 3) as u32),
-                );
-            }
+        for triangle in triangles {
+            origin.extend((0..3).map(|k| vertex(triangle.corners[k], triangle.corners[(k + 1) % 3])));
+            twin.extend(triangle.twins.map(|twin| twin.map(|(other, corner)| (base + 3 * other + corner) as u32)));
         }
     }
     Triangles { origin, twin }

@@ -54,6 +54,11 @@ fn widen(point: Vec2) -> (f64, f64) {
 impl Moments {
     pub const ZERO: Self = Self { area: 0.0, x: 0.0, y: 0.0, polar: 0.0 };
 
+    /// The first and the last, which are never negative.
+    pub fn sizes(self) -> [f32; 2] {
+        [self.area as f32, self.polar as f32]
+    }
+
     pub fn times(self, by: f64) -> Self {
         Self { area: self.area * by, x: self.x * by, y: self.y * by, polar: self.polar * by }
     }

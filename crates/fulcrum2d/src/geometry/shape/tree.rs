@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::Shape;
@@ -55,6 +56,27 @@ impl PartTree {
     /// Visits the parts whose bounds overlap a region.
     pub fn overlap(&self, region: Aabb, mut visit: impl FnMut(u32)) {
         overlap(&self.0, 0, region, &mut visit);
+    }
+
+    /// A distance from a point within which no part's bounds come, if it is over `least`.
+    pub fn clearance(&self, point: Vec2, least: f32) -> Option<f32> {
+        let (mut stack, mut best) = (ArrayVec::<_, { u32::BITS as usize + 1 }>::new(), f32::MAX);
+        stack.push((0, self.bounds().distance_to(point)));
+        while let Some((node, distance)) = stack.pop() {
+            match self.0[node as usize].content {
+                // Looking into bounds that are far off for their size would add little.
+                Content::Branch(second)
+                    if distance <= least || distance < best.min(0.25 * self.0[node as usize].bounds.girth()) =>
+                {
+                    let [a, b] =
+                        [node + 1, second].map(|child| (child, self.0[child as usize].bounds.distance_to(point)));
+                    stack.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+                }
+                _ if distance > least => best = best.min(distance),
+                _ => return None,
+            }
+        }
+        Some(best)
     }
 
     /// Visits parts, cheapest bounds first. `visit` returns the best cost so far, and bounds that

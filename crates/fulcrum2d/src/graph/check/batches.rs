@@ -6,7 +6,7 @@ use super::Checker;
 use crate::base::math::NONE;
 use crate::base::saved::{Checked, ensure};
 use crate::graph::batches::{color_of, zone_of};
-use crate::graph::zones::MAX_ZONES;
+use crate::graph::zones::{MAX_STRIPS, zone_between};
 use crate::graph::{JointPlace, is_anchored, is_overflow};
 use crate::model::body::State;
 use crate::model::joint::JointData;
@@ -14,13 +14,13 @@ use crate::model::joint::JointData;
 impl Checker<'_> {
     fn check_zones(&self) -> Checked {
         for batch in &self.graph.batches {
-            let zones = batch.cuts.zones();
+            let strips = batch.cuts.strips();
             ensure(
-                (zones + 1..=MAX_ZONES + 1).contains(&batch.contacts.len()),
+                strips.is_power_of_two() && (batch.cuts.zones()..2 * MAX_STRIPS).contains(&batch.contacts.len()),
                 "a batch lacks a zone, or has too many",
             )?;
-            let exists = |&body: &u32| usize::from(self.graph.links.nodes[body].zone) <= zones;
-            ensure(batch.members.iter().all(exists), "a body is in a zone that does not exist")?;
+            let exists = |&body: &u32| usize::from(self.graph.links.nodes[body].strip) < strips;
+            ensure(batch.members.iter().all(exists), "a body is in a strip that does not exist")?;
         }
         Ok(())
     }
@@ -28,14 +28,14 @@ impl Checker<'_> {
     pub(super) fn check_contact_colors(&self) -> Checked {
         self.check_zones()?;
         let mut used = vec![0; self.model.bodies.data.slots()];
-        for (set, contacts) in self.graph.batches.iter().flat_map(|batch| batch.sets().iter().enumerate()) {
+        for (set, contacts) in self.graph.batches.iter().flat_map(|batch| batch.sets()) {
             let color = color_of(set);
             for bodies in contacts.watches.iter().map(|watch| watch.bodies) {
                 let anchored = !self.model.bodies.is_dynamic(bodies[0]);
                 ensure(is_anchored(set) == anchored, "a contact has the wrong kind of color")?;
-                let is_in_zone = |body: u32| usize::from(self.graph.links.nodes[body].zone) == zone_of(set);
+                let [a, b] = [bodies[usize::from(anchored)], bodies[1]].map(|body| self.graph.links.nodes[body].strip);
                 ensure(
-                    zone_of(set) == 0 || self.dynamic_among(bodies).all(is_in_zone),
+                    usize::from(a | b) < MAX_STRIPS && zone_of(set) == zone_between(a, b),
                     "a contact is in the wrong zone",
                 )?;
                 for body in self.dynamic_among(bodies).filter(|_| !is_overflow(set)) {
@@ -44,9 +44,7 @@ impl Checker<'_> {
                 }
             }
         }
-        let exclusive = (0..32)
-            .filter(|&color| color_of(color) != color || !is_overflow(color))
-            .fold(0u32, |mask, color| mask | 1 << color);
+        let exclusive = (0..32).filter(|&color| !is_overflow(color)).fold(0u32, |mask, color| mask | 1 << color);
         let agree = self.graph.links.nodes.0.iter().zip(used).all(|(node, used)| node.colors & exclusive == used);
         ensure(agree, "a body is wrong about the colors of its contacts")
     }
@@ -77,7 +75,9 @@ impl Checker<'_> {
         }
         let mut records = 0;
         for (data, batch) in self.graph.batches.iter().zip(0..) {
-            let sorted = data.joints.is_sorted_by(|a, b| (a.color, a.kernel) < (b.color, b.kernel));
+            let sorted = data.joints.is_sorted_by(|a, b| {
+                a.color < b.color || a.color == b.color && a.color < u64::BITS && a.kernel < b.kernel
+            });
             ensure(sorted, "the sets of joints are out of order")?;
             for set in &data.joints {
                 for (lane, index) in set.lanes.iter().zip(0..) {
@@ -108,8 +108,8 @@ impl Checker<'_> {
 
     pub(super) fn check_joint_colors(&self) -> Checked {
         for body in self.model.bodies.indices() {
-            let (data, mut colors, mut mask) = (&self.model.bodies.data[body], FxHashSet::default(), 0);
-            for &joint in data.joints.iter().filter(|_| self.model.bodies.is_dynamic(body)) {
+            let (mut colors, mut mask) = (FxHashSet::default(), 0);
+            for joint in self.model.bodies.joints_of(body).filter(|_| self.model.bodies.is_dynamic(body)) {
                 if let JointPlace::Lane { color, .. } = self.graph.links.joints[joint] {
                     ensure(color < u32::MAX / 2, "a joint's color is out of range")?;
                     ensure(colors.insert(color), "a body has two joints of one color")?;

@@ -60,20 +60,44 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_edges(&self) -> Checked {
-        let mut edges = 0;
-        for (node, body) in self.graph.links.nodes.0.iter().zip(0..) {
-            let (mut previous, mut edge) = (NONE, node.first_edge);
+        let (links, mut edges) = (&self.graph.links, 0);
+        ensure(links.first_edges.0.len() == self.model.colliders.slots(), "a table of colliders has the wrong length")?;
+        for (&first, collider) in links.first_edges.0.iter().zip(0..) {
+            let (mut previous, mut edge) = (NONE, first);
             while edge != NONE {
                 let (pair, side) =
-                    (self.graph.links.pairs.get(edge / 2).ok_or("a body's pair does not exist")?, edge as usize % 2);
+                    (links.pairs.get(edge / 2).ok_or("a collider's pair does not exist")?, edge as usize % 2);
                 ensure(
-                    (pair.bodies[side], pair.previous[side]) == (body, previous),
-                    "a body's list of pairs is broken",
+                    (pair.colliders[side], pair.previous[side]) == (collider, previous),
+                    "a collider's list of pairs is broken",
                 )?;
                 (previous, edge, edges) = (edge, pair.next[side], edges + 1);
             }
         }
-        ensure(edges == 2 * self.graph.links.pairs.len(), "a pair is missing from its body's list")
+        ensure(edges == 2 * links.pairs.len(), "a pair is missing from its collider's list")?;
+        self.check_contact_lists()
+    }
+
+    fn check_contact_lists(&self) -> Checked {
+        let (links, slots, mut listed) = (&self.graph.links, self.model.bodies.data.slots(), 0);
+        ensure(all_under(&self.graph.reweighed, slots), "a listed body does not exist")?;
+        ensure(links.contacts.are_sound(slots), "a body's list of contacts is broken")?;
+        for body in 0..slots as u32 {
+            for (pair, side, other) in links.contacts_of(body) {
+                let fits =
+                    |pair: &Pair| pair.is_contact() && [pair.bodies[side], pair.bodies[1 - side]] == [body, other];
+                ensure(
+                    self.model.bodies.is_dynamic(body) && links.pairs.get(pair).is_some_and(fits),
+                    "a body lists a contact that is not its own",
+                )?;
+                listed += 1;
+            }
+        }
+        let contacts = links.pairs.indices().map(|pair| &links.pairs[pair]).filter(|pair| pair.is_contact());
+        ensure(
+            listed == contacts.map(|pair| self.dynamic_among(pair.bodies).count()).sum::<usize>(),
+            "a contact is missing from its body's list",
+        )
     }
 
     /// Every record is that of the pair whose place it is, and there are as many as pairs with a place.
@@ -105,9 +129,9 @@ impl Checker<'_> {
         check_all(&pairs.apart, &Place::Apart)?;
         check_all(&pairs.watched_families, &Place::Family)?;
         for (sets, batch) in self.graph.batches.iter().map(|batch| batch.sets()).zip(0..) {
-            for (lanes, set) in sets.iter().zip(0..) {
+            for (set, lanes) in sets {
                 ensure(lanes.watches.len() == lanes.contacts.len(), "a color's two lists differ in length")?;
-                check_all(&lanes.watches, &|index| Place::Solving { batch, set, index })?;
+                check_all(&lanes.watches, &|index| Place::Solving { batch, set: set as u16, index })?;
             }
         }
         let placed = pairs.links.pairs.indices().filter(|&pair| pairs.links.pairs[pair].place != Place::Idle).count();

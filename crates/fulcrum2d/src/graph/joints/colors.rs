@@ -8,6 +8,9 @@ use crate::graph::{Batch, Edit, Graph, JointBlock, Linkage, Links};
 use crate::model::Model;
 use crate::model::joint::Kernel;
 
+/// The colors for which each body has a bit.
+const COUNTED: u32 = u64::BITS;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JointPlace {
     /// A body is disabled, or neither is dynamic.
@@ -108,16 +111,28 @@ impl Graph {
         self.batches[batch as usize].index_of(place)
     }
 
-    /// The lowest color that neither of a joint's dynamic bodies has.
-    fn free_color(&self, model: &Model, bodies: [u32; 2]) -> u32 {
-        let dynamic = || bodies.into_iter().filter(|&body| self.links.nodes[body].is_dynamic());
-        let color = dynamic().fold(0, |used, body| used | self.joint_colors[body]).trailing_ones();
-        if color < u64::BITS {
-            return color;
+    /// The lowest color that neither of a joint's dynamic bodies has. Past those that bodies keep count of, each joint of a
+    /// batch has one to itself.
+    fn free_color(&self, batch: u32, bodies: [u32; 2]) -> u32 {
+        let dynamic = bodies.into_iter().filter(|&body| self.links.nodes[body].is_dynamic());
+        match dynamic.fold(0, |used, body| used | self.joint_colors[body]).trailing_ones() {
+            COUNTED => self.batches[batch as usize].joints.last().map_or(0, |set| set.color + 1).max(COUNTED),
+            color => color,
         }
-        let after =
-            |&joint: &u32| if let JointPlace::Lane { color, .. } = self.links.joints[joint] { color + 1 } else { 0 };
-        dynamic().flat_map(|body| model.bodies.data[body].joints.iter().map(after)).fold(color, u32::max)
+    }
+
+    /// Drops a set of one of those last colors if it is empty. The very last takes its color.
+    fn close_up(&mut self, batch: u32, color: u32, kernel: Kernel) {
+        let sets = &mut self.batches[batch as usize].joints;
+
+        let Some(at) = find_set(sets, color, kernel).ok().filter(|&at| sets[at].lanes.len() == 0) else { return };
+        sets.swap_remove(at);
+        if let Some(set) = sets.get_mut(at) {
+            set.color = color;
+            for (lane, index) in set.lanes.iter().zip(0..) {
+                self.links.joints[lane.joint] = JointPlace::Lane { batch, color, kernel: set.kernel, index };
+            }
+        }
     }
 }
 
@@ -149,7 +164,7 @@ impl Edit<'_> {
             self.graph.links.joints[joint] = JointPlace::Linkage { batch, index: linkages.len() as u32 };
             return linkages.push(Linkage { joint, state: self.graph.parked[joint], ..Linkage::default() });
         };
-        let color = self.graph.free_color(self.model, lane.bodies);
+        let color = self.graph.free_color(batch, lane.bodies);
         for body in lane.bodies.into_iter().filter(|&body| self.graph.links.nodes[body].is_dynamic()) {
             self.graph.joint_colors[body] |= 1u64.unbounded_shl(color);
         }
@@ -177,6 +192,9 @@ impl Edit<'_> {
         self.graph.links.joints[joint] = JointPlace::Parked;
         if let Some(moved) = moved {
             self.graph.links.joints[moved] = place;
+        }
+        if let JointPlace::Lane { batch, color: color @ COUNTED.., kernel, .. } = place {
+            self.graph.close_up(batch, color, kernel);
         }
     }
 

@@ -59,26 +59,30 @@ lane_record! {
 }
 
 lane_record! {
-    /// What every pass reads comes first.
+    /// A large net is solved only as fast as these can be read, so what each pass needs is together.
     struct JointLane / JointBlock {
-        /// The features of the two freedoms. During a step the first lane has those of all eight.
-        pub features: [u32; 2],
-        /// During a step, the first lane has a bit for each that is lent to the direct solve.
-        pub lent: u32,
-        pub(in crate::graph) seats: [u32; 2],
-        /// Each body's inverse mass and inverse inertia.
-        pub(in crate::graph) inverse_masses: [Vec2; 2],
         /// From each center to its anchor, and from the first center to the second, at the start of the step.
         pub arms: [Vec2; 2],
         pub between: Vec2,
         /// Where the force acts, as a share of the way from the first anchor to the second.
         pub share: f32,
-        /// The impulse that the joint gave the bodies in this substep, and its moment about each center. After a relax,
-        /// what is missing from those now that the bodies have moved.
-        pub applied: Vec2,
-        pub applied_moments: [f32; 2],
+        /// What is missing from the impulse that the joint gave its bodies in this substep, and from its moment about each
+        /// center, now that they have moved.
+        pub missing: Vec2,
+        pub missing_moments: [f32; 2],
+        /// During a step, the first lane has a bit for each that is lent to the direct solve, and the next two have the
+        /// features of all eight's two freedoms.
+        pub flags: u32,
+        pub(in crate::graph) seats: [u32; 2],
+        /// Each body's inverse mass and inverse inertia.
+        pub(in crate::graph) inverse_masses: [Vec2; 2],
+        /// As its bodies stood after their last move: the arms at which its force acts, the way from the first anchor to
+        /// the second, and the factors of its point's response.
+        pub force_arms: [Vec2; 2],
+        pub apart: Vec2,
+        pub factors: Vec2,
+        pub last_factor: f32,
         pub state: JointState,
-
         pub(in crate::graph) joint: u32,
         pub(in crate::graph) bodies: [u32; 2],
         /// The seat, for this step, of a body that is a guest in the batch; otherwise zero.
@@ -92,7 +96,8 @@ lane_record! {
         /// After a step, the first lane has a bit for each that was overloaded, and the second for each that is strained.
         pub alerts: u32,
         pub local_axis: Vec2,
-        pub axis: Vec2,
+        /// At the start of the step, and after the last move.
+pub axis: Vec2, pub moved_axis: Vec2,
         pub turning: Freedom,
         pub sliding: Freedom,
     }

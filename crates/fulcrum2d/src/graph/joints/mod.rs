@@ -64,8 +64,8 @@ impl Edit<'_> {
         let bodies = data.bodies;
         let joint = self.model.joints.insert(data);
         self.graph.add_joint(joint, 0.0);
-        for body in bodies {
-            self.model.bodies.data[body].joints.push(joint);
+        for (side, body) in bodies.into_iter().enumerate() {
+            self.model.list_joint(joint, side);
             // Until the first step, bodies that are put together asleep stay so.
             if self.model.dt > 0.0 {
                 self.wake(body);
@@ -88,7 +88,7 @@ impl Edit<'_> {
         let collides_differently = old.collide_connected != new.collide_connected;
         let constant = if old.kind == new.kind { old.constant } else { new.constant };
         self.graph.parked[joint] = self.graph.parked[joint].kept_for(&new.kind);
-        self.model.joints[joint] = JointData { stuck: old.stuck, constant, ..new };
+        self.model.replace_joint(joint, JointData { stuck: old.stuck, constant, ..new });
         self.place_joint(joint);
         self.model.joints[joint].bodies.into_iter().for_each(|body| self.claim_for_change(body));
         if collides_differently {
@@ -123,16 +123,12 @@ impl Edit<'_> {
     }
 
     pub fn destroy_joint(&mut self, joint: u32) {
-        let (bodies, id) = (self.model.joints[joint].bodies, JointId(self.model.joints.handle(joint)));
-        let drives = |edit: &Self, other: u32| matches!(edit.model.joints[other].kind, JointKind::Gear(gear) if gear.joints.contains(&id));
-        for body in bodies {
-            self.wake(body);
-            while let Some(&gear) = self.model.bodies.data[body].joints.iter().find(|&&other| drives(self, other)) {
-                self.destroy_joint(gear);
-            }
+        self.model.joints[joint].bodies.into_iter().for_each(|body| self.wake(body));
+        while let Some(gear) = self.model.gear_on(joint) {
+            self.destroy_joint(gear);
         }
         self.detach_joint(joint);
-        bodies.into_iter().for_each(|body| self.model.bodies.data[body].joints.retain(|&other| other != joint));
+        self.model.unlist_joint(joint);
         self.review_contacts_across(joint);
         self.model.joints.remove(joint);
     }
@@ -142,7 +138,10 @@ impl Edit<'_> {
         let mut bodies = self.model.joints[joint].bodies;
         // The ground may have thousands of pairs and colliders, so work from the other end.
         sort_by_key(&mut bodies, |&body| {
-            (!self.model.bodies.is_dynamic(body), self.model.bodies.data[body].colliders.len())
+            (
+                !self.model.bodies.is_dynamic(body),
+                self.model.bodies.colliders.len(body) + self.model.bodies.joints.len(body),
+            )
         });
         let [body, other] = bodies;
         if self.model.joints_forbid_contact(body, other) {

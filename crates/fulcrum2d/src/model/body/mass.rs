@@ -15,19 +15,33 @@ use crate::model::Model;
 use crate::model::body::BodyType;
 use crate::model::collider::ColliderData;
 
-/// Sums over a body's colliders, so that adding one does not revisit the rest.
+/// Sums over a body's colliders, so that adding or removing one does not revisit the rest.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tally {
     moments: Moments,
+    /// These are bounds, which may stay too wide when a collider goes.
     core: Aabb,
     radius: f32,
     thickness: f32,
+    /// How many colliders have been taken from the sums since they were made afresh, and their [sizes](Moments::sizes).
+    removals: u32,
+    removed: [f32; 2],
 }
 
-stored!(Tally { moments, core, radius, thickness });
+stored!(Tally { moments, core, radius, thickness, removals, removed });
+
+/// A body is summed afresh when it has lost one collider in so many, so that each removal pays for this many.
+const RETALLY: usize = 32;
 
 impl Tally {
-    pub const EMPTY: Self = Self { moments: Moments::ZERO, core: Aabb::EMPTY, radius: 0.0, thickness: f32::MAX };
+    pub const EMPTY: Self = Self {
+        moments: Moments::ZERO,
+        core: Aabb::EMPTY,
+        radius: 0.0,
+        thickness: f32::MAX,
+        removals: 0,
+        removed: [0.0; 2],
+    };
 
     pub fn with(self, collider: &ColliderData) -> Self {
         let shape = &collider.shape;
@@ -36,23 +50,39 @@ impl Tally {
             core: self.core.union(shape.core_bounds()),
             radius: self.radius.at_least(shape.radius),
             thickness: self.thickness.at_most(shape.thickness()),
+            ..self
         }
     }
 }
 
 impl Model {
-    /// Sums a body's colliders afresh, after one was removed or changed.
+    /// Sums a body's colliders afresh.
     pub fn retally(&mut self, body: u32) {
-        let data = &mut self.bodies.data[body];
         // The sums of a body that is not dynamic only bound its size, and may stay too large.
-        if data.kind == BodyType::Dynamic {
-            data.tally =
-                data.colliders.iter().fold(Tally::EMPTY, |tally, &collider| tally.with(&self.colliders[collider]));
+        if self.bodies.data[body].kind == BodyType::Dynamic {
+            self.bodies.data[body].tally = self
+                .bodies
+                .colliders_of(body)
+                .fold(Tally::EMPTY, |tally, collider| tally.with(&self.colliders[collider]));
         }
     }
 
-    /// Brings mass, center and extent in line with the tally.
-    pub fn update_mass(&mut self, body: u32) {
+    /// Takes from its body's sums a collider that has gone, or has been replaced.
+    pub fn untally(&mut self, old: &ColliderData) {
+        let (tally, own) = (&mut self.bodies.data[old.body].tally, old.shape.moments().times(old.density.into()));
+        tally.moments = tally.moments + own.times(-1.0);
+        tally.removed = [0, 1].map(|i| tally.removed[i] + own.sizes()[i]);
+        tally.removals = tally.removals.saturating_add(1);
+        // Taking away most of a sum would leave mostly its rounding.
+        if (tally.removals as usize).saturating_mul(RETALLY) > self.bodies.colliders.len(old.body)
+            || (0..2).any(|i| tally.removed[i] >= tally.moments.sizes()[i])
+        {
+            self.retally(old.body);
+        }
+    }
+
+    /// Brings mass and inertia in line with the tally.
+    pub fn weigh(&mut self, body: u32) {
         let data = &mut self.bodies.data[body];
         let dynamic = data.kind == BodyType::Dynamic;
         let mut mass = MassProperties::default();
@@ -67,15 +97,24 @@ impl Model {
 
         inertia.inverse_mass = mass.mass.inverse();
         inertia.inverse_inertia = if turns { mass.inertia.inverse() } else { 0.0 };
-        if dynamic {
-            self.bodies.recenter(body, mass.center);
+    }
+
+    /// The same, and the center and the extent too.
+    pub fn update_mass(&mut self, body: u32) {
+        self.weigh(body);
+        if self.bodies.data[body].kind == BodyType::Dynamic {
+            self.bodies.recenter(body, self.bodies.data[body].mass.center);
         }
         self.update_extent(body);
     }
 
     pub fn update_extent(&mut self, body: u32) {
-        let BodyData { tally, can_sleep, ref colliders, .. } = self.bodies.data[body];
-        let swing = if colliders.is_empty() { 0.0 } else { tally.core.reach_from(self.bodies.local_center(body)) };
+        let BodyData { tally, can_sleep, .. } = self.bodies.data[body];
+        let swing = if self.bodies.colliders.len(body) == 0 {
+            0.0
+        } else {
+            tally.core.reach_from(self.bodies.local_center(body))
+        };
         self.bodies.extents[body] = Extent {
             reach: swing + tally.radius,
             swing,
@@ -108,6 +147,7 @@ impl Model {
     }
 }
 
+#[inline]
 pub(crate) fn checked_velocity(velocity: Twist) -> Result<Twist> {
     Ok(Twist::new(bounded_vector(Quantity::Velocity, velocity.linear)?, bounded(Quantity::Spin, velocity.angular)?))
 }

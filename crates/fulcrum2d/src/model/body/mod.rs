@@ -19,9 +19,10 @@ pub(crate) use mass::checked_velocity;
 use crate::base::arena::{Arena, BodyId, Table};
 use crate::base::error::{Error, LARGEST, Result};
 use crate::base::math::Pose;
+use crate::base::roster::Rosters;
 use crate::base::saved::{carry, stored};
 use crate::base::twist::{Load, Move, Twist};
-use crate::base::wide::{Real, record};
+use crate::base::wide::{Real, prefetch_all, record};
 use crate::geometry::shape::MassProperties;
 
 /// Slot zero holds a static body that users never see. Unused lanes refer to it.
@@ -102,48 +103,46 @@ pub(crate) struct Status {
 
 stored!(Status { state, stale, accuracy });
 
-/// What no kernel reads.
+/// The body at the other end of a joint.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Partner {
+    pub body: u32,
+    /// Whether the joint keeps the two from colliding.
+    pub exempt: bool,
+}
+
+/// What no kernel reads. What a game reads of every body in every frame comes first.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct BodyData {
     pub kind: BodyType,
     pub fixed_rotation: bool,
     pub can_sleep: bool,
     pub continuous: bool,
+    /// The origin that it was given, and its center then. While the center has not moved, this
+    /// origin is reported, so that rounding cannot change a position that was only set and read.
+    pub placed: (Vec2, Pose),
     /// The least number of substeps for its island; zero for no wish.
     pub substeps: u32,
     pub user_data: u64,
-    pub colliders: Vec<u32>,
-    pub joints: Vec<u32>,
 
     pub mass: MassProperties,
     pub mass_override: Option<MassProperties>,
     pub tally: mass::Tally,
-    /// The origin that it was given, and its center then. While the center has not moved, this
-    /// origin is reported, so that rounding cannot change a position that was only set and read.
-    pub placed: (Vec2, Pose),
     pub drive: Option<Box<Drive>>,
 }
 
 carry!(BodyData {
-    portable: [
-        kind,
-        fixed_rotation,
-        can_sleep,
-        continuous,
-        substeps,
-        user_data,
-        colliders,
-        joints,
-        mass,
-        mass_override,
-        drive
-    ],
+    portable: [kind, fixed_rotation, can_sleep, continuous, substeps, user_data, mass, mass_override, drive],
     cached: [tally, placed],
 });
 
 #[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub data: Arena<BodyData>,
+    pub colliders: Rosters<()>,
+    /// An item is a joint's index times two, plus the body's side of it.
+    pub joints: Rosters<Partner>,
     pub status: Table<Status>,
     pub poses: Table<Pose>,
     pub velocities: Table<Twist>,
@@ -169,7 +168,7 @@ pub(crate) struct Bodies {
 }
 
 carry!(Bodies {
-    portable: [data, poses, velocities, loads, inertias, origins, tails],
+    portable: [data, colliders, joints, poses, velocities, loads, inertias, origins, tails],
     cached: [status, previous, moves, extents, anchored_masses, stale, driven],
 });
 
@@ -183,6 +182,23 @@ impl Bodies {
     #[inline]
     pub fn is_moving(&self, body: u32) -> bool {
         matches!(self.status[body].state, State::Awake | State::Driven)
+    }
+
+    /// Oldest first.
+    #[inline]
+    pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
+        self.colliders.iter(body).map(|(collider, ())| collider)
+    }
+
+    /// Oldest first, each with the body at its other end.
+    #[inline]
+    pub fn partners_of(&self, body: u32) -> impl Iterator<Item = (u32, u32)> + '_ {
+        self.joints.iter(body).map(|(end, partner)| (end / 2, partner.body))
+    }
+
+    #[inline]
+    pub fn joints_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
+        self.partners_of(body).map(|(joint, _)| joint)
     }
 
     /// The thickness of the thinner of two bodies, of those that are dynamic.
@@ -207,8 +223,6 @@ impl Bodies {
             continuous: def.continuous,
             substeps: def.substeps.unwrap_or(0),
             user_data: def.user_data,
-            colliders: Vec::new(),
-            joints: Vec::new(),
 
             mass: MassProperties::default(),
             mass_override: def.mass,
@@ -217,6 +231,8 @@ impl Bodies {
             drive: None,
         });
         self.status.put(body, Status { state: State::Disabled, stale: false, accuracy: Accuracy::Soft });
+        self.colliders.reset(body);
+        self.joints.reset(body);
         self.poses.put(body, pose);
         self.velocities.put(body, Twist::ZERO);
         self.previous.put(body, Twist::ZERO);
@@ -241,6 +257,7 @@ impl Bodies {
         BodyId(self.data.handle(body))
     }
 
+    #[inline]
     pub fn resolve(&self, id: BodyId) -> Result<u32> {
         self.data.resolve(id.0).filter(|&body| body != NOBODY).ok_or(Error::StaleBody)
     }
@@ -261,6 +278,7 @@ impl Bodies {
     }
 
     /// The origin as users see it.
+    #[inline]
     pub fn position(&self, body: u32) -> Vec2 {
         let (origin, center) = self.data[body].placed;
         if center == self.poses[body] { origin } else { self.frame(body).position }
@@ -288,6 +306,20 @@ impl Bodies {
         }
     }
 
+    /// Starts to fetch the tables that every step reads.
+    pub fn prefetch(&self) {
+        prefetch_all(&self.poses.0);
+        prefetch_all(&self.velocities.0);
+        prefetch_all(&self.origins.0);
+        prefetch_all(&self.extents.0);
+        prefetch_all(&self.inertias.0);
+        prefetch_all(&self.loads.0);
+        prefetch_all(&self.moves.0);
+        prefetch_all(&self.previous.0);
+        prefetch_all(&self.status.0);
+    }
+
+    #[inline]
     pub fn mark_stale(&mut self, body: u32) {
         if !std::mem::replace(&mut self.status[body].stale, true) {
             self.stale.push(body);

@@ -101,7 +101,7 @@ impl Model {
     }
 
     pub fn character_mass(&self, body: u32) -> f32 {
-        let colliders = self.bodies.data[body].colliders.iter().map(|&collider| &self.colliders[collider]);
+        let colliders = self.bodies.colliders_of(body).map(|collider| &self.colliders[collider]);
         let solid = colliders.filter(|collider| !collider.is_sensor());
         let mass: f32 = solid.map(|collider| collider.shape.mass_properties(collider.density).mass).sum();
         if mass > 0.0 { mass } else { 1.0 }

@@ -16,7 +16,7 @@ use crate::base::settings::Settings;
 use crate::base::wide::Real;
 use crate::geometry::shape::{Rim, Shape};
 use crate::model::Model;
-use crate::model::body::State;
+use crate::model::body::{NOBODY, State};
 
 bitflags::bitflags! {
     /// Whatever takes a collider's contacts off the plain path.
@@ -36,7 +36,7 @@ bitflags::bitflags! {
 }
 
 /// The surface of a collider, or the mix of two.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Material {
     pub friction: f32,
     pub restitution: f32,
@@ -64,19 +64,35 @@ impl Material {
 
 /// In the order of how often a field is read, so that the narrow phase touches one cache line.
 #[derive(Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct ColliderData {
     pub shape: Shape,
     pub body: u32,
     pub traits: Traits,
+    pub filter: Filter,
     pub material: Material,
     pub density: f32,
-    pub filter: Filter,
     pub user_data: u64,
     pub rare: Option<Box<Rare>>,
 }
 
 carry!(ColliderData { portable: [shape, body, traits, material, density, filter, user_data, rare] });
+
+/// What a vacant slot holds.
+impl Default for ColliderData {
+    fn default() -> Self {
+        Self {
+            shape: Shape { corners: Arc::default(), radius: 0.0, compound: None },
+            body: NOBODY,
+            traits: Traits::empty(),
+            filter: Filter::default(),
+            material: Material::default(),
+            density: 0.0,
+            user_data: 0,
+            rare: None,
+        }
+    }
+}
 
 /// What few colliders have.
 #[derive(Debug, Default)]
@@ -171,10 +187,9 @@ impl Model {
         self.bodies.status[self.colliders[collider].body].state != State::Disabled
     }
 
-    pub fn release_collider(&mut self, collider: u32) {
-        let data = &mut self.colliders[collider];
-        // The slot outlives the collider, and should not keep a large outline alive.
-        (data.shape.corners, data.shape.compound, data.rare) = (Default::default(), None, None);
+    /// Frees a slot, and returns what it held, so that it does not keep a large outline alive.
+    pub fn release_collider(&mut self, collider: u32) -> ColliderData {
         self.colliders.remove(collider);
+        std::mem::take(&mut self.colliders[collider])
     }
 }

@@ -16,8 +16,10 @@ pub(crate) use rows::{Freedom, FreedomBlock, JointRows, Kernel, LIMITS, MOTOR, S
 use crate::base::arena::JointId;
 use crate::base::error::{Error, Result, bounded_vector};
 use crate::base::saved::carry;
+use crate::base::sort::{indices_of, key_of};
 use crate::base::twist::Twist;
 use crate::model::Model;
+use crate::model::body::Partner;
 
 #[derive(Debug)]
 pub(crate) struct JointData {
@@ -43,8 +45,11 @@ impl JointData {
         self.bodies[usize::from(self.bodies[0] == body)]
     }
 
-    pub(super) fn forbids_contact(&self) -> bool {
-        !self.collide_connected && !matches!(self.kind, JointKind::Drag(_))
+    fn partner_of(&self, side: usize) -> Partner {
+        Partner {
+            body: self.bodies[1 - side],
+            exempt: !self.collide_connected && !matches!(self.kind, JointKind::Drag(_)),
+        }
     }
 }
 
@@ -94,7 +99,47 @@ impl Model {
     }
 
     pub fn is_jointed(&self, body: u32) -> bool {
-        self.joints.len() > 0 && self.bodies.is_dynamic(body) && !self.bodies.data[body].joints.is_empty()
+        self.joints.len() > 0 && self.bodies.joints.len(body) > 0 && self.bodies.is_dynamic(body)
+    }
+
+    /// Puts a joint last in the list of one of its bodies.
+    pub fn list_joint(&mut self, joint: u32, side: usize) {
+        let data = &self.joints[joint];
+        self.bodies.joints.push(data.bodies[side], 2 * joint + side as u32, data.partner_of(side));
+        self.gear(joint, side);
+    }
+
+    /// Takes a joint out of the lists of both of its bodies.
+    pub fn unlist_joint(&mut self, joint: u32) {
+        (0..2).for_each(|side| self.bodies.joints.remove(self.joints[joint].bodies[side], 2 * joint + side as u32));
+        self.ungear(joint);
+    }
+
+    fn ungear(&mut self, joint: u32) {
+        let JointKind::Gear(gear) = self.joints[joint].kind else { return };
+        for coupled in gear.joints {
+            self.gears.remove(self.gears.partition_point(|&other| other < key_of([coupled.0.index, joint])));
+        }
+    }
+
+    /// Replaces a joint with one between the same bodies, which keeps its place in their lists.
+    pub fn replace_joint(&mut self, joint: u32, data: JointData) {
+        self.ungear(joint);
+        (0..2).for_each(|side| self.bodies.joints.set_note(2 * joint + side as u32, data.partner_of(side)));
+        self.joints[joint] = data;
+        (0..2).for_each(|side| self.gear(joint, side));
+    }
+
+    fn gear(&mut self, joint: u32, side: usize) {
+        let JointKind::Gear(gear) = self.joints[joint].kind else { return };
+        let key = key_of([gear.joints[side].0.index, joint]);
+        self.gears.insert(self.gears.partition_point(|&other| other < key), key);
+    }
+
+    /// A gear that couples a joint.
+    pub fn gear_on(&self, joint: u32) -> Option<u32> {
+        let [coupled, gear] = indices_of(*self.gears.get(self.gears.partition_point(|&key| key < key_of([joint, 0])))?);
+        (coupled == joint).then_some(gear)
     }
 
     /// The bodies of the joints that a gear couples; none for another kind.

@@ -83,6 +83,14 @@ pub(crate) struct JointRows {
     pub sliding: Freedom,
 }
 
+impl Kernel {
+    /// Whether it has a direction of sliding.
+    #[inline(always)]
+    pub fn has_axis(self) -> bool {
+        matches!(self, Self::Slider | Self::Slot | Self::Distance)
+    }
+}
+
 impl JointRows {
     /// Whether it has a motor or limits, along a direction that it otherwise leaves free to a rigid joint.
     fn is_driven_or_limited(&self) -> bool {
@@ -165,11 +173,11 @@ impl Model {
     /// Whether a dynamic body has a joint that only the solver can answer for: one to another dynamic
     /// body, or one with a motor or limits.
     pub fn needs_solver(&self, body: u32) -> bool {
-        let needs = |joint: &JointData| {
-            self.bodies.is_dynamic(joint.other(body))
-                || self.joint_rows(joint).is_some_and(|rows| rows.is_driven_or_limited())
+        let needs = |(joint, other): (u32, u32)| {
+            self.bodies.is_dynamic(other)
+                || self.joint_rows(&self.joints[joint]).is_some_and(|rows| rows.is_driven_or_limited())
         };
-        self.is_jointed(body) && self.bodies.data[body].joints.iter().any(|&joint| needs(&self.joints[joint]))
+        self.is_jointed(body) && self.bodies.partners_of(body).any(needs)
     }
 
     /// Whether a hinge has a motor that would throw it past its limits, were they solved in turn with its pin.
@@ -184,7 +192,7 @@ impl Model {
         if !self.bodies.is_dynamic(body) {
             return;
         }
-        for &index in &self.bodies.data[body].joints {
+        for index in self.bodies.joints_of(body) {
             let joint = &self.joints[index];
             let is_anchored = matches!(self.bodies.status[joint.other(body)].state, State::Still | State::Driven);
             let Some(JointRows { kernel, turning, sliding }) = self.joint_rows(joint).filter(|_| is_anchored) else {

@@ -1,7 +1,9 @@
-//! Bounces sixteen at a time. Each contact is resolved by itself, which is exact for a lone pair and adds no
+//! Bounces eight at a time. Each contact is resolved by itself, which is exact for a lone pair and adds no
 //! energy to a pile.
 
-use super::{Approach, Delassus, noted_speed, threshold};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Approach, noted_speed, threshold};
 use crate::base::team::lock;
 use crate::base::thresholds::SIMULTANEOUS_GAP;
 use crate::base::twist::{Padding, Twist};
@@ -10,7 +12,7 @@ use crate::base::wide::{
     store_records,
 };
 use crate::graph::{Color, ContactBlock, WatchBlock};
-use crate::solver::rows::{ContactRows, Jacobian, load_half};
+use crate::solver::contacts::{ContactRows, Jacobian, Setting, load_both};
 use crate::solver::{BodyPair, Context, Seats, Strike};
 
 /// The most bounces of one contact in a substep, as when a box lands on one corner and then on the other.
@@ -26,61 +28,32 @@ struct Approaching<S: Simd> {
     shifts: [Twist<Wide<S>>; 2],
 }
 
-impl<S: Simd> Approaching<S> {
-    #[inline(always)]
-    fn delassus(&self) -> Delassus<Wide<S>> {
-        let ([a, b], [p, q], t) = (self.coasting.inverse_masses, self.jacobian.levers, self.tangent_levers);
-        let (linear, turned) = (a.x + b.x, [[p[0] * a.y, p[1] * a.y], [q[0] * b.y, q[1] * b.y]]);
-        let [u, v] = turned;
-        Delassus {
-            normal: [linear + u[0] * p[0] + v[0] * q[0], linear + u[1] * p[1] + v[1] * q[1]],
-            coupling: linear + u[0] * p[1] + v[0] * q[1],
-            tangent: linear + t[0] * t[0] * a.y + t[1] * t[1] * b.y,
-            cross: [u[0] * t[0] + v[0] * t[1], u[1] * t[0] + v[1] * t[1]],
-        }
-    }
-}
-
 #[inline(always)]
 fn fetch<S: Simd>(
     simd: S,
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    (rows, half): (&ContactRows, usize),
+    rows: &ContactRows,
     elapsed: f32,
 ) -> Approaching<S> {
     let zero = splat(simd, 0.0);
     let nothing = Twist::new(Xy { x: zero, y: zero }, zero);
     let (mut coasting, mut late, mut shifts) = ([nothing.with_turned(zero); 2], [nothing; 2], [nothing; 2]);
     if color.anchored {
-        coasting[0] = context.tables.velocities.gather(simd, &rows.seats[0].0[half]).with_turned(zero);
+        coasting[0] = context.tables.velocities.gather(simd, &rows.seats[0]).with_turned(zero);
         shifts[0] = coasting[0].scaled(zero + elapsed);
     }
     for side in usize::from(color.anchored)..2 {
-        let at = &rows.seats[side].0[half];
+        let at = &rows.seats[side];
         (coasting[side], late[side]) = (seats.velocities.gather(simd, at), seats.late.gather(simd, at));
         let shift = Twist::new(gather(simd, seats.shifts, at).position, coasting[side].turned());
         shifts[side] = shift.minus(late[side].scaled(zero + context.h));
     }
-    let ([x, y], a, b) = (
-        load_half(simd, &rows.normal, half),
-        load_half(simd, &rows.inverse_masses[0], half),
-        load_half(simd, &rows.inverse_masses[1], half),
-    );
-    let mut inverse_masses = [Xy { x: a[0], y: a[1] }, Xy { x: b[0], y: b[1] }];
-    if color.overflow {
-        inverse_masses = [
-            inverse_masses[0] * rows.sharers_of(simd, 0, half).inverse(),
-            inverse_masses[1] * rows.sharers_of(simd, 1, half).inverse(),
-        ];
-    }
+    let inverse_masses = rows.inverse_masses(simd);
     Approaching {
-        jacobian: Jacobian {
-            normal: Xy { x, y },
-            levers: [load_half(simd, &rows.levers[0], half), load_half(simd, &rows.levers[1], half)],
-        },
-        tangent_levers: load_half(simd, &rows.tangent_levers, half),
+        jacobian: rows.jacobian(simd),
+        tangent_levers: load_both(simd, &rows.tangent_levers),
         coasting: BodyPair { velocities: coasting, inverse_masses },
         late: BodyPair { velocities: late, inverse_masses },
         shifts,
@@ -119,19 +92,20 @@ fn bounce<S: Simd>(
     context: &Context<'_>,
     seats: Seats<'_>,
     color: Color,
-    (rows, half): (&mut ContactRows, usize),
+    rows: &mut ContactRows,
     (contact, watch): (&ContactBlock, &WatchBlock),
     elapsed: f32,
     chosen: u8,
 ) {
     let (surface, zero, h) = (&contact.surface, splat(simd, 0.0), context.h);
-    let mut pairs = fetch(simd, context, seats, color, (rows, half), elapsed);
+    let mut pairs = fetch(simd, context, seats, color, rows, elapsed);
     let (jacobian, levers) = (pairs.jacobian, pairs.tangent_levers);
     // Two dynamic bodies fall alike.
     let scale = if color.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).gravity_scale() } else { zero };
     let fall = jacobian.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
-    let (starts, paired) = (load_half(simd, &rows.gaps, half), rows.masses[1].0[half].load(simd).over(0.0));
-    let (threshold, delassus) = (threshold(context, surface.event_speed.load(simd)), pairs.delassus());
+    let (starts, paired) = (load_both(simd, &rows.gaps), rows.masses[1].load(simd).over(0.0));
+    let (threshold, delassus) =
+        (threshold(context, surface.event_speed.load(simd)), rows.delassus(simd, pairs.coasting.inverse_masses));
 
     let (mut time, mut bounced) = (zero, 0);
     for _ in 0..MAX_BOUNCES {
@@ -181,32 +155,31 @@ fn bounce<S: Simd>(
         pairs.shifts = shifts.velocities;
     }
 
-    rows.masks[half].bounced |= bounced;
+    rows.masks.bounced |= bounced;
     for side in usize::from(color.anchored)..2 {
-        let at = &rows.seats[side].0[half];
+        let at = &rows.seats[side];
         seats.velocities.scatter(simd, at, pairs.coasting.velocities[side], bounced);
         seats.late.scatter(simd, at, pairs.late.velocities[side], bounced);
     }
 }
 
 /// Resolves the bounces that are due among some contacts of one color, `elapsed` seconds into the step.
-/// `seats` has the coasting velocities.
+/// The seats have the coasting velocities.
+#[inline(never)]
 pub(in crate::solver) fn visit(
-    context: &Context<'_>,
-    seats: Seats<'_>,
-    color: Color,
+    setting: &Setting<'_>,
     elapsed: f32,
     rows: &mut [ContactRows],
     contacts: &[ContactBlock],
     watches: &[WatchBlock],
 ) {
-    dispatch!(context.settings.level, simd => for (index, blocks) in contacts.iter().zip(watches).enumerate() {
-        let (rows, half) = (&mut rows[index / 2], index % 2);
-        let mut due = rows.masks[half].due;
+    let (&Setting { context, seats, color, .. }, first) = (setting, rows.first().map_or(0, |rows| rows.index as usize));
+    dispatch!(context.settings.level, simd => for (index, mut due) in seats.bounces.due_among(first, rows.len()) {
+        seats.bounces.lanes[first + index].store(0, Relaxed);
         while due != 0 {
             // The lanes of an overflow color share bodies, and so take turns.
             let chosen = if color.overflow { due & due.wrapping_neg() } else { due };
-            bounce(simd, context, seats, color, (rows, half), blocks, elapsed, chosen);
+            bounce(simd, context, seats, color, &mut rows[index], (&contacts[index], &watches[index]), elapsed, chosen);
             due ^= chosen;
         }
     });

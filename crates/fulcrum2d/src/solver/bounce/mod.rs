@@ -14,7 +14,8 @@ mod lanes;
 mod poisson;
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 
 pub(super) use group::Groups;
 pub(super) use lanes::visit;
@@ -29,7 +30,29 @@ use crate::base::wide::Real;
 pub(crate) struct Bounces {
     /// Whether any contact may bounce in the coming substep.
     pub(super) due: AtomicBool,
+    /// By block, the lanes that may. Few have any, so these are not with the rows.
+    pub(super) lanes: Vec<AtomicU8>,
     pub(super) strikes: Mutex<Vec<Strike>>,
+}
+
+impl Bounces {
+    #[inline(always)]
+    pub(super) fn foresee(&self, block: u32, lanes: u8) {
+        self.lanes[block as usize].store(lanes, Relaxed);
+        if !self.due.load(Relaxed) && lanes != 0 {
+            self.due.store(true, Relaxed);
+        }
+    }
+
+    /// The blocks that have lanes which are due, of so many from the `first`, each with its number among those.
+    #[inline(always)]
+    fn due_among(&self, first: usize, count: usize) -> impl Iterator<Item = (usize, u8)> + '_ {
+        self.lanes[first..][..count]
+            .iter()
+            .map(|lanes| lanes.load(Relaxed))
+            .enumerate()
+            .filter(|&(_, lanes)| lanes != 0)
+    }
 }
 
 /// The most by which gravity changes a speed in a substep.

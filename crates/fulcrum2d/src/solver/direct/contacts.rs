@@ -4,13 +4,13 @@ use glam::Vec2;
 
 use super::newton::Newton;
 use super::rows::{Block, FAR};
-use super::{CORRECTION, Incidence, quad_of};
-use crate::base::thresholds::{DEEP_RATE, PLAY_DEPTH};
+use super::{CORRECTION, Incidence, Topology, quad_of};
+use crate::base::thresholds::{DEEP_RATE, PLAY_DEPTH, WEDGING_DEPTH};
 use crate::base::twist::Twist;
-use crate::base::wide::{Four, LANES, Quad, Real, Simd, TWIN_LANES, pick};
+use crate::base::wide::{Four, LANES, Quad, Real, Simd, pick};
 use crate::graph::{Batch, is_anchored};
 use crate::solver::Context;
-use crate::solver::rows::ContactRows;
+use crate::solver::contacts::ContactRows;
 
 /// The lanes of a contact's block that are its points. The others are friction and resistance to rolling.
 pub(super) const POINTS: Quad = Quad([1.0, 1.0, 0.0, 0.0]);
@@ -43,21 +43,21 @@ impl HeldContact {
         Self { set, index, ends, forces, inverse_masses: [[0.0; 2]; 2], new, eventful: false, play: 0.0, gaps, offsets }
     }
 
-    fn rows<'a>(&self, batch: &Batch, rows: &'a mut [ContactRows]) -> &'a mut ContactRows {
-        &mut rows[batch.sets()[usize::from(self.set)].first_row + self.index / TWIN_LANES]
+    fn row(&self, batch: &Batch) -> usize {
+        batch.set(self.set.into()).first_row + self.index / LANES
     }
 
-    /// Makes its block, once it is prepared.
+    /// Makes its block, once it is prepared. `topology` is that of its structure's joints, if there are any.
     pub fn take(
         &mut self,
         context: &Context<'_>,
         batch: &Batch,
-        rows: &mut [ContactRows],
-        belt: bool,
+        rows: &[ContactRows],
+        topology: Option<Topology>,
         newton: &mut Newton,
     ) {
-        let (rows, lane, set) = (self.rows(batch, rows), self.index, usize::from(self.set));
-        let surface = &batch.sets()[set].contacts.blocks[lane / LANES].surface;
+        let (rows, lane, set) = (&rows[self.row(batch)], self.index, usize::from(self.set));
+        let surface = &batch.set(set).contacts.blocks[lane / LANES].surface;
         self.inverse_masses = rows.inverse_masses.each_ref().map(|[mass, inertia]| [mass[lane], inertia[lane]]);
         let (paired, rolling) = (rows.points_at(lane) == 2, surface.rolling[lane]);
         let turning =
@@ -70,12 +70,12 @@ impl HeldContact {
             term.gradients = [0, 1, 2, 3].map(|row| quad_of(terms[row][side].1));
         }
         if is_anchored(set) {
-            let anchor = context.tables.velocities.get(rows.seats[0][lane]);
+            let anchor = context.tables.velocities.get(rows.seats[0].get(lane));
             self.offsets = Quad([0, 1, 2, 3].map(|row| terms[row][0].1.dot(anchor).into()));
         }
         self.offsets.0[2] += f64::from(surface.conveyor_speed[lane]);
         // A belt of rigid links that fits its wheels at rest would bind as it turns. Like a real one, it needs clearance.
-        let clearance = if belt && !is_anchored(set) { surface.slop[lane] } else { 0.0 };
+        let clearance = if topology == Some(Topology::Belt) && !is_anchored(set) { surface.slop[lane] } else { 0.0 };
         self.gaps = Quad([rows.gaps[0][lane] + clearance, rows.gaps[1][lane] + clearance, 0.0, 0.0].map(f64::from));
         (self.eventful, self.play) = (surface.event_speed[lane] < f32::MAX, PLAY_DEPTH * f64::from(surface.slop[lane]));
 
@@ -85,7 +85,11 @@ impl HeldContact {
         block.impulse = Quad(self.forces.map(|force| f64::from(force * context.h)));
         (block.bounded, block.presses, block.anchor) = (true, true, block.impulse);
         (block.low, block.high) = (Quad::ZERO, Quad([FAR, if paired { FAR } else { 0.0 }, 0.0, 0.0]));
-        block.grip = Quad([0.0, 0.0, rows.friction[lane].into(), rolling.into()]);
+        // A deep overlap is corrected whatever force that takes. Friction would grow with that force, and wedge a pile for good.
+        let depth = -rows.gaps[0][lane].at_most(rows.gaps[1][lane]) / context.settings.slop;
+        let may_wedge = topology.is_none() && !is_anchored(set);
+        let share = if may_wedge { (WEDGING_DEPTH - depth).floored(0.0).capped(1.0) } else { 1.0 };
+        block.grip = Quad([0.0, 0.0, (rows.friction[lane] * share).into(), rolling.into()]);
     }
 
     /// Guesses that the points of a new contact push if they touch. A new pile would otherwise learn of the ground by
@@ -102,7 +106,7 @@ impl HeldContact {
 
     /// Keeps the passes from moving any body through it.
     pub fn withdraw(&self, batch: &Batch, rows: &mut [ContactRows]) {
-        self.rows(batch, rows).inverse_masses.as_flattened_mut().iter_mut().for_each(|line| line[self.index] = 0.0);
+        rows[self.row(batch)].inverse_masses.as_flattened_mut().iter_mut().for_each(|line| line[self.index] = 0.0);
     }
 
     /// Sets the speeds that its points are allowed, `elapsed` seconds into the step: enough to close a gap, or less than
@@ -144,7 +148,7 @@ impl HeldContact {
         block: &Block,
         share: f32,
     ) {
-        let (rows, lane) = (self.rows(batch, rows), self.index);
+        let (rows, lane) = (&mut rows[self.row(batch)], self.index);
         let bounded = |Quad([a, b, friction, rolling]): Quad, share: f32| {
             let [a, b] = [a, b].map(|it| (it as f32 * share).floored(0.0));
             let within = |impulse: f64, row: usize| (impulse as f32 * share).within(block.grip.0[row] as f32 * (a + b));

@@ -8,7 +8,7 @@ use super::{Incidence, JointRow, Response, RowVisitor, quad_of};
 use crate::base::math::NONE;
 use crate::graph::JointIndex;
 use crate::solver::joints::Loan;
-use crate::solver::{Context, Seats};
+use crate::solver::{Context, Standing};
 
 #[derive(Clone, Debug)]
 pub(super) struct HeldJoint {
@@ -19,7 +19,7 @@ pub(super) struct HeldJoint {
 
 /// Sets the rows of joints, which come four to a block. Each joint begins a block.
 struct RowWriter<'a, const FIRST: bool> {
-    seats: Seats<'a>,
+    seats: Standing<'a>,
     blocks: &'a mut Vec<Block>,
     terms: &'a mut Vec<Term>,
     ends: Incidence,
@@ -79,7 +79,7 @@ impl<const FIRST: bool> RowVisitor for RowWriter<'_, FIRST> {
 pub(super) fn pose<const FIRST: bool>(
     joints: &mut [HeldJoint],
     context: &Context<'_>,
-    seats: Seats<'_>,
+    seats: Standing<'_>,
     newton: &mut Newton,
 ) {
     let (Newton { blocks, terms, scales, .. }, mut row) = (newton, 0usize);
@@ -117,7 +117,7 @@ impl RowVisitor for ImpulseWriter<'_> {
 pub(super) fn settle(
     joints: &mut [HeldJoint],
     context: &Context<'_>,
-    seats: Seats<'_>,
+    seats: Standing<'_>,
     blocks: &[Block],
     share: f32,
     counts: bool,

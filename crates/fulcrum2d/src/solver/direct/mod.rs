@@ -25,12 +25,12 @@ use stride::Trend;
 use tolerance::Tolerance;
 
 use super::bodies::BodyRows;
-use super::rows::ContactRows;
-use super::{Context, Seats};
+use super::{Context, Seats, Standing};
 use crate::base::math::{Aabb, NONE};
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, LANES, Quad};
 use crate::graph::{Batch, JointIndex};
+use crate::solver::contacts::ContactRows;
 use crate::solver::joints::{CORRECTION, JointRow, Loan, Response, RowVisitor, bodies_of, set_lent};
 
 /// The inertia of a body that cannot turn.
@@ -118,6 +118,8 @@ pub(crate) struct System {
     posed: bool,
     /// Whether the last solve left speeds that must be taken back.
     pushed: bool,
+    /// Whether it has velocities that the bodies are yet to be given.
+    solved: bool,
 }
 
 #[inline(always)]
@@ -130,7 +132,16 @@ fn twist_of(Quad([x, y, angular, _]): Quad) -> Twist {
     Twist::new(Vec2::new(x as f32, y as f32), angular as f32)
 }
 
-/// What a system works on: its batch, and that batch's working arrays.
+/// What a system reads while it works, as other threads' systems may too: its batch, and that batch's working arrays.
+pub(super) struct Surroundings<'a> {
+    pub context: &'a Context<'a>,
+    pub seats: Standing<'a>,
+    pub batch: &'a Batch,
+    pub rows: &'a [ContactRows],
+    pub bodies: &'a [BodyRows],
+}
+
+/// The same for changing them, which systems do one at a time.
 pub(super) struct Workspace<'a, 'b> {
     pub context: &'a Context<'a>,
     pub seats: Seats<'a>,
@@ -145,9 +156,8 @@ impl System {
         self.newton.scales.mass as f32
     }
 
-    /// Finds the order of elimination, and then keeps the constraints from being warm started. It takes none of them
-    /// if the matrix would be too much work.
-    pub(super) fn borrow(&mut self, context: &Context<'_>, batch: &mut Batch) {
+    /// Finds the order of elimination. It is not taken if the matrix would be too much work.
+    pub(super) fn arrange(&mut self, &Surroundings { context, batch, .. }: &Surroundings<'_>) {
         let Self { plan, couplings, ends, .. } = self;
         couplings.clear();
         ends.clear();
@@ -157,18 +167,20 @@ impl System {
             ends.push(Incidence::couple([node_of(a), node_of(b), node_of(c), node_of(d)], couplings));
         }
         for &(set, index) in &plan.contacts {
-            let [a, b] =
-                batch.sets()[usize::from(set)].watches.blocks[index as usize / LANES].bodies.get(index as usize);
+            let [a, b] = batch.set(set.into()).watches.blocks[index as usize / LANES].bodies.get(index as usize);
             ends.push(Incidence::couple([node_of(a), node_of(b), NONE, NONE], couplings));
         }
         self.taken = self.newton.matrix.pattern.fit(plan.bodies.len(), couplings);
         self.converged = self.taken;
+    }
+
+    /// Keeps its constraints from being warm started.
+    pub(super) fn borrow(&mut self, Workspace { batch, .. }: &mut Workspace<'_, '_>) {
+        let Self { plan, ends, .. } = self;
         self.contacts.clear();
-        if self.taken {
-            plan.joints.iter().for_each(|&joint| set_lent(batch, joint, true));
-            let contacts = plan.contacts.iter().zip(&ends[plan.joints.len()..]);
-            self.contacts.extend(contacts.map(|(&contact, &ends)| HeldContact::borrow(batch, contact, ends)));
-        }
+        plan.joints.iter().for_each(|&joint| set_lent(batch, joint, true));
+        let contacts = plan.contacts.iter().zip(&ends[plan.joints.len()..]);
+        self.contacts.extend(contacts.map(|(&contact, &ends)| HeldContact::borrow(batch, contact, ends)));
     }
 
     fn weigh_bodies(&mut self, context: &Context<'_>) {
@@ -193,7 +205,7 @@ impl System {
     }
 
     /// Makes its rows from the constraints, once those are prepared.
-    pub(super) fn take(&mut self, workspace: &mut Workspace<'_, '_>) {
+    pub(super) fn take(&mut self, workspace: &Surroundings<'_>) {
         if !self.contacts.is_empty() {
             self.plan.topology = self.plan.topology.max(Topology::Loops);
         }
@@ -210,7 +222,7 @@ impl System {
             ends,
             loan: Loan::of(workspace.batch, index),
         }));
-        self.set_trends(workspace);
+
         self.stride = self.choose_stride(workspace);
 
         let (striding, newton) = (self.striding(workspace.context), &mut self.newton);
@@ -219,16 +231,33 @@ impl System {
         (newton.factored, self.posed) = (false, false);
         self.joints.iter_mut().for_each(|joint| joint.loan.scale(self.stride as f32));
         joints::pose::<true>(&mut self.joints, &striding, workspace.seats, newton);
-        self.contacts.iter_mut().for_each(|contact| {
-            contact.take(&striding, workspace.batch, workspace.rows, self.plan.topology == Topology::Belt, newton)
-        });
+        let topology = (!self.joints.is_empty()).then_some(self.plan.topology);
+        self.contacts
+            .iter_mut()
+            .for_each(|contact| contact.take(&striding, workspace.batch, workspace.rows, topology, newton));
+    }
+
+    /// Keeps the passes from moving any body through its contacts.
+    pub(super) fn withdraw(&mut self, workspace: &mut Workspace<'_, '_>) {
         self.contacts.iter().for_each(|contact| contact.withdraw(workspace.batch, workspace.rows));
     }
 
-    /// Writes its impulses to the constraints: for bounces to see, or at the `end` of the step.
+    /// Gives its copies of the joints their impulses and, at the `end` of the step, their loads.
+    pub(super) fn settle(&mut self, workspace: &Surroundings<'_>, end: bool) {
+        joints::settle(
+            &mut self.joints,
+            workspace.context,
+            workspace.seats,
+            &self.newton.blocks,
+            1.0 / self.stride as f32,
+            end,
+        );
+    }
+
+    /// Writes its impulses to the constraints, once it is settled: for bounces to see, or at the `end` of the step.
     pub(super) fn give_back(&mut self, workspace: &mut Workspace<'_, '_>, end: bool) {
         let (blocks, share) = (&self.newton.blocks, 1.0 / self.stride as f32);
-        joints::settle(&mut self.joints, workspace.context, workspace.seats, blocks, share, end);
+
         for joint in &self.joints {
             joint.loan.give_back(workspace.batch, joint.index);
             set_lent(workspace.batch, joint.index, !end);
@@ -241,6 +270,6 @@ impl System {
     /// Takes the constraints again after bounces, with the loads that those have put on its joints.
     pub(super) fn take_back(&mut self, workspace: &mut Workspace<'_, '_>) {
         self.joints.iter_mut().for_each(|joint| joint.loan = Loan::of(workspace.batch, joint.index));
-        self.contacts.iter().for_each(|contact| contact.withdraw(workspace.batch, workspace.rows));
+        self.withdraw(workspace);
     }
 }

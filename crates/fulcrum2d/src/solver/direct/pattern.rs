@@ -4,6 +4,8 @@
 //! are not each other's. A tree then fills in little, and takes work in proportion to its bodies; a net or a pile of
 //! `n` takes about `n^1.5`.
 
+use std::hint::select_unpredictable;
+
 use crate::base::math::NONE;
 
 /// A matrix that would take more block products than this to factor is given up.
@@ -118,9 +120,11 @@ impl Pattern {
         let mut start = 0;
         for pivot in &*pivots {
             let own = &mut rows[start..][..pivot.degree as usize];
-            own.iter_mut().for_each(|row| *row = turns[*row as usize]);
-            own.sort_unstable();
-            own.iter_mut().for_each(|row| *row = pivots[*row as usize].node);
+            let by_turn = |a: u32, b: u32| select_unpredictable(turns[a as usize] < turns[b as usize], [a, b], [b, a]);
+            // There are seldom more than a few, for which an insertion sort that never stops early has no hard branch.
+            for i in (1..own.len()).flat_map(|end| (0..end).rev()) {
+                [own[i], own[i + 1]] = by_turn(own[i], own[i + 1]);
+            }
             starts[pivot.node as usize] = start as u32;
             start += own.len();
         }

@@ -5,14 +5,14 @@ use glam::Vec2;
 use super::contacts::POINTS;
 use super::newton::Newton;
 use super::tolerance::Tolerance;
-use super::{CORRECTION, System, Topology, UNTURNING, Workspace, joints, quad_of, twist_of};
+use super::{CORRECTION, Surroundings, System, Topology, UNTURNING, Workspace, joints, quad_of, twist_of};
 use crate::base::thresholds::{
     BELT_ACCELERATIONS, CORRECTING_ACCELERATION, LOOP_ACCELERATIONS, MAX_LOOP_ACCELERATION, RELAX_SPEEDS, RIGID_WEIGHT,
     STRIDE_LAG,
 };
 use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Mask, Real, Simd, dispatch, pick};
-use crate::solver::{Context, Seats};
+use crate::solver::{Context, Standing};
 
 /// The most substeps in a stride.
 const MAX_STRIDE: u32 = 4;
@@ -29,7 +29,10 @@ pub(super) struct Trend {
 impl System {
     /// Has each body fall or keep its velocity, so that what else acts on it finds it borne as it will be. A trend that
     /// followed the last step's forces would lag them, and add energy.
-    pub(super) fn set_trends(&mut self, Workspace { context, seats, bodies: rows, .. }: &Workspace<'_, '_>) {
+    pub(in crate::solver) fn set_trends(
+        &mut self,
+        Workspace { context, seats, bodies: rows, .. }: &mut Workspace<'_, '_>,
+    ) {
         self.trends.clear();
         for &body in &self.plan.bodies {
             let seat = context.links.seats()[body];
@@ -43,7 +46,7 @@ impl System {
     }
 
     /// The most substeps that it may take in one solve, of the numbers that divide them evenly.
-    pub(super) fn choose_stride(&self, &Workspace { context, seats, ref batch, .. }: &Workspace<'_, '_>) -> u32 {
+    pub(super) fn choose_stride(&self, &Surroundings { context, seats, batch, .. }: &Surroundings<'_>) -> u32 {
         if self.plan.jostled || self.plan.pressed {
             return 1;
         }
@@ -92,7 +95,7 @@ impl System {
 
     /// Brings the rows up to date, `elapsed` seconds into the step.
     #[inline(always)]
-    fn pose<S: Simd>(&mut self, simd: S, context: &Context<'_>, seats: Seats<'_>, elapsed: f32) {
+    fn pose<S: Simd>(&mut self, simd: S, context: &Context<'_>, seats: Standing<'_>, elapsed: f32) {
         let (joints, first) = (self.newton.blocks.len() - self.contacts.len(), elapsed == 0.0);
         if !first {
             joints::pose::<false>(&mut self.joints, context, seats, &mut self.newton);
@@ -168,7 +171,7 @@ impl System {
         &mut self,
         simd: S,
         context: &Context<'_>,
-        workspace: &mut Workspace<'_, '_>,
+        workspace: &Surroundings<'_>,
         elapsed: f32,
         relax: bool,
     ) {
@@ -194,8 +197,20 @@ impl System {
         let converged = self.newton.solve(simd, !relax);
         self.converged &= converged;
 
-        let Newton { velocities, masses, blocks, .. } = &mut self.newton;
-        for (trend, (velocity, mass)) in self.trends.iter().zip(velocities.iter().zip(&*masses)) {
+        for block in self.newton.blocks.iter_mut().filter(|_| relax) {
+            block.reanchor(simd);
+        }
+        (self.pushed, self.solved) = (!relax && self.is_pushed(simd), true);
+    }
+
+    /// Gives the bodies the velocities of a solve, or of a `relax`, if there was one.
+    pub(in crate::solver) fn apply(&mut self, workspace: &mut Workspace<'_, '_>, relax: bool) {
+        if !std::mem::take(&mut self.solved) {
+            return;
+        }
+        let (seats, later, Newton { velocities, masses, .. }) =
+            (workspace.seats, if relax { 0.0 } else { self.stride as f32 - 1.0 }, &self.newton);
+        for (trend, (velocity, mass)) in self.trends.iter().zip(velocities.iter().zip(masses)) {
             let (lane, old) = (trend.seat as usize, seats.velocities.get(trend.seat));
             let (rows, new) =
                 (&mut workspace.bodies[lane / LANES], twist_of(*velocity).minus(trend.change.scaled(0.5 * later)));
@@ -207,17 +222,13 @@ impl System {
                 if relax { new.minus(old).plain() } else { rows.next_change(lane, new).minus(trend.change) },
             );
         }
-        for block in blocks.iter_mut().filter(|_| relax) {
-            block.reanchor(simd);
-        }
-        self.pushed = !relax && self.is_pushed(simd);
     }
 
     /// Follows the pass that solves a substep, counted from zero, or its `relax`.
     ///
     /// An exact solve sets each row's speed whatever that was before, so a relax is needed only to take back a large
     /// correction. Without joints it takes no new matrix, and so one also ends every step, and answers the passes.
-    pub(in crate::solver) fn follow_pass(&mut self, workspace: &mut Workspace<'_, '_>, substep: u32, relax: bool) {
+    pub(in crate::solver) fn follow_pass(&mut self, workspace: &Surroundings<'_>, substep: u32, relax: bool) {
         let done = substep + u32::from(relax);
         if !done.is_multiple_of(self.stride) {
             return;

@@ -12,14 +12,19 @@
 //! The second is the first with both arms ending at B's anchor, so [`JointFrame`] moves the arms and one formula serves.
 //! The rows that a kernel fixes are solved as a block, `Δλ = −K⁻¹ (Ċ + bias)` with `K = J M⁻¹ Jᵀ`, after its freedoms.
 
+use std::mem::offset_of;
+
 use super::freedom::{Gains, Row, SOFTNESS, solve_freedom, spring_gains};
 use crate::base::math::Pose;
 use crate::base::thresholds::STRAINED_GAP;
 use crate::base::twist::Twist;
-use crate::base::wide::{LANES, Mask, Real, Simd, Vector, Wide, WideVec, dispatch, gather, pick, splat};
+use crate::base::wide::{LANES, Mask, Real, Simd, Vector, Wide, WideVec, dispatch, gather, pick, prefetch_part, splat};
 use crate::graph::{JointBlock, JointState, unwound};
 use crate::model::joint::Kernel;
 use crate::solver::{BodyPair, Context, Pass, Seats};
+
+/// The blocks that go through each phase of a pass together.
+const RUN: usize = 8;
 
 /// A joint, or eight, as their bodies stand now.
 pub(super) struct JointFrame<R: Real> {
@@ -59,12 +64,32 @@ impl<R: Real> JointFrame<R> {
 }
 
 impl<S: Simd> JointFrame<Wide<S>> {
+    /// Keeps in a block where its joints are now. A relax and the solve after it both work there.
     #[inline(always)]
-    fn of(simd: S, seats: Seats<'_>, kernel: Kernel, block: &JointBlock, ends: &BodyPair<Wide<S>>) -> Self {
+    fn follow(simd: S, seats: Seats<'_>, kernel: Kernel, block: &mut JointBlock) -> Self {
         let shifts = [gather(simd, seats.shifts, &block.seats()[0]), gather(simd, seats.shifts, &block.seats()[1])];
-        let arms = [block.arms[0].load(simd), block.arms[1].load(simd)];
-        let angle = block.state.angle.load(simd) + (ends.velocities[1].turned() - ends.velocities[0].turned());
-        Self::new(kernel, shifts, arms, block.between.load(simd), block.axis.load(simd), angle, block.share.load(simd))
+        let (arms, share) = ([block.arms[0].load(simd), block.arms[1].load(simd)], block.share.load(simd));
+        let frame =
+            Self::new(kernel, shifts, arms, block.between.load(simd), block.axis.load(simd), share.zero(), share);
+        block.force_arms[0].store(frame.arms[0]);
+        block.force_arms[1].store(frame.arms[1]);
+        block.apart.store(frame.apart);
+        if kernel.has_axis() {
+            block.moved_axis.store(frame.axis);
+        } else {
+            let Factors { first, ratio, second } = Factors::of_point(inverse_masses_of(simd, block), frame.arms);
+            block.factors.store(WideVec { x: first, y: ratio });
+            block.last_factor.store(second);
+        }
+        frame
+    }
+
+    /// What was kept. Its angle is that of the start of the step.
+    #[inline(always)]
+    fn kept(simd: S, kernel: Kernel, block: &JointBlock) -> Self {
+        let (arms, apart) = ([block.force_arms[0].load(simd), block.force_arms[1].load(simd)], block.apart.load(simd));
+        let angle = block.state.angle.load(simd);
+        Self { arms, apart, angle, axis: if kernel.has_axis() { block.moved_axis.load(simd) } else { apart } }
     }
 
     /// The joint's whole impulse on the second body, with the moment about its anchor.
@@ -72,7 +97,7 @@ impl<S: Simd> JointFrame<Wide<S>> {
     fn impulse(&self, simd: S, kernel: Kernel, block: &JointBlock) -> Twist<Wide<S>> {
         let (state, zero) = (&block.state, splat(simd, 0.0));
         let fixed = state.impulse.load(simd);
-        let turning = if block.features[0][0] != 0 { state.turning.total(simd) } else { zero };
+        let turning = if block.flags[1] != 0 { state.turning.total(simd) } else { zero };
         match kernel {
             Kernel::Hinge | Kernel::Servo => Twist::new(fixed, turning),
             Kernel::Weld => Twist::new(fixed, state.weld_impulse.load(simd)),
@@ -101,32 +126,47 @@ impl<S: Simd> JointFrame<Wide<S>> {
     }
 }
 
-/// Solves the symmetric system `[a b; b c] · x = right`. Dividing before multiplying keeps the
-/// smallest and largest masses in range.
-#[inline(always)]
-fn solve_pair<S: Simd>(a: Wide<S>, b: Wide<S>, c: Wide<S>, right: WideVec<S>) -> WideVec<S> {
-    let first = a.inverse();
-    let ratio = b * first;
-    let y = (right.y - ratio * right.x) * (c - ratio * b).at_least(c * 1e-7).inverse();
-    WideVec { x: right.x * first - ratio * y, y }
+/// The symmetric matrix `[a b; b c]`, factored. Dividing before multiplying keeps the smallest and largest masses in range.
+#[derive(Clone, Copy)]
+struct Factors<S: Simd> {
+    first: Wide<S>,
+    ratio: Wide<S>,
+    second: Wide<S>,
 }
 
-/// The impulse at the ends of two arms that changes their relative velocity by `change`.
-///
-/// `K = (1/mA + 1/mB) 1 + Σ r⊥ r⊥ᵀ / I`, summed over both bodies, where `r⊥ = (−r.y, r.x)`.
-#[inline(always)]
-fn point_impulse<S: Simd>(ends: &BodyPair<Wide<S>>, [a, b]: [WideVec<S>; 2], change: WideVec<S>) -> WideVec<S> {
-    let (linear, turn_a, turn_b) = (
-        ends.inverse_masses[0].x + ends.inverse_masses[1].x,
-        a * ends.inverse_masses[0].y,
-        b * ends.inverse_masses[1].y,
-    );
-    solve_pair(
-        linear + a.y * turn_a.y + b.y * turn_b.y,
-        -(a.x * turn_a.y + b.x * turn_b.y),
-        linear + a.x * turn_a.x + b.x * turn_b.x,
-        change,
-    )
+impl<S: Simd> Factors<S> {
+    #[inline(always)]
+    fn new(a: Wide<S>, b: Wide<S>, c: Wide<S>) -> Self {
+        let first = a.inverse();
+        let ratio = b * first;
+        Self { first, ratio, second: (c - ratio * b).at_least(c * 1e-7).inverse() }
+    }
+
+    /// Of how an impulse at the ends of two arms changes their relative velocity.
+    ///
+    /// `K = (1/mA + 1/mB) 1 + Σ r⊥ r⊥ᵀ / I`, summed over both bodies, where `r⊥ = (−r.y, r.x)`.
+    #[inline(always)]
+    fn of_point(inverse_masses: [WideVec<S>; 2], [a, b]: [WideVec<S>; 2]) -> Self {
+        let (linear, turn_a, turn_b) =
+            (inverse_masses[0].x + inverse_masses[1].x, a * inverse_masses[0].y, b * inverse_masses[1].y);
+        Self::new(
+            linear + a.y * turn_a.y + b.y * turn_b.y,
+            -(a.x * turn_a.y + b.x * turn_b.y),
+            linear + a.x * turn_a.x + b.x * turn_b.x,
+        )
+    }
+
+    #[inline(always)]
+    fn kept(simd: S, block: &JointBlock) -> Self {
+        let factors = block.factors.load(simd);
+        Self { first: factors.x, ratio: factors.y, second: block.last_factor.load(simd) }
+    }
+
+    #[inline(always)]
+    fn solve(self, right: WideVec<S>) -> WideVec<S> {
+        let y = (right.y - self.ratio * right.x) * self.second;
+        WideVec { x: right.x * self.first - self.ratio * y, y }
+    }
 }
 
 #[inline(always)]
@@ -146,7 +186,7 @@ fn solve_weld<S: Simd>(
     let twist = turning.speed(ends) * gains.damping + frame.angle * gains.stiffness;
     let slide = frame.slip(ends) * splat(simd, gains.damping) + frame.apart * splat(simd, gains.stiffness)
         - pivot.perp() * twist;
-    let force = point_impulse(ends, [a - pivot, b - pivot], slide);
+    let force = Factors::of_point(ends.inverse_masses, [a - pivot, b - pivot]).solve(slide);
     let new = (old.0 * splat(simd, gains.keep) - force, old.1 * gains.keep - (mass * twist - pivot.perp_dot(force)));
     block.state.impulse.store(new.0);
     block.state.weld_impulse.store(new.1);
@@ -172,7 +212,7 @@ fn solve_servo<S: Simd>(
     };
     let stiffness = pick(sprung, spring.stiffness, pull.response.load(simd).capped(context.rate));
     let change = frame.slip(ends) * pick(sprung, spring.damping, one) + frame.apart * stiffness;
-    let new = old * pick(sprung, spring.keep, one) - point_impulse(ends, frame.arms, change);
+    let new = old * pick(sprung, spring.keep, one) - Factors::kept(simd, block).solve(change);
     let (size, most) = (new.length(), pull.max_effort.load(simd) * context.h);
     let new = pick(size.above(most), new * (most / size), new);
     block.state.impulse.store(new);
@@ -189,7 +229,7 @@ fn solve_rows<S: Simd>(
     frame: &JointFrame<Wide<S>>,
     ends: &mut BodyPair<Wide<S>>,
 ) {
-    let (turns, slides, arms) = (block.features[0][0], block.features[1][0], frame.arms);
+    let (turns, slides, arms) = (block.flags[1], block.flags[2], frame.arms);
     if turns != 0 && matches!(kernel, Kernel::Hinge | Kernel::Slot | Kernel::Servo) {
         solve_freedom(
             &block.turning,
@@ -203,7 +243,7 @@ fn solve_rows<S: Simd>(
             frame.angle,
         );
     }
-    if slides != 0 && matches!(kernel, Kernel::Slider | Kernel::Slot | Kernel::Distance) {
+    if slides != 0 && kernel.has_axis() {
         let (row, position) = (Row::along(frame.axis, arms), frame.axis.dot(frame.apart));
         solve_freedom(&block.sliding, simd, context, relax, slides, &mut block.state.sliding, ends, row, position);
     }
@@ -218,7 +258,7 @@ fn solve_rows<S: Simd>(
             } else {
                 slip * splat(simd, gains.damping) + frame.apart * splat(simd, gains.stiffness)
             };
-            let new = kept - point_impulse(ends, arms, change);
+            let new = kept - Factors::kept(simd, block).solve(change);
             block.state.impulse.store(new);
             frame.push(ends, new - old);
         }
@@ -230,7 +270,7 @@ fn solve_rows<S: Simd>(
                     let coupling =
                         across.levers[0] * ends.inverse_masses[0].y + across.levers[1] * ends.inverse_masses[1].y;
                     let y = turning.speed(ends) * gains.damping + frame.angle * gains.stiffness;
-                    solve_pair(across.response(ends), coupling, turning.response(ends), WideVec { x, y })
+                    Factors::new(across.response(ends), coupling, turning.response(ends)).solve(WideVec { x, y })
                 } else {
                     WideVec { x: x * across.response(ends).inverse(), y: x.zero() }
                 };
@@ -248,15 +288,17 @@ fn solve_rows<S: Simd>(
 fn fetch<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock) -> BodyPair<Wide<S>> {
     let velocities =
         [seats.velocities.gather(simd, &block.seats()[0]), seats.velocities.gather(simd, &block.seats()[1])];
-    BodyPair {
-        velocities,
-        inverse_masses: [block.inverse_masses()[0].load(simd), block.inverse_masses()[1].load(simd)],
-    }
+    BodyPair { velocities, inverse_masses: inverse_masses_of(simd, block) }
+}
+
+#[inline(always)]
+fn inverse_masses_of<S: Simd>(simd: S, block: &JointBlock) -> [WideVec<S>; 2] {
+    [block.inverse_masses()[0].load(simd), block.inverse_masses()[1].load(simd)]
 }
 
 #[inline(always)]
 fn put_back<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock, ends: BodyPair<Wide<S>>) {
-    let own = !block.lent[0] as u8;
+    let own = !block.flags[0] as u8;
     seats.velocities.scatter(
         simd,
         &block.seats()[0],
@@ -272,22 +314,17 @@ fn put_back<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock, ends: BodyPa
 }
 
 #[inline(always)]
-fn load_applied<S: Simd>(simd: S, block: &JointBlock) -> (WideVec<S>, [Wide<S>; 2]) {
-    (block.applied.load(simd), [block.applied_moments[0].load(simd), block.applied_moments[1].load(simd)])
-}
-
-#[inline(always)]
-fn store_applied<S: Simd>(block: &mut JointBlock, impulse: WideVec<S>, moments: [Wide<S>; 2]) {
-    block.applied.store(impulse);
-    block.applied_moments[0].store(moments[0]);
-    block.applied_moments[1].store(moments[1]);
+fn store_missing<S: Simd>(block: &mut JointBlock, impulse: WideVec<S>, moments: [Wide<S>; 2]) {
+    block.missing.store(impulse);
+    block.missing_moments[0].store(moments[0]);
+    block.missing_moments[1].store(moments[1]);
 }
 
 /// Whether all of a block's joints are lent to the direct solve.
 #[inline(always)]
 fn is_lent<S: Simd>(simd: S, block: &JointBlock) -> bool {
-    block.lent[0] != 0
-        && block.lent[0]
+    block.flags[0] != 0
+        && block.flags[0]
             == (block.inverse_masses()[0].x.load(simd) + block.inverse_masses()[1].x.load(simd)).over(0.0).bits().into()
 }
 
@@ -305,53 +342,64 @@ fn sweep<S: Simd>(
     relax: bool,
     blocks: &mut [JointBlock],
 ) {
-    for block in blocks {
-        if is_lent(simd, block) {
-            continue;
+    // As with contacts, short loops let a processor work on several blocks at once.
+    for blocks in blocks.chunks_mut(RUN) {
+        for block in blocks.iter_mut().filter(|_| relax) {
+            prefetch_part(block, RUN, 0..offset_of!(JointBlock, flags));
+            if !is_lent(simd, block) {
+                let before = JointFrame::kept(simd, kernel, block);
+                let (applied, now) =
+                    (before.impulse(simd, kernel, block), JointFrame::follow(simd, seats, kernel, block));
+                let (due, given) = (now.impulse(simd, kernel, block), before.moments(applied));
+                let moments = now.moments(due);
+                store_missing(block, due.linear - applied.linear, [moments[0] - given[0], moments[1] - given[1]]);
+            }
         }
-        let mut ends = fetch(simd, seats, block);
-        let frame = JointFrame::of(simd, seats, kernel, block, &ends);
-        if relax {
-            let (due, (applied, given)) = (frame.impulse(simd, kernel, block), load_applied(simd, block));
-            let moments = frame.moments(due);
-            store_applied(block, due.linear - applied, [moments[0] - given[0], moments[1] - given[1]]);
-        }
-        solve_rows(simd, context, kernel, relax, block, &frame, &mut ends);
-        put_back(simd, seats, block, ends);
-        let impulse = frame.impulse(simd, kernel, block);
-        if relax {
-            block.state.load.linear.store(block.state.load.linear.load(simd) + impulse.linear);
-            block.state.load.angular.store(block.state.load.angular.load(simd) + impulse.angular);
-        } else {
-            store_applied(block, impulse.linear, frame.moments(impulse));
+        for block in blocks {
+            prefetch_part(block, RUN, offset_of!(JointBlock, flags)..offset_of!(JointBlock, state.substep));
+            if is_lent(simd, block) {
+                continue;
+            }
+            let (mut ends, mut frame) = (fetch(simd, seats, block), JointFrame::kept(simd, kernel, block));
+            frame.angle += ends.velocities[1].turned() - ends.velocities[0].turned();
+            solve_rows(simd, context, kernel, relax, block, &frame, &mut ends);
+            put_back(simd, seats, block, ends);
+            if relax {
+                block.state.load.store(block.state.load.load(simd).plus(frame.impulse(simd, kernel, block)));
+            }
         }
     }
 }
 
 #[inline(always)]
 fn realign<S: Simd>(simd: S, seats: Seats<'_>, block: &JointBlock) {
+    prefetch_part(block, RUN, offset_of!(JointBlock, missing)..offset_of!(JointBlock, force_arms));
     if !is_lent(simd, block) {
-        let (mut ends, (missing, moments)) = (fetch(simd, seats, block), load_applied(simd, block));
-        ends.push(missing, moments);
+        let (mut ends, [a, b]) = (fetch(simd, seats, block), &block.missing_moments);
+        ends.push(block.missing.load(simd), [a.load(simd), b.load(simd)]);
         put_back(simd, seats, block, ends);
     }
 }
 
 #[inline(always)]
-fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, block: &mut JointBlock) {
+fn prepare<S: Simd>(simd: S, context: &Context<'_>, kernel: Kernel, block: &mut JointBlock) {
     let (tables, zero) = (&context.tables, splat(simd, 0.0));
+    prefetch_part(block, 2, 0..offset_of!(JointBlock, strength));
+    for features in [offset_of!(JointBlock, turning.features), offset_of!(JointBlock, sliding.features)] {
+        prefetch_part(block, 2, features..features + 1);
+    }
     block.find_seats(context.links);
     let mut features = [0; 2];
     for lane in 0..LANES {
         features = [features[0] | block.turning.features[lane], features[1] | block.sliding.features[lane]];
     }
-    (block.features[0][0], block.features[1][0]) = (features[0], features[1]);
+    (block.flags[1], block.flags[2]) = (features[0], features[1]);
 
     let [a, b] = [tables.poses.gather(simd, &block.bodies()[0]), tables.poses.gather(simd, &block.bodies()[1])];
     block.arms[0].store(a.rotation.rotate(block.anchors[0].load(simd)));
     block.arms[1].store(b.rotation.rotate(block.anchors[1].load(simd)));
     block.between.store(b.position - a.position);
-    if matches!(kernel, Kernel::Slider | Kernel::Slot | Kernel::Distance) {
+    if kernel.has_axis() {
         block.axis.store(a.rotation.rotate(block.local_axis.load(simd)));
     }
     let state = &mut block.state;
@@ -371,13 +419,17 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, kernel: Ke
     }
     let nothing = Twist::new(WideVec { x: zero, y: zero }, zero);
     state.load.store(nothing);
-    store_applied(block, nothing.linear, [zero; 2]);
+    store_missing(block, nothing.linear, [zero; 2]);
+}
+
+/// Applies the last step's impulses.
+#[inline(always)]
+fn warm_start<S: Simd>(simd: S, seats: Seats<'_>, kernel: Kernel, block: &mut JointBlock) {
     if is_lent(simd, block) {
         return;
     }
 
-    let mut ends = fetch(simd, seats, block);
-    let frame = JointFrame::of(simd, seats, kernel, block, &ends);
+    let (frame, mut ends) = (JointFrame::follow(simd, seats, kernel, block), fetch(simd, seats, block));
     let impulse = frame.impulse(simd, kernel, block);
     ends.push(impulse.linear, frame.moments(impulse));
     put_back(simd, seats, block, ends);
@@ -405,6 +457,8 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut
     let strength = block.strength.load(simd);
     let broken = (force.above(strength.x) | load.angular.abs().above(strength.y)) & sound;
     block.alerts[0] = broken.bits().into();
+    // Between steps lanes move, and would take the features to where they say what is lent.
+    block.flags = Default::default();
 
     // A torque counts by what it does at the radius of gyration.
     let inverse_masses = inverse_masses[0] + inverse_masses[1];
@@ -415,8 +469,13 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut
 pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pass: Pass, blocks: &mut [JointBlock]) {
     let level = context.settings.level;
     match (pass, kernel) {
-        (Pass::Prepare, _) => dispatch!(level, simd => for block in blocks {
-            prepare(simd, context, seats, kernel, block);
+        (Pass::Prepare, _) => dispatch!(level, simd => for blocks in blocks.chunks_mut(RUN / 2) {
+            for block in &mut *blocks {
+                prepare(simd, context, kernel, block);
+            }
+            for block in blocks {
+                warm_start(simd, seats, kernel, block);
+            }
         }),
         (Pass::Realign, _) => dispatch!(level, simd => for block in blocks {
             realign(simd, seats, block);

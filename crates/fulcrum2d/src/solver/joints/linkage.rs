@@ -14,7 +14,9 @@ use crate::base::thresholds::STRAINED_GAP;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::graph::Linkage;
-use crate::solver::{CORRECTION, Context, JointRow, Pass, Reports, Response, RowVisitor, Seats, Strain, Strained};
+use crate::solver::{
+    CORRECTION, Context, JointRow, Pass, Reports, Response, RowVisitor, Seats, Standing, Strain, Strained,
+};
 
 fn push(linkage: &Linkage, seats: Seats<'_>, impulse: f32) {
     for term in linkage.terms.iter().filter(|term| !term.answer.is_zero()) {
@@ -22,7 +24,7 @@ fn push(linkage: &Linkage, seats: Seats<'_>, impulse: f32) {
     }
 }
 
-fn speed_and_error(linkage: &Linkage, seats: Seats<'_>) -> (f32, f32) {
+fn speed_and_error(linkage: &Linkage, seats: Standing<'_>) -> (f32, f32) {
     let (mut speed, mut error) = (0.0, linkage.error);
     for term in &linkage.terms {
         let velocity = seats.velocities.get(term.seat);
@@ -36,7 +38,7 @@ fn speed_and_error(linkage: &Linkage, seats: Seats<'_>) -> (f32, f32) {
 pub(super) fn visit_linkage_row(
     linkage: &mut Linkage,
     context: &Context<'_>,
-    seats: Seats<'_>,
+    seats: Standing<'_>,
     visitor: &mut dyn RowVisitor,
 ) {
     let (terms, closing) =
@@ -48,7 +50,7 @@ pub(super) fn visit_linkage_row(
 }
 
 fn solve(linkage: &mut Linkage, context: &Context<'_>, seats: Seats<'_>, relax: bool) {
-    let (speed, error) = speed_and_error(linkage, seats);
+    let (speed, error) = speed_and_error(linkage, seats.standing());
     let slack = linkage.rope && error < 0.0;
     let gains =
         if slack { Gains { keep: 1.0, damping: 1.0, stiffness: context.rate } } else { Gains::rigid(context, relax) };

@@ -7,7 +7,7 @@ use crate::base::wide::{Block, LANES, Real};
 use crate::graph::{Batch, FreedomImpulses, JointIndex, Linkage};
 use crate::model::body::NOBODY;
 use crate::model::joint::{Kernel, SPRING};
-use crate::solver::{Context, JointRow, RowVisitor, Seats};
+use crate::solver::{Context, JointRow, RowVisitor, Standing};
 
 /// A copy of a joint that has been prepared for the step.
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ impl Loan {
 
     /// The square of one over the longest time that a solve of it may be for. A spring is followed in every substep,
     /// and so nearly is a joint whose anchors are further apart than `open`.
-    pub fn urgency(&self, context: &Context<'_>, seats: Seats<'_>, open: f32) -> f32 {
+    pub fn urgency(&self, context: &Context<'_>, seats: Standing<'_>, open: f32) -> f32 {
         let Self::Lane(joint) = self else { return 0.0 };
         if joint.freedoms.iter().flatten().any(|freedom| freedom.features & SPRING != 0) {
             return f32::MAX;
@@ -80,7 +80,7 @@ impl Loan {
 
     /// Shows the joint's rows to a visitor, always in one order.
     #[inline(always)]
-    pub fn visit_rows(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl RowVisitor) {
+    pub fn visit_rows(&mut self, context: &Context<'_>, seats: Standing<'_>, visitor: &mut impl RowVisitor) {
         match self {
             Self::Lane(joint) => joint.visit_rows(context, seats, visitor),
             Self::Linkage(linkage) => visit_linkage_row(linkage, context, seats, visitor),
@@ -112,7 +112,7 @@ pub(crate) fn bodies_of(batch: &Batch, place: JointIndex) -> [u32; 4] {
 pub(crate) fn set_lent(batch: &mut Batch, place: JointIndex, lent: bool) {
     match place {
         JointIndex::Lane { set, index } => {
-            let (lanes, bit) = (&mut batch.joint_block_mut(set, index).lent[0], 1 << (index as usize % LANES));
+            let (lanes, bit) = (&mut batch.joint_block_mut(set, index).flags[0], 1 << (index as usize % LANES));
             *lanes = if lent { *lanes | bit } else { *lanes & !bit };
         }
         JointIndex::Linkage(index) => batch.linkages_mut()[index as usize].lent = lent,
@@ -124,7 +124,7 @@ pub(crate) fn set_lent(batch: &mut Batch, place: JointIndex, lent: bool) {
 pub(crate) fn strike_joint(
     batch: &mut Batch,
     context: &Context<'_>,
-    seats: Seats<'_>,
+    seats: Standing<'_>,
     place: JointIndex,
     strike: &mut dyn FnMut(&JointRow<'_>, f32) -> f32,
 ) {

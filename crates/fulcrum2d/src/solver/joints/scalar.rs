@@ -9,7 +9,7 @@ use crate::base::twist::Twist;
 use crate::base::wide::{Block, Real};
 use crate::graph::{FreedomImpulses, JointBlock, JointState};
 use crate::model::joint::{Freedom, Kernel, LIMITS, MOTOR, SPRING};
-use crate::solver::{CORRECTION, Context, JointRow, Response, RowVisitor, Seats};
+use crate::solver::{CORRECTION, Context, JointRow, Response, RowVisitor, Standing};
 
 /// What the rows need of a joint that has been prepared for the step.
 #[derive(Clone, Debug)]
@@ -208,7 +208,7 @@ impl Prepared {
 
     /// Shows its rows to a visitor, as its bodies stand now.
     #[inline(always)]
-    pub(super) fn visit_rows(&mut self, context: &Context<'_>, seats: Seats<'_>, visitor: &mut impl RowVisitor) {
+    pub(super) fn visit_rows(&mut self, context: &Context<'_>, seats: Standing<'_>, visitor: &mut impl RowVisitor) {
         let (kernel, [a, b], state) = (self.kernel, self.seats, &mut self.state);
         let angle = state.angle + (seats.velocities.get(b).turned() - seats.velocities.get(a).turned());
         let shifts = [seats.shifts[a as usize], seats.shifts[b as usize]];

@@ -74,11 +74,7 @@ impl<'a> Probe<'a> {
 
     fn solids(&self) -> impl Iterator<Item = u32> + use<'a> {
         let view = self.view;
-        view.model.bodies.data[self.body]
-            .colliders
-            .iter()
-            .copied()
-            .filter(|&own| !view.model.colliders[own].is_sensor())
+        view.model.bodies.colliders_of(self.body).filter(|&own| !view.model.colliders[own].is_sensor())
     }
 
     fn pose_at(&self, position: Vec2) -> Pose {

@@ -1,17 +1,21 @@
 //! Changing the contact graph to match what the rounds found. This is the serial part.
 
+use crate::base::sort::indices_of;
 use crate::base::thresholds::KNOCK_SPEED;
-use crate::base::wide::Real;
+use crate::base::wide::{Real, prefetch};
 use crate::graph::{Edit, Island, Pair, View, surface_of};
 use crate::model::Model;
 use crate::model::collider::{Material, Traits};
 use crate::model::hook::Hook;
 use crate::stages::route::{Forecast, Near, Route, Spent, route};
 
+/// What a change will touch is sent for so many changes before.
+const AHEAD: usize = 4;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Outcome {
-    /// The proxies no longer overlap.
-    Gone,
+    /// The proxies of these colliders no longer overlap.
+    Gone([u32; 2]),
     Apart,
     /// The pair may meet from this time on, and is left to the sweeps after the solve.
     Swept(f32),
@@ -38,12 +42,26 @@ pub(super) fn commit_changes(
     order.extend(changes.iter().zip(0u64..).map(|(change, i)| u64::from(change.pair) << 32 | i));
     order.sort_unstable();
 
+    // A hash map cannot be asked to prefetch, but lookups in a short loop overlap.
+    for change in &*changes {
+        if let Outcome::Gone(colliders) = change.outcome {
+            std::hint::black_box(edit.graph.links().between(colliders));
+        }
+    }
+
     // Impacts are picked out first, since no contact that a body expects after one can be trusted.
-    order.retain(|&key| {
-        let change = &mut changes[key as u32 as usize];
+    let mut kept = 0;
+    for i in 0..order.len() {
+        if let Some(&key) = order.get(i + 2 * AHEAD) {
+            prefetch(&edit.graph.links().pairs()[indices_of(key)[0]]);
+        }
+        if let Some([pair, index]) = order.get(i + AHEAD).copied().map(indices_of) {
+            edit.graph.prefetch_around(edit.model, pair, matches!(changes[index as usize].outcome, Outcome::Gone(_)));
+        }
+        let change = &mut changes[order[i] as u32 as usize];
         let pair = change.pair;
         match &change.outcome {
-            Outcome::Gone => edit.destroy_pair(pair),
+            Outcome::Gone(_) => edit.destroy_pair(pair),
             Outcome::Apart => edit.separate(pair),
             Outcome::Swept(time) => leave_to_sweeps(edit, forecast, pair, *time),
             Outcome::Near(near) => match review(edit, pair, near, hook) {
@@ -58,8 +76,10 @@ pub(super) fn commit_changes(
                 },
             },
         }
-        change.material.is_some()
-    });
+        order[kept] = order[i];
+        kept += usize::from(change.material.is_some());
+    }
+    order.truncate(kept);
     // How long it takes a pair to close by its slop.
     let slop = edit.model.settings.slop;
     let window = |near: &Near| slop * near.speed(slop).inverse();

@@ -14,7 +14,7 @@ use crate::geometry::shape::{Depth, Hull, Shape};
 use crate::graph::{Edit, View, Watch, WatchBlock};
 use crate::model::Model;
 
-/// Blocks of families in one piece of work.
+/// The least number of blocks of families in one piece of work.
 const CHUNK: usize = crate::base::team::sized(8);
 
 #[derive(Default)]
@@ -79,14 +79,15 @@ pub(super) fn update_families(edit: &mut Edit<'_>, scratch: &mut Scratch, team: 
     let Scratch { workers, surveys, order, near } = scratch;
     let (view, blocks) = (edit.view(), edit.graph.watched_families());
     workers.fit(team);
-    team.for_each(blocks.len() > 2 * CHUNK, blocks.chunks(CHUNK), |blocks, worker| {
+    let (size, share) = team.pieces(blocks.len(), CHUNK);
+    team.for_each(share, blocks.chunks(size), |blocks, worker| {
         let Found { surveys, near } = &mut *workers.of(worker);
         for watch in blocks {
             surveys.extend(lanes_in(stale_families(view.model, watch)).map(|lane| survey(view, watch.get(lane), near)));
         }
     });
 
-    for mut found in workers.all() {
+    for found in workers.all() {
         for (_, range) in found.surveys.iter_mut().filter_map(|survey| survey.renewal.as_mut()) {
             *range = range.start + near.len()..range.end + near.len();
         }
@@ -112,6 +113,12 @@ fn stale_families(model: &Model, watch: &WatchBlock) -> u8 {
     dispatch!(model.settings.level, simd => stale_lanes(simd, &model.bodies, watch, Some(model.dt)))
 }
 
+/// A distance within which no part of a compound comes to a point, if it is over `least`.
+fn clearance(shape: &Shape, point: Vec2, least: f32) -> Option<f32> {
+    let tree = &shape.compound.as_ref()?.tree;
+    Some(tree.clearance(point, least + shape.radius)? - shape.radius)
+}
+
 fn survey(view: View<'_>, watch: Watch, near: &mut Vec<[u32; 2]>) -> Survey {
     let (root, [a, b], bodies) = (watch.pair, watch.colliders, &view.model.bodies);
     if !view.broad.bounds(a).overlaps(view.broad.bounds(b)) {
@@ -124,9 +131,19 @@ fn survey(view: View<'_>, watch: Watch, near: &mut Vec<[u32; 2]>) -> Survey {
     let (sweep, deviation) = relative.corridor(extent.swing, view.model.dt);
     // More slack means fewer visits here, but more children to watch.
     let slack = (0.25 * extent.thickness).clamp(view.model.settings.slop, 1.5 * view.model.settings.margin);
+    // What moves fast would use that up in every step.
+    let slack = slack + (3.0 * sweep.length()).min(0.5 * extent.reach).min(8.0 * view.model.settings.margin);
     let (shapes, start) = ([&view.model.colliders[a].shape, &view.model.colliders[b].shape], near.len());
     list_near(shapes, frame, sweep, deviation + slack + 0.5 * view.model.settings.margin, slack, near);
     sort_by_key(&mut near[start..], |&parts| key_of(parts));
-    let watch = Watch { pose: relative.pose, reach: extent.swing, slack, ..watch };
+    let mut watch = Watch { pose: relative.pose, reach: extent.swing, slack, ..watch };
+    if near.len() == start {
+        // It is worth more than the usual slack only if it outlasts a few steps.
+        let (center, grown) =
+            (frame.apply(-bodies.origins[watch.bodies[1]].position), extent.reach + view.model.settings.margin);
+        if let Some(distance) = clearance(shapes[0], center, grown + slack + sweep.length()) {
+            (watch.reach, watch.slack) = (0.0, distance - grown);
+        }
+    }
     Survey { root, renewal: Some((watch, start..near.len())) }
 }

@@ -7,34 +7,28 @@
 //! gets none for things that only pass each other.
 
 mod commit;
+mod examine;
 mod family;
+mod judge;
 mod rounds;
 mod watch;
 
 use crate::base::team::{PerWorker, Team};
-use crate::base::wide::dispatch;
-use crate::graph::{Chunk, Edit, View};
+
+use crate::graph::{Edit, View};
 use crate::model::hook::Hook;
 use crate::stages::route::{Forecast, Spent};
 
-/// Blocks of pairs in one piece of work.
+/// The least number of blocks of pairs in one piece of work.
 const CHUNK: usize = crate::base::team::sized(32);
 
 /// Working lists.
 #[derive(Default)]
 pub(crate) struct NarrowPhase {
-    workers: PerWorker<rounds::Scratch>,
-    changes: Vec<commit::Change>,
+    workers: PerWorker<Vec<commit::Change>>,
+
     order: Vec<u64>,
     families: family::Scratch,
-}
-
-#[inline(never)]
-fn collide_chunk(view: View<'_>, spent: &Spent, chunk: Chunk<'_>, scratch: &mut rounds::Scratch) {
-    let level = view.model.settings.level;
-    if dispatch!(level, simd => watch::find_stale(simd, view, chunk.watches(), chunk.contacts.is_none(), scratch)) {
-        dispatch!(level, simd => rounds::run(simd, view, spent, chunk, scratch));
-    }
 }
 
 impl NarrowPhase {
@@ -47,14 +41,13 @@ impl NarrowPhase {
         team: &mut Team,
         forecast: &mut Forecast,
     ) {
-        let Self { workers, changes, order, families } = self;
+        let Self { workers, order, families } = self;
         family::update_families(edit, families, team);
         workers.fit(team);
         let (model, broad) = (&*edit.model, &*edit.broad);
-        edit.graph.for_each_chunk(CHUNK, team, |links, chunk, worker| {
-            collide_chunk(View { model, broad, links }, spent, chunk, &mut workers.of(worker));
+        edit.graph.divide_pairs(CHUNK, team, |links, chunks, worker| {
+            rounds::collide_stale(View { model, broad, links }, spent, chunks, &mut workers.of(worker));
         });
-        workers.all().for_each(|mut scratch| changes.append(&mut scratch.changes));
-        commit::commit_changes(edit, (changes, order), hook, spent, forecast);
+        commit::commit_changes(edit, (workers.merged(), order), hook, spent, forecast);
     }
 }

@@ -10,8 +10,16 @@ impl Resolver<'_, '_> {
     pub(super) fn start_from_bounces(&mut self, bounces: &[Strike], bends: &mut Vec<Bend>) {
         let dt = self.edit.model.dt;
         list_bends(self.edit.model, bounces, &|body| self.state.swept(body).scope != Scope::Nothing, bends);
-        bends.dedup_by_key(|bend| bend.body);
-        bends.retain(|bend| (SHORTEST..1.0 - SHORTEST).contains(&(bend.time / dt)) && self.is_clear_until(bend));
+        for bend in &*bends {
+            let first = &mut self.state.by_body[bend.body].first_bend;
+            *first = bend.key().min(*first);
+        }
+        bends.retain(|bend| {
+            let first = &mut self.state.by_body[bend.body].first_bend;
+            let is_first = *first == bend.key();
+            *first = if is_first { u64::MAX } else { *first };
+            is_first && (SHORTEST..1.0 - SHORTEST).contains(&(bend.time / dt)) && self.is_clear_until(bend)
+        });
         for &Bend { body, time, shift, .. } in &*bends {
             let model = &mut *self.edit.model;
             let path = Path { end: model.pose_after(body, shift), velocity: shift.scaled(1.0 / time), dt: time };
@@ -40,7 +48,7 @@ impl Resolver<'_, '_> {
                     .scaled(time),
             )
         };
-        let is_open = |(pair, _): (u32, usize)| {
+        let is_open = |(pair, ..): (u32, usize, u32)| {
             let gaps =
                 |manifold: Manifold| manifold.at(self.edit.graph.links().pairs()[pair].bodies.map(foreseen)).gaps;
             self.edit.graph.manifold_of(pair).is_none_or(|it| gaps(it).iter().all(|&gap| gap > -2.0 * allowance))
@@ -52,6 +60,6 @@ impl Resolver<'_, '_> {
         astray < allowance
             && !swept.sunk
             && time <= cleared
-            && (alone || self.edit.graph.links().edges_of(body).all(is_open))
+            && (alone || self.edit.graph.links().contacts_of(body).all(is_open))
     }
 }

@@ -25,7 +25,7 @@ use crate::base::math::{NONE, Pose};
 use crate::base::saved::carry;
 use crate::base::team::{Team, lock};
 use crate::base::thresholds::{DWARFING_RATIO, MAX_IMPACTS};
-use crate::base::wide::Real;
+use crate::base::wide::{Real, prefetch};
 use crate::broad_phase::BroadPhase;
 use crate::graph::{Edit, Links, View};
 use crate::model::Model;
@@ -59,6 +59,8 @@ struct SweptBody {
     since: f32,
     /// If it bounced in the solver: its path until then, which is clear. Else a path that ends at once.
     first_leg: Path,
+    /// The [key](Bend::key) of its first such bounce, while that is looked for.
+    first_bend: u64,
     /// Whether the solver may have let it into something.
     sunk: bool,
     /// The impacts that count toward its limit.
@@ -78,6 +80,7 @@ impl SweptBody {
         expected: Expected::NOTHING,
         since: 0.0,
         first_leg: Path::NONE,
+        first_bend: u64::MAX,
         sunk: false,
         impacts: 0,
         turns: 0,
@@ -109,8 +112,9 @@ struct Sweeps {
 carry!(Sweeps { cached: [spent], scratch: [by_body, listed, vetoed, stuck] });
 
 impl Sweeps {
-    fn swept(&self, body: u32) -> SweptBody {
-        self.by_body.0.get(body as usize).copied().unwrap_or(SweptBody::NONE)
+    #[inline]
+    fn swept(&self, body: u32) -> &SweptBody {
+        self.by_body.0.get(body as usize).unwrap_or(&SweptBody::NONE)
     }
 
     fn widen(&mut self, body: u32, scope: Scope) -> &mut SweptBody {
@@ -175,6 +179,13 @@ impl Impacts {
         legs.clear();
         state.vetoed.clear();
         forecast.drain().for_each(|(body, expected)| state.widen(body, Scope::Exact).expected = expected);
+        for request in &reports.sweep_requests {
+            edit.model
+                .bodies
+                .colliders_of(request.body)
+                .take(1)
+                .for_each(|first| prefetch(&edit.model.colliders[first].shape));
+        }
         for request in reports.sweep_requests.drain(..) {
             state.widen(request.body, scope_of(edit.view(), request)).sunk |= request.sunk;
         }
@@ -194,9 +205,7 @@ impl Impacts {
 }
 
 fn scope_of(View { model, links, .. }: View<'_>, SweepRequest { body, far, .. }: SweepRequest) -> Scope {
-    let has = |traits: Traits| {
-        model.bodies.data[body].colliders.iter().any(|&it| model.colliders[it].traits.contains(traits))
-    };
+    let has = |traits: Traits| model.bodies.colliders_of(body).any(|it| model.colliders[it].traits.contains(traits));
     match far {
         // What flies on from a bounce, in the open, must meet the next thing as exactly.
         true if !is_crowded(links, body) && has(Traits::BOUNCY) => Scope::Exact,
@@ -241,7 +250,7 @@ impl Resolver<'_, '_> {
 
     /// Finds every listed body's first impact. Nothing has changed yet, so threads can share this.
     fn sweep_all(&mut self, team: &mut Team) {
-        const CHUNK: usize = crate::base::team::sized(32);
+        const CHUNK: usize = crate::base::team::sized(16);
         for i in 0..self.state.listed.len() {
             let (body, swept) = (self.state.listed[i], self.state.by_body[self.state.listed[i]]);
             if swept.scope > Scope::Walls {
@@ -250,7 +259,8 @@ impl Resolver<'_, '_> {
         }
         let (View { model, broad, links }, queue) = (self.edit.view(), Mutex::new(&mut *self.queue));
         let (sweeper, listed) = (Sweeper { model, broad, links, state: self.state }, &self.state.listed);
-        team.for_each(listed.len() > 2 * CHUNK, listed.chunks(CHUNK), |bodies, _| {
+        let (size, share) = team.pieces(listed.len(), CHUNK);
+        team.for_each(share, listed.chunks(size), |bodies, _| {
             for impact in bodies.iter().filter_map(|&body| sweeper.first_impact_of(body, 0.0)) {
                 // Impacts are totally ordered, so the order of pushing leaves no trace.
                 lock(&queue).push(Reverse(impact));

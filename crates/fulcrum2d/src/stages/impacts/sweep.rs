@@ -11,7 +11,7 @@ use crate::geometry::motion::Relative;
 use crate::geometry::shape::Depth;
 use crate::model::collider::{ColliderData, Traits};
 use crate::stages::paths::{Encounter, Path, path_of};
-use crate::stages::screen::PartPair;
+use crate::stages::screen::{PartPair, collide_hulls};
 
 /// A sweep that has not finished after this many samples stops at the last, and resumes from there.
 const MAX_SAMPLES: usize = 40;
@@ -72,15 +72,14 @@ fn time_of_impact(
     until: f32,
     limit: Limit,
 ) -> Option<f32> {
-    let (dt, origin, screened) =
-        (encounter.end(), encounter.origins()[0], encounter.traits().intersects(PartPair::SCREENED));
+    let (dt, screened) = (encounter.end(), encounter.traits().intersects(PartPair::SCREENED));
     let (mut time, mut relative, mut floor, mut touched) = (from, start, None, None);
+    let ([a, b], origins, swings) = (encounter.hulls(parts), encounter.origins(), encounter.swings());
     for _ in 0..MAX_SAMPLES {
-        let part_pair = encounter.part_pair(parts, &relative);
-        let mut patch = part_pair.collide();
+        let mut patch = collide_hulls(&a, &b, &relative.frame(origins), encounter.view.model.settings.slop);
         let mut solid = patch.count > 0.0 && patch.nearest_gap() < limit.near;
         if solid && screened {
-            match part_pair.screen(patch, touched.is_some()) {
+            match encounter.part_pair(parts, &relative).screen(patch, touched.is_some()) {
                 Some(screened) => patch = screened,
                 None if patch.gap < -4.0 * limit.near => return None,
                 None => solid = false,
@@ -89,7 +88,7 @@ fn time_of_impact(
         let floor = *floor.get_or_insert(limit.floor(patch.gap));
         let closing = solid
             && (0..2).any(|i| {
-                patch.gaps[i] < limit.near && relative.approach(&patch, i, origin) * (dt - from) > limit.creep
+                patch.gaps[i] < limit.near && relative.approach(&patch, i, origins[0]) * (dt - from) > limit.creep
             });
         if patch.gap >= limit.near {
             touched = None;
@@ -102,7 +101,7 @@ fn time_of_impact(
 
         let distance =
             if patch.gap >= limit.near { patch.gap } else { (patch.gap - floor).at_least(0.25 * limit.near) };
-        time += relative.safe_time(patch.normal, distance, encounter.swings(), dt - time);
+        time += relative.safe_time(patch.normal, distance, swings, dt - time);
         if time.is_nan() || time >= dt || touched.unwrap_or(time) > until {
             return None;
         }
@@ -169,12 +168,23 @@ impl Sweeper<'_> {
     pub(super) fn first_impact_of(&self, body: u32, from: f32) -> Option<Impact> {
         let swept = self.state.swept(body);
         let (path, from) = (path_of(self.model, body), from.at_least(swept.since).at_least(swept.first_leg.dt));
-        let (start, duration) = (path.at(from), self.model.dt - from);
+        let duration = self.model.dt - from;
         let layers = match swept.scope {
             _ if duration <= 0.0 => return None,
             Scope::Walls => Layer::UNYIELDING,
             _ => Layer::ALL,
         };
+        if swept.scope == Scope::Walls {
+            // Most bodies that are knocked off their paths are nowhere near a wall.
+            let (end, mut is_near) = (path.end.position, false);
+            let around = Aabb::new(end, end - path.velocity.linear * duration)
+                .grown(self.model.bodies.extents[body].reach + self.model.settings.margin);
+            self.broad.overlap(self.model.settings.level, layers, around, &mut |_| is_near = true);
+            if !is_near {
+                return None;
+            }
+        }
+        let start = path.at(from);
         let ignored = |collider: u32| {
             let collider = &self.model.colliders[collider];
             collider.traits.intersects(Traits::SENSOR | Traits::DISCRETE) || collider.filter.meets_nothing()
@@ -184,7 +194,7 @@ impl Sweeper<'_> {
             swept.scope != Scope::Outlines || traits.contains(Traits::COMPOUND) || !self.model.bodies.is_dynamic(body)
         };
         let mut first: Option<Impact> = None;
-        for &collider in self.model.bodies.data[body].colliders.iter().filter(|&&collider| !ignored(collider)) {
+        for collider in self.model.bodies.colliders_of(body).filter(|&collider| !ignored(collider)) {
             // The box stands for the collider at any angle that it reaches; only its center moves on.
             let bounds = self.broad.bounds_while_turning(self.model, collider, start, path.velocity.angular * duration);
             let sweep = path.velocity.linear * duration;
@@ -228,8 +238,15 @@ impl Sweeper<'_> {
         earliest: &impl Fn() -> f32,
         first: &mut Option<Impact>,
     ) {
-        let (colliders, end) = (encounter.colliders, encounter.end());
+        let (colliders, end, clearance) = (encounter.colliders, encounter.end(), encounter.clearance(from));
+        if clearance > self.model.settings.slop {
+            return;
+        }
         let limit = self.limit_of(encounter, owner);
+        // The screen may find a deeper contact than the shapes themselves have.
+        if clearance > 0.5 * limit.near - limit.depth && !encounter.traits().intersects(PartPair::SCREENED) {
+            return;
+        }
 
         // Most neighbors move along with the body, and cannot get deep enough to matter.
         let ([a, b], swings) = (encounter.paths.map(|path| path.velocity), encounter.swings());

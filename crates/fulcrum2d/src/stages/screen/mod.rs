@@ -8,6 +8,7 @@
 mod cover;
 mod one_way;
 
+use arrayvec::ArrayVec;
 use cover::{Slider, holds};
 use glam::Vec2;
 use one_way::hangs_through;
@@ -21,19 +22,17 @@ use crate::geometry::shape::{Corner, Hull, MAX_CORNERS, Rim, Shape};
 use crate::graph::View;
 use crate::model::collider::{ColliderData, Cover, Traits};
 
-/// A hull's corners in another frame.
-struct Placed([Corner; MAX_CORNERS], usize);
+/// A hull's corners in another frame, which are kept in `room`.
+#[inline(always)]
+fn placed<'a>(hull: Hull<'_>, pose: Pose, room: &'a mut ArrayVec<Corner, MAX_CORNERS>) -> &'a [Corner] {
+    hull.corners.iter().for_each(|corner| room.push(corner.placed(pose)));
+    room
+}
 
-impl Placed {
-    fn new(hull: Hull<'_>, pose: Pose) -> Self {
-        let mut corners = [Corner { point: Vec2::ZERO, normal: Vec2::ZERO }; MAX_CORNERS];
-        corners.iter_mut().zip(hull.corners).for_each(|(placed, corner)| *placed = corner.placed(pose));
-        Self(corners, hull.corners.len())
-    }
-
-    fn corners(&self) -> &[Corner] {
-        &self.0[..self.1]
-    }
+/// Collides two hulls. `frame` is the second's frame as seen from the first's.
+#[inline(never)]
+pub(crate) fn collide_hulls(a: &Hull<'_>, b: &Hull<'_>, frame: &Pose, slop: f32) -> Patch {
+    collide(a.corners, placed(*b, *frame, &mut ArrayVec::new()), [a.radius, b.radius], slop)
 }
 
 #[derive(Clone, Copy)]
@@ -148,12 +147,7 @@ impl<'a> PartPair<'a> {
 
     pub fn collide(&self) -> Patch {
         let [a, b] = &self.sides;
-        collide(
-            a.hull.corners,
-            Placed::new(b.hull, b.pose).corners(),
-            [a.hull.radius, b.hull.radius],
-            self.settings.slop,
-        )
+        collide_hulls(&a.hull, &b.hull, &b.pose, self.settings.slop)
     }
 
     /// The patch to use in place of this one, if any. `held` says that the pair was in contact.
@@ -249,8 +243,12 @@ impl<'a> PartPair<'a> {
         let face = Face { start: exit.point - half, end: exit.point + half, normal: exit.normal };
         // A long piece of another outline may reach far behind that face without being inside.
         let middle = [Corner { point: other.pose.apply(other.hull.middle()), normal: Vec2::ZERO }];
-        let placed = Placed::new(other.hull, other.pose);
-        Some(self.patch_of(side, face, if other.shape.compound.is_some() { &middle } else { placed.corners() }))
+        let room = &mut ArrayVec::new();
+        Some(self.patch_of(
+            side,
+            face,
+            if other.shape.compound.is_some() { &middle } else { placed(other.hull, other.pose, room) },
+        ))
     }
 
     /// The shallowest open face of either hull that can replace a hidden normal.
@@ -265,8 +263,8 @@ impl<'a> PartPair<'a> {
             0.0.. => -0.02 * self.settings.slop,
             gap => 2.0 * gap - self.settings.margin,
         };
-        let placed = Placed::new(self.sides[1].hull, self.sides[1].pose);
-        let hulls = [self.sides[0].hull.corners, placed.corners()];
+        let room = &mut ArrayVec::new();
+        let hulls = [self.sides[0].hull.corners, placed(self.sides[1].hull, self.sides[1].pose, room)];
         let grown = self.sides[0].hull.radius + self.sides[1].hull.radius;
         let mut best = lost.then_some(*hidden);
         for side in (0..2).filter(|&side| hulls[side].len() > 1) {

@@ -37,7 +37,7 @@ pub(super) fn hangs_through(
     }
     let (frame, slop) = (axes.relative(frame), model.settings.slop);
     let (span, top) = ([span[0] + 2.0 * slop, span[1] - 2.0 * slop], top + platform.radius - 2.0 * slop);
-    let own = model.bodies.data[model.colliders[collider].body].colliders.iter().copied();
+    let own = model.bodies.colliders_of(model.colliders[collider].body);
     own.filter(|&own| !model.colliders[own].is_sensor() && model.may_meet([ledge, own])).any(|own| {
         let shape = &model.colliders[own].shape;
         (0..shape.part_count())

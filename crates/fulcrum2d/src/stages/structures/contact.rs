@@ -81,7 +81,7 @@ impl Survey<'_> {
     /// The contacts of an awake body.
     #[inline]
     pub(super) fn contacts_of(&self, body: u32) -> impl Iterator<Item = ContactView<'_>> {
-        self.graph.links().edges_of(body).filter_map(|edge| self.contact(edge))
+        self.graph.links().contacts_of(body).filter_map(|(pair, side, _)| self.contact((pair, side)))
     }
 
     /// Lists the contacts between the bodies of the walk and others.
@@ -89,9 +89,8 @@ impl Survey<'_> {
         let links = self.graph.links();
         search.outside.clear();
         for i in 0..search.found.len() {
-            for (index, side) in links.edges_of(search.found[i]) {
-                let pair = &links.pairs()[index];
-                if pair.is_contact() & !search.has(pair.bodies[1 - side], Marks::FOUND) {
+            for (index, side, other) in links.contacts_of(search.found[i]) {
+                if !search.has(other, Marks::FOUND) {
                     search.outside.push((index, side));
                 }
             }

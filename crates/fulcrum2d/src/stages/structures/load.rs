@@ -27,11 +27,7 @@ impl Survey<'_> {
     fn weight_to_bear(&self, search: &Search, is_light: &impl Fn(u32) -> bool) -> Vec2 {
         let mut weight = Vec2::ZERO;
         for &body in &search.found {
-            if self.model.bodies.data[body]
-                .joints
-                .iter()
-                .any(|&joint| !search.has(self.model.joints[joint].other(body), Marks::FOUND))
-            {
+            if self.model.bodies.partners_of(body).any(|(_, other)| !search.has(other, Marks::FOUND)) {
                 return Vec2::ZERO;
             }
             let load = self.model.bodies.loads[body];
@@ -105,9 +101,8 @@ impl Survey<'_> {
                     follow(contact.other(), pressed);
                 }
             }
-            let joints =
-                self.model.bodies.data[body].joints.iter().filter(|&&joint| self.graph.links().is_rigid(joint));
-            joints.for_each(|&joint| follow(self.model.joints[joint].other(body), true));
+            let joints = self.model.bodies.partners_of(body).filter(|&(joint, _)| self.graph.links().is_rigid(joint));
+            joints.for_each(|(_, other)| follow(other, true));
         }
         let sinks_in = !whole && settles && !ploughs;
         if limit == 0 || !(backed || sinks_in) {

@@ -19,11 +19,10 @@ impl Survey<'_> {
         while let Some(&body) = search.found.get(next) {
             next += 1;
             search.mark(body, Marks::MACHINE);
-            for &joint in &self.model.bodies.data[body].joints {
+            for (joint, other) in self.model.bodies.partners_of(body) {
                 if !self.graph.links().is_rigid(joint) {
                     continue;
                 }
-                let other = self.model.joints[joint].other(body);
                 let moves = self.model.bodies.is_dynamic(other);
                 (ends, fixed) = (ends + usize::from(moves), fixed + usize::from(!moves));
                 if moves {
@@ -47,8 +46,7 @@ impl Survey<'_> {
     fn reach_over_servos(&self, search: &mut Search) {
         for i in 0..search.found.len() {
             let body = search.found[i];
-            for &joint in self.model.bodies.data[body].joints.iter().filter(|&&joint| self.is_firm_servo(joint)) {
-                let other = self.model.joints[joint].other(body);
+            for (_, other) in self.model.bodies.partners_of(body).filter(|&(joint, _)| self.is_firm_servo(joint)) {
                 if self.model.bodies.is_dynamic(other) {
                     search.reach(other);
                 }
@@ -74,9 +72,7 @@ impl Survey<'_> {
         let heaviest = bodies.iter().map(|&body| self.model.inverse_mass(body)).fold(f32::MAX, f32::at_most);
         bodies.iter().all(|&body| {
             let (mut count, mut firm, mut shares) = (0, false, 0.0);
-            for &joint in
-                self.model.bodies.data[body].joints.iter().filter(|&&joint| self.graph.links().is_rigid(joint))
-            {
+            for joint in self.model.bodies.joints_of(body).filter(|&joint| self.graph.links().is_rigid(joint)) {
                 (count, firm) = (
                     count + 1,
                     firm || self.graph.links().is_weld(joint) && bodies.len() > 1 || self.model.drives_at_a_stop(joint),
@@ -134,8 +130,7 @@ impl Survey<'_> {
             2.. => search.claims.push(Claim { steps: claim.steps - 1, ..claim }),
             _ => {}
         }
-        let is_welded =
-            |&body: &u32| self.model.bodies.data[body].joints.iter().all(|&joint| self.graph.links().is_weld(joint));
+        let is_welded = |&body: &u32| self.model.bodies.joints_of(body).all(|joint| self.graph.links().is_weld(joint));
         let (mut whole, welded) = (excess <= 1.0, loops > 0 && search.found.iter().all(is_welded));
         if !mild {
             self.reach_over_servos(search);

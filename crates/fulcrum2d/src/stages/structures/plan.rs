@@ -9,7 +9,7 @@ use crate::base::thresholds::PRESSED_ACCELERATION;
 use crate::base::wide::Real;
 use crate::graph::{Edit, Graph, JointPlace, Solved};
 use crate::model::Model;
-use crate::model::body::{Accuracy, State};
+use crate::model::body::{Accuracy, Partner, State};
 use crate::solver::{Context, Solver};
 
 /// Says how each body of a structure is solved, and hands back to the passes the bodies that are no longer in one. What
@@ -24,7 +24,7 @@ pub(super) fn review_members(edit: &mut Edit<'_>, search: &Search) {
         edit.model.bodies.status[body].accuracy = Accuracy::Soft;
         if state == State::Awake {
             let h = substep_of(edit.model, edit.graph.links(), body);
-            edit.for_each_edge(body, |edit, pair, _| ease_contact(edit.model, edit.graph, pair));
+            edit.for_each_contact(body, |edit, pair, _| ease_contact(edit.model, edit.graph, pair));
             edit.for_each_joint(body, |edit, joint| ease_joint(edit, joint, h));
         }
     }
@@ -67,9 +67,13 @@ impl Survey<'_> {
                 plan.topology = plan.topology.max(topology);
                 plan.bodies.extend_from_slice(&search.members[start as usize..end as usize]);
             }
+            // Wherever its walks began, a structure that stays as it is then keeps its order of elimination.
+            plan.bodies.sort_unstable();
             for &body in &plan.bodies {
                 let is_inside = |other: u32| !model.bodies.is_dynamic(other) || root_of(other) == root;
-                for contact in self.contacts_of(body) {
+                // A contact within it is looked at from its second body.
+                let seen = links.contacts_of(body).filter(|&(_, side, other)| side == 1 || root_of(other) != root);
+                for contact in seen.filter_map(|(pair, side, _)| self.contact((pair, side))) {
                     let (other, force) = (root_of(contact.other()), contact.force());
                     plan.supported |= (other != root) & (force > 0.0);
                     if other != root && !contact.is_anchored() {
@@ -85,15 +89,14 @@ impl Survey<'_> {
                         plan.contacts.push((contact.set, contact.lane as u32));
                     }
                 }
-                for &joint in &model.bodies.data[body].joints {
-                    let ([first, second], place) = (model.joints[joint].bodies, links.joint_place(joint));
-                    let (other, is_linkage) =
-                        (if first == body { second } else { first }, matches!(place, JointPlace::Linkage { .. }));
+                for (end, Partner { body: other, .. }) in model.bodies.joints.iter(body) {
+                    let (joint, place) = (end / 2, links.joint_place(end / 2));
+                    let (is_first, is_linkage) = (end % 2 == 0, matches!(place, JointPlace::Linkage { .. }));
                     plan.supported |= root_of(other) != root || is_linkage;
 
                     plan.anchored |= !model.bodies.is_dynamic(other);
                     // The first of its dynamic bodies lists it.
-                    let is_own = first == body || !model.bodies.is_dynamic(first);
+                    let is_own = is_first || !model.bodies.is_dynamic(other);
                     if is_own
                         && (links.is_rigid(joint) || self.is_firm_servo(joint))
                         && is_inside(other)

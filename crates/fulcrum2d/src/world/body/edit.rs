@@ -11,7 +11,7 @@ use crate::base::twist::Twist;
 use crate::geometry::shape::MassProperties;
 use crate::model::body::{BodyData, BodyType, State, TailDrag, check_mass};
 use crate::model::collider::Traits;
-use crate::stages::presence::relocate_collider;
+use crate::stages::presence::relocate_body;
 use crate::stages::sleep::force_sleep;
 use crate::world::World;
 
@@ -41,12 +41,12 @@ impl BodyMut<'_> {
         let (edit, body) = (&mut self.world.edit(), self.index);
         edit.wake_around(body);
         edit.model.characters.lose_touch(body);
-        edit.model.bodies.place(body, frame, edit.model.bodies.local_center(body));
+
         edit.model.bodies.moves[body] = Twist::ZERO;
         if let Some(drive) = &mut edit.model.bodies.data[body].drive {
             drive.teleported(angle);
         }
-        edit.for_each_collider(body, relocate_collider);
+        relocate_body(edit, body, frame);
         edit.refresh_constraints(body);
         Ok(())
     }

@@ -39,26 +39,27 @@ impl World {
     /// Removes a body with its colliders and joints, and wakes whatever it touched.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let body = self.model.bodies.resolve(id)?;
-        while let Some(&joint) = self.model.bodies.data[body].joints.last() {
-            self.edit().destroy_joint(joint);
+        while let Some(end) = self.model.bodies.joints.last(body) {
+            self.edit().destroy_joint(end / 2);
         }
         disable(&mut self.edit(), body);
         stop_driving(&mut self.edit(), body);
         self.model.bodies.set_tail_drag(body, None);
         self.model.characters.remove(body);
-        for collider in std::mem::take(&mut self.model.bodies.data[body].colliders) {
-            self.model.release_collider(collider);
-        }
+        self.edit().for_each_collider(body, |edit, collider| drop(edit.model.release_collider(collider)));
+        self.model.bodies.colliders.reset(body);
         self.model.bodies.data.remove(body);
         Ok(())
     }
 
     /// Reads a body.
+    #[inline]
     pub fn body(&self, id: BodyId) -> Result<Body<'_>> {
         Ok(Body { world: self, index: self.model.bodies.resolve(id)? })
     }
 
     /// Changes a body.
+    #[inline]
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
         Ok(BodyMut { index: self.model.bodies.resolve(id)?, world: self })
     }
@@ -130,7 +131,8 @@ pub(super) fn retype(edit: &mut Edit<'_>, body: u32, kind: BodyType) {
     edit.model.bodies.loads[body] = Load::ZERO.with_gravity_scale(edit.model.bodies.loads[body].gravity_scale());
     edit.model.bodies.recenter(body, Vec2::ZERO);
     edit.model.bodies.data[body].kind = kind;
-    edit.retally(body);
+    edit.model.retally(body);
+    edit.update_mass(body);
     start_moving(
         edit,
         body,

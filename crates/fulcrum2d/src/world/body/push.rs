@@ -16,6 +16,7 @@ use crate::world::World;
 
 /// Forces and impulses do nothing to a body that is not dynamic.
 impl BodyMut<'_> {
+    #[inline]
     fn set_twist(&mut self, mut velocity: Twist) -> Result<()> {
         velocity = checked_velocity(velocity)?;
         match self.get().body_type() {

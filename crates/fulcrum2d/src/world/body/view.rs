@@ -176,12 +176,12 @@ impl<'w> Body<'w> {
 
     /// Its colliders, oldest first.
     pub fn colliders(self) -> impl Iterator<Item = Collider<'w>> {
-        self.data().colliders.iter().map(move |&index| Collider { world: self.world, index })
+        self.world.model.bodies.colliders_of(self.index).map(move |index| Collider { world: self.world, index })
     }
 
     /// The joints that hold it, oldest first.
     pub fn joints(self) -> impl Iterator<Item = Joint<'w>> {
-        self.data().joints.iter().map(move |&index| Joint { world: self.world, index })
+        self.world.model.bodies.joints_of(self.index).map(move |index| Joint { world: self.world, index })
     }
 
     /// What it touches now. In each contact, `a` is its own collider.
@@ -189,7 +189,7 @@ impl<'w> Body<'w> {
         self.world
             .graph
             .links()
-            .edges_of(self.index)
+            .edges_of(&self.world.model, self.index)
             .filter_map(move |(pair, side)| self.world.graph.contact_of(&self.world.model, pair, side))
     }
 }

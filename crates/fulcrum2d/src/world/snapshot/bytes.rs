@@ -88,7 +88,9 @@ fn unframe(bytes: &[u8]) -> Result<(Header, &[u8], &[u8]), SnapshotError> {
 impl Snapshot {
     /// The snapshot as bytes, which every later release can read, on any machine.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = portable::write(&self.world, vec![0; HEADER]);
+        let mut bytes = Vec::with_capacity(self.memory_size() * 5 / 4);
+        bytes.resize(HEADER, 0);
+        bytes = portable::write(&self.world, bytes);
         let middle = bytes.len();
         cache::write(&self.world, &mut bytes);
         let header = Header {

@@ -1,6 +1,6 @@
 //! The cache: what one build of the engine keeps between steps, laid over the portable part.
 
-use crate::base::arena::Arena;
+use crate::base::arena::{Arena, Slots};
 use crate::base::saved::{Checked, Layout, Overlay, Stored, ensure};
 use crate::broad_phase::{Layer, Proxy};
 use crate::graph::{Claims, Graph};
@@ -13,12 +13,12 @@ use crate::model::joint::JointData;
 use crate::world::World;
 use crate::world::step::Stages;
 
-fn write_slots<T: Overlay>(arena: &Arena<T>, out: &mut Vec<u8>) {
+fn write_slots<T: Overlay>(arena: &Arena<T, impl Slots<T>>, out: &mut Vec<u8>) {
     arena.write_cached(out);
     arena.indices().for_each(|index| arena[index].write_cached(out));
 }
 
-fn read_slots<T: Overlay>(arena: &mut Arena<T>, input: &mut &[u8]) -> Option<()> {
+fn read_slots<T: Overlay>(arena: &mut Arena<T, impl Slots<T>>, input: &mut &[u8]) -> Option<()> {
     arena.read_cached(input)?;
     arena.indices().collect::<Vec<_>>().into_iter().try_for_each(|index| arena[index].read_cached(input))
 }
@@ -93,6 +93,10 @@ pub(super) fn read(world: &mut World, mut input: &[u8]) -> Checked {
     for &body in &world.model.bodies.driven {
         let drive = world.model.bodies.data.get_mut(body).and_then(|data| data.drive.as_mut());
         drive.ok_or("a driven body has no drive")?.listed = true;
+    }
+    // The sums of a body that has lost colliders may be a little off those of the colliders that it has.
+    for body in world.model.bodies.indices().collect::<Vec<_>>() {
+        world.model.weigh(body);
     }
     world.check()
 }

@@ -3,13 +3,13 @@
 
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
 pub const PINNED: [(&str, u64); 9] = [
-    ("pyramid", 0x82b5_bd01_1c9f_d7bc),
-    ("islands", 0x6b99_8790_1876_d968),
-    ("drum", 0x02bb_7c87_525d_1a79),
-    ("grid", 0xec38_c3d4_d5c9_c036),
-    ("bullets", 0xd0ef_b222_0ec9_099d),
-    ("machines", 0xc88e_b761_0e13_6db8),
-    ("level", 0x5341_ef3d_05da_98ea),
-    ("loads", 0xa829_7525_9477_ed7c),
-    ("shards", 0x3f1f_5904_d0b1_5d81),
+    ("pyramid", 0x4ae8_ad66_e1a8_1460),
+    ("islands", 0x3808_0f55_e824_9084),
+    ("drum", 0x6df1_3e77_075f_eaa9),
+    ("grid", 0x089f_45b8_03fd_06cd),
+    ("bullets", 0x5cbb_f56f_094c_b328),
+    ("machines", 0x3347_5cc6_d7f5_3280),
+    ("level", 0x7db0_0bba_fce6_c1f4),
+    ("loads", 0x9201_f6e4_e30b_35f5),
+    ("shards", 0x9094_ee0d_f7cf_82c5),
 ];

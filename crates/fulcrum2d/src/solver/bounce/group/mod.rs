@@ -12,11 +12,12 @@ use crate::base::sort::{indices_of, key_of};
 use crate::base::team::lock;
 use crate::base::thresholds::{GROUP_BUDGET, LIVELY_RESTITUTION, LOADED_ACCELERATION, SMALL_GROUP, UPROAR_BOUNCES};
 use crate::base::twist::Twist;
-use crate::base::wide::{LANES, Real, TWIN_LANES, lanes_in};
+use crate::base::wide::{LANES, Real, lanes_in};
 use crate::graph::{Batch, JointIndex, Links, Place, is_anchored, is_overflow};
+use crate::model::body::Partner;
 use crate::solver::bodies::BodyRows;
+use crate::solver::contacts::ContactRows;
 use crate::solver::joints::strike_joint;
-use crate::solver::rows::ContactRows;
 use crate::solver::{Context, Seats, Strike};
 
 /// A solve has converged when no sweep changes a speed by more than this share of the bounce's.
@@ -26,7 +27,7 @@ const VISITS: usize = 40;
 
 #[derive(Default)]
 pub(in crate::solver) struct Groups {
-    /// The island and the pair of each bounce that is due in company.
+    /// For each bounce that is due in company: its island, its pair, and a bit for whether it would be lost in an uproar.
     seeds: Vec<u64>,
     /// For each seat: the last group that it was put in, and the last in which its links were followed.
     stamps: Vec<[u32; 2]>,
@@ -56,7 +57,7 @@ impl Substep<'_, '_> {
     }
 
     fn rows_of(&self, (set, index): (usize, usize)) -> usize {
-        self.batch.sets()[set].first_row + index / TWIN_LANES
+        self.batch.set(set).first_row + index / LANES
     }
 
     /// A body's coasting velocity, and where it would have begun the substep had it always had that.
@@ -86,7 +87,11 @@ impl Substep<'_, '_> {
     fn is_jointed(&self, body: u32) -> bool {
         !(self.batch.joints().is_empty() && self.batch.linkages().is_empty())
             && self.links.nodes()[body].is_dynamic()
-            && !self.context.tables.data[body].joints.is_empty()
+            && self.context.tables.joints.len(body) > 0
+    }
+
+    fn is_crowded(&self, [a, b]: [u32; 2]) -> bool {
+        self.contacts_of(a) + self.contacts_of(b) > SMALL_GROUP - 2
     }
 
     fn contacts_of(&self, body: u32) -> usize {
@@ -114,9 +119,9 @@ impl Groups {
             self.stamp = 0;
         }
         for island in seeds.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
-            let mut left = GROUP_BUDGET;
-            for &seed in island {
-                self.resolve_around(&mut substep, indices_of(seed)[1], island.len() > UPROAR_BOUNCES, &mut left);
+            let (mut left, uproar) = (GROUP_BUDGET, island.len() > UPROAR_BOUNCES);
+            for &seed in island.iter().filter(|&&seed| !uproar || seed & 1 == 0) {
+                self.resolve_around(&mut substep, indices_of(seed)[1] >> 1, uproar, &mut left);
             }
         }
         seeds.clear();
@@ -125,16 +130,14 @@ impl Groups {
 
     fn resolve_around(&mut self, substep: &mut Substep<'_, '_>, pair: u32, uproar: bool, left: &mut usize) {
         let (context, [a, b]) = (substep.context, substep.links.pairs()[pair].bodies);
-        let crowded = substep.contacts_of(a) + substep.contacts_of(b) > SMALL_GROUP - 2;
+        let crowded = substep.is_crowded([a, b]);
         if crowded && *left <= SMALL_GROUP {
             return;
         }
         let jointed = substep.is_jointed(a) || substep.is_jointed(b);
-        if crowded && uproar && !jointed {
-            return;
-        }
+
         let Some(place @ (set, index)) = substep.place_of(pair) else { return };
-        let surface = &substep.batch.sets()[set].contacts.blocks[index / LANES].surface;
+        let surface = &substep.batch.set(set).contacts.blocks[index / LANES].surface;
         let (restitution, threshold) = (surface.restitution[index], threshold(context, surface.event_speed[index]));
         let matters =
             restitution >= LIVELY_RESTITUTION || substep.links.islands()[substep.links.nodes()[b].island].is_few();
@@ -190,9 +193,8 @@ impl Groups {
             next += 1;
             stamps[seats[body as usize] as usize][1] = *stamp;
             let is_done = |other: u32, stamps: &[[u32; 2]]| stamps[seats[other as usize] as usize][1] == *stamp;
-            for &joint in substep.context.tables.data[body].joints.iter().filter(|_| substep.is_jointed(body)) {
-                let (other, link) =
-                    (substep.context.joints[joint].other(body), substep.batch.index_of(links.joint_place(joint)));
+            for (end, Partner { body: other, .. }) in substep.context.tables.joints.iter(body) {
+                let link = substep.batch.index_of(links.joint_place(end / 2));
                 if let Some(link) = link.filter(|_| !is_done(other, stamps)) {
                     if contacts.len() + joints.len() == limit {
                         return false;
@@ -205,9 +207,9 @@ impl Groups {
             if !whole {
                 continue;
             }
-            for (pair, side) in links.edges_of(body) {
-                let other = links.pairs()[pair].bodies[1 - side];
-                let Some(place) = substep.place_of(pair).filter(|_| pair != seed && !is_done(other, stamps)) else {
+            for (pair, _, other) in links.contacts_of(body) {
+                let Some(place) = (pair != seed && !is_done(other, stamps)).then(|| substep.place_of(pair)).flatten()
+                else {
                     continue;
                 };
                 let is_near = |approach: &Approach<f32>| {
@@ -231,11 +233,11 @@ impl Groups {
         let (context, seats, seated, reflection) =
             (substep.context, substep.seats, substep.seated, &mut self.reflection);
         let inverse_masses = |seat: u32| {
-            context.tables.inertias[seated[seat as usize / LANES].seats.bodies()[seat as usize] as usize]
+            context.tables.inertias[seated[seat as usize / LANES].seats.bodies().get(seat as usize) as usize]
                 .inverse_masses()
         };
         for &link in &self.joints {
-            strike_joint(substep.batch, context, seats, link, &mut |joint_row, given| {
+            strike_joint(substep.batch, context, seats.standing(), link, &mut |joint_row, given| {
                 reflection.add_joint_row(seats, &inverse_masses, joint_row, given);
                 0.0
             });
@@ -243,7 +245,7 @@ impl Groups {
         for &pair in &self.contacts {
             let Some(place @ (set, lane)) = substep.place_of(pair) else { continue };
             let (rows, approaches) = (&substep.rows[substep.rows_of(place)], substep.approaches(pair, place));
-            let surface = &substep.batch.sets()[set].contacts.blocks[lane / LANES].surface;
+            let surface = &substep.batch.set(set).contacts.blocks[lane / LANES].surface;
             let load = (rows.impulses[0][lane] + rows.impulses[1][lane])
                 * (rows.inverse_masses[0][0][lane] + rows.inverse_masses[1][0][lane]);
             let point = |i: usize| Point {
@@ -263,7 +265,7 @@ impl Groups {
                 holds: surface.restitution[lane] == 0.0
                     || load > LOADED_ACCELERATION * context.settings.unit * context.h,
             };
-            let anchor = is_anchored(set).then(|| context.tables.velocities.get(rows.seats[0][lane]));
+            let anchor = is_anchored(set).then(|| context.tables.velocities.get(rows.seats[0].get(lane)));
             let points = &[point(0), point(1)][..rows.points_at(lane)];
             reflection.add_contact(&inverse_masses, (rows, lane), anchor, points, surface.conveyor_speed[lane]);
         }
@@ -273,7 +275,7 @@ impl Groups {
                 let pair = self.contacts[index];
                 let Some(place) = substep.place_of(pair) else { continue };
                 let rows = substep.rows_of(place);
-                substep.rows[rows].masks[place.1 / LANES % 2].bounced |= 1 << (place.1 % LANES);
+                substep.rows[rows].masks.bounced |= 1 << (place.1 % LANES);
                 if speed > noted_speed(context) {
                     let shift = |body: u32| {
                         let (velocity, shift) = substep.motion_of(body);
@@ -295,20 +297,22 @@ impl Groups {
         }
         let mut impulses = reflection.joint_impulses();
         for &link in &self.joints {
-            strike_joint(substep.batch, context, seats, link, &mut |_, _| impulses.next().unwrap_or(0.0));
+            strike_joint(substep.batch, context, seats.standing(), link, &mut |_, _| impulses.next().unwrap_or(0.0));
         }
     }
 }
 
 /// Lists the contacts that are due, and whose bodies have other contacts or joints.
 fn find_seeds(substep: &Substep<'_, '_>, seeds: &mut Vec<u64>) {
-    for (number, set) in substep.batch.sets().iter().enumerate() {
-        for (index, watch) in set.watches.blocks.iter().enumerate() {
-            for lane in lanes_in(substep.rows[set.first_row + index / 2].masks[index % 2].due) {
+    for (number, set) in substep.batch.sets() {
+        for (index, due) in substep.seats.bounces.due_among(set.first_row, set.watches.blocks.len()) {
+            let watch = &set.watches.blocks[index];
+            for lane in lanes_in(due) {
                 let (a, b) = (watch.bodies[0][lane], watch.bodies[1][lane]);
                 let has_company = |body: u32| substep.contacts_of(body) > 1 || substep.is_jointed(body);
                 if is_overflow(number) || has_company(a) || has_company(b) {
-                    seeds.push(key_of([substep.links.nodes()[b].island, watch.pair[lane]]));
+                    let is_lost = substep.is_crowded([a, b]) && !substep.is_jointed(a) && !substep.is_jointed(b);
+                    seeds.push(key_of([substep.links.nodes()[b].island, watch.pair[lane] << 1 | u32::from(is_lost)]));
                 }
             }
         }

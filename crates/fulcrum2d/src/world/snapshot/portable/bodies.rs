@@ -18,6 +18,8 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
         velocities,
         loads,
         inertias,
+        colliders: _,
+        joints: _,
         origins: _,
         tails: _,
         previous: _,
@@ -35,8 +37,7 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
         continuous,
         substeps,
         user_data,
-        ref colliders,
-        ref joints,
+
         mass_override,
         ref drive,
 
@@ -72,8 +73,8 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
         tail_drag: bodies.tail_drag(body).map(|TailDrag { tail, coefficient }| (tail.into(), coefficient)),
         drive: drive.as_deref().map(save_drive),
         user_data,
-        colliders: colliders.clone(),
-        joints: joints.clone(),
+        colliders: bodies.colliders_of(body).collect(),
+        joints: bodies.joints_of(body).collect(),
     }
 }
 

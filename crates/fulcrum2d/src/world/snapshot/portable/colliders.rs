@@ -87,17 +87,19 @@ impl records::World {
     pub(super) fn add_colliders(&self, world: &mut World) -> Loaded {
         let shape = |(geometry, index)| shapes::load(geometry).map_err(at("geometry", index));
         let shapes: Vec<Shape> = self.geometries.iter().zip(0..).map(shape).collect::<Loaded<_>>()?;
-        let vacant = Shape::circle(world.model.settings.unit)
-            .and_then(|shape| ColliderData::new(NOBODY, shape.into(), true, &world.model.settings));
+
         for ((slot, body), index) in self.colliders.iter().zip(self.owners()?).zip(0..) {
-            let data =
-                slot.content.as_ref().map_or_else(|| vacant.clone(), |record| load(world, body, record, &shapes));
+            let data = slot
+                .content
+                .as_ref()
+                .map_or_else(|| Ok(ColliderData::default()), |record| load(world, body, record, &shapes));
             world.model.colliders.insert(data.map_err(at("collider", index))?);
+            world.graph.add_collider(index);
         }
         world.model.colliders.set_generations(generations_of("collider", 0, &self.colliders)?);
         for (body, record) in taken(&self.bodies, 1) {
+            record.colliders.iter().for_each(|&collider| world.model.bodies.colliders.push(body, collider, ()));
             let data = &mut world.model.bodies.data[body];
-            data.colliders.clone_from(&record.colliders);
             data.tally =
                 record.colliders.iter().fold(data.tally, |tally, &index| tally.with(&world.model.colliders[index]));
         }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::records::{Feature, Freedom, JointKind as Kind};
 use super::{Loaded, at, ensure, generations_of, records, taken, unit};
 use crate::base::arena::JointId;
-use crate::base::error::{Result, bounded, finite, finite_vector, non_negative};
+use crate::base::error::{Error, Result, bounded, finite, finite_vector, non_negative};
 use crate::model::body::NOBODY;
 use crate::model::joint::{
     Distance, Drag, Friction, Gear, JointData, JointKind, Motor, MotorJoint, Mounting, PinSlot, Prismatic, Pulley,
@@ -172,10 +172,10 @@ impl records::World {
             for &joint in &record.joints {
                 let side =
                     world.model.joints.get(joint).and_then(|data| data.bodies.iter().position(|&end| end == body));
-                let first = side.is_some_and(|side| !std::mem::replace(&mut listed[joint as usize][side], true));
-                ensure(first, "it lists a joint that is not its own, or lists one twice").map_err(at("body", body))?;
+                let side = side.filter(|&side| !std::mem::replace(&mut listed[joint as usize][side], true));
+                let fault = Error::Unsupported("it lists a joint that is not its own, or lists one twice");
+                world.model.list_joint(joint, side.ok_or(fault).map_err(at("body", body))?);
             }
-            world.model.bodies.data[body].joints.clone_from(&record.joints);
         }
         for index in world.model.joints.indices() {
             ensure(listed[index as usize] == [true; 2], "two different bodies must list it")

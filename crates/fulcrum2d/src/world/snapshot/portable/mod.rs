@@ -17,7 +17,7 @@ use records::Slot;
 pub(super) use sections::{read_tagged, read_untagged};
 
 use super::SnapshotError;
-use crate::base::arena::Arena;
+use crate::base::arena::{Arena, Slots};
 use crate::base::error::{Error, Result, require};
 use crate::base::settings::{Settings, check_step};
 use crate::graph::Flags;
@@ -47,7 +47,7 @@ fn unit(what: &'static str, value: records::Point) -> Result<Vec2> {
     require((length - 1.0).abs() < 0.01, what, "of length one", length).map(|_| value.into())
 }
 
-fn slots_of<T, R>(arena: &Arena<T>, first: u32, mut save: impl FnMut(u32) -> R) -> Vec<Slot<R>> {
+fn slots_of<T, R>(arena: &Arena<T, impl Slots<T>>, first: u32, mut save: impl FnMut(u32) -> R) -> Vec<Slot<R>> {
     let slot = |index| Slot {
         generation: arena.generation(index),
         content: arena.is_live(index).then(|| Box::new(save(index))),

@@ -22,11 +22,17 @@ impl postcard::ser_flavors::Flavor for Appender {
     type Output = Vec<u8>;
 
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.try_extend(&[byte])
+        append_fixed(&mut self.0, [byte]);
+        Ok(())
     }
 
+    #[inline]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        append(&mut self.0, bytes);
+        match *bytes {
+            [a] => append_fixed(&mut self.0, [a]),
+            [a, b, c, d] => append_fixed(&mut self.0, [a, b, c, d]),
+            _ => append(&mut self.0, bytes),
+        }
         Ok(())
     }
 
@@ -38,6 +44,12 @@ impl postcard::ser_flavors::Flavor for Appender {
 #[inline(never)]
 fn append(out: &mut Vec<u8>, bytes: &[u8]) {
     out.extend_from_slice(bytes);
+}
+
+/// Most fields have one of two lengths, and knowing it spares a call to copy them.
+#[inline(never)]
+fn append_fixed<const N: usize>(out: &mut Vec<u8>, bytes: [u8; N]) {
+    out.extend_from_slice(&bytes);
 }
 
 trait Section {

@@ -9,13 +9,14 @@ mod solve;
 
 use std::ops::Range;
 
-use glam::Vec2;
+use bytemuck::cast;
+use glam::{Vec2, Vec4};
 
 use crate::base::thresholds::{SIMULTANEOUS_GAP, SIMULTANEOUS_TIME};
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::solver::bounce::Approach;
-use crate::solver::rows::ContactRows;
+use crate::solver::contacts::ContactRows;
 use crate::solver::{Context, JointRow, Response, Seats};
 
 #[derive(Clone, Copy)]
@@ -29,11 +30,18 @@ pub(super) struct Point {
     pub holds: bool,
 }
 
-/// One body's part in a row: how its velocity adds to the row's speed, and how a unit impulse changes that velocity.
+/// The vector's own sums are in an order that depends on the target.
+#[inline(always)]
+fn sum_of_three(vector: Vec4) -> f32 {
+    vector.x + vector.y + vector.z
+}
+
+/// One body's part in a row: how its velocity adds to the row's speed, and how a unit impulse changes that velocity. Both
+/// are twists.
 struct Term {
     seat: u32,
-    gradient: Twist,
-    answer: Twist,
+    gradient: Vec4,
+    answer: Vec4,
 }
 
 #[derive(Default)]
@@ -48,6 +56,9 @@ struct Row {
     limits: [f32; 2],
     grip: f32,
     points: usize,
+    /// In the present phase: the part of its bounds that is fixed, and what widens them for each unit of those rows.
+    range: [f32; 2],
+    widening: f32,
     /// For a point that strikes now.
     restitution: Option<f32>,
     /// Its speed before this instant, and after compression.
@@ -100,7 +111,7 @@ impl Reflection {
             let answer = Twist::new(gradient.linear * inverse_masses.x, gradient.angular * inverse_masses.y);
             response += gradient.dot(answer);
             if inverse_masses.x > 0.0 {
-                self.terms.push(Term { seat, gradient, answer });
+                self.terms.push(Term { seat, gradient: cast(gradient), answer: cast(answer) });
             }
         }
         self.rows.push(Row { terms: start..self.terms.len(), response, mass: response.inverse(), ..row });
@@ -177,14 +188,17 @@ impl Reflection {
     fn speed(&self, seats: Seats<'_>, index: usize) -> f32 {
         let row = &self.rows[index];
         let terms = self.terms[row.terms.clone()].iter();
-        terms.fold(row.offset + row.gained, |speed, term| speed + term.gradient.dot(seats.velocities.get(term.seat)))
+        let products = terms.map(|term| term.gradient * cast::<_, Vec4>(seats.velocities.get(term.seat)));
+        row.offset + row.gained + sum_of_three(products.fold(Vec4::ZERO, |sum, product| sum + product))
     }
 
     #[inline(always)]
     fn push(&mut self, seats: Seats<'_>, index: usize, impulse: f32) {
         self.rows[index].impulse += impulse;
         for term in &self.terms[self.rows[index].terms.clone()] {
-            seats.velocities.set(term.seat, seats.velocities.get(term.seat).plus(term.answer.scaled(impulse)));
+            seats
+                .velocities
+                .set(term.seat, cast(cast::<_, Vec4>(seats.velocities.get(term.seat)) + term.answer * impulse));
         }
     }
 
@@ -207,7 +221,7 @@ impl Reflection {
             let impulse = row.compression + row.impulse;
             (row.total, row.gained) = (row.total + impulse, 0.0);
             for term in &self.terms[row.terms.clone()] {
-                let late = term.answer.scaled(impulse * time * context.rate);
+                let late: Twist = cast(term.answer * (impulse * time * context.rate));
                 seats.late.set(term.seat, seats.late.get(term.seat).plus(late));
             }
         }

@@ -1,6 +1,6 @@
 //! Finding the impulses of one phase of a reflection.
 
-use super::Reflection;
+use super::{Reflection, sum_of_three};
 use crate::base::wide::Real;
 use crate::solver::Seats;
 
@@ -18,17 +18,27 @@ pub(super) struct Dense {
 }
 
 impl Reflection {
-    fn bounds(&self, index: usize) -> [f32; 2] {
+    fn set_range(&mut self, index: usize) {
         let row = &self.rows[index];
         let points = &self.rows[index - row.points..index];
         // A strike's grip is for the whole of it, so expansion has what compression left.
         let struck: f32 = points.iter().filter(|it| it.restitution.is_some()).map(|it| it.compression).sum();
-        let (grip, used) = match struck > 0.0 {
-            true => (row.grip * struck, row.compression),
-            false if index < self.joint_rows() => (0.0, row.total + row.compression),
-            false => (row.grip * points.iter().map(|it| it.impulse).sum::<f32>(), 0.0),
+        let (grip, used, widening) = match struck > 0.0 {
+            true => (row.grip * struck, row.compression, 0.0),
+            false if index < self.joint_rows() => (0.0, row.total + row.compression, 0.0),
+            false => (0.0, 0.0, row.grip),
         };
-        [row.limits[0] - used - grip, row.limits[1] - used + grip]
+        let row = &mut self.rows[index];
+        (row.range, row.widening) = ([row.limits[0] - used - grip, row.limits[1] - used + grip], widening);
+    }
+
+    #[inline(always)]
+    fn bounds(&self, index: usize) -> [f32; 2] {
+        let row = &self.rows[index];
+        // One point is counted twice, and with none there is no widening.
+        let pressure = self.rows[index - row.points].impulse + self.rows[index - row.points.min(1)].impulse;
+        let grip = row.widening * pressure * (0.5 * row.points as f32);
+        [row.range[0] - grip, row.range[1] + grip]
     }
 
     /// How a unit impulse along one row changes the speed of another.
@@ -36,7 +46,7 @@ impl Reflection {
         let mut sum = 0.0;
         for own in &self.terms[self.rows[a].terms.clone()] {
             for other in self.terms[self.rows[b].terms.clone()].iter().filter(|other| other.seat == own.seat) {
-                sum += f64::from(own.gradient.dot(other.answer));
+                sum += f64::from(sum_of_three(own.gradient * other.answer));
             }
         }
         sum
@@ -90,6 +100,7 @@ impl Reflection {
     /// without which a heavy body behind a light one would take as many sweeps as their ratio.
     pub(super) fn solve(&mut self, seats: Seats<'_>) {
         let mut last = 0.0;
+        (0..self.solved.len()).for_each(|i| self.set_range(self.solved[i]));
         // Half is left for the phases to come.
         let sweeps = (self.visits / 2 / self.solved.len().max(1)).max(2);
         for sweep in 1..=sweeps {

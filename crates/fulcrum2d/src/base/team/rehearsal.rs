@@ -1,0 +1,41 @@
+//! Timing, on one thread, the work that many would share.
+
+use std::time::{Duration, Instant};
+
+/// Sums over the stages that a team of some size would share.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Rehearsal {
+    /// How many there were.
+    pub stages: u32,
+    /// The time of all their pieces.
+    pub work: Duration,
+    /// The time of each one's longest piece.
+    pub chain: Duration,
+    /// The time of each one's busiest worker, if every piece goes to the first that is free.
+    pub span: Duration,
+    loads: Vec<Duration>,
+    longest: Duration,
+    started: Option<Instant>,
+}
+
+impl Rehearsal {
+    pub(super) fn begin_stage(&mut self, workers: usize) {
+        self.loads.resize(workers, Duration::ZERO);
+        self.stages += 1;
+    }
+
+    pub(super) fn begin_piece(&mut self) {
+        let now = Instant::now();
+        let time = self.started.replace(now).map_or(Duration::ZERO, |start| now - start);
+        self.loads.iter_mut().min().into_iter().for_each(|load| *load += time);
+        (self.work, self.longest) = (self.work + time, self.longest.max(time));
+    }
+
+    pub(super) fn end_stage(&mut self) {
+        self.begin_piece();
+        self.chain += std::mem::take(&mut self.longest);
+        self.span += self.loads.drain(..).max().unwrap_or_default();
+        self.started = None;
+    }
+}

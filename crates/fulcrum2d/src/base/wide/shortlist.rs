@@ -1,0 +1,56 @@
+//! Listing the lanes that pass a test, with no branch on which do.
+//!
+//! A loop over the set bits of each mask is mispredicted about once a block, which costs more than the test did. So a
+//! stage lists the lanes of many blocks first, and then works through the list.
+
+use super::{Column, LANES};
+
+/// For each mask, the lanes that it has, in rising order.
+static LANES_OF: [Column<u32>; 256] = {
+    let (mut table, mut mask) = ([Column([0; LANES]); 256], 0);
+    while mask < 256 {
+        let (mut bits, mut count) = (mask as u8, 0);
+        while bits != 0 {
+            table[mask].0[count] = bits.trailing_zeros();
+            (bits, count) = (bits & (bits - 1), count + 1);
+        }
+        mask += 1;
+    }
+    table
+};
+
+/// Up to `N` numbers, each with a lane in its lowest three bits.
+pub(crate) struct Shortlist<const N: usize> {
+    entries: [u32; N],
+    len: usize,
+}
+
+impl<const N: usize> Shortlist<N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { entries: [0; N], len: 0 }
+    }
+
+    /// Whether the lanes of so many more blocks are sure to fit.
+    #[inline(always)]
+    pub fn has_room(&self, blocks: usize) -> bool {
+        self.len <= N - blocks * LANES
+    }
+
+    /// Adds `block * LANES + lane` for each lane whose bit is set.
+    #[inline(always)]
+    pub fn add(&mut self, block: u32, bits: u8) {
+        let (start, Column(lanes)) = (self.len, LANES_OF[usize::from(bits)]);
+        assert!(start <= N - LANES, "a shortlist is full");
+        for (entry, lane) in self.entries[start..start + LANES].iter_mut().zip(lanes) {
+            *entry = block * LANES as u32 + lane;
+        }
+        self.len = start + bits.count_ones() as usize;
+    }
+
+    /// Empties it.
+    #[inline(always)]
+    pub fn take(&mut self) -> &[u32] {
+        &self.entries[..std::mem::take(&mut self.len)]
+    }
+}
