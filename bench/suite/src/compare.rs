@@ -40,7 +40,7 @@ impl Comparison {
     pub fn print_json(&self) -> Result<()> {
         let mut timings = Vec::new();
         for &scene in &self.scenes {
-            timings.extend(self.measure(scene)?.into_iter().map(|row| row.timing));
+            timings.extend(self.measure(scene, false)?.into_iter().map(|row| row.timing));
         }
         println!("{}", serde_json::to_string_pretty(&timings)?);
         Ok(())
@@ -51,7 +51,7 @@ impl Comparison {
         let mut speedups = Vec::new();
         let (mut wins, mut times) = (0, Vec::new());
         for &scene in &self.scenes {
-            let rows = self.measure(scene)?;
+            let rows = self.measure(scene, true)?;
             println!("\n{:<14} ms/step  worst ms  overlap mm  (usual)    gap mm  escaped   awake", name(scene));
             rows.iter().for_each(print_row);
             times.push((name(scene), rows.iter().map(|row| row.timing.ms_per_step).collect()));
@@ -72,7 +72,7 @@ impl Comparison {
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn measure(&self, scene: Scene) -> Result<Vec<Row>> {
+    fn measure(&self, scene: Scene, judged: bool) -> Result<Vec<Row>> {
         let mut scripts = scene.scripts()?;
         scripts.iter_mut().for_each(|script| script.continuous = self.continuous);
         let mut runs: Vec<Vec<Run>> = self.engines.iter().map(|_| Vec::new()).collect();
@@ -94,7 +94,12 @@ impl Comparison {
             };
             runs.sort_by_key(mean_step);
             let run = runs.swap_remove(runs.len() / 2);
-            Row { engine, timing, quality: Quality::measure_all(&scripts, &run.samples), run }
+            Row {
+                engine,
+                timing,
+                quality: if judged { Quality::measure_all(&scripts, &run.samples) } else { Quality::default() },
+                run,
+            }
         };
         Ok(self.engines.iter().zip(runs).map(row).collect())
     }

@@ -12,11 +12,13 @@ mod outline_growth;
 #[cfg(feature = "peers")]
 mod piece_check;
 mod quality;
+mod scaling;
 #[cfg(feature = "scene-layer")]
 mod scene_costs;
 mod scenes;
 mod script;
 mod trials;
+mod upkeep;
 
 use std::num::NonZero;
 use std::process::ExitCode;
@@ -63,6 +65,12 @@ struct Options {
     /// Count what tunnels, snags, leaks and stretches instead
     #[arg(long, group = "mode")]
     trials: bool,
+    /// Time removals, teleports and snapshots instead
+    #[arg(long, group = "mode")]
+    upkeep: bool,
+    /// Predict Fulcrum's speed on 2 to 16 threads instead
+    #[arg(long, group = "mode")]
+    scaling: bool,
     /// Time outline colliders of 1,000 to 100,000 vertices instead
     #[arg(long, group = "mode")]
     outline_growth: bool,
@@ -112,6 +120,12 @@ fn run(options: Options) -> Result<()> {
     }
     if options.trials {
         return trials::print_table(&selection(&options.engine), threads);
+    }
+    if options.upkeep {
+        return upkeep::print_tables(options.repeats.get());
+    }
+    if options.scaling {
+        return scaling::print_table(&selection(&options.scene));
     }
     if options.outline_growth {
         return outline_growth::print_table(options.repeats.get());

@@ -78,6 +78,8 @@ pub struct Body {
     pub velocity: Vec2,
     pub spin: f32,
     pub awake: bool,
+    /// Whether it may turn at all.
+    pub turns: bool,
     pub density: f32,
     pub friction: f32,
     /// Of two that meet, the greater counts.
@@ -97,6 +99,7 @@ impl Body {
             velocity: Vec2::ZERO,
             spin: 0.0,
             awake: true,
+            turns: true,
             density: 1.0,
             friction: FRICTION,
             restitution: 0.0,
@@ -123,6 +126,12 @@ pub enum Action {
     Remove(usize),
     Join(Hinge),
     SetVelocity(usize, Vec2),
+    /// Reads where a body is, and sets it moving toward a goal.
+    Steer {
+        body: usize,
+        goal: Vec2,
+        speed: f32,
+    },
     /// Finds the nearest solid, given an origin and a translation.
     CastRay(Vec2, Vec2),
 }
@@ -147,6 +156,8 @@ pub struct Script {
     pub samples: usize,
     /// Whether Fulcrum's bodies have continuous collision.
     pub continuous: bool,
+    /// Whether one of Fulcrum's threads plays the parts of all, and times them.
+    pub rehearsed: bool,
     pub region: Region,
     pub bodies: Vec<Body>,
     /// The actions before each step. Those of the first build the scene.
@@ -162,6 +173,7 @@ impl Script {
             substeps: SUBSTEPS,
             samples: 10,
             continuous: true,
+            rehearsed: false,
             region,
             bodies: Vec::new(),
             steps: Vec::new(),

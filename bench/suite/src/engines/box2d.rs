@@ -142,6 +142,7 @@ impl Adapter for Box2d {
                 angularVelocity: body.spin,
                 isAwake: body.awake,
                 isBullet: body.bullet,
+                motionLocks: b2MotionLocks { linearX: false, linearY: false, angularZ: !body.turns },
                 ..b2DefaultBodyDef()
             };
             (b2CreateBody(self.world, &def), b2DefaultShapeDef())
@@ -186,6 +187,12 @@ impl Adapter for Box2d {
         // SAFETY: See the module's terms.
         unsafe { b2Body_SetLinearVelocity(body, vector(velocity)) };
         Ok(())
+    }
+
+    fn position(&self, body: b2BodyId) -> Result<Vec2> {
+        // SAFETY: See the module's terms.
+        let position = unsafe { b2Body_GetPosition(body) };
+        Ok(Vec2::new(position.x, position.y))
     }
 
     fn cast_ray(&self, origin: Vec2, translation: Vec2) -> Result<bool> {

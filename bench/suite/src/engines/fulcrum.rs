@@ -9,12 +9,14 @@ use fulcrum2d::{
     WorldDef,
 };
 
-use super::{Adapter, BodyState};
+use super::{Adapter, BodyState, Sharing};
 use crate::script::{Body, Geometry, Hinge, Motion, Role, Script, TIME_STEP};
 
 pub struct Fulcrum {
     world: World,
     continuous: bool,
+    /// The threads to rehearse, from the second step on.
+    rehearsed: Option<usize>,
 }
 
 fn shape(geometry: &Geometry) -> Result<Shape> {
@@ -37,9 +39,9 @@ impl Adapter for Fulcrum {
             .gravity(script.gravity)
             .substeps(script.substeps.into())
             .sleep(script.sleep)
-            .threads(threads);
+            .threads(if script.rehearsed { 1 } else { threads });
         let world = World::new(def)?;
-        Ok(Self { world, continuous: script.continuous })
+        Ok(Self { world, continuous: script.continuous, rehearsed: script.rehearsed.then_some(threads) })
     }
 
     fn create(&mut self, body: &Body) -> Result<BodyId> {
@@ -48,7 +50,8 @@ impl Adapter for Fulcrum {
             Motion::Kinematic => BodyType::Kinematic,
             Motion::Dynamic => BodyType::Dynamic,
         })
-        .continuous(self.continuous);
+        .continuous(self.continuous)
+        .fixed_rotation(!body.turns);
         let id = self.world.create_body(
             def.position(body.position).angle(body.angle).velocity(body.velocity).spin(body.spin).awake(body.awake),
         )?;
@@ -90,6 +93,10 @@ impl Adapter for Fulcrum {
         Ok(())
     }
 
+    fn position(&self, body: BodyId) -> Result<Vec2> {
+        Ok(self.world.body(body)?.position())
+    }
+
     fn cast_ray(&self, origin: Vec2, translation: Vec2) -> Result<bool> {
         let filter = QueryFilter::default();
         Ok(black_box(self.world.cast_ray(origin, translation, filter)?).is_some())
@@ -97,12 +104,20 @@ impl Adapter for Fulcrum {
 
     fn step(&mut self) -> Result<usize> {
         self.world.step(TIME_STEP)?;
+        if let Some(threads) = self.rehearsed.take() {
+            self.world.rehearse(threads)?;
+        }
         Ok(self.world.events().sensors_entered().len())
     }
 
     fn state(&self, body: BodyId) -> Result<BodyState> {
         let body = self.world.body(body)?;
         Ok(BodyState { position: body.position(), angle: body.angle(), awake: body.is_awake() })
+    }
+
+    fn sharing(&self) -> Sharing {
+        let sums = self.world.rehearsal().cloned().unwrap_or_default();
+        Sharing { stages: sums.stages, work: sums.work, chain: sums.chain, span: sums.span }
     }
 
     fn stages(&self) -> Vec<(&'static str, Duration)> {

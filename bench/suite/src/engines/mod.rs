@@ -50,8 +50,20 @@ pub struct BodyState {
 /// The state of each of a script's bodies, if it exists at the time.
 pub type Sample = Vec<Option<BodyState>>;
 
+/// Sums over the stages that threads would share.
+#[derive(Clone, Copy, Default)]
+pub struct Sharing {
+    pub stages: u32,
+    /// The time of all their pieces, of each one's longest piece, and of each one's busiest thread.
+    pub work: Duration,
+    pub chain: Duration,
+    pub span: Duration,
+}
+
 #[derive(Default)]
 pub struct Run {
+    /// Of the last world, if it was rehearsed.
+    pub sharing: Sharing,
     /// Every step but the first, with the actions before it.
     pub step_times: Vec<Duration>,
     /// The engine's own account of where that time went.
@@ -72,11 +84,16 @@ trait Adapter: Sized {
     fn remove(&mut self, body: Self::Handle) -> Result<()>;
     fn join(&mut self, bodies: [Self::Handle; 2], hinge: &Hinge) -> Result<()>;
     fn set_velocity(&mut self, body: Self::Handle, velocity: Vec2) -> Result<()>;
+    fn position(&self, body: Self::Handle) -> Result<Vec2>;
     /// Finds the nearest hit and its normal, and says whether there is one.
     fn cast_ray(&self, origin: Vec2, translation: Vec2) -> Result<bool>;
     /// Returns how many colliders entered sensors.
     fn step(&mut self) -> Result<usize>;
     fn state(&self, body: Self::Handle) -> Result<BodyState>;
+
+    fn sharing(&self) -> Sharing {
+        Sharing::default()
+    }
 
     /// The time of each stage of the last step.
     fn stages(&self) -> Vec<(&'static str, Duration)> {
@@ -108,6 +125,10 @@ impl<A: Adapter> Player<'_, A> {
                     engine.join([handle(handles, a)?, handle(handles, b)?], &hinge)?;
                 }
                 Action::SetVelocity(body, to) => engine.set_velocity(handle(handles, body)?, to)?,
+                Action::Steer { body, goal, speed } => {
+                    let body = handle(handles, body)?;
+                    engine.set_velocity(body, (goal - engine.position(body)?).normalize_or_zero() * speed)?;
+                }
                 Action::CastRay(origin, translation) => {
                     run.ray_hits += usize::from(engine.cast_ray(origin, translation)?);
                 }
@@ -147,6 +168,7 @@ fn run<A: Adapter>(scripts: &[Script], threads: usize) -> Result<Run> {
     }
     for Player { engine, samples, .. } in players {
         run.samples.extend(samples);
+        run.sharing = engine.sharing();
         run.bytes += crate::memory::weigh(engine);
     }
     Ok(run)

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use fulcrum2d::Vec2;
 use rapier2d::prelude::{
     ActiveEvents, ChannelEventCollector, CoefficientCombineRule, ColliderBuilder, CollisionEvent, Group,
-    InteractionGroups, PhysicsWorld, Pose, QueryFilter, Ray, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle,
-    SharedShape, Vector,
+    InteractionGroups, LockedAxes, PhysicsWorld, Pose, QueryFilter, Ray, RevoluteJointBuilder, RigidBodyBuilder,
+    RigidBodyHandle, SharedShape, Vector,
 };
 use rapier2d::rayon;
 
@@ -72,6 +72,7 @@ impl Adapter for Rapier {
                 .linvel(vector(body.velocity))
                 .angvel(body.spin)
                 .ccd_enabled(body.bullet)
+                .locked_axes(if body.turns { LockedAxes::empty() } else { LockedAxes::ROTATION_LOCKED })
                 .can_sleep(self.sleep)
                 .sleeping(!body.awake),
         );
@@ -135,6 +136,11 @@ impl Adapter for Rapier {
     fn set_velocity(&mut self, body: RigidBodyHandle, velocity: Vec2) -> Result<()> {
         self.world.bodies[body].set_linvel(vector(velocity), true);
         Ok(())
+    }
+
+    fn position(&self, body: RigidBodyHandle) -> Result<Vec2> {
+        let position = self.world.bodies[body].translation();
+        Ok(Vec2::new(position.x, position.y))
     }
 
     fn cast_ray(&self, origin: Vec2, translation: Vec2) -> Result<bool> {

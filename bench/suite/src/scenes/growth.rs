@@ -33,7 +33,7 @@ pub enum Case {
     Clusters,
     /// Boxes that all rest on one dynamic body
     Raft,
-    /// A heap of mixed shapes, for the cost of threads on a small scene
+    /// A heap of mixed shapes, for what a step costs however small its world
     Heap,
     /// Rays in each step, among 20,000 static shapes
     Rays,
@@ -50,7 +50,7 @@ impl Case {
             Self::Sleepers => &[0, 100_000],
             Self::MixedSizes | Self::Column | Self::Row | Self::Clusters => &[2_000, 8_000],
             Self::Raft => &[500, 2_000],
-            Self::Heap => &[50],
+            Self::Heap => &[6, 50],
             Self::Rays => &[10_000],
             Self::Churn => &[1_000],
         }

@@ -4,6 +4,7 @@ mod bouncy;
 pub mod classic;
 pub mod coastlines;
 pub mod growth;
+mod horde;
 mod level;
 mod machines;
 mod ragdolls;
@@ -36,6 +37,7 @@ pub enum Scene {
     Casual,
     Hanging,
     Vehicles,
+    Horde,
     Small,
 }
 
@@ -59,6 +61,7 @@ impl Scene {
             Self::Casual => bouncy::casual(),
             Self::Hanging => machines::hanging(),
             Self::Vehicles => machines::vehicles(),
+            Self::Horde => horde::script(),
             Self::Small => return Ok(machines::small()),
         }])
     }
