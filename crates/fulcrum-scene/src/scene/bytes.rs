@@ -1,9 +1,9 @@
 //! A scene's snapshot as bytes.
 //!
 //! They are a magic word, a version, sections and a CRC-32 of all that, with little-endian numbers.
-//! A section is a tag of four bytes, a length of eight and its content. The entities are JSON with
-//! the scene file's keys, and the engine writes its own section, so nothing depends on how a struct
-//! is laid out.
+//! A section is a tag of four bytes, a length of eight and its content. Components are JSON with
+//! the scene file's keys, and the engine writes its own section. The order of the fields of the `Saved` structs
+//! is the format, so new state goes in a new section.
 
 use std::sync::Arc;
 
@@ -20,10 +20,13 @@ use crate::tree::{Frame, MAX_ENTITIES, Node, Pose, Reach, Tree};
 use crate::{Entity, EntityDef, WorldSettings};
 
 const MAGIC: &[u8; 8] = b"FULCPLAY";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 type Tag = [u8; 4];
+/// Format 1 has this in place of the next two, all as JSON.
 const ENTITIES: Tag = *b"ENTS";
+const COMPONENTS: Tag = *b"COMP";
+const STATE: Tag = *b"STAT";
 const WORLD: Tag = *b"WRLD";
 const SCRIPTS: Tag = *b"SCRP";
 
@@ -33,6 +36,7 @@ fn invalid(cause: impl std::fmt::Display) -> SceneError {
 
 fn frame(sections: &[(Tag, &[u8])]) -> Vec<u8> {
     let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+    bytes.reserve(sections.iter().map(|(_, content)| content.len() + 16).sum());
     for (tag, content) in sections {
         bytes.extend(tag);
         bytes.extend((content.len() as u64).to_le_bytes());
@@ -43,7 +47,10 @@ fn frame(sections: &[(Tag, &[u8])]) -> Vec<u8> {
 }
 
 /// The sections of bytes that are whole.
-struct Sections<'a>(&'a [u8]);
+struct Sections<'a> {
+    version: u32,
+    bytes: &'a [u8],
+}
 
 impl<'a> Sections<'a> {
     fn new(bytes: &'a [u8]) -> Result<Self> {
@@ -52,7 +59,7 @@ impl<'a> Sections<'a> {
         let whole = body.split_last_chunk().filter(is_whole).and_then(|(content, _)| content.split_first_chunk());
         let (version, sections) = whole.ok_or_else(|| SceneError::new("the snapshot is damaged or cut short"))?;
         match u32::from_le_bytes(*version) {
-            VERSION => Ok(Self(sections)),
+            version @ 1..=VERSION => Ok(Self { version, bytes: sections }),
             version => Err(SceneError::new(format_args!(
                 "the snapshot is in format {version}, and this release reads up to format {VERSION}"
             ))),
@@ -60,7 +67,7 @@ impl<'a> Sections<'a> {
     }
 
     fn get(&self, wanted: Tag) -> Result<&'a [u8]> {
-        let mut rest = self.0;
+        let mut rest = self.bytes;
         let mut sections = std::iter::from_fn(|| {
             let (tag, after) = rest.split_first_chunk::<4>()?;
             let (length, after) = after.split_first_chunk()?;
@@ -73,24 +80,25 @@ impl<'a> Sections<'a> {
     }
 }
 
+/// The world's settings are a `W`, and an entity's components a `C`. Both are `()` where they are written apart.
 #[derive(Serialize, Deserialize)]
-struct SavedScene {
-    world: WorldSettings,
+struct SavedScene<W = WorldSettings, C = EntityDef> {
+    world: W,
     steps: u64,
     next_serial: u32,
     made_before_play: u32,
     /// In file order.
-    entities: Vec<SavedEntity>,
+    entities: Vec<SavedEntity<C>>,
     carriers: Vec<u64>,
     /// Each has pairs of a handle and its entity: first of bodies, then of colliders.
     departed: [[Vec<(u64, u64)>; 2]; 2],
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedEntity {
+struct SavedEntity<C = EntityDef> {
     handle: u64,
     parent: Option<u64>,
-    components: EntityDef,
+    components: C,
     /// Its local frame, its mount and its seat.
     frames: [[f64; 6]; 3],
     body: Option<SavedBody>,
@@ -111,7 +119,7 @@ struct SavedBody {
     carries: bool,
 }
 
-impl SavedEntity {
+impl SavedEntity<()> {
     fn new(node: &Node, ties: &Ties) -> Self {
         let nothing = Built::default();
         let built = ties.built.get(node.entity.index()).unwrap_or(&nothing);
@@ -127,7 +135,7 @@ impl SavedEntity {
         Self {
             handle: node.entity.to_bits(),
             parent: node.parent.map(Entity::to_bits),
-            components: EntityDef::clone(&node.def),
+            components: (),
             frames: [node.local, node.layout.mount, node.layout.seat].map(Frame::to_array),
             body: built.body.map(body),
             colliders: built.colliders.iter().map(|id| id.to_bits()).collect(),
@@ -137,10 +145,21 @@ impl SavedEntity {
         }
     }
 
+    fn with(self, components: EntityDef) -> SavedEntity {
+        let Self { handle, parent, components: (), frames, body, colliders, links, held_by, blast } = self;
+        SavedEntity { handle, parent, components, frames, body, colliders, links, held_by, blast }
+    }
+}
+
+impl SavedEntity {
     fn add_to_tree(&mut self, tree: &mut Tree) -> Result<()> {
         let (entity, parent) = (Entity::from_bits(self.handle), self.parent.map(Entity::from_bits));
         if entity.serial == 0 || entity.index() >= MAX_ENTITIES || !tree.is_vacant(entity) {
             return Err(invalid("an entity's handle is impossible, or is used twice"));
+        }
+        let poses = self.body.iter().flat_map(|body| body.poses.as_flattened()).map(|&number| f64::from(number));
+        if !poses.chain(self.frames.as_flattened().iter().copied()).all(f64::is_finite) {
+            return Err(invalid("an entity's pose is not finite"));
         }
         if self.links.len() != self.components.joints.len() || !self.components.children.is_empty() {
             return Err(invalid("an entity does not match its components"));
@@ -178,8 +197,8 @@ impl SavedEntity {
     }
 }
 
-impl SavedScene {
-    fn new(Stage { tree, world_settings, .. }: &Stage, ties: &Ties) -> Self {
+impl SavedScene<(), ()> {
+    fn new(tree: &Tree, ties: &Ties) -> Self {
         let departed = |Departed { bodies, colliders }: &Departed| {
             [
                 bodies.iter().map(|(id, entity)| (id.to_bits(), entity.to_bits())).collect(),
@@ -187,7 +206,7 @@ impl SavedScene {
             ]
         };
         Self {
-            world: WorldSettings::clone(world_settings),
+            world: (),
             steps: ties.steps,
             next_serial: tree.next_serial,
             made_before_play: tree.made_before_play,
@@ -195,6 +214,37 @@ impl SavedScene {
             carriers: ties.carriers.iter().map(|carrier| carrier.to_bits()).collect(),
             departed: ties.departed.each_ref().map(departed),
         }
+    }
+
+    fn with(self, (world, components): (WorldSettings, Vec<EntityDef>)) -> Result<SavedScene> {
+        let Self { world: (), steps, next_serial, made_before_play, entities, carriers, departed } = self;
+        if entities.len() != components.len() {
+            return Err(invalid("its entities and their components differ in number"));
+        }
+        let entities = entities.into_iter().zip(components).map(|(entity, own)| entity.with(own)).collect();
+        Ok(SavedScene { world, steps, next_serial, made_before_play, entities, carriers, departed })
+    }
+}
+
+/// The world's settings and each entity's components, if they could be read back.
+fn components_as_json(Stage { tree, world_settings, .. }: &Stage) -> serde_json::Result<Vec<u8>> {
+    let defs: Vec<&EntityDef> = tree.walk(&tree.top).map(|node| &*node.def).collect();
+    let json = serde_json::to_vec(&(&**world_settings, defs))?;
+    // Only properties nest freely, and a number that is not finite is written as `null`.
+    let text = std::str::from_utf8(&json).expect("JSON is text");
+    if text.contains("null") || text.contains("\"properties\"") {
+        serde_json::from_slice::<(WorldSettings, Vec<EntityDef>)>(&json)?;
+    }
+    Ok(json)
+}
+
+impl SavedScene {
+    fn read(sections: &Sections<'_>) -> Result<Self> {
+        if sections.version == 1 {
+            return serde_json::from_slice(sections.get(ENTITIES)?).map_err(invalid);
+        }
+        let state: SavedScene<(), ()> = postcard::from_bytes(sections.get(STATE)?).map_err(invalid)?;
+        state.with(serde_json::from_slice(sections.get(COMPONENTS)?).map_err(invalid)?)
     }
 
     fn revive(mut self) -> Result<(Stage, Ties)> {
@@ -241,19 +291,19 @@ impl SceneSnapshot {
     /// It fails, rather than give bytes that could not be read, if a property is not a finite
     /// number or nests more than 100 levels deep.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let readable = |json: Vec<u8>| serde_json::from_slice::<SavedScene>(&json).map(|_| json);
-        let entities =
-            serde_json::to_vec(&SavedScene::new(&self.stage, &self.ties)).and_then(readable).map_err(|_| {
-                SceneError::new("the snapshot cannot be written: a value is not a finite number, or nests too deep")
-            })?;
-        Ok(frame(&[(ENTITIES, &entities), (WORLD, &self.world.to_bytes()), (SCRIPTS, &self.memory.to_bytes())]))
+        let components = components_as_json(&self.stage).map_err(|_| {
+            SceneError::new("the snapshot cannot be written: a value is not a finite number, or nests too deep")
+        })?;
+        let state = postcard::to_allocvec(&SavedScene::new(&self.stage.tree, &self.ties)).map_err(SceneError::new)?;
+        let (world, scripts) = (self.world.to_bytes(), self.memory.to_bytes());
+        Ok(frame(&[(COMPONENTS, &components), (STATE, &state), (WORLD, &world), (SCRIPTS, &scripts)]))
     }
 
     /// Reads what [`SceneSnapshot::to_bytes`] wrote. Bytes that are damaged are refused.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let sections = Sections::new(bytes)?;
         let world = Snapshot::from_bytes(sections.get(WORLD)?).map_err(SceneError::new)?;
-        let (stage, ties) = serde_json::from_slice::<SavedScene>(sections.get(ENTITIES)?).map_err(invalid)?.revive()?;
+        let (stage, ties) = SavedScene::read(&sections)?.revive()?;
         let memory = Memory::from_bytes(sections.get(SCRIPTS)?).map_err(invalid)?;
         let size = stage.tree.unshared_bytes() + ties.unshared_bytes() + memory.unshared_bytes();
         Ok(Self { size, stage, world, ties, memory })

@@ -174,8 +174,9 @@ fn damaged_bytes_are_refused_and_forged_ones_cause_no_panic() {
     scene.play().unwrap();
     record(&mut scene, 30);
     let bytes = scene.snapshot().unwrap().to_bytes().unwrap();
-    let entities_end = 24 + u64::from_le_bytes(bytes[16..24].try_into().unwrap()) as usize;
-    let digits: Vec<usize> = (24..entities_end).filter(|&at| bytes[at].is_ascii_digit()).collect();
+    let end_of = |start: usize| start + u64::from_le_bytes(bytes[start - 8..start].try_into().unwrap()) as usize;
+    let digits: Vec<usize> = (24..end_of(24)).filter(|&at| bytes[at].is_ascii_digit()).collect();
+    let state = end_of(24) + 12..end_of(end_of(24) + 12);
     let (mut rng, mut refused) = (Rng::with_seed(0), 0);
     for _ in 0..150 {
         let (mut damaged, at) = (bytes.clone(), rng.usize(..bytes.len()));
@@ -183,7 +184,10 @@ fn damaged_bytes_are_refused_and_forged_ones_cause_no_panic() {
         assert!(SceneSnapshot::from_bytes(&damaged).is_err() && SceneSnapshot::from_bytes(&bytes[..at]).is_err());
 
         let mut forged = bytes[..bytes.len() - 4].to_vec();
-        forged[digits[rng.usize(..digits.len())]] = rng.digit(10) as u8;
+        match rng.bool() {
+            true => forged[digits[rng.usize(..digits.len())]] = rng.digit(10) as u8,
+            false => forged[rng.usize(state.clone())] = rng.u8(..),
+        }
         forged.extend(crc32fast::hash(&forged).to_le_bytes());
         let Ok(snapshot) = SceneSnapshot::from_bytes(&forged) else {
             refused += 1;
