@@ -26,6 +26,8 @@
 //! stale handle gives an [`Error`] and changes nothing. The same calls give the same bits on every
 //! machine, at any thread count and [`SimdLevel`].
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 // Each layer imports only those before it in this list. `tests/engine/layers.rs` keeps that so.
 mod base;
 

@@ -1,7 +1,7 @@
 //! Generational handles and the slots that they name.
 
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use crate::base::memory;
 use crate::base::saved::{carry, stored_as};
@@ -174,6 +174,29 @@ impl<T, L: Slots<T>> Arena<T, L> {
     }
 }
 
+/// Makes a list equal to another, from which it differs only in its length and in some rising stretches.
+#[inline(never)]
+fn copy_stretches<T: Clone>(list: &mut Vec<T>, source: &[T], stretches: &mut dyn Iterator<Item = Range<usize>>) {
+    list.truncate(source.len());
+    let known = list.len();
+    for Range { start, end } in stretches {
+        let stretch = start.min(known)..end.min(known);
+        list[stretch.clone()].clone_from_slice(&source[stretch]);
+    }
+    list.extend_from_slice(&source[known..]);
+}
+
+impl<T: Clone> Arena<T> {
+    /// Like `clone_from`, for a source whose values differ only in some rising stretches.
+    pub fn copy_stretches(&mut self, source: &Self, stretches: &mut dyn Iterator<Item = Range<usize>>) {
+        let Self { values, generations, free, live, item: _ } = source;
+        copy_stretches(&mut self.values, values, stretches);
+        self.generations.clone_from(generations);
+        self.free.clone_from(free);
+        self.live = *live;
+    }
+}
+
 impl<T, L: Slots<T>> Index<u32> for Arena<T, L> {
     type Output = T;
 
@@ -211,6 +234,11 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Clone> Table<T> {
+    /// Like `clone_from`, for a source that differs only in some rising stretches.
+    pub fn copy_stretches(&mut self, source: &Self, stretches: &mut dyn Iterator<Item = Range<usize>>) {
+        copy_stretches(&mut self.0, &source.0, stretches);
+    }
+
     /// Sets an entry, growing the table if it is new.
     pub fn put(&mut self, index: u32, value: T) {
         match self.0.get_mut(index as usize) {

@@ -1,6 +1,7 @@
 //! What every layer needs: math, lanes, arenas, threads, errors, saved forms, settings and thresholds.
 
 pub(crate) mod arena;
+pub(crate) mod each;
 pub(crate) mod error;
 pub(crate) mod math;
 pub(crate) mod memory;

@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::boxes::Boxes;
 use super::tree::Tree;
 use super::{BoxBlock, BroadPhase, Layer};
+use crate::base::each::Each;
 use crate::base::math::{Aabb, reciprocal};
 use crate::base::sort::{indices_of, key_of};
 use crate::base::wide::{
@@ -86,7 +87,7 @@ impl<S: Simd> Cost<S> for Sweep<S> {
     #[inline(always)]
     fn of(&self, simd: S, boxes: &BoxBlock) -> Wide<S> {
         let [x, y] = [[&boxes.min.x, &boxes.max.x], [&boxes.min.y, &boxes.max.y]];
-        let [p, q] = self.backward.map(usize::from);
+        let [p, q] = self.backward.each(usize::from);
         let enter_x = (x[p].load(simd) - self.leading.x) * self.inverse.x;
         let enter = enter_x.at_least((y[q].load(simd) - self.leading.y) * self.inverse.y).floored(0.0);
         let leave_x = (x[1 - p].load(simd) - self.trailing.x) * self.inverse.x;

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::BoxBlock;
 use crate::base::arena::Table;
+use crate::base::each::Each;
 use crate::base::math::{Aabb, NONE};
 use crate::base::saved::carry;
 use crate::base::sort::sort_by_key;
@@ -161,7 +162,7 @@ impl Tree {
         for (i, proxy) in proxies.into_iter().enumerate() {
             self.append(if i <= LANES / 2 { leaf } else { sibling }, proxy, spots);
         }
-        let [kept, split] = [leaf, sibling].map(|leaf| self.leaves[leaf as usize].bounds.union());
+        let [kept, split] = [leaf, sibling].each(|leaf| self.leaves[leaf as usize].bounds.union());
         self.add_sibling(self.links[leaf as usize], kept, sibling, split);
     }
 
@@ -202,7 +203,7 @@ impl Tree {
         for (i, (child, bounds)) in children.into_iter().enumerate() {
             self.adopt(if i <= LANES / 2 { parent } else { uncle }, child, bounds);
         }
-        let [kept, split] = [parent, uncle].map(|node| self.nodes[node as usize].bounds.union());
+        let [kept, split] = [parent, uncle].each(|node| self.nodes[node as usize].bounds.union());
         if parent == self.root {
             self.root = self.add_node(node.level + 1);
             self.adopt(self.root, parent, kept);

@@ -12,6 +12,7 @@
 
 use arrayvec::ArrayVec;
 
+use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::roster::Rosters;
 use crate::base::team::Team;
@@ -164,7 +165,7 @@ impl<'a, R: Send> Region<'a, R> {
     fn split(self) -> [Self; 3] {
         let (Self { mut zones, mut rows }, count) = (self, |zones: &[Zone]| zones.iter().map(|zone| zone.rows).sum());
         let side = zones.len() / 2;
-        let [before, middle, after] = [side, 1, side].map(|len| {
+        let [before, middle, after] = [side, 1, side].each(|len| {
             let zones = zones.split_off_mut(..len).unwrap_or_default();
             Self { rows: rows.split_off_mut(..count(zones)).unwrap_or_default(), zones }
         });
@@ -311,7 +312,7 @@ impl Graph {
         // With the contacts in the middle, each of two workers meets the zones that it will solve.
         let middle = if share { apart.blocks.len() / 2 } else { 0 };
         let [first, last] =
-            <[_; 2]>::from(apart.blocks.split_at_mut(middle)).map(|half| half.chunks_mut(size).map(|it| (it, None)));
+            <[_; 2]>::from(apart.blocks.split_at_mut(middle)).each(|half| half.chunks_mut(size).map(|it| (it, None)));
         let mut chunks = first.chain(near).chain(last).map(|(watches, contacts)| Chunk { watches, contacts });
         team.divide(share, &mut chunks, &|chunks, worker| work(links, chunks, worker));
     }

@@ -6,6 +6,7 @@
 //! can be spread over lanes and threads at will.
 
 use super::zones::{Cuts, zone_between};
+use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::saved::{Layout, Stored, carry};
 use crate::base::wide::{LANES, Lanes};
@@ -345,7 +346,7 @@ impl Edit<'_> {
 
     /// The set for a contact of some color.
     pub(super) fn set_for(&self, bodies: [u32; 2], color: u8) -> u16 {
-        let [a, b] = bodies.map(|body| &self.graph.links.nodes[body]);
+        let [a, b] = bodies.each(|body| &self.graph.links.nodes[body]);
         let zone = zone_between(if a.is_dynamic() { a.strip } else { b.strip }, b.strip);
         (zone * SETS) as u16 + u16::from(color)
     }

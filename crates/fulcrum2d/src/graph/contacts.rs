@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::base::arena::{BodyId, ColliderId};
+use crate::base::each::Each;
 use crate::base::wide::{Block, LANES};
 use crate::geometry::manifold::Manifold;
 use crate::graph::records::{ContactLane, Forces};
@@ -97,7 +98,7 @@ impl Graph {
     pub fn contact_of(&self, model: &Model, index: u32, side: usize) -> Option<Contact> {
         let pair = &self.links.pairs[index];
         let lane = self.contact_lane(index).filter(|_| pair.flags.contains(Flags::TOUCHING))?;
-        let poses = pair.bodies.map(|body| model.bodies.poses[body]);
+        let poses = pair.bodies.each(|body| model.bodies.poses[body]);
         let geometry = lane.manifold.at(poses);
         let (mut points, mut count) = ([ContactPoint::default(); 2], 0);
         let nearest = usize::from(geometry.gaps[1] < geometry.gaps[0]);

@@ -3,6 +3,7 @@
 //! An island sleeps, wakes and chooses its substep count as a whole. Islands merge as soon as a link
 //! joins them, but split only when something hangs on it, since splitting takes a full walk.
 
+use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::saved::stored;
 use crate::base::thresholds::FEW_BODIES;
@@ -151,7 +152,7 @@ impl Edit<'_> {
 
     /// Puts the dynamic ones of two bodies in one island, which is awake if either body is moving.
     pub(super) fn add_link(&mut self, bodies: [u32; 2]) {
-        let [a, b] = bodies.map(|body| self.graph.links.nodes[body]);
+        let [a, b] = bodies.each(|body| self.graph.links.nodes[body]);
         if a.island != b.island && bodies.iter().any(|&body| self.model.bodies.is_moving(body)) {
             bodies.into_iter().for_each(|body| self.wake_island_of(body));
         }

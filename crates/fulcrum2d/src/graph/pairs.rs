@@ -4,6 +4,7 @@
 //! a *family*, and each two parts that come near each other make a child pair. A pair's working data
 //! lives wherever the stage that needs it can stream through it; its [`Place`] says where.
 
+use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::saved::{stored, stored_as};
 use crate::graph::{Edit, Links, Watch};
@@ -180,7 +181,7 @@ impl Edit<'_> {
 
     /// Adds an idle pair to the graph: a child of `root`, or a root if that is [`NONE`].
     pub(super) fn add_pair(&mut self, colliders: [u32; 2], parts: [u32; 2], root: u32) -> u32 {
-        let bodies = colliders.map(|collider| self.model.colliders[collider].body);
+        let bodies = colliders.each(|collider| self.model.colliders[collider].body);
         let links = &mut self.graph.links;
         let index = links.pairs.insert(Pair {
             colliders,

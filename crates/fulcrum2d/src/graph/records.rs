@@ -1,5 +1,6 @@
 //! The working data of a pair, which is stored eight to a block.
 
+use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::wide::{Block, lane_record};
 use crate::geometry::manifold::Manifold;
@@ -76,7 +77,7 @@ impl ContactBlock {
 }
 
 pub(crate) fn surface_of(model: &Model, pair: &Pair, material: Material) -> Surface {
-    let [a, b] = pair.colliders.map(|collider| model.colliders[collider].shape.radius);
+    let [a, b] = pair.colliders.each(|collider| model.colliders[collider].shape.radius);
     let allowance = if pair.colliders.iter().any(|&collider| model.colliders[collider].shape.compound.is_some()) {
         model.settings.allowance(model.bodies.extents[pair.bodies[1]].thickness)
     } else if model.is_wall_to(pair.bodies) {

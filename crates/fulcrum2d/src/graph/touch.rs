@@ -3,6 +3,7 @@
 //! Changes are told at the end of the step, so that a ball which rolls from one part of an outline
 //! to the next is never said to have left it.
 
+use crate::base::each::Each;
 use crate::graph::{Edit, Flags, Graph};
 use crate::model::body::State;
 
@@ -31,7 +32,7 @@ impl Edit<'_> {
 
     /// Makes a pair. If its colliders were said to have parted earlier in this step, that is taken back.
     pub(super) fn revive_pair(&mut self, colliders: [u32; 2]) -> u32 {
-        let (root, [a, b]) = (self.create_pair(colliders), colliders.map(|collider| self.model.collider_id(collider)));
+        let (root, [a, b]) = (self.create_pair(colliders), colliders.each(|collider| self.model.collider_id(collider)));
         let ended = &mut self.events.contacts_ended;
         if let Some(at) = ended.iter().position(|touch| [[a, b], [b, a]].contains(&[touch.a, touch.b])) {
             ended.remove(at);

@@ -15,6 +15,7 @@ impl Model {
             bodies.anchored_masses.0.len(),
         ];
         ensure(lens == [slots; 5], "a table of bodies has the wrong length")?;
+        ensure(bodies.are_editions_sound(), "a body that can move would be left out of snapshots")?;
         ensure(all_under(&bodies.stale, slots), "a stale body does not exist")?;
         for (status, body) in bodies.status.0.iter().zip(0..) {
             let data = bodies.data.get(body).filter(|_| body != NOBODY);

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::base::arena::{BodyId, ColliderId, JointId};
+use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::saved::{carry, stored};
 use crate::base::wide::atan2;
@@ -193,7 +194,7 @@ impl Model {
             speed: approach_speed,
             impulses: [normal_impulse, tangent_impulse],
         } = *collision;
-        let [pose_a, pose_b] = [0, 1].map(|i| Placement {
+        let [pose_a, pose_b] = [0, 1].each(|i| Placement {
             position: poses[i].apply(self.bodies.origins[self.colliders[colliders[i]].body].position),
             angle: atan2::<f32>(poses[i].rotation),
         });

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::base::arena::{BodyId, ColliderId};
+use crate::base::each::Each;
 use crate::base::error::LARGEST;
 use crate::model::Model;
 use crate::model::collider::{Material, Traits};
@@ -60,7 +61,7 @@ impl Model {
     ) -> Option<Material> {
         let Touch { a, b, body_a, body_b } = self.touch_of(colliders);
         let material @ Material { friction, restitution, conveyor_speed, .. } = self.material_of(colliders);
-        let [user_data_a, user_data_b] = colliders.map(|collider| self.colliders[collider].user_data);
+        let [user_data_a, user_data_b] = colliders.each(|collider| self.colliders[collider].user_data);
         let mut draft = ContactDraft {
             a,
             b,

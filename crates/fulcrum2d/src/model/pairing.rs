@@ -1,5 +1,6 @@
 //! What two colliders or bodies are to each other: whether they meet, in which order, and with what material.
 
+use crate::base::each::Each;
 use crate::base::sort::key_of;
 use crate::base::thresholds::HEAVY_RATIO;
 use crate::model::Model;
@@ -10,7 +11,7 @@ use crate::model::events::Touch;
 impl Model {
     /// Whether types, filters and joints let two colliders meet.
     pub fn may_meet(&self, colliders: [u32; 2]) -> bool {
-        let [a, b] = colliders.map(|collider| &self.colliders[collider]);
+        let [a, b] = colliders.each(|collider| &self.colliders[collider]);
         if a.body == b.body || !a.filter.meets(b.filter) {
             return false;
         }
@@ -44,14 +45,14 @@ impl Model {
     }
 
     pub fn touch_of(&self, colliders: [u32; 2]) -> Touch {
-        self.touch_between(colliders, colliders.map(|collider| self.colliders[collider].body))
+        self.touch_between(colliders, colliders.each(|collider| self.colliders[collider].body))
     }
 
     /// The same for colliders whose bodies are known.
     #[inline]
     pub fn touch_between(&self, colliders: [u32; 2], bodies: [u32; 2]) -> Touch {
-        let [a, b] = colliders.map(|collider| self.collider_id(collider));
-        let [body_a, body_b] = bodies.map(|body| self.bodies.id(body));
+        let [a, b] = colliders.each(|collider| self.collider_id(collider));
+        let [body_a, body_b] = bodies.each(|body| self.bodies.id(body));
         Touch { a, b, body_a, body_b }
     }
 

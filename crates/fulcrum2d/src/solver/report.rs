@@ -2,6 +2,7 @@
 
 use super::Context;
 use super::bodies::BodyRows;
+use crate::base::each::Each;
 use crate::base::thresholds::FEW_BODIES;
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, Real, lanes_in};
@@ -50,12 +51,13 @@ pub(crate) struct Strike {
 impl Strike {
     /// One that the passes stopped. Until then, each body is taken to have kept the velocity that it began the step with.
     fn of((pair, bodies): (u32, [u32; 2]), rows: &ContactRows, lane: usize, velocities: [Twist; 2], dt: f32) -> Self {
-        let (normal, opening) = ([0, 1].map(|i| rows.totals[i][lane]), rows.jacobian_at(lane).opening(velocities));
-        let speeds = [0, 1].map(|i| if normal[i] > 0.0 { -opening[i] } else { 0.0 });
-        let times = [0, 1]
-            .map(|i| if speeds[i] > 0.0 { (rows.gaps[i][lane] / speeds[i]).floored(0.0).capped(dt) } else { f32::MAX });
+        let (normal, opening) = ([0, 1].each(|i| rows.totals[i][lane]), rows.jacobian_at(lane).opening(velocities));
+        let speeds = [0, 1].each(|i| if normal[i] > 0.0 { -opening[i] } else { 0.0 });
+        let times = [0, 1].each(|i| {
+            if speeds[i] > 0.0 { (rows.gaps[i][lane] / speeds[i]).floored(0.0).capped(dt) } else { f32::MAX }
+        });
         let time = times[0].at_most(times[1]).capped(dt);
-        let shifts = velocities.map(|velocity| velocity.scaled(time));
+        let shifts = velocities.each(|velocity| velocity.scaled(time));
         Self {
             pair,
             bodies,
@@ -144,7 +146,7 @@ pub(super) fn collect(
             reports.strikes.extend(lanes_in(struck).map(strike));
             let strain = |kind: Strained| move |lane: usize| Strain { bodies: watch.bodies.get(lane), kind };
             let may_stand = |&lane: &usize| {
-                let nodes = watch.bodies.get(lane).map(|body| &context.links.nodes()[body]);
+                let nodes = watch.bodies.get(lane).each(|body| &context.links.nodes()[body]);
                 let has_strut = nodes.iter().any(|node| (1..=2).contains(&node.contacts()));
                 match context.scrutiny.footings {
                     true => anchored || has_strut,

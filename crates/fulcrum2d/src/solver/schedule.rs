@@ -8,6 +8,7 @@ use super::bodies::{self, BodyRows, Kick, Phase};
 use super::bounce::{Bounces, Groups};
 use super::direct::{Surroundings, System, Workspace};
 use super::{Context, Pass, Reports, Scrutiny, Seats, Solver, Standing, Work, contacts, joints};
+use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::memory::grow;
 use crate::base::team::{Team, lock, unlocked};
@@ -69,7 +70,7 @@ impl Run<'_> {
     fn kick_bodies(&mut self, kick: Kick) {
         let Scratch { velocities, coasting, late, bodies, .. } = &mut *self.scratch;
         let ((size, share), context) = (self.team.pieces(self.blocks, GRAIN), &self.context);
-        let [a, b] = [velocities, coasting].map(|it| it.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size));
+        let [a, b] = [velocities, coasting].each(|it| it.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size));
         let c = late.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
         let work = bodies[1..self.blocks].chunks_mut(size).zip(a).zip(b.zip(c));
         self.team.for_each(share, work, |((rows, a), (b, c)), _| bodies::kick(context, kick, rows, [a, b], c));

@@ -23,6 +23,7 @@ fn wrapped(angle: f64) -> f64 {
 /// The body's drive, made if need be and listed for the next step.
 pub(crate) fn drive<'a>(edit: &'a mut Edit<'_>, body: u32) -> &'a mut Drive {
     if edit.model.bodies.data[body].drive.is_none() {
+        edit.model.bodies.unfix(body);
         let angle = angle_of(edit.model.bodies.poses[body].rotation).into();
         edit.model.bodies.data[body].drive =
             Some(Box::new(Drive { steady: Steady::Free(Twist::ZERO), once: None, angle, listed: false }));

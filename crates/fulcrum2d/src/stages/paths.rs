@@ -5,6 +5,7 @@
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::math::{Pose, nearest_on_segment};
 
 use crate::base::sort::key_of;
@@ -64,11 +65,11 @@ impl Encounter<'_> {
     }
 
     pub fn origins(&self) -> [Vec2; 2] {
-        self.bodies.map(|body| self.view.model.bodies.origins[body].position)
+        self.bodies.each(|body| self.view.model.bodies.origins[body].position)
     }
 
     pub fn swings(&self) -> [f32; 2] {
-        self.bodies.map(|body| self.view.model.bodies.extents[body].swing)
+        self.bodies.each(|body| self.view.model.bodies.extents[body].swing)
     }
 
     pub fn traits(&self) -> Traits {
@@ -80,15 +81,15 @@ impl Encounter<'_> {
     }
 
     pub fn hulls(&self, parts: [u32; 2]) -> [Hull<'_>; 2] {
-        [0, 1].map(|i| self.view.model.colliders[self.colliders[i]].shape.part(parts[i]))
+        [0, 1].each(|i| self.view.model.colliders[self.colliders[i]].shape.part(parts[i]))
     }
 
     /// A gap that the bodies keep from some time to the end, however they turn.
     #[inline]
     pub fn clearance(&self, from: f32) -> f32 {
-        let [a, b] = self.paths.map(|path| path.end.position + path.velocity.linear * (from - path.dt));
+        let [a, b] = self.paths.each(|path| path.end.position + path.velocity.linear * (from - path.dt));
         let way = (self.paths[1].velocity.linear - self.paths[0].velocity.linear) * (self.end() - from);
-        let [p, q] = self.bodies.map(|body| self.view.model.bodies.extents[body].reach);
+        let [p, q] = self.bodies.each(|body| self.view.model.bodies.extents[body].reach);
         nearest_on_segment(b - a, b - a + way, Vec2::ZERO).length() - p - q
     }
 
@@ -97,7 +98,7 @@ impl Encounter<'_> {
         if !self.traits().contains(Traits::COMPOUND) {
             return visit([0, 0]);
         }
-        let [a, b] = self.colliders.map(|collider| &self.view.model.colliders[collider].shape);
+        let [a, b] = self.colliders.each(|collider| &self.view.model.colliders[collider].shape);
         let (sweep, deviation) = start.corridor(self.swings()[1], duration);
         a.near_parts(b, depth, start.frame(self.origins()), sweep, deviation + self.view.model.settings.slop, visit);
     }

@@ -1,6 +1,7 @@
 //! The one place that says who resolves a meeting: the solver, or the sweeps that follow it.
 
 use crate::base::arena::Table;
+use crate::base::each::Each;
 use crate::base::saved::carry;
 use crate::base::thresholds::BULLET_WIDTHS;
 use crate::base::wide::Real;
@@ -112,7 +113,7 @@ impl Forecast {
 
 /// Who resolves a meeting.
 pub(crate) fn route(model: &Model, colliders: [u32; 2], near: &Near, spent: &Spent) -> Route {
-    let [a, b] = colliders.map(|collider| &model.colliders[collider]);
+    let [a, b] = colliders.each(|collider| &model.colliders[collider]);
     let (traits, settings) = (a.traits | b.traits, &model.settings);
     let sticks = traits.contains(Traits::STICKY)
         && near.speed(settings.slop) > 2.0 * settings.sleep_speed

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
 use crate::base::sort::sort_by_key;
 use crate::base::thresholds::FLUSH_GAP;
@@ -51,7 +52,7 @@ fn seam_neighbors(view: View<'_>, index: u32) -> Vec<u32> {
 /// Whether a neighbor stops whatever a collider does, for as long as neither is changed.
 fn is_firm(view: View<'_>, index: u32, neighbor: u32) -> bool {
     let (own, other) = (&view.model.colliders[index], &view.model.colliders[neighbor]);
-    (own.body == other.body || [index, neighbor].map(|it| view.broad.layer(it)) == [Layer::Static; 2])
+    (own.body == other.body || [index, neighbor].each(|it| view.broad.layer(it)) == [Layer::Static; 2])
         && own.filter == other.filter
         && !other.traits.contains(Traits::HOOKED)
         && (other.one_way().is_none() || own.one_way() == other.one_way())

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::sort::sort_by_key;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
@@ -23,7 +24,7 @@ fn final_gap(encounter: &Encounter<'_>) -> f32 {
         return encounter.part_pair([0, 0], &relative).collide().gap;
     }
     let ([a, b], mut least) =
-        (encounter.colliders.map(|collider| &encounter.view.model.colliders[collider].shape), range);
+        (encounter.colliders.each(|collider| &encounter.view.model.colliders[collider].shape), range);
     a.near_parts(b, Depth::Solid, relative.frame(encounter.origins()), Vec2::ZERO, range, |parts| {
         if least >= -range {
             least = least.at_most(encounter.part_pair(parts, &relative).collide().gap);
@@ -126,7 +127,7 @@ pub(crate) fn update_sensors(edit: &mut Edit<'_>, legs: &[Leg]) {
         let moved = ways.distance_moved(pair.bodies[0]) + ways.distance_moved(pair.bodies[1]);
         let mut slack = sensing.slack - moved;
         if slack < 0.0 {
-            let paths = pair.bodies.map(|body| path_of(edit.model, body));
+            let paths = pair.bodies.each(|body| path_of(edit.model, body));
             let encounter = Encounter { view: edit.view(), colliders: pair.colliders, bodies: pair.bodies, paths };
             let gap = final_gap(&encounter);
             let fast = gap >= 0.0 && moved > gap && !encounter.traits().contains(Traits::DISCRETE);

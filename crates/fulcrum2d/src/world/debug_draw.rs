@@ -4,6 +4,7 @@ use std::ops::{BitOr, BitOrAssign};
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::math::Aabb;
 use crate::geometry::shape::Boundary;
 use crate::model::body::{BodyType, State};
@@ -175,7 +176,7 @@ impl World {
             | JointKind::Wheel(Wheel { limits, .. }) => {
                 let ends = limits
                     .unwrap_or([joint.translation().min(0.0) - size, joint.translation().max(0.0) + size])
-                    .map(|at| a + joint.axis() * at);
+                    .each(|at| a + joint.axis() * at);
                 path(&ends);
                 let tick = joint.axis().perp() * (0.4 * size);
                 ends.iter().filter(|_| limits.is_some()).for_each(|&end| path(&[end - tick, end + tick]));
@@ -187,7 +188,7 @@ impl World {
                     let arm = (center(1) - b).try_normalize().unwrap_or(self.model.bodies.poses[bodies[1]].rotation)
                         * (2.0 * size);
                     let [lower, upper] = limits
-                        .map(|limit| b + crate::base::math::rotation_of((limit - joint.angle()).into()).rotate(arm));
+                        .each(|limit| b + crate::base::math::rotation_of((limit - joint.angle()).into()).rotate(arm));
                     path(&[lower, b, upper]);
                 }
             }

@@ -3,7 +3,7 @@
 use super::World;
 use super::def::checked_threads;
 use crate::base::error::Result;
-use crate::base::team::{Helper, Rehearsal, Team};
+use crate::base::team::{Helper, Team};
 
 impl World {
     /// Has steps use up to `helpers` threads of your own pool beside the caller, from 0 to 255, in place of
@@ -27,6 +27,7 @@ impl World {
 
     /// For the benchmark: has the caller alone do and time what so many threads would share.
     #[doc(hidden)]
+    #[cfg(feature = "rehearsal")]
     pub fn rehearse(&mut self, threads: usize) -> Result<()> {
         self.team = Team::rehearsed(checked_threads(threads)?);
         Ok(())
@@ -34,7 +35,8 @@ impl World {
 
     /// For the benchmark: the sums since [`World::rehearse`].
     #[doc(hidden)]
-    pub fn rehearsal(&self) -> Option<&Rehearsal> {
+    #[cfg(feature = "rehearsal")]
+    pub fn rehearsal(&self) -> Option<&crate::base::team::Rehearsal> {
         self.team.rehearsal()
     }
 }

@@ -133,3 +133,36 @@ fn a_snapshot_can_be_shared_between_threads() {
     let hash = std::thread::scope(|scope| scope.spawn(|| restored(&snapshot).state_hash()).join().unwrap());
     assert_eq!(hash, restored(&snapshot).state_hash());
 }
+
+#[test]
+fn a_ring_of_snapshots_follows_every_change_to_static_bodies() {
+    for seed in 0..8 {
+        let (mut world, mut dice) = (World::default(), Dice::new(seed));
+        (0..150).for_each(|i| _ = add(&mut world, fixed([i as f32, -0.5]), block(1.0, 1.0)));
+        (0..5).for_each(|i| _ = add(&mut world, dynamic([30.0 * i as f32, 1.0]), ball(0.4)));
+        let mut ring = vec![(world.snapshot(), world.snapshot().to_bytes()); 3];
+        for _ in 0..60 {
+            let id = world.bodies().nth(dice.below(world.body_count())).unwrap().id();
+            match dice.below(9) {
+                0 => world.body_mut(id).unwrap().teleport(dice.point(50.0), dice.angle()).unwrap(),
+                1 => world.body_mut(id).unwrap().set_user_data(dice.below(99) as u64),
+                2 => world.body_mut(id).unwrap().set_body_type(fulcrum2d::BodyType::Dynamic),
+                3 => _ = world.body_mut(id).unwrap().spin_about([0.0, 0.0], 0.1),
+                4 => _ = world.create_collider(id, ball(2.0)).unwrap(),
+                5 => world.remove_body(id).unwrap(),
+                6 => _ = add(&mut world, fixed(dice.point(50.0)), ball(1.0)),
+                7 => world.shift_origin(dice.point(1.0)).unwrap(),
+                _ => world.body_mut(id).unwrap().set_enabled(false),
+            }
+            run(&mut world, 1);
+            let (snapshot, bytes) = &mut ring[dice.below(3)];
+            if dice.below(4) == 0 {
+                world.restore(snapshot);
+            } else {
+                world.snapshot_into(snapshot);
+                *bytes = world.snapshot().to_bytes();
+            }
+            assert!(snapshot.to_bytes() == *bytes && world.snapshot().to_bytes() == *bytes, "seed {seed}");
+        }
+    }
+}

@@ -7,6 +7,7 @@
 
 mod door;
 mod pieces;
+#[cfg(feature = "rehearsal")]
 mod rehearsal;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,6 +17,7 @@ use std::thread::{self, JoinHandle};
 pub use door::Helper;
 use door::{Door, Job};
 use pieces::{MAX_PIECES, Pieces};
+#[cfg(feature = "rehearsal")]
 pub use rehearsal::Rehearsal;
 
 /// An amount of work from which it is shared. Miri could not run a world of that size, so there it is far less.
@@ -33,6 +35,7 @@ enum Crew {
     Own(Arc<Door>, Vec<JoinHandle<()>>),
     Lent(Arc<Door>, Lender),
     /// The caller does all, and times it.
+    #[cfg(feature = "rehearsal")]
     Rehearsed(Box<Rehearsal>),
 }
 
@@ -65,10 +68,12 @@ impl Team {
     }
 
     /// The caller, playing the parts of `size` threads.
+    #[cfg(feature = "rehearsal")]
     pub fn rehearsed(size: usize) -> Self {
         Self { helpers: size - 1, crew: Crew::Rehearsed(Box::default()) }
     }
 
+    #[cfg(feature = "rehearsal")]
     pub fn rehearsal(&self) -> Option<&Rehearsal> {
         if let Crew::Rehearsed(rehearsal) = &self.crew { Some(rehearsal) } else { None }
     }
@@ -119,6 +124,7 @@ impl Team {
             return work(items, 0);
         }
         let (mut pieces, size) = (Pieces::new(), self.size());
+        #[cfg(feature = "rehearsal")]
         if let Crew::Rehearsed(rehearsal) = &mut self.crew {
             rehearsal.begin_stage(size);
             work(&mut items.inspect(|_| rehearsal.begin_piece()), 0);
@@ -134,7 +140,7 @@ impl Team {
         let summon = || match &self.crew {
             Crew::Own(_, threads) => threads.iter().for_each(|helper| helper.thread().unpark()),
             Crew::Lent(_, lender) => door.invitations().for_each(lender),
-            Crew::Nobody | Crew::Rehearsed(_) => {}
+            _ => {}
         };
         if door.dismissed.load(Relaxed) {
             door.dismissed.store(false, Relaxed);

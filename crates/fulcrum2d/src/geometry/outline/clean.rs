@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Outline;
 use super::grid::{Grid, Point, compare_angles, predecessors, successors, turn};
+use crate::base::each::Each;
 use crate::base::sort::sort_indices;
 
 /// How often crossings are rounded to `f32` before all points go on a coarse grid.
@@ -43,7 +44,7 @@ pub(super) fn clean(mut rings: Vec<Vec<Vec2>>, mut rule: Rule) -> Option<Outline
 
 /// The points whose bits would not survive the grid, such as 1e-17 beside 1.
 fn points_off_grid(rings: &[Vec<Vec2>], grid: Grid) -> FxHashMap<[i64; 2], Vec2> {
-    let bits = |point: Vec2| point.to_array().map(f32::to_bits);
+    let bits = |point: Vec2| point.to_array().each(f32::to_bits);
     let snapped = rings.iter().flatten().map(|&p| (grid.snap(p), p));
     let lost = snapped.filter(|&(snapped, point)| bits(grid.restore(snapped)) != bits(point));
     lost.map(|(snapped, point)| ([snapped.x, snapped.y], point)).collect()

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::OutlineError;
+use crate::base::each::Each;
 use crate::base::error::Result;
 use crate::base::math::Aabb;
 use crate::geometry::shape::PartTree;
@@ -14,7 +15,7 @@ const MAX_NEIGHBORS: usize = 50_000_000;
 
 /// Whether the ends of one edge lie strictly on either side of another's line.
 fn straddles([a, b]: [Vec2; 2], [start, end]: [Vec2; 2]) -> bool {
-    let from_start = |point: Vec2| [0, 1].map(|axis| f64::from(point[axis]) - f64::from(start[axis]));
+    let from_start = |point: Vec2| [0, 1].each(|axis| f64::from(point[axis]) - f64::from(start[axis]));
     let side = |point: Vec2| {
         let ([along_x, along_y], [x, y]) = (from_start(end), from_start(point));
         along_x * y - along_y * x

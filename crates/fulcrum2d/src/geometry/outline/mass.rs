@@ -1,5 +1,6 @@
 //! Area, centroid and inertia.
 
+use crate::base::each::Each;
 use glam::Vec2;
 
 use super::Outline;
@@ -25,7 +26,7 @@ impl Moments {
             }
         }
         // A sliver's area may round to nothing.
-        let center = moment.map(|m| if area > 0.0 { m / area } else { 0.0 });
+        let center = moment.each(|m| if area > 0.0 { m / area } else { 0.0 });
 
         // A triangle (0, a, b) has (a² + b² - a·b) / 18 per unit area about its own
         // centroid; the parallel axis theorem moves that to the common one.
@@ -33,11 +34,11 @@ impl Moments {
         for ring in outline.rings() {
             let apex = offset(ring[0], origin);
             for (weight, a, b) in fan(ring) {
-                let arm = [0, 1].map(|k| apex[k] - center[k] + (a[k] + b[k]) / 3.0);
+                let arm = [0, 1].each(|k| apex[k] - center[k] + (a[k] + b[k]) / 3.0);
                 inertia += weight * ((dot(a, a) + dot(b, b) - dot(a, b)) / 18.0 + dot(arm, arm));
             }
         }
-        Self { area, centroid: [0, 1].map(|k| f64::from(origin[k]) + center[k]), inertia }
+        Self { area, centroid: [0, 1].each(|k| f64::from(origin[k]) + center[k]), inertia }
     }
 }
 
@@ -57,7 +58,7 @@ pub(super) fn signed_area(path: &[Vec2]) -> f64 {
 }
 
 pub(super) fn offset(point: Vec2, origin: Vec2) -> [f64; 2] {
-    [0, 1].map(|k| f64::from(point[k]) - f64::from(origin[k]))
+    [0, 1].each(|k| f64::from(point[k]) - f64::from(origin[k]))
 }
 
 pub(super) fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {

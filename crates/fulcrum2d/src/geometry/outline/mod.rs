@@ -18,6 +18,7 @@ use glam::Vec2;
 use grid::Grid;
 use mass::Moments;
 
+use crate::base::each::Each;
 use crate::base::error::{OutlineError, Result};
 
 /// Decides which points are solid where rings nest, overlap or cross themselves.
@@ -146,7 +147,7 @@ impl Outline {
 
     /// The center of the area.
     pub fn centroid(&self) -> Vec2 {
-        Vec2::from(Moments::of(self).centroid.map(|x| x as f32))
+        Vec2::from(Moments::of(self).centroid.each(|x| x as f32))
     }
 
     /// The moment of inertia about the centroid at unit density, in length units

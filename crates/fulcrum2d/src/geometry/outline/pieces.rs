@@ -8,6 +8,7 @@
 use super::Outline;
 use super::grid::{Point, distance_squared, turn};
 use super::triangulate::{Triangles, triangulate};
+use crate::base::each::Each;
 use crate::base::sort::sort_indices;
 
 /// A triangle is flat if its longest side is more than this many times its height.
@@ -26,7 +27,7 @@ pub(super) fn convex_pieces(outline: &Outline, max_vertices: usize) -> Vec<Vec<u
     let rank = |&(a, b): &(usize, usize)| {
         let length = distance_squared(start(a), start(b));
         let is_flat = |edge: usize| {
-            let [from, to, apex] = [edge, faces.next[edge], faces.previous[edge]].map(start);
+            let [from, to, apex] = [edge, faces.next[edge], faces.previous[edge]].each(start);
             let is_base = distance_squared(from, apex).max(distance_squared(to, apex)) < length;
             is_base && turn(from, to, apex) < length / FLAT_RATIO
         };

@@ -9,6 +9,7 @@ use super::Outline;
 use super::clean::{Rule, clean};
 use super::grid::{predecessors, successors};
 use super::mass::{Moments, cross, dot, offset, signed_area};
+use crate::base::each::Each;
 use crate::base::sort::sort_indices;
 
 /// The share of the area that dropping vertices may add or take.
@@ -117,7 +118,7 @@ fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64, budget: 
     let previous = predecessors(&next);
     // How far the boundary moves, and how much area is lost, without a vertex.
     let shift = |i: usize| distance_to_edge(points[i], points[previous[i]], points[next[i]]);
-    let ear = |i: usize| signed_area(&[previous[i], i, next[i]].map(|j| points[j]));
+    let ear = |i: usize| signed_area(&[previous[i], i, next[i]].each(|j| points[j]));
     // What each vertex becomes, if it changes.
     let mut edits: Vec<Option<Vec<Vec2>>> = vec![None; points.len()];
     for piece in outline.indexed_pieces(PIECE_VERTICES) {
@@ -149,7 +150,7 @@ fn collapse_slivers(outline: &Outline, tolerance: f64, mut excess: f64, budget: 
         } else {
             // Otherwise drop the corner that the boundary will miss least.
             let cost = |&i: &usize| [shift(i).max(tolerance), (excess - ear(i)).abs()];
-            let least = *piece.iter().min_by_key(|i| cost(i).map(f64::to_bits))?;
+            let least = *piece.iter().min_by_key(|i| cost(i).each(f64::to_bits))?;
             if shift(least) > MAX_SHIFT * tolerance {
                 continue;
             }

@@ -2,6 +2,7 @@
 
 use super::Outline;
 use super::grid::{Point, compare_angles, successors};
+use crate::base::each::Each;
 use crate::base::sort::sort_indices;
 
 /// Triangle `t` owns the half-edges `3t`, `3t + 1` and `3t + 2`, counter-clockwise.
@@ -42,7 +43,7 @@ pub(super) fn triangulate(outline: &Outline, points: &[Point]) -> Triangles {
         let base = origin.len();
         for triangle in triangles {
             origin.extend((0..3).map(|k| vertex(triangle.corners[k], triangle.corners[(k + 1) % 3])));
-            twin.extend(triangle.twins.map(|twin| twin.map(|(other, corner)| (base + 3 * other + corner) as u32)));
+            twin.extend(triangle.twins.each(|twin| twin.map(|(other, corner)| (base + 3 * other + corner) as u32)));
         }
     }
     Triangles { origin, twin }

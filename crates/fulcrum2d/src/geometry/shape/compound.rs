@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::hull::{corners_of, heading};
 use super::tree::PartTree;
 use super::{Corner, Rim, Shape};
+use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose, nearest_on_segment};
 use crate::base::wide::Real;
 
@@ -67,7 +68,7 @@ pub(crate) fn assemble(
 /// A solid from its rings and its convex pieces, which index the rings' points in order.
 pub(super) fn solid(rings: Vec<Vec<Vec2>>, pieces: &[Vec<u32>]) -> Shape {
     // Each point of the rings, with the points before and after it.
-    let around = |ring: &[Vec2], i: usize| [ring.len() - 1, 0, 1].map(|step| ring[(i + step) % ring.len()]);
+    let around = |ring: &[Vec2], i: usize| [ring.len() - 1, 0, 1].each(|step| ring[(i + step) % ring.len()]);
     let points: Vec<[Vec2; 3]> = rings.iter().flat_map(|ring| (0..ring.len()).map(move |i| around(ring, i))).collect();
 
     let (mut corners, mut starts, mut rims) = (Vec::new(), vec![0], Vec::new());

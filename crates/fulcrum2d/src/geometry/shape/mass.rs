@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::hull::heading;
 use super::{Boundary, Shape};
+use crate::base::each::Each;
 use crate::base::saved::stored;
 
 /// How mass is spread over a shape or body.
@@ -108,7 +109,7 @@ impl Moments {
         let local = |point: Vec2| (f64::from(point.x) - origin.0, f64::from(point.y) - origin.1);
         let mut total = Self::ZERO;
         for i in 0..points.len() {
-            let [a, b, c] = [0, 1, 2].map(|step| points[(i + step) % points.len()]);
+            let [a, b, c] = [0, 1, 2].each(|step| points[(i + step) % points.len()]);
             let (start, end) = (local(a), local(b));
             total = total + Self::triangle(start, end);
             if radius > 0.0 {

@@ -59,7 +59,13 @@ impl PolylineDef {
 }
 
 fn checked_points(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Vec<Vec2>> {
-    points.into_iter().map(|point| bounded_vector("a point", point.into())).collect()
+    let points: Vec<Vec2> = points.into_iter().map(Into::into).collect();
+    check_points(&points).map(|()| points)
+}
+
+#[inline(never)]
+fn check_points(points: &[Vec2]) -> Result<()> {
+    points.iter().try_for_each(|&point| bounded_vector("a point", point).map(drop))
 }
 
 impl Shape {
@@ -109,7 +115,8 @@ impl Shape {
 
     /// The solid inside an outline: concave, with holes and separate parts, and exact.
     pub fn outline(outline: &Outline) -> Result<Self> {
-        let rings: Vec<_> = outline.rings().map(|ring| checked_points(ring.iter().copied())).collect::<Result<_>>()?;
+        outline.rings().try_for_each(check_points)?;
+        let rings: Vec<_> = outline.rings().map(<[Vec2]>::to_vec).collect();
         if let [ring] = &rings[..]
             && ring.len() <= MAX_CORNERS
             && hull::turns_left_throughout(ring)

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Hull;
+use crate::base::each::Each;
 use crate::base::saved::stored;
 use crate::base::thresholds::FLAT_CORNER;
 
@@ -62,6 +63,6 @@ impl Rim {
     }
 
     pub(super) fn turned(self, rotation: Vec2) -> Self {
-        Self { wedge: self.wedge.map(|wedge| wedge.map(|side| rotation.rotate(side))), ..self }
+        Self { wedge: self.wedge.map(|wedge| wedge.each(|side| rotation.rotate(side))), ..self }
     }
 }

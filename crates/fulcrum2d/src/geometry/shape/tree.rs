@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::Shape;
 use super::compound::open_ends;
+use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
 
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +70,7 @@ impl PartTree {
                     if distance <= least || distance < best.min(0.25 * self.0[node as usize].bounds.girth()) =>
                 {
                     let [a, b] =
-                        [node + 1, second].map(|child| (child, self.0[child as usize].bounds.distance_to(point)));
+                        [node + 1, second].each(|child| (child, self.0[child as usize].bounds.distance_to(point)));
                     stack.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
                 }
                 _ if distance > least => best = best.min(distance),
@@ -91,7 +92,7 @@ impl PartTree {
                 _ if least > best => {}
                 Content::Part(part) => best = visit(part),
                 Content::Branch(second) => {
-                    let [a, b] = [node + 1, second].map(|child| (child, cost(self.0[child as usize].bounds)));
+                    let [a, b] = [node + 1, second].each(|child| (child, cost(self.0[child as usize].bounds)));
                     (stack[depth], stack[depth + 1]) = if a.1 < b.1 { (b, a) } else { (a, b) };
                     depth += 2;
                 }
@@ -188,7 +189,7 @@ impl Shape {
         distance: f32,
         visit: impl FnMut([u32; 2]),
     ) {
-        let lone = [self, other].map(|shape| {
+        let lone = [self, other].each(|shape| {
             let bounds = if shape.compound.is_none() { shape.core_bounds() } else { Aabb::EMPTY };
             [Node { bounds, content: Content::Part(0) }]
         });

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Checker;
+use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::saved::{Checked, ensure};
 use crate::graph::batches::{color_of, zone_of};
@@ -33,7 +34,7 @@ impl Checker<'_> {
             for bodies in contacts.watches.iter().map(|watch| watch.bodies) {
                 let anchored = !self.model.bodies.is_dynamic(bodies[0]);
                 ensure(is_anchored(set) == anchored, "a contact has the wrong kind of color")?;
-                let [a, b] = [bodies[usize::from(anchored)], bodies[1]].map(|body| self.graph.links.nodes[body].strip);
+                let [a, b] = [bodies[usize::from(anchored)], bodies[1]].each(|body| self.graph.links.nodes[body].strip);
                 ensure(
                     usize::from(a | b) < MAX_STRIPS && zone_of(set) == zone_between(a, b),
                     "a contact is in the wrong zone",

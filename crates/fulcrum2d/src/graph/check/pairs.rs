@@ -1,6 +1,7 @@
 //! The graph of pairs, and the places of their records.
 
 use super::Checker;
+use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::saved::{Checked, all_under, ensure};
 use crate::base::wide::Lanes;
@@ -16,7 +17,7 @@ impl Checker<'_> {
             )?;
             ensure(pair.parts[side] < collider.shape.part_count(), "a pair's part does not exist")?;
         }
-        let [a, b] = pair.colliders.map(|collider| &self.model.colliders[collider]);
+        let [a, b] = pair.colliders.each(|collider| &self.model.colliders[collider]);
         let (sensor, is_root) = (a.is_sensor() || b.is_sensor(), pair.root == index);
         let compound = !sensor && (a.shape.compound.is_some() || b.shape.compound.is_some());
         ensure(a.body != b.body && (sensor || self.model.bodies.is_dynamic(b.body)), "a pair's bodies cannot meet")?;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::math::rotation_of;
 use crate::base::twist::Twist;
 use crate::base::wide::{Column, Field, LANES, Real, Simd, Vector, Wide, atan2, lane_record, sin_cos};
@@ -149,7 +150,7 @@ pub(crate) fn unwound<R: Real>(guess: R, rotation: R::Vec) -> R {
 /// angular momentum. The body that swings on the longer arm hardly notices the shift, so the point is at the other's anchor:
 /// the pivot of a pendulum, or the center of a wheel.
 fn share_of(arms: [Vec2; 2], inverse_masses: [Vec2; 2]) -> f32 {
-    let [a, b] = [0, 1].map(|i| arms[i].length_squared() * inverse_masses[i].y + 0.01 * inverse_masses[1 - i].x);
+    let [a, b] = [0, 1].each(|i| arms[i].length_squared() * inverse_masses[i].y + 0.01 * inverse_masses[1 - i].x);
     a * (a + b).inverse()
 }
 
@@ -167,8 +168,8 @@ impl Graph {
         let (JointRows { kernel, turning, sliding }, state) = (model.joint_rows(joint)?, self.parked[index]);
         let mut anchors = joint.mounting.anchors;
         anchors[0] = model.aim_of(joint);
-        let anchors = [0, 1].map(|i| anchors[i] - model.bodies.local_center(joint.bodies[i]));
-        let inverse_masses = joint.bodies.map(|body| {
+        let anchors = [0, 1].each(|i| anchors[i] - model.bodies.local_center(joint.bodies[i]));
+        let inverse_masses = joint.bodies.each(|body| {
             if self.links.nodes[body].is_dynamic() { model.bodies.inertias[body].inverse_masses() } else { Vec2::ZERO }
         });
         let lane = JointLane {

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::error::{Error, Result};
 use crate::base::math::NONE;
 use crate::base::saved::stored;
@@ -59,7 +60,7 @@ impl Graph {
             JointKind::Revolute(_) => (self.joint_angle(model, index), [Twist::TURN; 2]),
             JointKind::Prismatic(_) => {
                 let (point, axis) = (model.joint_anchors(index)[1], model.joint_axis(index));
-                (model.joint_translation(index), bodies.map(|body| model.row_at(body, point, axis)))
+                (model.joint_translation(index), bodies.each(|body| model.row_at(body, point, axis)))
             }
             JointKind::PinSlot(_)
             | JointKind::Wheel(_)
@@ -95,8 +96,8 @@ impl Graph {
         match joint.kind {
             JointKind::Pulley(pulley) => {
                 let (anchors, nothing) = (model.joint_anchors(index), (NONE, Twist::ZERO));
-                let ropes = [0, 1].map(|i| anchors[i] - pulley.grounds[i]);
-                let [a, b] = [0, 1].map(|i| model.row_at(joint.bodies[i], anchors[i], ropes[i].normalize_or_zero()));
+                let ropes = [0, 1].each(|i| anchors[i] - pulley.grounds[i]);
+                let [a, b] = [0, 1].each(|i| model.row_at(joint.bodies[i], anchors[i], ropes[i].normalize_or_zero()));
                 let error = ropes[0].length() + pulley.ratio * ropes[1].length() - pulley.length?;
                 Some((
                     error,
@@ -109,7 +110,7 @@ impl Graph {
                     self.coordinate_of(model, gear.joints[0].0.index)?,
                     self.coordinate_of(model, gear.joints[1].0.index)?,
                 );
-                let [c, d] = rows.map(|(body, row)| (body, row.scaled(gear.ratio)));
+                let [c, d] = rows.each(|(body, row)| (body, row.scaled(gear.ratio)));
                 let own = if d.0 == joint.bodies[1] { d.1 } else { c.1 };
                 let leverage = if own.linear == Vec2::ZERO { own } else { Twist::new(own.linear, 0.0) };
                 Some((first + gear.ratio * second - joint.constant, [a, b, c, d], leverage))
@@ -139,18 +140,19 @@ impl Graph {
         (linkage.rope, linkage.strength) =
             (matches!(joint.kind, JointKind::Pulley(_)), Vec2::new(joint.break_force, joint.break_torque));
         linkage.bodies = joint.bodies;
-        linkage.terms = rows.map(|(body, row)| match model.bodies.status.0.get(body as usize).map(|node| node.state) {
-            Some(State::Awake) if self.links.batch_of(body) as usize == batch => {
-                let inverse_masses = model.bodies.inertias[body].inverse_masses();
-                Term {
-                    seat: self.links.seats[body],
-                    row,
-                    answer: Twist::new(row.linear * inverse_masses.x, row.angular * inverse_masses.y),
+        linkage.terms =
+            rows.each(|(body, row)| match model.bodies.status.0.get(body as usize).map(|node| node.state) {
+                Some(State::Awake) if self.links.batch_of(body) as usize == batch => {
+                    let inverse_masses = model.bodies.inertias[body].inverse_masses();
+                    Term {
+                        seat: self.links.seats[body],
+                        row,
+                        answer: Twist::new(row.linear * inverse_masses.x, row.angular * inverse_masses.y),
+                    }
                 }
-            }
-            Some(State::Driven) => Term { seat: self.batches[batch].seat_guest(body), row, answer: Twist::ZERO },
-            _ => Term::default(),
-        });
+                Some(State::Driven) => Term { seat: self.batches[batch].seat_guest(body), row, answer: Twist::ZERO },
+                _ => Term::default(),
+            });
         linkage.moved = std::array::from_fn(|i| if linkage.terms[i].answer.is_zero() { NOBODY } else { rows[i].0 });
         linkage.mass = linkage.terms.iter().map(|term| term.row.dot(term.answer)).sum::<f32>().inverse();
         self.batches[batch].linkages[index] = Linkage { error, leverage, ..linkage };

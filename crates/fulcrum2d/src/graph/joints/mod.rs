@@ -10,6 +10,7 @@ pub(crate) use lane::{FreedomImpulses, FreedomImpulsesBlock, JointBlock, JointSt
 pub(crate) use linkage::Linkage;
 
 use crate::base::arena::JointId;
+use crate::base::each::Each;
 use crate::base::error::{Error, Result};
 use crate::base::math::rotation_of;
 use crate::base::sort::sort_by_key;
@@ -31,7 +32,7 @@ impl Graph {
     /// The second body's angle relative to the first, less the reference angle, in radians. Whole turns count.
     pub fn joint_angle(&self, model: &Model, joint: u32) -> f32 {
         let data = &model.joints[joint];
-        let [a, b] = data.bodies.map(|body| model.bodies.poses[body].rotation);
+        let [a, b] = data.bodies.each(|body| model.bodies.poses[body].rotation);
         let reference = rotation_of(data.mounting.reference_angle.into());
         unwound::<f32>(self.joint_state(joint).angle, reference.unrotate(a.unrotate(b)))
     }
@@ -102,7 +103,7 @@ impl Edit<'_> {
         // A gear goes with a joint that broke before it.
         let Some(data) = self.model.joints.get(joint) else { return };
         let ([body_a, body_b], load) =
-            (data.bodies.map(|body| self.model.bodies.id(body)), self.graph.joint_state(joint).load);
+            (data.bodies.each(|body| self.model.bodies.id(body)), self.graph.joint_state(joint).load);
         self.events.joints_broken.push(JointBroken {
             joint: JointId(self.model.joints.handle(joint)),
             body_a,
@@ -154,7 +155,7 @@ impl Edit<'_> {
     /// Makes a joint link its bodies, if it can act on them.
     pub fn attach_joint(&mut self, joint: u32) {
         let bodies = self.model.joints[joint].bodies;
-        let dynamic = bodies.map(|body| self.model.bodies.is_dynamic(body));
+        let dynamic = bodies.each(|body| self.model.bodies.is_dynamic(body));
         if self.graph.links.joints[joint] == JointPlace::Detached
             && bodies.iter().all(|&body| self.model.bodies.status[body].state != State::Disabled)
             && dynamic.contains(&true)

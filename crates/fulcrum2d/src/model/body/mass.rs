@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::def::MASS_RANGE;
 use super::{BodyData, Extent};
+use crate::base::each::Each;
 use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, bounded_vector};
 use crate::base::math::{Aabb, Pose};
@@ -71,7 +72,7 @@ impl Model {
     pub fn untally(&mut self, old: &ColliderData) {
         let (tally, own) = (&mut self.bodies.data[old.body].tally, old.shape.moments().times(old.density.into()));
         tally.moments = tally.moments + own.times(-1.0);
-        tally.removed = [0, 1].map(|i| tally.removed[i] + own.sizes()[i]);
+        tally.removed = [0, 1].each(|i| tally.removed[i] + own.sizes()[i]);
         tally.removals = tally.removals.saturating_add(1);
         // Taking away most of a sum would leave mostly its rounding.
         if (tally.removals as usize).saturating_mul(RETALLY) > self.bodies.colliders.len(old.body)
@@ -101,6 +102,7 @@ impl Model {
 
     /// The same, and the center and the extent too.
     pub fn update_mass(&mut self, body: u32) {
+        self.bodies.revise(body);
         self.weigh(body);
         if self.bodies.data[body].kind == BodyType::Dynamic {
             self.bodies.recenter(body, self.bodies.data[body].mass.center);

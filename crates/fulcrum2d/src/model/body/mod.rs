@@ -7,6 +7,7 @@
 mod def;
 mod drag;
 mod drive;
+mod editions;
 mod mass;
 
 pub(crate) use def::check_mass;
@@ -165,12 +166,11 @@ pub(crate) struct Bodies {
     pub driven: Vec<u32>,
     /// Bodies with tail drag, in rising order.
     pub tails: Vec<(u32, TailDrag)>,
+    pub editions: editions::Editions,
 }
 
-carry!(Bodies {
-    portable: [data, colliders, joints, poses, velocities, loads, inertias, origins, tails],
-    cached: [status, previous, moves, extents, anchored_masses, stale, driven],
-});
+// The other fields are portable.
+carry!(@overlay Bodies [status previous moves extents anchored_masses stale driven]);
 
 impl Bodies {
     /// Whether a body is dynamic and enabled.
@@ -245,7 +245,10 @@ impl Bodies {
         self.extents.put(body, Extent::default());
         self.anchored_masses.put(body, 0.0);
         self.origins.put(body, Pose::IDENTITY);
-
+        self.revise(body);
+        if def.body_type != BodyType::Static {
+            self.unfix(body);
+        }
         body
     }
 
@@ -298,6 +301,7 @@ impl Bodies {
     }
 
     pub fn shift(&mut self, body: u32, origin: Vec2) {
+        self.revise(body);
         let position = self.position(body) - origin;
         self.poses[body].position -= origin;
         self.data[body].placed = (position, self.poses[body]);

@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use crate::base::arena::JointId;
+use crate::base::each::Each;
 use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, non_negative, positive, require};
 use crate::base::setters::setters;
@@ -398,7 +399,7 @@ impl JointKind {
     pub(crate) fn shift(&mut self, origin: Vec2) {
         match self {
             Self::Drag(drag) => drag.target -= origin,
-            Self::Pulley(pulley) => pulley.grounds = pulley.grounds.map(|ground| ground - origin),
+            Self::Pulley(pulley) => pulley.grounds = pulley.grounds.each(|ground| ground - origin),
             Self::Revolute(_)
             | Self::Prismatic(_)
             | Self::PinSlot(_)

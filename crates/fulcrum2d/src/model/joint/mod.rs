@@ -14,6 +14,7 @@ pub use kinds::{
 pub(crate) use rows::{Freedom, FreedomBlock, JointRows, Kernel, LIMITS, MOTOR, SPRING};
 
 use crate::base::arena::JointId;
+use crate::base::each::Each;
 use crate::base::error::{Error, Result, bounded_vector};
 use crate::base::saved::carry;
 use crate::base::sort::{indices_of, key_of};
@@ -64,9 +65,9 @@ impl Model {
         if bodies[0] == bodies[1] {
             return Err(Error::Unsupported("a joint needs two different bodies"));
         }
-        let frames = bodies.map(|body| self.bodies.frame(body));
+        let frames = bodies.each(|body| self.bodies.frame(body));
         let (mounting, mut kind) = (def.mount(frames)?, def.kind);
-        let [a, b] = [0, 1].map(|i| frames[i].apply(mounting.anchors[i]));
+        let [a, b] = [0, 1].each(|i| frames[i].apply(mounting.anchors[i]));
         match &mut kind {
             JointKind::Distance(distance) => distance.length = distance.length.or(Some(a.distance(b))),
             JointKind::Pulley(Pulley { grounds, ratio, length }) => {
@@ -155,7 +156,7 @@ impl Model {
     /// Where a joint's first and second anchors are in the world.
     pub fn joint_anchors(&self, joint: u32) -> [Vec2; 2] {
         let data = &self.joints[joint];
-        let [a, b] = [0, 1].map(|i| self.bodies.frame(data.bodies[i]).apply(data.mounting.anchors[i]));
+        let [a, b] = [0, 1].each(|i| self.bodies.frame(data.bodies[i]).apply(data.mounting.anchors[i]));
         [if let JointKind::Drag(drag) = data.kind { drag.target } else { a }, b]
     }
 

@@ -1,6 +1,7 @@
 //! Reading and changing the velocities of a block's bodies.
 
 use super::{ContactRows, Setting, load_both};
+use crate::base::each::Each;
 use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{Column, LANES, Real, Simd, Vector, Wide, WideVec, gather, lanes_in, splat, store_records};
 use crate::graph::Color;
@@ -113,7 +114,7 @@ impl ContactRows {
     /// How many lanes have each lane's body on each side.
     #[inline(never)]
     fn count_sharers(&self, color: Color) -> [Column<f32>; 2] {
-        let seats = self.seats.map(|own| -> [u32; LANES] { std::array::from_fn(|lane| own.get(lane)) });
+        let seats = self.seats.each(|own| -> [u32; LANES] { std::array::from_fn(|lane| own.get(lane)) });
         let mut counts = [Column::<f32>::default(); 2];
         for &seat in seats[usize::from(color.anchored)..].as_flattened() {
             for (counts, own) in counts.iter_mut().zip(&seats) {

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::newton::Newton;
 use super::rows::{Block, FAR};
 use super::{CORRECTION, Incidence, Topology, quad_of};
+use crate::base::each::Each;
 use crate::base::thresholds::{DEEP_RATE, PLAY_DEPTH, WEDGING_DEPTH};
 use crate::base::twist::Twist;
 use crate::base::wide::{Four, LANES, Quad, Real, Simd, pick};
@@ -38,7 +39,7 @@ impl HeldContact {
     pub fn borrow(batch: &mut Batch, (set, index): (u16, u32), ends: Incidence) -> Self {
         let (lanes, index) = (&mut batch.contact_block_mut(set, index).forces, index as usize);
         let (new, [first, second]) = (lanes.touching[index] == 0.0, &mut lanes.normal);
-        let forces = [first, second, &mut lanes.friction, &mut lanes.rolling].map(|it| std::mem::take(&mut it[index]));
+        let forces = [first, second, &mut lanes.friction, &mut lanes.rolling].each(|it| std::mem::take(&mut it[index]));
         let (gaps, offsets) = (Quad::ZERO, Quad::ZERO);
         Self { set, index, ends, forces, inverse_masses: [[0.0; 2]; 2], new, eventful: false, play: 0.0, gaps, offsets }
     }
@@ -58,31 +59,31 @@ impl HeldContact {
     ) {
         let (rows, lane, set) = (&rows[self.row(batch)], self.index, usize::from(self.set));
         let surface = &batch.set(set).contacts.blocks[lane / LANES].surface;
-        self.inverse_masses = rows.inverse_masses.each_ref().map(|[mass, inertia]| [mass[lane], inertia[lane]]);
+        self.inverse_masses = rows.inverse_masses.each_ref().each(|[mass, inertia]| [mass[lane], inertia[lane]]);
         let (paired, rolling) = (rows.points_at(lane) == 2, surface.rolling[lane]);
         let turning =
             if rolling > 0.0 { (self.inverse_masses[0][1] + self.inverse_masses[1][1]).inverse() } else { 0.0 };
-        let turn = [-1.0, 1.0].map(|sign| (0, Twist::new(Vec2::ZERO, sign)));
+        let turn = [-1.0, 1.0].each(|sign| (0, Twist::new(Vec2::ZERO, sign)));
         let terms = [rows.terms_at(lane, Some(0)), rows.terms_at(lane, Some(1)), rows.terms_at(lane, None), turn];
 
         let block = newton.blocks.push_mut(Block::between(&self.ends, &mut newton.terms));
         for (term, side) in newton.terms.iter_mut().rev().zip((usize::from(is_anchored(set))..2).rev()) {
-            term.gradients = [0, 1, 2, 3].map(|row| quad_of(terms[row][side].1));
+            term.gradients = [0, 1, 2, 3].each(|row| quad_of(terms[row][side].1));
         }
         if is_anchored(set) {
             let anchor = context.tables.velocities.get(rows.seats[0].get(lane));
-            self.offsets = Quad([0, 1, 2, 3].map(|row| terms[row][0].1.dot(anchor).into()));
+            self.offsets = Quad([0, 1, 2, 3].each(|row| terms[row][0].1.dot(anchor).into()));
         }
         self.offsets.0[2] += f64::from(surface.conveyor_speed[lane]);
         // A belt of rigid links that fits its wheels at rest would bind as it turns. Like a real one, it needs clearance.
         let clearance = if topology == Some(Topology::Belt) && !is_anchored(set) { surface.slop[lane] } else { 0.0 };
-        self.gaps = Quad([rows.gaps[0][lane] + clearance, rows.gaps[1][lane] + clearance, 0.0, 0.0].map(f64::from));
+        self.gaps = Quad([rows.gaps[0][lane] + clearance, rows.gaps[1][lane] + clearance, 0.0, 0.0].each(f64::from));
         (self.eventful, self.play) = (surface.event_speed[lane] < f32::MAX, PLAY_DEPTH * f64::from(surface.slop[lane]));
 
         block.mass =
-            Quad([rows.masses[0][lane], rows.masses[1][lane], rows.tangent_mass[lane], turning].map(f64::from));
+            Quad([rows.masses[0][lane], rows.masses[1][lane], rows.tangent_mass[lane], turning].each(f64::from));
         block.scale = Quad([1.0, 1.0, 1.0, rolling.at_least(context.settings.least_size).into()]);
-        block.impulse = Quad(self.forces.map(|force| f64::from(force * context.h)));
+        block.impulse = Quad(self.forces.each(|force| f64::from(force * context.h)));
         (block.bounded, block.presses, block.anchor) = (true, true, block.impulse);
         (block.low, block.high) = (Quad::ZERO, Quad([FAR, if paired { FAR } else { 0.0 }, 0.0, 0.0]));
         // A deep overlap is corrected whatever force that takes. Friction would grow with that force, and wedge a pile for good.
@@ -150,7 +151,7 @@ impl HeldContact {
     ) {
         let (rows, lane) = (&mut rows[self.row(batch)], self.index);
         let bounded = |Quad([a, b, friction, rolling]): Quad, share: f32| {
-            let [a, b] = [a, b].map(|it| (it as f32 * share).floored(0.0));
+            let [a, b] = [a, b].each(|it| (it as f32 * share).floored(0.0));
             let within = |impulse: f64, row: usize| (impulse as f32 * share).within(block.grip.0[row] as f32 * (a + b));
             [a, b, within(friction, 2), within(rolling, 3)]
         };

@@ -6,6 +6,7 @@ use super::contacts::POINTS;
 use super::newton::Newton;
 use super::tolerance::Tolerance;
 use super::{CORRECTION, Surroundings, System, Topology, UNTURNING, Workspace, joints, quad_of, twist_of};
+use crate::base::each::Each;
 use crate::base::thresholds::{
     BELT_ACCELERATIONS, CORRECTING_ACCELERATION, LOOP_ACCELERATIONS, MAX_LOOP_ACCELERATION, RELAX_SPEEDS, RIGID_WEIGHT,
     STRIDE_LAG,
@@ -157,7 +158,7 @@ impl System {
             let speed = (block.speed.load(simd) + contact.offsets.load(simd)) * POINTS.load(simd);
             work = work + (speed * block.impulse.load(simd)).abs();
         }
-        let ([a, b, c, d], [whole, joint]) = (work.numbers().0, RELAX_SPEEDS.map(|speed| speed * scales.unit));
+        let ([a, b, c, d], [whole, joint]) = (work.numbers().0, RELAX_SPEEDS.each(|speed| speed * scales.unit));
         let whole = (0.15 * f64::from(self.plan.closing)).clamp(0.05 * whole, whole);
         (a + b) + (c + d) > scales.mass * whole * whole || fastest.above(Four::splat(simd, joint)).any()
     }

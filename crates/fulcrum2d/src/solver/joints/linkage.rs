@@ -10,6 +10,7 @@
 use glam::Vec2;
 
 use super::freedom::{Gains, SOFTNESS};
+use crate::base::each::Each;
 use crate::base::thresholds::STRAINED_GAP;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
@@ -42,7 +43,7 @@ pub(super) fn visit_linkage_row(
     visitor: &mut dyn RowVisitor,
 ) {
     let (terms, closing) =
-        (linkage.terms.map(|term| (term.seat, term.row)), speed_and_error(linkage, seats).1 * context.rate);
+        (linkage.terms.each(|term| (term.seat, term.row)), speed_and_error(linkage, seats).1 * context.rate);
     let (bias, push) = if linkage.rope && closing < 0.0 { (closing, 0.0) } else { (0.0, CORRECTION * closing) };
     let limits = linkage.rope.then_some([-f32::MAX, 0.0]);
     let joint_row = JointRow { terms: &terms, mass: linkage.mass, bias, push, response: Response::Rigid, limits };

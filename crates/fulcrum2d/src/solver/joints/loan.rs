@@ -2,6 +2,7 @@
 
 use super::linkage::visit_linkage_row;
 use super::scalar::Prepared;
+use crate::base::each::Each;
 use crate::base::thresholds::{OPEN_STRIDE, STRIDE_DRIFT, STRIDE_SWING};
 use crate::base::wide::{Block, LANES, Real};
 use crate::graph::{Batch, FreedomImpulses, JointIndex, Linkage};
@@ -57,7 +58,7 @@ impl Loan {
         }
         // An anchor that swerves at `a` is off its tangent by `a t² / 2`.
         let ([a, b], [p, q], slop) =
-            (joint.seats.map(|seat| seats.velocities.get(seat)), joint.arms, context.settings.slop);
+            (joint.seats.each(|seat| seats.velocities.get(seat)), joint.arms, context.settings.slop);
         let (apart, slip) = (joint.between + q - p, || b.at(q) - a.at(p));
         let mut swerve = a.angular * a.angular * p.length() + b.angular * b.angular * q.length();
         match joint.kernel {

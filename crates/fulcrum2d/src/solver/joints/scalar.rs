@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::freedom::{short_of_limits, spring_terms};
 use super::kernels::JointFrame;
+use crate::base::each::Each;
 use crate::base::thresholds::{BEND_BRACE, SWING_BRACE, WIDE_LIMITS};
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, Real};
@@ -143,7 +144,7 @@ impl RowBuilder<'_> {
         if freedom.features & MOTOR != 0 {
             let (aim, most) =
                 (freedom.speed - freedom.response.capped(context.rate) * offset, freedom.max_effort * context.h);
-            let [kept, corrected] = [0.0, CORRECTION].map(|share| short_of_limits(aim, rooms, context, share));
+            let [kept, corrected] = [0.0, CORRECTION].each(|share| short_of_limits(aim, rooms, context, share));
             self.rigid(visitor, direction, [-kept, kept - corrected], Some([-most, most]), &mut impulses.motor);
         }
         if freedom.features & LIMITS == 0 {
@@ -180,7 +181,7 @@ impl RowBuilder<'_> {
             Self::brace(visitor, self.terms(along(axis.perp())), reach / length.at_least(self.context.settings.slop));
         }
         for side in 0..2 {
-            let mut terms = self.seats.map(|seat| (seat, Twist::ZERO));
+            let mut terms = self.seats.each(|seat| (seat, Twist::ZERO));
             terms[side].1 = Twist::TURN;
             Self::brace(visitor, (terms, self.inverse_masses[side].y.inverse()), reach * self.arms[side].length());
         }

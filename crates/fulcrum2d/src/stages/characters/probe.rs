@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
 use crate::base::thresholds::SKIN;
 use crate::base::twist::Twist;
@@ -155,7 +156,7 @@ impl<'a> Probe<'a> {
     }
 
     fn meets(&self, own: u32, other: u32) -> bool {
-        let [own, other] = [own, other].map(|collider| &self.view.model.colliders[collider]);
+        let [own, other] = [own, other].each(|collider| &self.view.model.colliders[collider]);
         own.body != other.body
             && own.filter.meets(other.filter)
             && !self.view.model.joints_forbid_contact(own.body, other.body)
@@ -193,7 +194,7 @@ impl<'a> Probe<'a> {
                     fraction: arrival.fraction,
                     gap: arrival.patch.gap,
                     normal,
-                    span: arrival.span.map(|point| frame.apply(point)),
+                    span: arrival.span.each(|point| frame.apply(point)),
                     tread: tread.map(|tread| tread.placed(frame)).map(|at| Spot { point: at.point, normal: at.normal }),
                 };
                 let approach = (-normal.dot(motion) / view.model.dt).max(0.0);

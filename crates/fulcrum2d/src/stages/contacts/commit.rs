@@ -1,5 +1,6 @@
 //! Changing the contact graph to match what the rounds found. This is the serial part.
 
+use crate::base::each::Each;
 use crate::base::sort::indices_of;
 use crate::base::thresholds::KNOCK_SPEED;
 use crate::base::wide::{Real, prefetch};
@@ -97,7 +98,7 @@ pub(super) fn commit_changes(
             continue;
         };
         let (time, bodies) = (near.manifold.time, edit.graph.links().pairs()[pair].bodies);
-        let first = bodies.map(|body| forecast.of(body).time).into_iter().fold(f32::MAX, f32::at_most);
+        let first = bodies.each(|body| forecast.of(body).time).into_iter().fold(f32::MAX, f32::at_most);
         let together =
             || bodies.iter().any(|&body| forecast.of(body).is_several()) && time <= first + 0.5 * window(near);
         if (bullet || time > 0.0 && first < time) && !together() {
@@ -131,7 +132,7 @@ fn review(edit: &mut Edit<'_>, pair: u32, near: &Near, hook: Hook<'_>) -> Option
     }
     let poses = pair
         .bodies
-        .map(|body| edit.model.bodies.poses[body].advanced(edit.model.bodies.velocities[body], near.manifold.time));
+        .each(|body| edit.model.bodies.poses[body].advanced(edit.model.bodies.velocities[body], near.manifold.time));
     let (geometry, i) = (near.manifold.at(poses), usize::from(near.gaps[1] < near.gaps[0]));
     let material = edit.model.ask_hook(
         hook,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::watch::stale_lanes;
+use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
 use crate::base::sort::{indices_of, key_of, sort_by_key};
 use crate::base::team::{PerWorker, Team};
@@ -125,8 +126,8 @@ fn survey(view: View<'_>, watch: Watch, near: &mut Vec<[u32; 2]>) -> Survey {
         return Survey { root, renewal: None };
     }
     let relative =
-        Relative::new(watch.bodies.map(|body| bodies.poses[body]), watch.bodies.map(|body| bodies.velocities[body]));
-    let frame = relative.frame(watch.bodies.map(|body| bodies.origins[body].position));
+        Relative::new(watch.bodies.each(|body| bodies.poses[body]), watch.bodies.each(|body| bodies.velocities[body]));
+    let frame = relative.frame(watch.bodies.each(|body| bodies.origins[body].position));
     let extent = bodies.extents[watch.bodies[1]];
     let (sweep, deviation) = relative.corridor(extent.swing, view.model.dt);
     // More slack means fewer visits here, but more children to watch.

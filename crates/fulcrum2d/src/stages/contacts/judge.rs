@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::commit::{Change, Outcome};
 use super::examine::{EVENTFUL, Findings, MAX_ROUNDS, contact_slack};
 use super::rounds::{Job, MAX_SPANS};
+use crate::base::each::Each;
 use crate::base::wide::{Block, LANES, Real, lanes_in, live_lanes};
 use crate::geometry::manifold::Manifold;
 use crate::geometry::motion::Relative;
@@ -89,11 +90,11 @@ impl Judge<'_, '_> {
         };
         let mut curved = found.patch.curved[lane];
         if job.traits.intersects(PartPair::SCREENED) {
-            let origins = job.bodies.map(|body| view.model.bodies.origins[body].position);
-            let poses = job.bodies.map(|body| view.model.bodies.poses[body]);
+            let origins = job.bodies.each(|body| view.model.bodies.origins[body].position);
+            let poses = job.bodies.each(|body| view.model.bodies.poses[body]);
             let relative = Relative {
                 pose: found.pose.get(lane),
-                ..Relative::new(poses, job.bodies.map(|body| view.model.bodies.velocities[body]))
+                ..Relative::new(poses, job.bodies.each(|body| view.model.bodies.velocities[body]))
             };
             let part_pair = PartPair::of(view, job.colliders, job.parts, relative.frame(origins));
             let (patch, running) =
@@ -107,7 +108,7 @@ impl Judge<'_, '_> {
                 return false;
             }
             near.manifold = Manifold::new(patch, origins[0], relative.pose, job.time);
-            near.approach = [0, 1].map(|i| relative.approach(&patch, i, origins[0]));
+            near.approach = [0, 1].each(|i| relative.approach(&patch, i, origins[0]));
             (near.gaps, curved) = (patch.gaps, patch.curved);
         }
 

@@ -7,6 +7,7 @@ use super::commit::Change;
 use super::examine::{Findings, examine};
 use super::judge::Judge;
 use super::watch::stale_lanes;
+use crate::base::each::Each;
 use crate::base::wide::{
     Block, LANES, Level, Shortlist, Simd, dispatch, prefetch, prefetch_ahead, prefetch_part, splat_vec,
 };
@@ -75,7 +76,7 @@ impl<'a> Backlog<'a> {
             if let Some(contacts) = &chunk.contacts {
                 prefetch(&contacts[slot as usize / LANES].manifold);
             }
-            let [first, second] = hulls.map(<[Corner]>::len);
+            let [first, second] = hulls.each(<[Corner]>::len);
             let queue =
                 usize::from(second > 1) * (1 + usize::from(first > 1) * (1 + usize::from(first.max(second) > 4)));
             self.queues[queue].push(self.jobs.len() as u16);

@@ -1,6 +1,7 @@
 //! Starting the sweep of a body that bounced in the solver from where it bounced.
 
 use super::{Resolver, Scope};
+use crate::base::each::Each;
 use crate::geometry::manifold::Manifold;
 use crate::solver::Strike;
 use crate::stages::paths::{Bend, Path, SHORTEST, list_bends};
@@ -50,7 +51,7 @@ impl Resolver<'_, '_> {
         };
         let is_open = |(pair, ..): (u32, usize, u32)| {
             let gaps =
-                |manifold: Manifold| manifold.at(self.edit.graph.links().pairs()[pair].bodies.map(foreseen)).gaps;
+                |manifold: Manifold| manifold.at(self.edit.graph.links().pairs()[pair].bodies.each(foreseen)).gaps;
             self.edit.graph.manifold_of(pair).is_none_or(|it| gaps(it).iter().all(|&gap| gap > -2.0 * allowance))
         };
         let alone = self.edit.graph.links().nodes()[body].contacts() == 1;

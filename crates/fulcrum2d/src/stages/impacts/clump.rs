@@ -8,6 +8,7 @@
 use glam::Vec2;
 
 use super::{Resolver, Scope, Sweeper, dwarfs};
+use crate::base::each::Each;
 use crate::base::math::{NONE, Pose};
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
@@ -29,9 +30,9 @@ impl Sweeper<'_> {
     /// Whether a clump is past caring if two bodies meet. The first is the one that cannot yield, if either is.
     pub(super) fn is_settled(&self, bodies: [u32; 2]) -> bool {
         let (heads, carriers) =
-            (bodies.map(|body| self.state.swept(body).head), bodies.map(|body| self.carrier_of(body)));
+            (bodies.each(|body| self.state.swept(body).head), bodies.each(|body| self.carrier_of(body)));
         let is_still = |body: u32| self.model.bodies.status[body].state == State::Still;
-        match carriers.map(|carrier| carrier != NONE) {
+        match carriers.each(|carrier| carrier != NONE) {
             _ if heads == [NONE; 2] => false,
             // Crushed between two things, it keeps to the one that stands still.
             [true, true] => is_still(carriers[1]) || !is_still(bodies[0]),
@@ -66,7 +67,7 @@ impl Resolver<'_, '_> {
     /// Makes one clump of two bodies that meet at some time, and sweeps those whose paths change.
     pub(super) fn clump(&mut self, bodies: [u32; 2], time: f32, moved: &mut Vec<u32>) {
         let left = self.edit.model.dt - time;
-        let carriers = bodies.map(|body| self.sweeper().carrier_of(body));
+        let carriers = bodies.each(|body| self.sweeper().carrier_of(body));
         let side = carriers.iter().position(|&carrier| carrier != NONE);
         for i in (0..2).filter(|&i| Some(i) != side) {
             moved.extend(self.sweeper().clump_of(bodies[i]));

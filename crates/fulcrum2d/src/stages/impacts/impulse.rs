@@ -4,6 +4,7 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
+use crate::base::each::Each;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::geometry::manifold::Geometry;
@@ -25,11 +26,11 @@ pub(super) struct Row([Vec3; 2]);
 
 impl Row {
     pub fn along(direction: Vec2, arms: [Vec2; 2]) -> Self {
-        Self(arms.map(|arm| direction.extend(arm.perp_dot(direction))))
+        Self(arms.each(|arm| direction.extend(arm.perp_dot(direction))))
     }
 
     fn less(self, other: Self, times: f32) -> Self {
-        Self([0, 1].map(|i| self.0[i] - other.0[i] * times))
+        Self([0, 1].each(|i| self.0[i] - other.0[i] * times))
     }
 }
 
@@ -80,15 +81,15 @@ impl Colliding {
         [friction, conveyor, restitution]: [f32; 3],
     ) -> Impulses<f32> {
         let arms = |i: usize| [geometry.arms[0][i], geometry.arms[1][i]];
-        let normals = [0, 1].map(|i| Row::along(geometry.normal, arms(i)));
+        let normals = [0, 1].each(|i| Row::along(geometry.normal, arms(i)));
         let tangent = Row::along(geometry.normal.perp(), arms(usize::from(!touch[0])));
         let delassus = Delassus {
-            normal: normals.map(|row| self.response(row, row)),
+            normal: normals.each(|row| self.response(row, row)),
             coupling: self.response(normals[0], normals[1]),
             tangent: self.response(tangent, tangent),
-            cross: normals.map(|row| self.response(row, tangent)),
+            cross: normals.each(|row| self.response(row, tangent)),
         };
-        let (speeds, slip) = ([0, 1].map(|i| self.speed(normals[i]) - aims[i]), self.speed(tangent) + conveyor);
+        let (speeds, slip) = ([0, 1].each(|i| self.speed(normals[i]) - aims[i]), self.speed(tangent) + conveyor);
         let found = delassus.collide(speeds, slip, touch, friction, restitution);
         self.push(normals[0], found.normal[0]);
         self.push(normals[1], found.normal[1]);

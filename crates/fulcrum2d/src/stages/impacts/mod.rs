@@ -21,6 +21,7 @@ use std::sync::Mutex;
 use sweep::Impact;
 
 use crate::base::arena::Table;
+use crate::base::each::Each;
 use crate::base::math::{NONE, Pose};
 use crate::base::saved::carry;
 use crate::base::team::{Team, lock};
@@ -232,7 +233,7 @@ fn anchored_mass(model: &Model, body: u32) -> Option<f32> {
 /// Whether a body is so much heavier than another that meeting it should not hold it up. A limb has its machine behind it.
 fn dwarfs(model: &Model, body: u32, other: u32) -> bool {
     let [own, other] =
-        [body, other].map(|body| anchored_mass(model, body).map_or(model.inverse_mass(body), Real::inverse));
+        [body, other].each(|body| anchored_mass(model, body).map_or(model.inverse_mass(body), Real::inverse));
     own > 0.0 && other > DWARFING_RATIO * own
 }
 
@@ -270,8 +271,8 @@ impl Resolver<'_, '_> {
 
     fn resolve_in_order(&mut self, hook: Hook<'_>, clumping: &mut Vec<u32>) {
         while let Some(Reverse(impact)) = self.queue.pop() {
-            let bodies = impact.colliders.map(|collider| self.edit.model.colliders[collider].body);
-            let current = [0, 1].map(|i| self.state.swept(bodies[i]).turns == impact.stamps[i]);
+            let bodies = impact.colliders.each(|collider| self.edit.model.colliders[collider].body);
+            let current = [0, 1].each(|i| self.state.swept(bodies[i]).turns == impact.stamps[i]);
             if current == [true; 2] {
                 self.resolve(impact, hook, clumping);
             } else if current[usize::from(impact.owner == bodies[1])] {

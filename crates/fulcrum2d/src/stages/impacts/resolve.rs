@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::impulse::{Colliding, Row, mobility_of, to_twist, to_vector};
 use super::sweep::Impact;
 use super::{Resolver, Scope, Sweeper, anchored_mass, dwarfs};
+use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
@@ -61,23 +62,23 @@ impl Sweeper<'_> {
 impl Resolver<'_, '_> {
     pub(super) fn resolve(&mut self, impact: Impact, hook: Hook<'_>, clumping: &mut Vec<u32>) {
         let (time, colliders) = (impact.time(), impact.colliders);
-        let bodies = colliders.map(|collider| self.edit.model.colliders[collider].body);
-        let poses = bodies.map(|body| self.sweeper().path_at(body, time).at(time));
+        let bodies = colliders.each(|collider| self.edit.model.colliders[collider].body);
+        let poses = bodies.each(|body| self.sweeper().path_at(body, time).at(time));
         let Some(geometry) = self.sweeper().geometry_of(&impact, poses) else {
             return self.resume(bodies, impact.owner, time, clumping);
         };
 
-        let falling = bodies.map(|body| self.sweeper().falling(body));
+        let falling = bodies.each(|body| self.sweeper().falling(body));
         let velocity_at = |i: usize| {
             to_vector(self.edit.model.bodies.velocities[bodies[i]])
                 + (falling[i] * (time - self.sweeper().velocity_time(bodies[i]))).extend(0.0)
         };
         let before = Colliding {
-            velocities: [0, 1].map(velocity_at),
-            mobilities: bodies.map(|body| mobility_of(self.edit.model, body)),
+            velocities: [0, 1].each(velocity_at),
+            mobilities: bodies.each(|body| mobility_of(self.edit.model, body)),
         };
         let nearest = usize::from(geometry.gaps[1] < geometry.gaps[0]);
-        let touch = geometry.gaps.map(|gap| gap < geometry.gaps[nearest].floored(0.0) + self.edit.model.settings.slop);
+        let touch = geometry.gaps.each(|gap| gap < geometry.gaps[nearest].floored(0.0) + self.edit.model.settings.slop);
         let closing = |i: usize| -before.speed(Row::along(geometry.normal, [geometry.arms[0][i], geometry.arms[1][i]]));
         let speed = (0..2).filter(|&i| touch[i]).map(closing).fold(0.0, f32::at_least);
 
@@ -101,14 +102,14 @@ impl Resolver<'_, '_> {
         let (mut after, restitution) = (before, material.restitution_at(speed));
         let mut found = after.collide(&geometry, touch, material, restitution);
         if self.knock_loose(bodies, found.normal[0] + found.normal[1]) {
-            after = Colliding { mobilities: bodies.map(|body| mobility_of(self.edit.model, body)), ..before };
+            after = Colliding { mobilities: bodies.each(|body| mobility_of(self.edit.model, body)), ..before };
             found = after.collide(&geometry, touch, material, restitution);
         }
         let (normal, tangent) = (found.normal, found.tangent);
         let total = normal[0] + normal[1];
         let arms = geometry
             .arms
-            .map(|arms| if total > 0.0 { arms[0].lerp(arms[1], normal[1] / total) } else { arms[nearest] });
+            .each(|arms| if total > 0.0 { arms[0].lerp(arms[1], normal[1] / total) } else { arms[nearest] });
         let mut collision = Collision {
             time,
             poses,
@@ -126,31 +127,31 @@ impl Resolver<'_, '_> {
 
         // A path is a mean over the step, and not quite the velocity. It gets the same impulse, and then what more it
         // takes to stop closing. Both are equal and opposite, so the center of mass keeps its course.
-        let changes = [0, 1].map(|i| after.velocities[i] - before.velocities[i]);
+        let changes = [0, 1].each(|i| after.velocities[i] - before.velocities[i]);
         // But a limb that dwarfs what it meets keeps its path, as its machine would, whose anchor takes the momentum.
         let model = &*self.edit.model;
         let keeps = |i: usize| anchored_mass(model, bodies[i]).is_some() && dwarfs(model, bodies[i], bodies[1 - i]);
-        let yields = [0, 1].map(|i| f32::from(!keeps(i)));
+        let yields = [0, 1].each(|i| f32::from(!keeps(i)));
         let mut paths = Colliding {
-            velocities: [0, 1].map(|i| to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i] * yields[i]),
-            mobilities: [0, 1].map(|i| after.mobilities[i] * yields[i]),
+            velocities: [0, 1].each(|i| to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i] * yields[i]),
+            mobilities: [0, 1].each(|i| after.mobilities[i] * yields[i]),
         };
         if stuck.is_some() {
-            paths.join(poses.map(|pose| collision.point - pose.position));
+            paths.join(poses.each(|pose| collision.point - pose.position));
         } else {
             // What has sunk past the slop is eased back out on the way.
             let (slop, rate) = (
                 self.edit.model.settings.allowance(self.edit.model.bodies.least_thickness(bodies)),
                 (self.edit.model.dt - time).at_least(0.01 * self.edit.model.dt).inverse(),
             );
-            paths.part(&geometry, touch, geometry.gaps.map(|gap| (-gap - slop).floored(0.0).capped(slop) * rate));
+            paths.part(&geometry, touch, geometry.gaps.each(|gap| (-gap - slop).floored(0.0).capped(slop) * rate));
         }
         let scope = if restitution > 0.0 { self.state.swept(impact.owner).scope } else { Scope::Deep };
         self.send_on(
             bodies,
             &collision,
-            changes.map(to_twist),
-            paths.velocities.map(to_twist),
+            changes.each(to_twist),
+            paths.velocities.each(to_twist),
             scope.max(Scope::Deep),
             clumping,
         );
@@ -167,7 +168,7 @@ impl Resolver<'_, '_> {
         clumping: &mut Vec<u32>,
     ) {
         let spent = bodies.iter().any(|&body| self.state.swept(body).is_spent());
-        let dynamic = bodies.map(|body| self.edit.model.bodies.is_dynamic(body));
+        let dynamic = bodies.each(|body| self.edit.model.bodies.is_dynamic(body));
         for i in (0..2).filter(|&i| dynamic[i]) {
             let (body, counts) = (bodies[i], !dwarfs(self.edit.model, bodies[i], bodies[1 - i]));
             self.edit.model.bodies.velocities[body] = self.edit.model.bodies.velocities[body].plus(changes[i]);

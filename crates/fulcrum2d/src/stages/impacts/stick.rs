@@ -3,6 +3,7 @@
 use super::Resolver;
 use super::impulse::Colliding;
 use crate::base::arena::JointId;
+use crate::base::each::Each;
 use crate::base::math::angle_of;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
@@ -19,11 +20,11 @@ impl Resolver<'_, '_> {
         collision: &mut Collision,
     ) -> Option<Colliding> {
         let (rider, sticky) = self.edit.model.sticking(colliders).filter(|_| collision.speed > 0.0)?;
-        let impulse = moving.join(collision.poses.map(|pose| collision.point - pose.position));
+        let impulse = moving.join(collision.poses.each(|pose| collision.point - pose.position));
         if impulse.length() < sticky.impulse {
             return None;
         }
-        let [target, body] = [1 - rider, rider].map(|side| self.edit.model.colliders[colliders[side]].body);
+        let [target, body] = [1 - rider, rider].each(|side| self.edit.model.colliders[colliders[side]].body);
         // The weld is at the rider's center, where its own weight has no lever.
         let on_target = collision.poses[1 - rider].relative(collision.poses[rider]);
         let mut def =
@@ -53,7 +54,7 @@ impl Resolver<'_, '_> {
 
     /// Frees those of two bodies that an impulse is enough to knock loose. Returns whether any was.
     pub(super) fn knock_loose(&mut self, bodies: [u32; 2], impulse: f32) -> bool {
-        let welds = bodies.map(|body| {
+        let welds = bodies.each(|body| {
             self.edit
                 .model
                 .stuck_by(body)

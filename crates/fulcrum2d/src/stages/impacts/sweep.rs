@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Scope, Sweeper, is_crowded, is_limb};
+use crate::base::each::Each;
 use crate::base::math::{Aabb, reciprocal};
 use crate::base::thresholds::{CREEP_SHARE, SETTLING_SHARE, WEDGED_SHARE};
 use crate::base::wide::Real;
@@ -133,7 +134,7 @@ impl Sweeper<'_> {
             (self.state.swept(owner), encounter.bodies.iter().any(|&body| is_crowded(self.links, body)));
         let is_arriving = swept.expected.time < f32::MAX && swept.turns == 0;
         let scope = if crowded && !is_arriving { swept.scope.min(Scope::Deep) } else { swept.scope };
-        let [a, b] = encounter.bodies.map(|body| self.model.bodies.extents[body].thickness);
+        let [a, b] = encounter.bodies.each(|body| self.model.bodies.extents[body].thickness);
         let yielding_outline =
             encounter.traits().contains(Traits::COMPOUND) && self.model.bodies.is_dynamic(encounter.bodies[0]);
         if self.model.is_wall_to(encounter.bodies) && !yielding_outline {
@@ -249,7 +250,7 @@ impl Sweeper<'_> {
         }
 
         // Most neighbors move along with the body, and cannot get deep enough to matter.
-        let ([a, b], swings) = (encounter.paths.map(|path| path.velocity), encounter.swings());
+        let ([a, b], swings) = (encounter.paths.each(|path| path.velocity), encounter.swings());
         let speed = a.linear.distance(b.linear) + a.angular.abs() * swings[0] + b.angular.abs() * swings[1];
         let harmless = if limit.absolute { limit.creep } else { limit.depth };
         if speed * (end - from) < harmless || !self.model.may_meet(colliders) || self.state.vetoed.contains(&colliders)
@@ -265,7 +266,7 @@ impl Sweeper<'_> {
                     colliders,
                     parts,
                     owner,
-                    stamps: encounter.bodies.map(|body| self.state.swept(body).turns),
+                    stamps: encounter.bodies.each(|body| self.state.swept(body).turns),
                 };
                 *first = Some(first.map_or(impact, |first| first.min(impact)));
             }

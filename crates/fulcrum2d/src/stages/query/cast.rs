@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::passes;
 use crate::base::arena::{BodyId, ColliderId};
+use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
 use crate::base::wide::{Real, Vector};
 use crate::broad_phase::Layer;
@@ -129,7 +130,7 @@ pub(crate) fn each_arrival(
                 let depth = if patch.flipped > 0.0 { patch.radius } else { -(patch.radius + patch.gaps[i]) };
                 let flat = (patch.gaps[0] - patch.gaps[1]).abs() < tolerance;
                 let span = if flat { patch.points } else { [patch.points[i]; 2] };
-                let span = span.map(|point| point + patch.normal * depth);
+                let span = span.each(|point| point + patch.normal * depth);
                 limit = visit(Arrival { fraction, part_pair, patch, span });
                 return;
             }

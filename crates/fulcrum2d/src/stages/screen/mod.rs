@@ -13,6 +13,7 @@ use cover::{Slider, holds};
 use glam::Vec2;
 use one_way::hangs_through;
 
+use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::settings::Settings;
 use crate::base::thresholds::{ONE_WAY_COSINE, PARALLEL_ANGLE, STRAIGHT_COSINE};
@@ -92,7 +93,7 @@ impl<'a> Side<'a> {
             let face = self.hull.corners[edge];
             if face.normal.dot(normal) > 0.0 && face.normal.perp_dot(normal).abs() < PARALLEL_ANGLE {
                 let [from, to] = self.rim(edge).open;
-                let along = patch.points.map(|point| face.normal.perp().dot(self.pose.unapply(point) - face.point));
+                let along = patch.points.each(|point| face.normal.perp().dot(self.pose.unapply(point) - face.point));
                 return from < to
                     && along[0].max(along[1]) > from - tolerance
                     && along[0].min(along[1]) < to + tolerance;

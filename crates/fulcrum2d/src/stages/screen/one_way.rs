@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::geometry::shape::Hull;
 use crate::model::Model;
@@ -9,7 +10,7 @@ use crate::model::Model;
 /// Whether a hull reaches under the line `y = top` anywhere from `x = left` to `right`. `frame` places it in those axes.
 fn reaches_under(hull: Hull<'_>, frame: Pose, [left, right]: [f32; 2], top: f32) -> bool {
     (0..hull.corners.len()).any(|i| {
-        let [a, b] = [hull.corners[i].point, hull.edge_end(i)].map(|point| frame.apply(point));
+        let [a, b] = [hull.corners[i].point, hull.edge_end(i)].each(|point| frame.apply(point));
         let (a, b) = if a.x <= b.x { (a, b) } else { (b, a) };
         let height_at = |x: f32| {
             if b.x > a.x { a.y + (b.y - a.y) * ((x - a.x) / (b.x - a.x)).clamp(0.0, 1.0) } else { a.y.min(b.y) }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Marks, Search, Survey};
+use crate::base::each::Each;
 use crate::graph::{ContactBlock, Links, Solved, is_anchored};
 use crate::model::Model;
 use crate::solver::Context;
@@ -48,7 +49,7 @@ impl ContactView<'_> {
 
     /// How far the passes would let it give under its force.
     pub(super) fn deflection(&self) -> f32 {
-        let inverse_masses = self.bodies.map(|body| self.survey.model.inverse_mass(body));
+        let inverse_masses = self.bodies.each(|body| self.survey.model.inverse_mass(body));
         let h = substep_of(self.survey.model, self.survey.graph.links(), self.bodies[1]);
         Context::contact_deflection(self.force() * (inverse_masses[0] + inverse_masses[1]), h)
     }
@@ -57,7 +58,7 @@ impl ContactView<'_> {
     pub(super) fn velocity(&self) -> Vec2 {
         let bodies = &self.survey.model.bodies;
         let ([a, b], [from, to]) =
-            (self.bodies.map(|it| bodies.velocities[it]), self.bodies.map(|it| bodies.poses[it].position));
+            (self.bodies.each(|it| bodies.velocities[it]), self.bodies.each(|it| bodies.poses[it].position));
         (a.at(to - from) - b.linear) * if self.side == 0 { 1.0 } else { -1.0 }
     }
 }

@@ -4,6 +4,7 @@
 //! solved directly, since the passes would make it rubbery, and could make it unstable.
 
 use super::{Marks, Search, Survey};
+use crate::base::each::Each;
 use crate::base::thresholds::{BELT_BODIES, HEAVY_RATIO, MAX_LOOPS, MAX_MACHINE, MAX_SHARES, MILD_BODIES};
 use crate::base::wide::Real;
 use crate::graph::{Cause, Claim};
@@ -57,7 +58,7 @@ impl Survey<'_> {
     /// The share of a joint's correction that moves one of its bodies.
     fn share_in(&self, joint: u32, body: u32) -> f32 {
         let joint = &self.model.joints[joint];
-        let inverse_masses = [0, 1].map(|side| {
+        let inverse_masses = [0, 1].each(|side| {
             let (own, inertia) = (joint.bodies[side], self.model.bodies.inertias[joint.bodies[side]]);
             let arm = joint.mounting.anchors[side] - self.model.bodies.local_center(own);
             2.0 * inertia.inverse_mass + arm.length_squared() * inertia.inverse_inertia

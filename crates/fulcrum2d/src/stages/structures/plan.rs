@@ -3,6 +3,7 @@
 use super::Survey;
 use super::contact::substep_of;
 use super::search::{Part, Search};
+use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::sort::indices_of;
 use crate::base::thresholds::PRESSED_ACCELERATION;
@@ -46,7 +47,7 @@ pub(super) fn ease_contact(model: &Model, graph: &mut Graph, pair: u32) {
 /// Has a joint forget its impulses if the passes, with substeps of `h`, could not keep them in balance.
 fn ease_joint(edit: &mut Edit<'_>, joint: u32, h: f32) {
     let (state, [a, b]) =
-        (edit.graph.joint_state(joint), edit.model.joints[joint].bodies.map(|body| edit.model.inverse_mass(body)));
+        (edit.graph.joint_state(joint), edit.model.joints[joint].bodies.each(|body| edit.model.inverse_mass(body)));
     let sliding = state.sliding.motor + state.sliding.limit;
     if (state.impulse.length() + sliding.abs()) * (a + b) * h > 2.0 * edit.model.settings.slop {
         edit.forget_impulses(joint);

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::sort::key_of;
 use crate::graph::Claim;
@@ -136,7 +137,7 @@ impl Search {
                 self.parts_of[body as usize] = index;
                 self.members.push(body);
             } else {
-                let [a, b] = [self.parts_of[body as usize], index].map(|part| self.root_of(part));
+                let [a, b] = [self.parts_of[body as usize], index].each(|part| self.root_of(part));
                 self.parts[a.max(b) as usize].parent = a.min(b);
             }
         }

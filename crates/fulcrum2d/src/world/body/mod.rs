@@ -39,6 +39,7 @@ impl World {
     /// Removes a body with its colliders and joints, and wakes whatever it touched.
     pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
         let body = self.model.bodies.resolve(id)?;
+        self.model.bodies.revise(body);
         while let Some(end) = self.model.bodies.joints.last(body) {
             self.edit().destroy_joint(end / 2);
         }
@@ -61,7 +62,9 @@ impl World {
     /// Changes a body.
     #[inline]
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
-        Ok(BodyMut { index: self.model.bodies.resolve(id)?, world: self })
+        let index = self.model.bodies.resolve(id)?;
+        self.model.bodies.revise(index);
+        Ok(BodyMut { index, world: self })
     }
 
     /// Every body, disabled ones too.
@@ -130,6 +133,7 @@ pub(super) fn retype(edit: &mut Edit<'_>, body: u32, kind: BodyType) {
     edit.model.bodies.velocities[body] = Twist::ZERO;
     edit.model.bodies.loads[body] = Load::ZERO.with_gravity_scale(edit.model.bodies.loads[body].gravity_scale());
     edit.model.bodies.recenter(body, Vec2::ZERO);
+    edit.model.bodies.unfix(body);
     edit.model.bodies.data[body].kind = kind;
     edit.model.retally(body);
     edit.update_mass(body);

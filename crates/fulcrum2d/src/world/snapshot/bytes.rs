@@ -1,6 +1,7 @@
 //! The frame around the portable part and the cache, which is the same in every version of the format.
 
 use super::{Snapshot, cache, portable};
+use crate::base::each::Each;
 use crate::base::error::Result;
 
 const MAGIC: [u8; 8] = *b"FULCSNAP";
@@ -72,7 +73,7 @@ fn unframe(bytes: &[u8]) -> Result<(Header, &[u8], &[u8]), SnapshotError> {
     let (actual, frame) = (bytes.len() as u64, (HEADER + CHECKSUM) as u64);
     let header = bytes.get(..HEADER).ok_or(SnapshotError::WrongLength { expected: frame, actual })?;
     let header: Header = *bytemuck::from_bytes(header);
-    let [portable_len, cache_len] = [header.portable_len, header.cache_len].map(u64::from_le_bytes);
+    let [portable_len, cache_len] = [header.portable_len, header.cache_len].each(u64::from_le_bytes);
     let expected = frame.saturating_add(portable_len).saturating_add(cache_len);
     if actual != expected {
         return Err(SnapshotError::WrongLength { expected, actual });

@@ -29,6 +29,7 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
 
         stale: _,
         driven: _,
+        editions: _,
     } = bodies;
     let BodyData {
         kind,
@@ -147,6 +148,9 @@ pub(super) fn add(bodies: &mut Bodies, record: Option<&records::Body>) -> Result
     let data = &mut bodies.data[body];
     ensure(record.drive.is_none() || data.kind != BodyType::Dynamic, "a dynamic body cannot be driven")?;
     data.drive = record.drive.as_ref().map(load_drive).transpose()?;
+    if record.drive.is_some() {
+        bodies.unfix(body);
+    }
     bodies.velocities[body] = twist("velocity", record.velocity, record.spin)?;
     bodies.loads[body] = twist("force", record.force, record.torque)?.with_gravity_scale(record.gravity_scale);
     Ok(())

@@ -2,6 +2,7 @@
 
 use super::{ensure, records, unit};
 use crate::base::arena::{BodyId, ColliderId};
+use crate::base::each::Each;
 use crate::base::error::{Result, finite, finite_vector};
 use crate::model::character::{CharacterContact, CharacterData, Gait};
 use crate::world::World;
@@ -51,7 +52,7 @@ pub(super) fn add(world: &mut World, record: &records::Character) -> Result<()> 
             approach_speed: record.approach_speed,
         })
     };
-    let [walk, rise, drift] = record.speeds.map(|speed| finite("a speed", speed));
+    let [walk, rise, drift] = record.speeds.each(|speed| finite("a speed", speed));
     let character = CharacterData {
         body,
         gait,

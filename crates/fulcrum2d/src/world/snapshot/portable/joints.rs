@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::records::{Feature, Freedom, JointKind as Kind};
 use super::{Loaded, at, ensure, generations_of, records, taken, unit};
 use crate::base::arena::JointId;
+use crate::base::each::Each;
 use crate::base::error::{Error, Result, bounded, finite, finite_vector, non_negative};
 use crate::model::body::NOBODY;
 use crate::model::joint::{
@@ -57,9 +58,9 @@ fn save_kind(kind: JointKind, constant: f32) -> Kind {
             Kind::Drag { target: target.into(), max_force, spring: save_spring(spring) }
         }
         JointKind::Pulley(Pulley { grounds, ratio, length }) => {
-            Kind::Pulley { grounds: grounds.map(Into::into), ratio, length: length.unwrap_or(0.0) }
+            Kind::Pulley { grounds: grounds.each(Into::into), ratio, length: length.unwrap_or(0.0) }
         }
-        JointKind::Gear(Gear { joints, ratio }) => Kind::Gear { joints: joints.map(JointId::to_bits), ratio, constant },
+        JointKind::Gear(Gear { joints, ratio }) => Kind::Gear { joints: joints.each(JointId::to_bits), ratio, constant },
     }
 }
 
@@ -89,9 +90,9 @@ fn load_kind(kind: Kind) -> JointKind {
             Drag { target: target.into(), max_force, spring: load_spring(spring) }.into()
         }
         Kind::Pulley { grounds, ratio, length } => {
-            Pulley { grounds: grounds.map(Vec2::from), ratio, length: Some(length) }.into()
+            Pulley { grounds: grounds.each(Vec2::from), ratio, length: Some(length) }.into()
         }
-        Kind::Gear { joints, ratio, .. } => Gear { joints: joints.map(JointId::from_bits), ratio }.into(),
+        Kind::Gear { joints, ratio, .. } => Gear { joints: joints.each(JointId::from_bits), ratio }.into(),
     }
 }
 
@@ -110,7 +111,7 @@ pub(super) fn save(world: &World, joint: u32) -> records::Joint {
     records::Joint {
         bodies,
         kind: save_kind(kind, constant),
-        anchors: anchors.map(Into::into),
+        anchors: anchors.each(Into::into),
         axis: axis.into(),
         reference_angle,
         angle: world.graph.joint_state(joint).angle,
@@ -126,7 +127,7 @@ fn load(record: &records::Joint) -> Result<JointData> {
     let kind = load_kind(record.kind);
     kind.check()?;
     finite("angle", record.angle)?;
-    let [a, b] = record.anchors.map(|anchor| finite_vector("anchor", anchor.into()));
+    let [a, b] = record.anchors.each(|anchor| finite_vector("anchor", anchor.into()));
     Ok(JointData {
         bodies: record.bodies,
         kind,

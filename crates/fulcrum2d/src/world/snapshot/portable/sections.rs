@@ -112,7 +112,7 @@ fn split_first(bytes: &[u8]) -> Option<(Tag, &[u8], &[u8])> {
 /// Reads format 2.
 pub(in crate::world::snapshot) fn read_tagged(mut bytes: &[u8]) -> Loaded<records::World> {
     let mut world = records::World::default();
-    let mut known = sections(&mut world).map(|(tag, section)| (tag, Some(section)));
+    let mut known: Vec<_> = sections(&mut world).into_iter().map(|(tag, section)| (tag, Some(section))).collect();
     while !bytes.is_empty() {
         let (tag, content, rest) =
             split_first(bytes).ok_or_else(|| invalid("the portable part", "a section goes on past its end"))?;

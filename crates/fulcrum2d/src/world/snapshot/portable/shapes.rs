@@ -6,6 +6,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::{ensure, records};
+use crate::base::each::Each;
 use crate::base::error::{Result, bounded, bounded_vector, finite, non_negative, require};
 use crate::geometry::shape::{Boundary, Compound, Corner, MAX_CORNERS, Rim, Shape, assemble};
 
@@ -37,7 +38,7 @@ fn save_compound(Compound { starts, rims, boundary, thickness, tree: _, skin: _ 
             Boundary::Line { one_sided } => records::Boundary::Line { one_sided },
         },
         part_sizes: starts.windows(2).map(|part| (part[1] - part[0]) as u8).collect(),
-        rims: rims.iter().map(|&Rim { open, wedge }| (open, wedge.map(|wedge| wedge.map(Into::into)))).collect(),
+        rims: rims.iter().map(|&Rim { open, wedge }| (open, wedge.map(|wedge| wedge.each(Into::into)))).collect(),
         thickness: *thickness,
     }
 }
