@@ -50,16 +50,18 @@ pub use base::arena::{BodyId, ColliderId, JointId};
 pub use base::error::Quantity;
 pub use base::error::{Error, OutlineError, Result};
 pub use base::math::Aabb;
+pub use base::placement::{Placement, Velocity};
 pub use base::team::Helper;
 pub use base::wide::SimdLevel;
 pub use geometry::outline::{FillRule, Outline};
-pub use geometry::shape::{MassProperties, PolylineDef, Shape};
+pub use geometry::proximity::{Impact, Separation, separation, time_of_impact};
+pub use geometry::shape::{MassProperties, PolylineDef, Shape, ShapeKind};
 pub use glam::{self, Vec2};
 pub use graph::{Contact, ContactPoint};
 pub use model::body::{Accuracy, BodyDef, BodyType, TailDrag};
 pub use model::character::{CharacterContact, CharacterDef};
 pub use model::collider::{ColliderDef, Filter, Sticky};
-pub use model::events::{Events, Hit, JointBroken, Placement, Stuck, Touch};
+pub use model::events::{Events, Hit, JointBroken, Stuck, Touch};
 pub use model::hook::ContactDraft;
 pub use model::joint::{
     Distance, Drag, Friction, Gear, JointDef, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley, Revolute,
@@ -67,6 +69,6 @@ pub use model::joint::{
 };
 pub use stages::query::{CastHit, ClosestPoint, QueryFilter};
 pub use world::{
-    Body, BodyMut, Character, CharacterMut, Collider, DebugDraw, DebugFlags, DebugRole, Explosion, Joint, Snapshot,
+    Body, BodyMut, Character, CharacterMut, Collider, DebugDraw, DebugFlags, DebugRole, Explosion, Joint, Query, Snapshot,
     SnapshotError, Timings, World, WorldDef,
 };

@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub(crate) mod math;
 pub(crate) mod memory;
 pub(crate) mod pages;
+pub(crate) mod placement;
 pub(crate) mod roster;
 pub(crate) mod saved;
 pub(crate) mod setters;

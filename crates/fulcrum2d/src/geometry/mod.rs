@@ -5,5 +5,6 @@ pub(crate) mod flush;
 pub(crate) mod manifold;
 pub(crate) mod motion;
 pub(crate) mod outline;
+pub(crate) mod proximity;
 pub(crate) mod ray;
 pub(crate) mod shape;

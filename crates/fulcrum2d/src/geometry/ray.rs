@@ -7,12 +7,50 @@ use crate::base::wide::Real;
 use crate::geometry::shape::{Hull, Shape};
 
 /// A fraction of the ray, and the surface normal there.
-pub(crate) type Entry = (f32, Vec2);
+type Crossing = (f32, Vec2);
+
+/// Where a ray enters a shape.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub fraction: f32,
+    pub normal: Vec2,
+    pub part: u32,
+    /// The corner of that part whose arc or edge it is.
+    pub corner: usize,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ray {
     pub origin: Vec2,
     pub translation: Vec2,
+    /// The largest coordinate that went into `origin`, which says how it was rounded.
+    pub magnitude: f32,
+}
+
+/// How near to an edge a point can be and still come out on the wrong side of it, given the size of its coordinates.
+fn rounding([start, end]: [Vec2; 2], magnitude: f32) -> f32 {
+    4.0 * f32::EPSILON * (start.abs().max(end.abs()).max_element() + magnitude)
+}
+
+impl Entry {
+    /// If it is on a sharp edge of a line or an outline: a point of it, near one that rounding has left on either side,
+    /// from which a ray can go on. That is just outside this edge, and clear of the one that meets it at a corner.
+    pub fn foothold(&self, shape: &Shape, point: Vec2, magnitude: f32) -> Option<Vec2> {
+        if shape.radius > 0.0 || (shape.compound.is_none() && shape.corners.len() > 2) {
+            return None;
+        }
+        let hull = shape.part(self.part);
+        let [start, end] = [hull.corners[self.corner].point, hull.edge_end(self.corner)];
+        let (rounding, length) = (rounding([start, end], magnitude), start.distance(end));
+        let clearance = |corner: usize| {
+            let rims = shape.compound.as_ref().map(|compound| &compound.rims[shape.part_range(self.part)]);
+            let acute = rims.and_then(|rims| rims[corner % rims.len()].wedge).filter(|[a, b]| a != b && a.dot(*b) > 0.0);
+            (4.0 * rounding / acute.map_or(1.0, |[a, b]| a.perp_dot(b).abs().floored(0.01))).at_most(0.5 * length)
+        };
+        let along = self.normal.perp();
+        let distance = along.dot(point - start).at_least(clearance(self.corner)).at_most(length - clearance(self.corner + 1));
+        Some(start + along * distance + self.normal * (0.5 * rounding))
+    }
 }
 
 impl Ray {
@@ -21,10 +59,12 @@ impl Ray {
         let inverse = reciprocal(self.translation);
         let (low, high) = ((bounds.min - self.origin) * inverse, (bounds.max - self.origin) * inverse);
         let enter = low.min(high).max_element().floored(0.0);
+        // A ray through a box's very corner enters and leaves at one fraction, which the two axes round differently.
+        let enter = enter * (1.0 - 8.0 * f32::EPSILON);
         if enter <= low.max(high).min_element().capped(1.0) { enter } else { f32::INFINITY }
     }
 
-    fn enter_disc(self, center: Vec2, radius: f32) -> Option<Entry> {
+    fn enter_disc(self, center: Vec2, radius: f32) -> Option<Crossing> {
         // Going by the point of closest approach keeps precision for a small disc far away.
         let (start, square) = (self.origin - center, self.translation.length_squared());
         let closest = -start.dot(self.translation) / square;
@@ -36,7 +76,7 @@ impl Ray {
     }
 
     /// Where it crosses an edge from the side that its normal points to.
-    fn enter_edge(self, start: Vec2, end: Vec2, normal: Vec2) -> Option<Entry> {
+    fn enter_edge(self, start: Vec2, end: Vec2, normal: Vec2) -> Option<Crossing> {
         // Each end is judged alone, so two edges that share one can never both let the ray by.
         let side = |point: Vec2| self.translation.perp_dot(point - self.origin);
         let closing = -normal.dot(self.translation);
@@ -45,21 +85,21 @@ impl Ray {
         (0.0..=1.0).contains(&fraction).then_some((fraction, normal))
     }
 
-    fn enter_hull(self, hull: Hull<'_>, is_open: impl Fn(usize) -> bool, best: &mut Option<Entry>) {
+    /// `two_sided` says that the hull is a line with no inside, which a ray that starts on it can only be leaving.
+    fn enter_hull(self, hull: Hull<'_>, part: u32, two_sided: bool, is_open: impl Fn(usize) -> bool, best: &mut Option<Entry>) {
         for (i, corner) in hull.corners.iter().enumerate() {
-            let out = corner.normal * hull.radius;
-            let edge = if is_open(i) {
-                self.enter_edge(corner.point + out, hull.edge_end(i) + out, corner.normal)
-            } else {
-                None
-            };
+            let (out, end) = (corner.normal * hull.radius, hull.edge_end(i));
+            let is_clear = || corner.normal.dot(self.origin - corner.point) > rounding([corner.point, end], self.magnitude);
+            let edge = if is_open(i) { self.enter_edge(corner.point + out, end + out, corner.normal) } else { None };
             let disc = if hull.radius > 0.0 { self.enter_disc(corner.point, hull.radius) } else { None };
-            let mut offer = |entry: Option<Entry>| {
-                if entry.is_some_and(|entry| best.is_none_or(|best| entry.0 < best.0)) {
-                    *best = entry;
+            let mut offer = |crossing: Option<Crossing>| {
+                if let Some((fraction, normal)) = crossing
+                    && best.is_none_or(|best| fraction < best.fraction)
+                {
+                    *best = Some(Entry { fraction, normal, part, corner: i });
                 }
             };
-            offer(edge);
+            offer(edge.filter(|_| !two_sided || is_clear()));
             offer(disc);
         }
     }
@@ -71,14 +111,13 @@ impl Ray {
             |bounds| self.enter_box(bounds),
             |part| {
                 let rims = shape.compound.as_ref().map(|compound| &compound.rims[shape.part_range(part)]);
-                if shape.front_of(part).is_none_or(|front| front.dot(self.translation) < 0.0) {
-                    self.enter_hull(
-                        shape.part(part),
-                        |edge| rims.is_none_or(|rims| rims[edge].has_open_edge()),
-                        &mut best,
-                    );
+                let (hull, front) = (shape.part(part), shape.front_of(part));
+                if front.is_none_or(|front| front.dot(self.translation) < 0.0) {
+                    let two_sided = hull.corners.len() == 2 && hull.radius == 0.0 && front.is_none();
+                    let is_open = |edge: usize| rims.is_none_or(|rims| rims[edge].has_open_edge());
+                    self.enter_hull(hull, part, two_sided, is_open, &mut best);
                 }
-                best.map_or(1.0, |best| best.0)
+                best.map_or(1.0, |best| best.fraction)
             },
         );
         // From inside a rounded shape, the ray can meet the inner half of a corner's disc.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::base::placement::Placement;
 use crate::base::arena::{BodyId, ColliderId, JointId};
 use crate::base::each::Each;
 use crate::base::math::Pose;
@@ -24,16 +25,6 @@ pub struct Touch {
     pub body_a: BodyId,
     /// The body of `b`.
     pub body_b: BodyId,
-}
-
-/// Where a body was.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Placement {
-    /// The body's origin.
-    pub position: Vec2,
-    /// The body's angle, in radians.
-    pub angle: f32,
 }
 
 /// Two colliders met at more than the world's [hit speed](crate::WorldDef::hit_speed).
@@ -150,7 +141,6 @@ events! {
 }
 
 stored!(Touch { a, b, body_a, body_b });
-stored!(Placement { position, angle });
 
 stored!(Hit {
     a,

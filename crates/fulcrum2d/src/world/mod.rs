@@ -25,6 +25,7 @@ pub use debug_draw::{DebugDraw, DebugFlags, DebugRole};
 pub use def::WorldDef;
 use glam::Vec2;
 pub use joint::Joint;
+pub use query::Query;
 pub use snapshot::{Snapshot, SnapshotError};
 use step::Stages;
 pub use step::Timings;

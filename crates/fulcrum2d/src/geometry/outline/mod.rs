@@ -117,6 +117,11 @@ impl Outline {
         for outline in outlines {
             rings.extend(outline.borrow().rings().map(<[Vec2]>::to_vec));
         }
+        Self::of_solids(rings)
+    }
+
+    /// The region that is on the left of some rings, which may overlap.
+    pub(crate) fn of_solids(rings: Vec<Vec<Vec2>>) -> Result<Self, OutlineError> {
         limits::check(&rings)?;
         clean::clean(rings, clean::Rule::Positive).ok_or(OutlineError::NoArea)
     }

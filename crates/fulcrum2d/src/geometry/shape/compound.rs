@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
+use crate::base::sort::key_of;
 use super::hull::{corners_of, heading};
 use super::tree::PartTree;
 use super::{Corner, Rim, Shape};
@@ -15,7 +17,7 @@ use crate::base::wide::Real;
 pub(super) const PIECE_CORNERS: usize = 8;
 
 /// The boundary that a compound was made from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Boundary {
     /// Rings with the solid on their left.
     Rings(Vec<Vec<Vec2>>),
@@ -33,6 +35,8 @@ pub(crate) struct Compound {
     /// The same for the edges that lie in the open, by part. `None` if those are all of them.
     pub skin: Option<PartTree>,
     pub boundary: Boundary,
+    /// For each corner of an outline, its place among the points of the rings.
+    pub places: Vec<u32>,
     pub thickness: f32,
 }
 
@@ -43,8 +47,32 @@ impl Compound {
         let has_skin = rims.iter().any(Rim::has_open_edge) && !rims.iter().all(Rim::has_open_edge);
         let skins = parts().map(|part| Aabb::around(open_ends(&corners[part.clone()], &rims[part])));
         let skin = has_skin.then(|| PartTree::new(skins.zip(0..).filter(|&(bounds, _)| bounds != Aabb::EMPTY)));
-        Self { starts, rims, tree, skin, boundary, thickness }
+        let places = match &boundary {
+            Boundary::Rings(rings) => places_in(rings, &mut parts().map(|part| &corners[part])),
+            Boundary::Line { .. } => Vec::new(),
+        };
+        Self { starts, rims, tree, skin, boundary, places, thickness }
     }
+}
+
+/// Finds each corner of some pieces among the points of the rings. Where rings touch, two points are one, and the edge
+/// that leaves the corner tells them apart.
+fn places_in(rings: &[Vec<Vec2>], pieces: &mut dyn Iterator<Item = &[Corner]>) -> Vec<u32> {
+    let key = |from: Vec2, to: Vec2| [from, to].each(|point| key_of(point.to_array().each(f32::to_bits)));
+    let mut known = FxHashMap::default();
+    let edges = rings.iter().flat_map(|ring| (0..ring.len()).map(|i| (ring[i], ring[(i + 1) % ring.len()])));
+    for ((from, to), place) in edges.zip(0..) {
+        known.insert(key(from, to), place);
+        known.insert(key(from, from), place);
+    }
+    let mut places = Vec::new();
+    for piece in pieces {
+        for (i, &Corner { point, .. }) in piece.iter().enumerate() {
+            let found = known.get(&key(point, piece[(i + 1) % piece.len()].point));
+            places.push(found.or(known.get(&key(point, point))).copied().unwrap_or(0));
+        }
+    }
+    places
 }
 
 /// Both ends of each edge of a hull that lies in the open.

@@ -1,5 +1,6 @@
 //! Convex rings of corners.
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use crate::base::error::{Error, Result};
@@ -55,8 +56,8 @@ pub(super) fn turns_left_throughout(ring: &[Vec2]) -> bool {
     (0..n).all(|i| turn(ring[i], ring[(i + 1) % n], ring[(i + 2) % n]) > 0.0)
 }
 
-/// The points as a strictly convex, counter-clockwise ring that starts at its leftmost point.
-pub(super) fn convex_ring(points: &[Vec2]) -> Result<Vec<Vec2>> {
+/// The convex hull of some points: strictly convex, counter-clockwise, and starting at its leftmost point.
+pub(super) fn ring_around(points: &[Vec2]) -> Vec<Vec2> {
     let mut sorted = points.to_vec();
     sort_by_key(&mut sorted, |point| (point.x, point.y));
     // Andrew's monotone chain: the lower side, then the upper.
@@ -72,7 +73,12 @@ pub(super) fn convex_ring(points: &[Vec2]) -> Result<Vec<Vec2>> {
         ring.pop();
         sorted.reverse();
     }
+    ring
+}
 
+/// The same for points that must be such a ring already, in either winding.
+pub(super) fn convex_ring(points: &[Vec2]) -> Result<Vec<Vec2>> {
+    let ring = ring_around(points);
     // Rounding the points to `f32` can move the area by this much, so a smaller dent is no dent.
     let bounds = Aabb::around(points.iter().copied());
     let magnitude = bounds.min.abs().max(bounds.max.abs());
@@ -95,6 +101,13 @@ pub(crate) struct Hull<'a> {
 }
 
 impl Hull<'_> {
+    /// Its corners in another frame, which are kept in `room`.
+    #[inline(always)]
+    pub fn placed<'r>(self, pose: Pose, room: &'r mut ArrayVec<Corner, MAX_CORNERS>) -> &'r [Corner] {
+        self.corners.iter().for_each(|corner| room.push(corner.placed(pose)));
+        room
+    }
+
     /// The far end of the edge that leaves a corner.
     pub fn edge_end(&self, corner: usize) -> Vec2 {
         self.corners.get(corner + 1).unwrap_or(&self.corners[0]).point

@@ -6,7 +6,9 @@
 //! the true boundary. So one pair of kernels collides everything.
 
 mod compound;
+mod derived;
 mod hull;
+mod inspect;
 mod mass;
 mod rim;
 mod tree;
@@ -16,6 +18,7 @@ use std::sync::Arc;
 pub(crate) use compound::{Boundary, Compound, assemble};
 use glam::Vec2;
 pub(crate) use hull::{Corner, Hull, MAX_CORNERS};
+pub use inspect::ShapeKind;
 pub use mass::MassProperties;
 pub(crate) use mass::Moments;
 pub(crate) use rim::Rim;
@@ -37,12 +40,14 @@ pub struct Shape {
 }
 
 /// How the points of a [`Shape::polyline`] are joined.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 #[non_exhaustive]
 pub struct PolylineDef {
-    closed: bool,
-    one_sided: bool,
+    /// Whether the last point is joined to the first.
+    pub closed: bool,
+    /// Whether it collides only on its left.
+    pub one_sided: bool,
 }
 
 impl PolylineDef {
@@ -106,7 +111,16 @@ impl Shape {
     /// A convex polygon with any number of points, in either winding. Repeated and collinear points
     /// are dropped. For points that turn inward, use [`Shape::outline`].
     pub fn convex(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
-        let ring = hull::convex_ring(&checked_points(points)?)?;
+        Self::of_convex(&checked_points(points)?)
+    }
+
+    /// The smallest convex polygon that holds some points, which may come in any order.
+    pub fn convex_hull(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
+        Self::of_convex(&hull::ring_around(&checked_points(points)?))
+    }
+
+    fn of_convex(points: &[Vec2]) -> Result<Self> {
+        let ring = hull::convex_ring(points)?;
         if ring.len() <= MAX_CORNERS {
             return Ok(Self::of_hull(&ring, 0.0));
         }
@@ -129,7 +143,10 @@ impl Shape {
     /// A line through the points, with no thickness and no mass. It is smooth at its joins and
     /// collides up to its ends.
     pub fn polyline(points: impl IntoIterator<Item = impl Into<Vec2>>, def: PolylineDef) -> Result<Self> {
-        let mut points = checked_points(points)?;
+        Self::of_line(checked_points(points)?, def)
+    }
+
+    fn of_line(mut points: Vec<Vec2>, def: PolylineDef) -> Result<Self> {
         points.dedup();
         let returns = points.len() > 2 && points.first() == points.last();
         if returns {

@@ -166,7 +166,7 @@ impl<'a> Probe<'a> {
     fn list_near(&self, from: Vec2, motion: Vec2, range: f32, near: &mut Vec<u32>) {
         let bounds = Aabb::new(self.bounds.min + from, self.bounds.max + from).swept(motion);
         near.clear();
-        each_near(self.view, bounds.grown(range + self.view.model.settings.margin), QueryFilter::default(), |other| {
+        each_near(self.view, bounds.grown(range + self.view.model.settings.margin), &QueryFilter::default(), |other| {
             near.extend(self.solids().any(|own| self.meets(own, other)).then_some(other));
         });
         near.sort_unstable();
@@ -244,7 +244,7 @@ impl<'a> Probe<'a> {
     /// Whether there is anything to stand on within some depth below the character's foot.
     pub fn has_floor_within(&self, position: Vec2, depth: f32) -> bool {
         let (origin, ray) = (position + self.foot(), self.up * -(depth + self.skin));
-        let hit = first_hit(self.view, Aabb::new(origin, origin), ray, QueryFilter::default(), |other| {
+        let hit = first_hit(self.view, Aabb::new(origin, origin), ray, &QueryFilter::default(), |other| {
             ray_against(self.view.model, other, origin, ray).filter(|_| self.solids().any(|own| self.meets(own, other)))
         });
         hit.is_some_and(|hit| self.is_floor(hit.normal))

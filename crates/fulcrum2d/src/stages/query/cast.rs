@@ -9,7 +9,7 @@ use crate::base::math::{Aabb, Pose};
 use crate::base::wide::{Real, Vector};
 use crate::broad_phase::Layer;
 use crate::geometry::collide::Patch;
-use crate::geometry::ray::Ray;
+use crate::geometry::ray::{Entry, Ray};
 use crate::geometry::shape::{Depth, Shape};
 use crate::graph::View;
 use crate::model::Model;
@@ -33,32 +33,40 @@ pub struct CastHit {
     pub normal: Vec2,
     /// How much of the translation came before the hit, from 0 to 1.
     pub fraction: f32,
+    /// The index of the [edge](crate::Shape::edge) of its shape that was hit; at a corner, one of the two that meet
+    /// there. A circle has none.
+    pub edge: Option<usize>,
 }
 
 /// A moving shape as it reaches one part of a collider, in that collider's frame.
 pub(crate) struct Arrival<'a> {
     pub fraction: f32,
+    pub part: u32,
     pub part_pair: PartPair<'a>,
     pub patch: Patch,
     /// The ends of the stretch of the collider's surface that is nearest.
     pub span: [Vec2; 2],
 }
 
-fn cast_hit(model: &Model, collider: u32, point: Vec2, normal: Vec2, fraction: f32) -> CastHit {
+fn cast_hit(model: &Model, collider: u32, point: Vec2, normal: Vec2, fraction: f32, edge: Option<usize>) -> CastHit {
     CastHit {
         collider: model.collider_id(collider),
         body: model.bodies.id(model.colliders[collider].body),
         point,
         normal,
         fraction,
+        edge,
     }
 }
 
 pub(crate) fn ray_against(model: &Model, collider: u32, origin: Vec2, translation: Vec2) -> Option<CastHit> {
     let frame = model.bodies.frame(model.colliders[collider].body);
-    let ray = Ray { origin: frame.unapply(origin), translation: frame.rotation.unrotate(translation) };
-    let (fraction, normal) = ray.enter(&model.colliders[collider].shape)?;
-    Some(cast_hit(model, collider, origin + translation * fraction, frame.rotation.rotate(normal), fraction))
+    let (shape, magnitude) = (&model.colliders[collider].shape, |point: Vec2| point.abs().max(frame.position.abs()).max_element());
+    let ray = Ray { origin: frame.unapply(origin), translation: frame.rotation.unrotate(translation), magnitude: magnitude(origin) };
+    let entry @ Entry { fraction, normal, part, corner } = ray.enter(shape)?;
+    let point = origin + translation * fraction;
+    let point = entry.foothold(shape, frame.unapply(point), magnitude(point)).map_or(point, |local| frame.apply(local));
+    Some(cast_hit(model, collider, point, frame.rotation.rotate(normal), fraction, shape.edge_from(part, corner)))
 }
 
 /// The earliest of the hits that `test` finds along a box's sweep.
@@ -66,7 +74,7 @@ pub(crate) fn first_hit(
     view: View<'_>,
     from: Aabb,
     translation: Vec2,
-    filter: QueryFilter,
+    filter: &QueryFilter,
     mut test: impl FnMut(u32) -> Option<CastHit>,
 ) -> Option<CastHit> {
     let mut first: Option<CastHit> = None;
@@ -93,10 +101,11 @@ pub(crate) fn shape_against(
     let frame = view.model.bodies.frame(view.model.colliders[collider].body);
     let sweep = frame.rotation.unrotate(translation);
     let mut first: Option<CastHit> = None;
-    each_arrival(view, collider, shape, pose, translation, 0.0, |Arrival { fraction, patch, span, .. }| {
+    each_arrival(view, collider, shape, pose, translation, 0.0, |Arrival { fraction, part, patch, span, .. }| {
         if patch.normal.dot(sweep) < -1e-5 * sweep.length() && first.is_none_or(|first| fraction < first.fraction) {
             let (point, normal) = (frame.apply(span[0].midpoint(span[1])), frame.rotation.rotate(patch.normal));
-            first = Some(cast_hit(view.model, collider, point, normal, fraction));
+            let edge = view.model.colliders[collider].shape.edge_facing(part, patch.normal);
+            first = Some(cast_hit(view.model, collider, point, normal, fraction, edge));
         }
         first.map_or(1.0, |first| first.fraction)
     });
@@ -131,7 +140,7 @@ pub(crate) fn each_arrival(
                 let flat = (patch.gaps[0] - patch.gaps[1]).abs() < tolerance;
                 let span = if flat { patch.points } else { [patch.points[i]; 2] };
                 let span = span.each(|point| point + patch.normal * depth);
-                limit = visit(Arrival { fraction, part_pair, patch, span });
+                limit = visit(Arrival { fraction, part: parts[0], part_pair, patch, span });
                 return;
             }
             fraction += (patch.gap - skin) / (-patch.normal.dot(sweep)).floored(crate::base::math::TINY);

@@ -9,8 +9,9 @@ mod overlap;
 pub use cast::CastHit;
 pub(crate) use cast::{each_arrival, first_hit, ray_against, shape_against};
 pub use overlap::ClosestPoint;
-pub(crate) use overlap::{closest_point, nearest_point_of, overlap_shape, select};
+pub(crate) use overlap::{closest_point, closest_point_on, nearest_point_of, overlaps_box, overlaps_shape};
 
+use crate::base::error::{Result, require};
 use crate::base::arena::BodyId;
 use crate::base::math::Aabb;
 use crate::base::setters::setters;
@@ -26,13 +27,17 @@ pub struct QueryFilter {
     category: u64,
     mask: u64,
     sensors: bool,
-    exclude: Option<BodyId>,
+    excluded: [BodyId; MAX_EXCLUDED],
+    /// How many bodies it was asked to exclude, which may be more than fit.
+    count: usize,
 }
+
+const MAX_EXCLUDED: usize = 8;
 
 impl Default for QueryFilter {
     /// Sees every collider but sensors.
     fn default() -> Self {
-        Self { category: 0, mask: u64::MAX, sensors: false, exclude: None }
+        Self { category: 0, mask: u64::MAX, sensors: false, excluded: [BodyId::from_bits(0); MAX_EXCLUDED], count: 0 }
     }
 }
 
@@ -45,21 +50,38 @@ impl QueryFilter {
         mask: u64,
         /// Whether it sees sensors. Default: false.
         sensors: bool,
-        /// A body that it does not see, such as the one that is looking.
-        exclude: BodyId,
+    }
+
+    /// Adds a body that it does not see, such as the one that is looking. A query with more than eight is refused;
+    /// for any number, use [`Query::matching`](crate::Query::matching).
+    pub fn exclude(mut self, body: BodyId) -> Self {
+        if !self.excluded().contains(&body) {
+            self.excluded[self.count.min(MAX_EXCLUDED - 1)] = body;
+            self.count = self.count.saturating_add(1);
+        }
+        self
+    }
+
+    fn excluded(&self) -> &[BodyId] {
+        &self.excluded[..self.count.min(MAX_EXCLUDED)]
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        require(self.count <= MAX_EXCLUDED, "the number of excluded bodies", "at most 8", self.count as f32).map(drop)
     }
 }
 
-pub(crate) fn passes(model: &Model, collider: u32, filter: QueryFilter) -> bool {
+pub(crate) fn passes(model: &Model, collider: u32, filter: &QueryFilter) -> bool {
     let collider = &model.colliders[collider];
     (filter.sensors || !collider.is_sensor())
         && (filter.mask == u64::MAX || filter.mask & collider.filter.category != 0)
         && (filter.category == 0 || filter.category & collider.filter.mask != 0)
-        && filter.exclude.is_none_or(|body| model.bodies.id(collider.body) != body)
+        && (filter.count == 0 || !filter.excluded().contains(&model.bodies.id(collider.body)))
 }
 
 /// Visits the colliders that pass a filter and may overlap a box, in no set order.
-pub(crate) fn each_near(view: View<'_>, bounds: Aabb, filter: QueryFilter, mut visit: impl FnMut(u32)) {
+pub(crate) fn each_near(view: View<'_>, bounds: Aabb, filter: &QueryFilter, mut visit: impl FnMut(u32)) {
     view.broad.overlap(view.model.settings.level, Layer::ALL, bounds, &mut |collider| {
         if passes(view.model, collider, filter) {
             visit(collider);

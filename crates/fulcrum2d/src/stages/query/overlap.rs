@@ -2,13 +2,16 @@
 
 use glam::Vec2;
 
+use crate::base::wide::Vector;
+use crate::base::each::Each;
+use super::passes;
 use crate::base::arena::{BodyId, ColliderId};
 use crate::base::math::{Aabb, Pose};
-use crate::geometry::shape::{Depth, Shape};
+use crate::geometry::shape::{Corner, Depth, Hull, Shape};
 use crate::graph::View;
 use crate::model::Model;
 use crate::stages::query::QueryFilter;
-use crate::stages::screen::PartPair;
+use crate::stages::screen::{PartPair, collide_hulls};
 
 /// The part of the world that is nearest to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +27,6 @@ pub struct ClosestPoint {
     pub distance: f32,
 }
 
-use super::{each_near, passes};
-
 pub(crate) fn nearest_point_of(model: &Model, collider: u32, point: Vec2) -> Vec2 {
     let frame = model.bodies.frame(model.colliders[collider].body);
     let local = frame.unapply(point);
@@ -33,44 +34,55 @@ pub(crate) fn nearest_point_of(model: &Model, collider: u32, point: Vec2) -> Vec
     if nearest == local { point } else { frame.apply(nearest) }
 }
 
-pub(crate) fn select(
-    view: View<'_>,
-    bounds: Aabb,
-    filter: QueryFilter,
-    overlaps: impl Fn(u32) -> bool,
-) -> Vec<ColliderId> {
-    let mut found = Vec::new();
-    each_near(view, bounds, filter, |collider| {
-        found.extend(overlaps(collider).then(|| view.model.collider_id(collider)))
+pub(crate) fn overlaps_shape(view: View<'_>, collider: u32, shape: &Shape, pose: Pose) -> bool {
+    let (local, mut overlaps) = (view.model.bodies.frame(view.model.colliders[collider].body).relative(pose), false);
+    view.model.colliders[collider].shape.near_parts(shape, Depth::Solid, local, Vec2::ZERO, 0.0, |parts| {
+        overlaps = overlaps || PartPair::with_shape(view, collider, shape, parts, local).collide().gap <= 0.0;
     });
-    crate::base::sort::sort_by_key(&mut found, |&collider| collider);
-    found
+    overlaps
 }
 
-pub(crate) fn overlap_shape(view: View<'_>, shape: &Shape, pose: Pose, filter: QueryFilter) -> Vec<ColliderId> {
-    select(view, shape.bounds().placed(pose), filter, |collider| {
-        let (local, mut overlaps) =
-            (view.model.bodies.frame(view.model.colliders[collider].body).relative(pose), false);
-        view.model.colliders[collider].shape.near_parts(shape, Depth::Solid, local, Vec2::ZERO, 0.0, |parts| {
-            overlaps = overlaps || PartPair::with_shape(view, collider, shape, parts, local).collide().gap <= 0.0;
-        });
-        overlaps
-    })
+pub(crate) fn overlaps_box(model: &Model, collider: u32, bounds: Aabb) -> bool {
+    let (frame, shape) = (model.bodies.frame(model.colliders[collider].body), &model.colliders[collider].shape);
+    let own = shape.bounds().placed(frame);
+    if bounds.contains(own) {
+        return true;
+    }
+    // Only the box's part around the collider counts, and the corners of a vast one would round all else away.
+    let around = own.grown(own.girth());
+    let (min, max) = (bounds.min.max(around.min), bounds.max.min(around.max));
+    let sides = [(min, -Vec2::Y), (max.with_y(min.y), Vec2::X), (max, Vec2::Y), (min.with_y(max.y), -Vec2::X)];
+    let corners = sides.each(|(point, normal)| Corner { point: frame.unapply(point), normal: frame.rotation.unrotate(normal) });
+    let (hull, region) = (Hull { corners: &corners, radius: 0.0 }, Aabb::around(corners.each(|corner| corner.point)));
+    let mut overlaps = false;
+    shape.search_parts(
+        |bounds| if bounds.overlaps(region) { 0.0 } else { f32::INFINITY },
+        |part| {
+            overlaps |= collide_hulls(&hull, &shape.part(part), &Pose::IDENTITY, model.settings.slop).gap <= 0.0;
+            if overlaps { -1.0 } else { 0.0 }
+        },
+    );
+    overlaps && bounds.overlaps(around)
 }
 
-pub(crate) fn closest_point(view: View<'_>, from: Vec2, range: f32, filter: QueryFilter) -> Option<ClosestPoint> {
+pub(crate) fn closest_point_on(model: &Model, index: u32, from: Vec2) -> ClosestPoint {
+    let (body, point) = (model.bodies.id(model.colliders[index].body), nearest_point_of(model, index, from));
+    ClosestPoint { collider: model.collider_id(index), body, point, distance: point.distance(from) }
+}
+
+pub(crate) fn closest_point(
+    view: View<'_>,
+    from: Vec2,
+    range: f32,
+    filter: &QueryFilter,
+    accepts: impl Fn(u32) -> bool,
+) -> Option<ClosestPoint> {
     let mut best: Option<ClosestPoint> = None;
     view.broad.nearest(view.model.settings.level, from, range, &mut |index| {
-        if passes(view.model, index, filter) {
-            let (collider, point) = (view.model.collider_id(index), nearest_point_of(view.model, index, from));
-            let distance = point.distance(from);
+        if passes(view.model, index, filter) && accepts(index) {
+            let found @ ClosestPoint { distance, collider, .. } = closest_point_on(view.model, index, from);
             if best.map_or(distance <= range, |best| (distance, collider) < (best.distance, best.collider)) {
-                best = Some(ClosestPoint {
-                    collider,
-                    body: view.model.bodies.id(view.model.colliders[index].body),
-                    point,
-                    distance,
-                });
+                best = Some(found);
             }
         }
         best.map_or(range, |best| best.distance)

@@ -19,21 +19,14 @@ use crate::base::settings::Settings;
 use crate::base::thresholds::{ONE_WAY_COSINE, PARALLEL_ANGLE, STRAIGHT_COSINE};
 use crate::base::wide::Vector;
 use crate::geometry::collide::{Face, Patch, clip, collide, opposing_face, separation};
-use crate::geometry::shape::{Corner, Hull, MAX_CORNERS, Rim, Shape};
+use crate::geometry::shape::{Corner, Hull, Rim, Shape};
 use crate::graph::View;
 use crate::model::collider::{ColliderData, Cover, Traits};
-
-/// A hull's corners in another frame, which are kept in `room`.
-#[inline(always)]
-fn placed<'a>(hull: Hull<'_>, pose: Pose, room: &'a mut ArrayVec<Corner, MAX_CORNERS>) -> &'a [Corner] {
-    hull.corners.iter().for_each(|corner| room.push(corner.placed(pose)));
-    room
-}
 
 /// Collides two hulls. `frame` is the second's frame as seen from the first's.
 #[inline(never)]
 pub(crate) fn collide_hulls(a: &Hull<'_>, b: &Hull<'_>, frame: &Pose, slop: f32) -> Patch {
-    collide(a.corners, placed(*b, *frame, &mut ArrayVec::new()), [a.radius, b.radius], slop)
+    collide(a.corners, b.placed(*frame, &mut ArrayVec::new()), [a.radius, b.radius], slop)
 }
 
 #[derive(Clone, Copy)]
@@ -248,7 +241,7 @@ impl<'a> PartPair<'a> {
         Some(self.patch_of(
             side,
             face,
-            if other.shape.compound.is_some() { &middle } else { placed(other.hull, other.pose, room) },
+            if other.shape.compound.is_some() { &middle } else { other.hull.placed(other.pose, room) },
         ))
     }
 
@@ -265,7 +258,7 @@ impl<'a> PartPair<'a> {
             gap => 2.0 * gap - self.settings.margin,
         };
         let room = &mut ArrayVec::new();
-        let hulls = [self.sides[0].hull.corners, placed(self.sides[1].hull, self.sides[1].pose, room)];
+        let hulls = [self.sides[0].hull.corners, self.sides[1].hull.placed(self.sides[1].pose, room)];
         let grown = self.sides[0].hull.radius + self.sides[1].hull.radius;
         let mut best = lost.then_some(*hidden);
         for side in (0..2).filter(|&side| hulls[side].len() > 1) {

@@ -153,9 +153,10 @@ impl World {
         bounded_vector("center", center)?;
         non_negative(Quantity::Radius, bounded(Quantity::Radius, radius)?)?;
         finite(Quantity::Impulse, impulse)?;
+        filter.check()?;
 
         let mut nearest: Vec<(u32, f32, u32, Vec2)> = Vec::new();
-        each_near(self.view(), Aabb::new(center, center).grown(radius), filter, |collider| {
+        each_near(self.view(), Aabb::new(center, center).grown(radius), &filter, |collider| {
             let (body, point) = (self.model.colliders[collider].body, nearest_point_of(&self.model, collider, center));
             if self.model.bodies.is_dynamic(body) && point.distance(center) < radius {
                 nearest.push((body, point.distance(center), collider, point));

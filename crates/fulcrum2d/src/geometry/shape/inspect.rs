@@ -1,0 +1,134 @@
+//! Reading a shape back.
+
+use glam::Vec2;
+
+use super::{Boundary, PolylineDef, Shape, hull};
+
+/// What a shape is, whichever call made it. Any but a circle, a capsule and a segment may be rounded too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ShapeKind {
+    /// One point and a radius.
+    Circle,
+    /// Two points and a radius.
+    Capsule,
+    /// Two points.
+    Segment,
+    /// One convex ring.
+    Polygon,
+    /// A solid that is concave, or has holes or several parts.
+    Outline,
+    /// A chain of segments.
+    Polyline,
+}
+
+/// Shapes are equal if they have the same points, in the same order, and the same radius and sides.
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        self.radius == other.radius && self.has_corners_of(other) && self.boundary() == other.boundary()
+    }
+}
+
+impl Shape {
+    pub(super) fn boundary(&self) -> Option<&Boundary> {
+        self.compound.as_ref().map(|compound| &compound.boundary)
+    }
+
+    /// What it is.
+    pub fn kind(&self) -> ShapeKind {
+        match (self.boundary(), self.corners.len()) {
+            (None, 1) => ShapeKind::Circle,
+            (None, 2) if self.radius > 0.0 => ShapeKind::Capsule,
+            (None, 2) => ShapeKind::Segment,
+            (None, _) => ShapeKind::Polygon,
+            (Some(Boundary::Rings(rings)), _) if rings.len() == 1 && hull::turns_left_throughout(&rings[0]) => {
+                ShapeKind::Polygon
+            }
+            (Some(Boundary::Rings(_)), _) => ShapeKind::Outline,
+            (Some(Boundary::Line { .. }), _) => ShapeKind::Polyline,
+        }
+    }
+
+    /// How far it reaches beyond its points and the edges between them.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// A circle's center, the ends of a capsule or segment, a polygon's corners counter-clockwise, a polyline's
+    /// points, or all of an outline's [rings](Shape::rings) end to end. None is repeated to close a loop.
+    pub fn points(&self) -> Vec<Vec2> {
+        let point = |index: usize| self.corners[index].point;
+        match self.boundary() {
+            None => (0..self.corners.len()).map(point).collect(),
+            Some(Boundary::Rings(rings)) => rings.concat(),
+            Some(Boundary::Line { .. }) => {
+                let (len, is_open) = (self.corners.len(), self.polyline_def().is_some_and(|def| !def.closed));
+                (0..len).step_by(2).chain(is_open.then_some(len - 1)).map(point).collect()
+            }
+        }
+    }
+
+    /// Its [points](Shape::points), ring by ring. Only an outline has more than one, with the solid on the left of each.
+    pub fn rings(&self) -> Vec<Vec<Vec2>> {
+        match self.boundary() {
+            Some(Boundary::Rings(rings)) => rings.clone(),
+            _ => vec![self.points()],
+        }
+    }
+
+    /// How its points are joined, if it is a polyline.
+    pub fn polyline_def(&self) -> Option<PolylineDef> {
+        let &Boundary::Line { one_sided } = self.boundary()? else { return None };
+        Some(PolylineDef { closed: self.corners[0].point == self.corners[self.corners.len() - 1].point, one_sided })
+    }
+
+    /// How many edges it has: none for a circle, and one for a capsule or a segment.
+    pub fn edge_count(&self) -> usize {
+        match (self.boundary(), self.corners.len()) {
+            (None, len @ (1 | 2)) => len - 1,
+            (None, len) => len,
+            (Some(Boundary::Rings(rings)), _) => rings.iter().map(Vec::len).sum(),
+            (Some(Boundary::Line { .. }), len) => len / 2,
+        }
+    }
+
+    /// The ends of an edge. It runs from the [point](Shape::points) of the same index to the next in its ring or line.
+    pub fn edge(&self, mut index: usize) -> Option<[Vec2; 2]> {
+        let (hull, corner) = match self.boundary() {
+            _ if index >= self.edge_count() => return None,
+            None => (self.part(0), index),
+            Some(Boundary::Line { .. }) => (self.part(index as u32), 0),
+            Some(Boundary::Rings(rings)) => {
+                let ring = rings.iter().find(|ring| index.checked_sub(ring.len()).map(|rest| index = rest).is_none())?;
+                return Some([ring[index], ring[(index + 1) % ring.len()]]);
+            }
+        };
+        Some([hull.corners[corner].point, hull.edge_end(corner)])
+    }
+
+    /// The index of the edge that leaves a corner of a part.
+    #[inline]
+    pub(crate) fn edge_from(&self, part: u32, corner: usize) -> Option<usize> {
+        match (&self.compound, self.corners.len()) {
+            (None, 1) => None,
+            (None, 2) => Some(0),
+            (None, _) => Some(corner),
+            (Some(compound), _) => {
+                let place = compound.places.get(self.part_range(part).start + corner);
+                Some(place.map_or(part, |&place| place) as usize)
+            }
+        }
+    }
+
+    /// The index of the edge of a part that something lies beyond, along a normal.
+    pub(crate) fn edge_facing(&self, part: u32, normal: Vec2) -> Option<usize> {
+        let (hull, start) = (self.part(part), self.part_range(part).start);
+        let corner = hull.support(normal);
+        let before = corner.checked_sub(1).unwrap_or(hull.corners.len() - 1);
+        let fit = |i: usize| {
+            let is_open = self.compound.as_ref().is_none_or(|compound| compound.rims[start + i].has_open_edge());
+            is_open.then(|| hull.corners[i].normal.dot(normal))
+        };
+        self.edge_from(part, if fit(before) > fit(corner) { before } else { corner })
+    }
+}
