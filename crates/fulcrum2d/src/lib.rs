@@ -60,15 +60,16 @@ pub use glam::{self, Vec2};
 pub use graph::{Contact, ContactPoint};
 pub use model::body::{Accuracy, BodyDef, BodyType, TailDrag};
 pub use model::character::{CharacterContact, CharacterDef};
-pub use model::collider::{ColliderDef, Filter, Sticky};
+pub use model::collider::{ColliderDef, Filter, Mixing, SegmentMaterial, Sticky};
 pub use model::events::{Events, Hit, JointBroken, Stuck, Touch};
 pub use model::hook::ContactDraft;
 pub use model::joint::{
-    Distance, Drag, Friction, Gear, JointDef, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley, Revolute,
-    Spring, Weld, Wheel,
+    Distance, Drag, Friction, Gear, Ignore, JointDef, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley,
+    Revolute, Spring, Weld, Wheel,
 };
+pub use model::party::{Participant, Party};
 pub use stages::query::{CastHit, ClosestPoint, QueryFilter};
 pub use world::{
-    Body, BodyMut, Character, CharacterMut, Collider, DebugDraw, DebugFlags, DebugRole, Explosion, Joint, Query, Snapshot,
-    SnapshotError, Timings, World, WorldDef,
+    Body, BodyMut, Character, CharacterMut, Collider, DebugDraw, DebugFlags, DebugRole, Explosion, Joint, Query,
+    Snapshot, SnapshotError, Timings, World, WorldDef,
 };

@@ -61,6 +61,20 @@ pub enum Error {
     /// The call does not apply to this kind of body, shape or joint.
     #[error("{0}")]
     Unsupported(&'static str),
+    /// A hook panicked in an earlier step. See [`World::is_poisoned`](crate::World::is_poisoned).
+    #[error("a contact hook panicked in the last step; restore a snapshot, or call `clear_poison` to go on")]
+    Poisoned,
+    /// Two lists that go together, item by item, differ in length.
+    #[error("there must be {expected} {what}, but there are {found}")]
+    #[non_exhaustive]
+    WrongCount {
+        /// What is counted.
+        what: &'static str,
+        /// How many are needed.
+        expected: usize,
+        /// How many were passed.
+        found: usize,
+    },
     /// No SIMD level has this name.
     #[error("`{0}` is not a SIMD level; try `auto` or `scalar`")]
     UnknownSimdLevel(String),
@@ -159,6 +173,7 @@ quantities! {
     Length "length",
     LinearDamping "linear damping",
     Mass "mass",
+    MaxSpeed "top speed",
     Offset "offset",
     Pivot "pivot",
     Point "point",
@@ -167,6 +182,7 @@ quantities! {
     Radius "radius",
     Rate "rate",
     Ratio "ratio",
+    Recovery "recovery",
     ReferenceAngle "reference angle",
     ReleaseImpulse "release impulse",
     Response "response",
@@ -223,4 +239,8 @@ pub(crate) fn positive(what: impl Named, value: f32) -> Result<f32> {
 pub(crate) fn direction(what: impl Named, value: Vec2) -> Result<Vec2> {
     let length = bounded_vector(what, value)?.length();
     Ok(value / require(length > 1e-12, what, "of nonzero length", length)?)
+}
+
+pub(crate) fn counted(what: &'static str, expected: usize, found: usize) -> Result<()> {
+    if found == expected { Ok(()) } else { Err(Error::WrongCount { what, expected, found }) }
 }

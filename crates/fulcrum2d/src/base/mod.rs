@@ -12,6 +12,7 @@ pub(crate) mod saved;
 pub(crate) mod setters;
 pub(crate) mod settings;
 pub(crate) mod sort;
+pub(crate) mod sparse;
 #[allow(unsafe_code)]
 pub(crate) mod team;
 pub(crate) mod thresholds;

@@ -24,8 +24,12 @@ impl Placement {
         Self { position: position.into(), angle }
     }
 
+    pub(crate) fn check(self) -> Result<()> {
+        bounded_vector(Quantity::Position, self.position).and(bounded(Quantity::Angle, self.angle)).map(drop)
+    }
+
     pub(crate) fn checked(self) -> Result<Pose> {
-        Ok(Pose::new(bounded_vector(Quantity::Position, self.position)?, bounded(Quantity::Angle, self.angle)?))
+        self.check().map(|()| Pose::new(self.position, self.angle))
     }
 }
 

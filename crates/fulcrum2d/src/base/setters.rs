@@ -12,3 +12,15 @@ macro_rules! setters {
     )*};
 }
 pub(crate) use setters;
+
+/// Declares `fn name(self) -> Self` for each entry, which gives an optional field its default again.
+macro_rules! unsetters {
+    ($($name:ident: $field:ident,)*) => {$(
+        #[doc = concat!("Undoes [`Self::", stringify!($field), "()`].")]
+        pub fn $name(mut self) -> Self {
+            self.$field = None;
+            self
+        }
+    )*};
+}
+pub(crate) use unsetters;

@@ -336,7 +336,20 @@ pub(crate) const SKIN: f32 = 0.8;
 /// Test: `does_not_crush_a_body_through_a_wall`.
 pub(crate) const PUSH_ACCELERATION: f32 = 30.0;
 
-/// A character weighs on a body as at most this many times that body's mass. The passes would not hold a pebble under
-/// more.
+/// A character weighs on a loose body as at most this many times that body's mass. The passes would not hold a pebble
+/// under more. One with joints may be part of something far heavier, and takes the square of this.
 /// Test: `it_presses_no_light_tile_into_the_crate_under_it`.
 pub(crate) const MAX_CHARACTER_LOAD: f32 = 10.0;
+
+/// A character leans on what will not move with this many times its weight, and [`PUSH_ACCELERATION`] times its mass.
+/// That beats any likely friction, yet sinks nothing into a wall.
+/// Test: `a_crate_that_it_holds_against_a_wall_is_still`.
+pub(crate) const LEANING_WEIGHTS: f32 = 4.0;
+
+/// A body that comes at a character faster than this, in m/s, hits it and is not pushed by it.
+/// Test: `what_flies_at_it_as_it_walks_bounces_off`.
+pub(crate) const ONCOMING_SPEED: f32 = 0.1;
+
+/// How soon a character that was knocked back gets its footing by default, in m/s²: as if by a friction of two.
+/// Test: `an_impulse_knocks_it_back_only_if_that_is_switched_on`.
+pub(crate) const RECOVERY: f32 = 20.0;

@@ -80,7 +80,11 @@ fn between_hulls(hulls: [Hull<'_>; 2]) -> Separation {
             let gap = collide::separation(corner, other.corners);
             if gap > face.2 && this.corners.len() > 1 {
                 let tip = other.corners[other.support(-corner.normal)].point;
-                face = if side == 0 { (tip - corner.normal * gap, corner.normal, gap) } else { (tip, -corner.normal, gap) };
+                face = if side == 0 {
+                    (tip - corner.normal * gap, corner.normal, gap)
+                } else {
+                    (tip, -corner.normal, gap)
+                };
             }
         }
     }
@@ -148,7 +152,7 @@ impl Couple<'_> {
         self.shapes[0].near_parts(self.shapes[1], Depth::Solid, self.pose, Vec2::ZERO, 0.0, |parts| {
             self.with_hulls(parts, |hulls| {
                 let found = between_hulls(hulls);
-                if found.distance < -rounding {
+                if found.distance < -0.25 * rounding {
                     visit(hulls, found);
                 }
             });
@@ -160,17 +164,19 @@ impl Couple<'_> {
         let mut travel = 0.0;
         while travel < limit {
             // Two hulls are apart once any axis parts them. Having left some parts, it may have entered others.
-            let mut stride = 0.0_f32;
-            Self { pose: self.pose.moved_by(direction * travel), ..self }.for_each_overlap(&mut |hulls, found| {
-                let faces = hulls[0].corners.iter().map(|it| it.normal).chain(hulls[1].corners.iter().map(|it| -it.normal));
+            // Where one line crosses another at a corner, no two of their parts overlap, so this looks a little beyond.
+            let (mut stride, beyond) = (0.0_f32, travel + 8.0 * self.rounding());
+            Self { pose: self.pose.moved_by(direction * beyond), ..self }.for_each_overlap(&mut |hulls, found| {
+                let faces =
+                    hulls[0].corners.iter().map(|it| it.normal).chain(hulls[1].corners.iter().map(|it| -it.normal));
                 let axes = faces.chain([direction, found.normal]).filter(|axis| axis.dot(direction) > 0.0);
                 let exit = |axis| (hulls[0].radius + hulls[1].radius - gap_along(hulls, axis)) / axis.dot(direction);
                 stride = stride.max(axes.map(exit).fold(f32::MAX, f32::min));
             });
-            if travel + stride <= travel {
+            if stride == 0.0 {
                 return Some(travel);
             }
-            travel += stride;
+            travel = beyond + stride;
         }
         None
     }
@@ -189,7 +195,9 @@ impl Couple<'_> {
                     ways.extend([way, -way, exit.normal].each(|way| (0.0, pose.rotation.rotate(way) * sign)));
                 }
                 let normals = hulls[side].corners.iter().map(|it| it.normal * sign).filter(|&it| it != Vec2::ZERO);
-                ways.extend(normals.map(|normal| (hulls[0].radius + hulls[1].radius - gap_along(hulls, normal), normal)));
+                ways.extend(
+                    normals.map(|normal| (hulls[0].radius + hulls[1].radius - gap_along(hulls, normal), normal)),
+                );
             }
         });
         sort_by_key(&mut ways, |way| way.0);
@@ -244,7 +252,7 @@ fn separation_at(shapes: [&Shape; 2], [a, b]: [Pose; 2]) -> Separation {
 /// ```
 pub fn time_of_impact(a: &Shape, path_a: [Placement; 2], b: &Shape, path_b: [Placement; 2]) -> Result<Option<Impact>> {
     let (shapes, paths) = ([a, b], [path_a, path_b]);
-    paths.as_flattened().iter().try_for_each(|end| end.checked().map(drop))?;
+    paths.as_flattened().iter().try_for_each(|end| end.check())?;
     let velocities = paths.each(|[from, to]| Twist::new(to.position - from.position, to.angle - from.angle));
     let poses_at = |time: f32| {
         [0, 1].each(|i| {

@@ -27,6 +27,9 @@ pub(crate) struct Ray {
     pub magnitude: f32,
 }
 
+/// The sine of the sharpest corner that is sure to hold a reflected ray.
+const SHARPEST: f32 = 0.01;
+
 /// How near to an edge a point can be and still come out on the wrong side of it, given the size of its coordinates.
 fn rounding([start, end]: [Vec2; 2], magnitude: f32) -> f32 {
     4.0 * f32::EPSILON * (start.abs().max(end.abs()).max_element() + magnitude)
@@ -42,13 +45,19 @@ impl Entry {
         let hull = shape.part(self.part);
         let [start, end] = [hull.corners[self.corner].point, hull.edge_end(self.corner)];
         let (rounding, length) = (rounding([start, end], magnitude), start.distance(end));
-        let clearance = |corner: usize| {
-            let rims = shape.compound.as_ref().map(|compound| &compound.rims[shape.part_range(self.part)]);
-            let acute = rims.and_then(|rims| rims[corner % rims.len()].wedge).filter(|[a, b]| a != b && a.dot(*b) > 0.0);
-            (4.0 * rounding / acute.map_or(1.0, |[a, b]| a.perp_dot(b).abs().floored(0.01))).at_most(0.5 * length)
+        let clearance = |side: usize| {
+            // The sharper a corner is, the farther from it one must be to clear the other edge.
+            let (corner, way) = ([start, end][side], (end - start) * [1.0, -1.0][side] / length);
+            let is_near = point.distance(corner) < 2.5 * rounding / SHARPEST;
+            // The back of a segment runs against it.
+            let end = if hull.corners.len() == 2 { side ^ self.corner } else { side };
+            let other = is_near.then(|| shape.beside_edge(shape.edge_from(self.part, self.corner)?)[end]).flatten();
+            let acute = other.map(|other| (other - corner).normalize_or_zero()).filter(|other| other.dot(way) > 0.0);
+            (2.5 * rounding / acute.map_or(1.0, |other| other.perp_dot(way).abs().floored(SHARPEST)))
+                .at_most(0.5 * length)
         };
         let along = self.normal.perp();
-        let distance = along.dot(point - start).at_least(clearance(self.corner)).at_most(length - clearance(self.corner + 1));
+        let distance = along.dot(point - start).at_least(clearance(0)).at_most(length - clearance(1));
         Some(start + along * distance + self.normal * (0.5 * rounding))
     }
 }
@@ -86,10 +95,21 @@ impl Ray {
     }
 
     /// `two_sided` says that the hull is a line with no inside, which a ray that starts on it can only be leaving.
-    fn enter_hull(self, hull: Hull<'_>, part: u32, two_sided: bool, is_open: impl Fn(usize) -> bool, best: &mut Option<Entry>) {
+    fn enter_hull(
+        self,
+        hull: Hull<'_>,
+        part: u32,
+        two_sided: bool,
+        is_open: impl Fn(usize) -> bool,
+        best: &mut Option<Entry>,
+    ) {
         for (i, corner) in hull.corners.iter().enumerate() {
             let (out, end) = (corner.normal * hull.radius, hull.edge_end(i));
-            let is_clear = || corner.normal.dot(self.origin - corner.point) > rounding([corner.point, end], self.magnitude);
+            let is_clear = || {
+                let (offset, least) = (self.origin - corner.point, rounding([corner.point, end], self.magnitude));
+                let along = corner.normal.perp().dot(offset);
+                corner.normal.dot(offset) > least || along < -least || along > corner.point.distance(end) + least
+            };
             let edge = if is_open(i) { self.enter_edge(corner.point + out, end + out, corner.normal) } else { None };
             let disc = if hull.radius > 0.0 { self.enter_disc(corner.point, hull.radius) } else { None };
             let mut offer = |crossing: Option<Crossing>| {

@@ -283,6 +283,13 @@ impl Edit<'_> {
         }
     }
 
+    /// The same for all, after the world's own count has changed.
+    pub fn rebatch_all(&mut self) {
+        for island in self.graph.links.islands.indices().collect::<Vec<_>>() {
+            self.rebatch_for_substeps(island);
+        }
+    }
+
     /// Moves an island's bodies and constraints between batches, where [`NONE`] stands for sleep.
     pub(super) fn move_island(&mut self, island: u32, to: u32) {
         let from = std::mem::replace(&mut self.graph.links.islands[island].batch, to);

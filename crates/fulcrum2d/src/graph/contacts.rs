@@ -2,14 +2,13 @@
 
 use glam::Vec2;
 
-use crate::base::arena::{BodyId, ColliderId};
 use crate::base::each::Each;
 use crate::base::wide::{Block, LANES};
 use crate::geometry::manifold::Manifold;
 use crate::graph::records::{ContactLane, Forces};
 use crate::graph::{ContactBlock, Edit, Flags, Graph, Pair, Place, Surface};
 use crate::model::Model;
-use crate::model::events::Touch;
+use crate::model::party::meeting;
 
 /// A place where two colliders touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,24 +22,17 @@ pub struct ContactPoint {
     pub normal_force: f32,
 }
 
-/// A patch where two colliders touch. An outline or polyline may touch one collider in several.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// The first collider.
-    pub a: ColliderId,
-    /// The second collider.
-    pub b: ColliderId,
-    /// The body of `a`.
-    pub body_a: BodyId,
-    /// The body of `b`.
-    pub body_b: BodyId,
-    /// The unit normal, from `a` toward `b`.
-    pub normal: Vec2,
-    /// The friction force on `b` along `normal.perp()`, in kg·units/s².
-    pub tangent_force: f32,
-    points: [ContactPoint; 2],
-    count: usize,
+meeting! {
+    /// A patch where two colliders touch. An outline or polyline may touch one collider in several.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Contact {
+        /// The unit normal, from `a` toward `b`.
+        pub normal: Vec2,
+        /// The friction force on `b` along `normal.perp()`, in kg·units/s².
+        pub tangent_force: f32,
+        points: [ContactPoint; 2],
+        count: usize,
+    }
 }
 
 impl Contact {
@@ -110,9 +102,9 @@ impl Graph {
                 count += 1;
             }
         }
-        let Touch { a, b, body_a, body_b } = model.touch_of([pair.colliders[side], pair.colliders[1 - side]]);
+        let parties = model.parties_of([pair.colliders[side], pair.colliders[1 - side]]);
         let normal = if side == 0 { geometry.normal } else { -geometry.normal };
-        Some(Contact { a, b, body_a, body_b, normal, tangent_force: lane.forces.friction, points, count })
+        Some(Contact::between(parties, normal, lane.forces.friction, points, count))
     }
 }
 

@@ -301,11 +301,15 @@ impl Edit<'_> {
     /// Brings a collider's pairs in line with an edit, keeping those that it leaves valid.
     pub fn revise_pairs_of(&mut self, collider: u32, old: &ColliderData) {
         let new = &self.model.colliders[collider];
-        let other_kind = (new.traits ^ old.traits).intersects(Traits::SENSOR | Traits::COMPOUND);
-        let other_parts = !new.shape.has_corners_of(&old.shape);
+        let (traits, other_parts) = ([old.traits, new.traits], !new.shape.has_corners_of(&old.shape));
         self.for_each_root(collider, &mut |edit, root| {
             let pair = edit.graph.links.pairs[root];
-            if other_kind || !edit.model.may_meet(pair.colliders) {
+            let other = edit.model.colliders[pair.colliders[usize::from(pair.colliders[0] == collider)]].traits;
+            let [was, is] = traits.each(|own| {
+                let is_family = (own | other).intersection(Traits::SENSOR | Traits::COMPOUND) == Traits::COMPOUND;
+                (own.senses(other), other.senses(own), (own | other).contains(Traits::SENSOR), is_family)
+            });
+            if was != is || !edit.model.may_go_on(pair.colliders) {
                 // The end of a sensor's overlap is told with the sensor first, as it was.
                 let traits = std::mem::replace(&mut edit.model.colliders[collider].traits, old.traits);
                 edit.destroy_pair(root);

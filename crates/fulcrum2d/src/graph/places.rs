@@ -133,7 +133,7 @@ impl Edit<'_> {
     /// Has a pair collided afresh, with its bodies' and colliders' present properties.
     pub(super) fn refresh_pair(&mut self, index: u32) {
         let pair = self.graph.links.pairs[index];
-        let surface = |model: &Model| surface_of(model, &pair, model.material_of(pair.colliders));
+        let surface = |model: &Model| surface_of(model, &pair, model.material_of(pair.colliders, pair.parts));
         match pair.place {
             Place::Idle if pair.is_sensor() => self.activate_pair(index),
             Place::Idle => {}
@@ -160,6 +160,6 @@ impl Edit<'_> {
     /// Refreshes all that is cached about a body in its pairs and joints.
     pub fn refresh_constraints(&mut self, body: u32) {
         self.for_each_edge(body, |edit, pair, _| edit.refresh_pair(pair));
-        self.for_each_joint(body, Self::refresh_joint);
+        self.for_each_joint(body, Self::remount_joint);
     }
 }

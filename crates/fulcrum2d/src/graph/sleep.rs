@@ -87,6 +87,7 @@ impl Edit<'_> {
     pub fn sleep_island(&mut self, island: u32) {
         self.for_each_member(island, |edit, body| {
             let bodies = &mut edit.model.bodies;
+            edit.events.fell_asleep.push(bodies.id(body));
             bodies.status[body].state = State::Asleep;
             (bodies.velocities[body], bodies.previous[body], bodies.moves[body]) =
                 (Twist::ZERO, Twist::ZERO, Twist::ZERO);

@@ -6,6 +6,8 @@
 use crate::base::each::Each;
 use crate::graph::{Edit, Flags, Graph};
 use crate::model::body::State;
+use crate::model::collider::Traits;
+use crate::model::events::Touch;
 
 impl Edit<'_> {
     pub(super) fn set_reason(&mut self, index: u32, reason: Flags, holds: bool) {
@@ -43,7 +45,7 @@ impl Edit<'_> {
 
     /// Keeps the next step from announcing that two colliders begin to meet, and has it announce if they part.
     pub fn resume_meeting(&mut self, colliders: [u32; 2]) {
-        if self.model.may_meet(colliders) && self.graph.links.between(colliders).is_none() {
+        if self.model.may_go_on(colliders) && self.graph.links.between(colliders).is_none() {
             let index = self.create_pair(colliders);
             let pair = &mut self.graph.links.pairs[index];
             pair.flags.insert(Flags::ANNOUNCED);
@@ -66,17 +68,37 @@ impl Edit<'_> {
             return;
         }
         pair.flags.set(Flags::ANNOUNCED, meeting);
-        let (sensor, [a, b]) = (pair.is_sensor(), pair.colliders);
-        let touch = match sensor && self.model.colliders[b].is_sensor() {
-            true => self.model.touch_of([b, a]),
-            false => self.model.touch_between([a, b], pair.bodies),
-        };
-        let events = &mut self.events;
-        match (sensor, meeting) {
-            (false, true) => events.contacts_begun.push(touch),
-            (false, false) => events.contacts_ended.push(touch),
-            (true, true) => events.sensors_entered.push(touch),
-            (true, false) => events.sensors_exited.push(touch),
+        let (events, [a, b]) = (&mut *self.events, self.model.parties_on(pair.colliders, pair.bodies));
+        if !pair.is_sensor() {
+            let list = if meeting { &mut events.contacts_begun } else { &mut events.contacts_ended };
+            return list.push(Touch::between([a, b]));
+        }
+        let list = if meeting { &mut events.sensors_entered } else { &mut events.sensors_exited };
+        let [first, second] = pair.colliders.each(|collider| self.model.colliders[collider].traits);
+        list.extend(first.senses(second).then(|| Touch::between([a, b])));
+        list.extend(second.senses(first).then(|| Touch::between([b, a])));
+    }
+
+    /// Makes a change that destroys pairs only to have them made again, and takes back what it says of colliders that can
+    /// go on meeting as they did. The next step tells if they have really parted.
+    pub fn keeping_meetings(&mut self, change: impl FnOnce(&mut Self)) {
+        let known = [self.events.contacts_ended.len(), self.events.sensors_exited.len()];
+        change(self);
+        for (sensing, known) in [false, true].into_iter().zip(known) {
+            let list = if sensing { &mut self.events.sensors_exited } else { &mut self.events.contacts_ended };
+            let mut partings = list.split_off(known);
+            partings.retain(|touch| {
+                let colliders = [touch.a.0.index, touch.b.0.index];
+                let [a, b] = colliders.each(|collider| self.model.colliders[collider].traits);
+                let is_alike = if sensing { a.senses(b) } else { !(a | b).contains(Traits::SENSOR) };
+                let goes_on = is_alike && self.model.may_go_on(colliders);
+                if goes_on {
+                    self.resume_meeting(colliders);
+                }
+                !goes_on
+            });
+            if sensing { &mut self.events.sensors_exited } else { &mut self.events.contacts_ended }
+                .append(&mut partings);
         }
     }
 

@@ -18,8 +18,9 @@ impl Model {
         ensure(bodies.are_editions_sound(), "a body that can move would be left out of snapshots")?;
         ensure(all_under(&bodies.stale, slots), "a stale body does not exist")?;
         for (status, body) in bodies.status.0.iter().zip(0..) {
-            let data = bodies.data.get(body).filter(|_| body != NOBODY);
+            let data = bodies.data.get(body);
             let fits = match (status.state, data) {
+                (state, _) if body == NOBODY => state == State::Still,
                 (State::Disabled, _) => true,
                 (_, None) => false,
                 (State::Driven, Some(data)) => data.drive.as_ref().is_some_and(|drive| drive.listed),

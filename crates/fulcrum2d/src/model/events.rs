@@ -1,60 +1,64 @@
 //! What a step reports.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
-use crate::base::placement::Placement;
-use crate::base::arena::{BodyId, ColliderId, JointId};
+use crate::base::arena::{BodyId, JointId};
 use crate::base::each::Each;
 use crate::base::math::Pose;
-use crate::base::saved::{carry, stored};
+use crate::base::placement::Placement;
+use crate::base::saved::{Layout, Overlay, carry, stored};
 use crate::base::wide::atan2;
 use crate::model::Model;
+use crate::model::party::{Participant, meeting};
 
-/// Two colliders that began or ceased to meet. For a sensor, `a` is the sensor.
-///
-/// When a collider is removed or disabled, its contacts end in the next step's events, and the
-/// handles in them may be stale by then.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Touch {
-    /// The first collider.
-    pub a: ColliderId,
-    /// The second collider.
-    pub b: ColliderId,
-    /// The body of `a`.
-    pub body_a: BodyId,
-    /// The body of `b`.
-    pub body_b: BodyId,
+meeting! {
+    /// Two colliders that began or ceased to meet. For a sensor, `a` is the sensor.
+    ///
+    /// When a collider is removed or disabled, its contacts end in the next step's events, and the
+    /// handles in them may be stale by then.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Touch {}
 }
 
-/// Two colliders met at more than the world's [hit speed](crate::WorldDef::hit_speed).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit {
-    /// The first collider.
-    pub a: ColliderId,
-    /// The second collider.
-    pub b: ColliderId,
-    /// The body of `a`.
-    pub body_a: BodyId,
-    /// The body of `b`.
-    pub body_b: BodyId,
-    /// Where they met.
-    pub point: Vec2,
-    /// The unit normal, from `a` toward `b`.
-    pub normal: Vec2,
-    /// How fast they were closing along the normal, in units/s.
-    pub approach_speed: f32,
-    /// The impulse on `b` along the normal, in kg·units/s.
-    pub normal_impulse: f32,
-    /// The impulse on `b` along `normal.perp()`, in kg·units/s.
-    pub tangent_impulse: f32,
-    /// Seconds from the start of the step to the impact.
-    pub time: f32,
-    /// Where `body_a` was at that time.
-    pub pose_a: Placement,
-    /// Where `body_b` was at that time.
-    pub pose_b: Placement,
+meeting! {
+    /// Two colliders met at more than the world's [hit speed](crate::WorldDef::hit_speed).
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Hit {
+        /// Where they met.
+        pub point: Vec2,
+        /// The unit normal, from `a` toward `b`.
+        pub normal: Vec2,
+        /// How fast they were closing along the normal, in units/s.
+        pub approach_speed: f32,
+        /// The impulse on `b` along the normal, in kg·units/s.
+        pub normal_impulse: f32,
+        /// The impulse on `b` along `normal.perp()`, in kg·units/s.
+        pub tangent_impulse: f32,
+        /// Seconds from the start of the step to the impact.
+        pub time: f32,
+        /// Where `body_a` was at that time.
+        pub pose_a: Placement,
+        /// Where `body_b` was at that time.
+        pub pose_b: Placement,
+    }
+}
+
+impl Hit {
+    /// The same hit with a body or a collider as its first side, if that is one of the two. The normal then points away
+    /// from it.
+    pub fn seen_from(&self, own: impl Participant) -> Option<Self> {
+        let (
+            [a, b],
+            Self {
+                point, normal, approach_speed: speed, normal_impulse, tangent_impulse, time, pose_a, pose_b, ..
+            },
+        ) = (self.parties(), *self);
+        let swapped =
+            || Self::between([b, a], point, -normal, speed, normal_impulse, tangent_impulse, time, pose_b, pose_a);
+        self.other(own).map(|other| if other == b { *self } else { swapped() })
+    }
 }
 
 /// A [sticky](crate::Sticky) collider welded two bodies together.
@@ -131,6 +135,8 @@ events! {
     sensors_exited: Touch,
     /// Bodies that the step moved: all that were awake. Copy these poses to your own scene.
     moved: BodyId,
+    /// Bodies that fell asleep, or were put to sleep since the step before.
+    fell_asleep: BodyId,
     /// Bodies that stuck to something.
     stuck: Stuck,
     /// Joints that broke.
@@ -140,13 +146,32 @@ events! {
     runaways: BodyId,
 }
 
-stored!(Touch { a, b, body_a, body_b });
+/// The last step's events are shared with whoever is still reading them.
+impl Overlay for Arc<Events> {
+    fn write_cached(&self, out: &mut Vec<u8>) {
+        Events::write_cached(self, out);
+    }
+
+    fn read_cached(&mut self, input: &mut &[u8]) -> Option<()> {
+        Arc::make_mut(self).read_cached(input)
+    }
+
+    fn describe_cached(layout: &mut Layout) {
+        Events::describe_cached(layout);
+    }
+}
+
+stored!(Touch { a, b, body_a, body_b, user_data_a, user_data_b, body_user_data_a, body_user_data_b });
 
 stored!(Hit {
     a,
     b,
     body_a,
     body_b,
+    user_data_a,
+    user_data_b,
+    body_user_data_a,
+    body_user_data_b,
     point,
     normal,
     approach_speed,
@@ -174,33 +199,15 @@ pub(crate) struct Collision {
 }
 
 impl Model {
+    /// Where the body of a collider is when its center has a pose.
+    pub fn placement_of(&self, collider: u32, center: Pose) -> Placement {
+        let origin = self.bodies.origins[self.colliders[collider].body].position;
+        Placement { position: center.apply(origin), angle: atan2::<f32>(center.rotation) }
+    }
+
     pub fn hit_of(&self, colliders: [u32; 2], collision: &Collision) -> Hit {
-        let Touch { a, b, body_a, body_b } = self.touch_of(colliders);
-        let Collision {
-            time,
-            poses,
-            point,
-            normal,
-            speed: approach_speed,
-            impulses: [normal_impulse, tangent_impulse],
-        } = *collision;
-        let [pose_a, pose_b] = [0, 1].each(|i| Placement {
-            position: poses[i].apply(self.bodies.origins[self.colliders[colliders[i]].body].position),
-            angle: atan2::<f32>(poses[i].rotation),
-        });
-        Hit {
-            a,
-            b,
-            body_a,
-            body_b,
-            point,
-            normal,
-            approach_speed,
-            normal_impulse,
-            tangent_impulse,
-            time,
-            pose_a,
-            pose_b,
-        }
+        let Collision { time, poses, point, normal, speed, impulses: [along, across] } = *collision;
+        let [pose_a, pose_b] = [0, 1].each(|i| self.placement_of(colliders[i], poses[i]));
+        Hit::between(self.parties_of(colliders), point, normal, speed, along, across, time, pose_a, pose_b)
     }
 }

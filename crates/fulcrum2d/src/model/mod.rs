@@ -7,12 +7,15 @@ pub(crate) mod collider;
 pub(crate) mod events;
 pub(crate) mod hook;
 pub(crate) mod joint;
+mod lock;
 pub(crate) mod pairing;
+pub(crate) mod party;
 
 use crate::base::arena::Arena;
 use crate::base::pages::Pages;
 use crate::base::saved::carry;
 use crate::base::settings::Settings;
+use crate::base::sparse::Holdings;
 use crate::model::body::Bodies;
 use crate::model::character::Characters;
 use crate::model::collider::ColliderData;
@@ -25,8 +28,10 @@ pub(crate) struct Model {
     /// Steps hardly change them, so snapshots share them.
     pub colliders: Arena<ColliderData, Pages<ColliderData>>,
     pub joints: Arena<JointData>,
-    /// The [keys](crate::base::sort::key_of) of each joint that a gear couples and that gear, in rising order.
-    pub gears: Vec<u64>,
+    /// The gears that couple each joint.
+    pub gears: Holdings,
+    /// The joints that make two bodies, the lower first, ignore each other.
+    pub ignored: Holdings<[u32; 2]>,
     pub characters: Characters,
     /// How many sensors are in play.
     pub sensors: usize,
@@ -39,7 +44,7 @@ pub(crate) struct Model {
 }
 
 carry!(Model {
-    portable: [settings, bodies, colliders, joints, gears, characters, dt],
+    portable: [settings, bodies, colliders, joints, gears, ignored, characters, dt],
     cached: [sensors, arrived, unwelded]
 });
 
@@ -50,7 +55,8 @@ impl Model {
             bodies: Bodies::new(),
             colliders: Arena::default(),
             joints: Arena::default(),
-            gears: Vec::new(),
+            gears: Holdings::default(),
+            ignored: Holdings::default(),
             characters: Characters::default(),
             sensors: 0,
             arrived: Vec::new(),

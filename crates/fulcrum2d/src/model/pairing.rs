@@ -5,22 +5,39 @@ use crate::base::sort::key_of;
 use crate::base::thresholds::HEAVY_RATIO;
 use crate::model::Model;
 use crate::model::body::Bodies;
-use crate::model::collider::{Material, Sticky};
-use crate::model::events::Touch;
+use crate::model::collider::{Material, Sticky, Traits};
+use crate::model::party::Party;
 
 impl Model {
     /// Whether types, filters and joints let two colliders meet.
     pub fn may_meet(&self, colliders: [u32; 2]) -> bool {
+        self.may_meet_if(colliders, |body| self.bodies.data[body].drive.is_some())
+    }
+
+    /// Whether two colliders that have met may go on doing so. A sensor does not look for what cannot move, but nor does it
+    /// lose what has stopped in it.
+    pub fn may_go_on(&self, colliders: [u32; 2]) -> bool {
+        self.may_meet_if(colliders, |_| true)
+    }
+
+    #[inline(always)]
+    fn may_meet_if(&self, colliders: [u32; 2], is_mobile: impl Fn(u32) -> bool) -> bool {
         let [a, b] = colliders.each(|collider| &self.colliders[collider]);
         if a.body == b.body || !a.filter.meets(b.filter) {
             return false;
         }
         let dynamic = self.bodies.is_dynamic(a.body) || self.bodies.is_dynamic(b.body);
-        match (a.is_sensor(), b.is_sensor()) {
-            (false, false) => dynamic && !self.joints_forbid_contact(a.body, b.body),
-            (true, true) => false,
-            _ => dynamic || [a, b].iter().any(|collider| self.bodies.data[collider.body].drive.is_some()),
+        if !(a.traits | b.traits).contains(Traits::SENSOR) {
+            return dynamic && !self.joints_forbid_contact(a.body, b.body);
         }
+        (a.traits.senses(b.traits) || b.traits.senses(a.traits))
+            && (dynamic || is_mobile(a.body) || is_mobile(b.body))
+            && !self.are_ignored(a.body, b.body)
+    }
+
+    #[inline]
+    pub fn are_ignored(&self, a: u32, b: u32) -> bool {
+        !self.ignored.is_empty() && self.ignored.first([a.min(b), a.max(b)]).is_some()
     }
 
     pub fn joints_forbid_contact(&self, a: u32, b: u32) -> bool {
@@ -29,6 +46,7 @@ impl Model {
         }
         let [body, other] = if self.bodies.joints.len(a) < self.bodies.joints.len(b) { [a, b] } else { [b, a] };
         self.bodies.joints.iter(body).any(|(_, partner)| (partner.body == other) & partner.exempt)
+            || self.are_ignored(a, b)
     }
 
     /// Two colliders in the order of a pair's sides.
@@ -44,20 +62,29 @@ impl Model {
         std::hint::select_unpredictable(rank(b) > rank(a), [b, a], [a, b])
     }
 
-    pub fn touch_of(&self, colliders: [u32; 2]) -> Touch {
-        self.touch_between(colliders, colliders.each(|collider| self.colliders[collider].body))
+    pub fn parties_of(&self, colliders: [u32; 2]) -> [Party; 2] {
+        self.parties_on(colliders, colliders.each(|collider| self.colliders[collider].body))
     }
 
     /// The same for colliders whose bodies are known.
     #[inline]
-    pub fn touch_between(&self, colliders: [u32; 2], bodies: [u32; 2]) -> Touch {
-        let [a, b] = colliders.each(|collider| self.collider_id(collider));
-        let [body_a, body_b] = bodies.each(|body| self.bodies.id(body));
-        Touch { a, b, body_a, body_b }
+    pub fn parties_on(&self, colliders: [u32; 2], bodies: [u32; 2]) -> [Party; 2] {
+        [0, 1].each(|i| Party {
+            collider: self.collider_id(colliders[i]),
+            body: self.bodies.id(bodies[i]),
+            user_data: self.colliders[colliders[i]].user_data,
+            body_user_data: self.bodies.data[bodies[i]].user_data,
+        })
     }
 
-    pub fn material_of(&self, [a, b]: [u32; 2]) -> Material {
-        self.colliders[a].material.mixed(self.colliders[b].material)
+    /// The material of a contact between a part of each of two colliders.
+    #[inline]
+    pub fn material_of(&self, colliders: [u32; 2], parts: [u32; 2]) -> Material {
+        let [a, b] = colliders.each(|collider| &self.colliders[collider]);
+        if !(a.traits | b.traits).contains(Traits::VARIED) {
+            return a.material.mixed(b.material, [None; 2]);
+        }
+        a.material_at(parts[0]).mixed(b.material_at(parts[1]), [0, 1].each(|i| a.mixing()[i].max(b.mixing()[i])))
     }
 
     pub fn is_lopsided(&self, [heavy, light]: [u32; 2]) -> bool {

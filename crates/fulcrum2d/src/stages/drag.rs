@@ -7,8 +7,8 @@ use crate::model::body::State;
 
 pub(crate) fn apply_tail_drag(model: &mut Model) {
     let bodies = &mut model.bodies;
-    for i in 0..bodies.tails.len() {
-        let (body, drag) = bodies.tails[i];
+    for i in 0..bodies.tails.entries().len() {
+        let (body, drag) = bodies.tails.entries()[i];
         if bodies.status[body].state != State::Awake {
             continue;
         }

@@ -115,6 +115,22 @@ pub(crate) fn resume_steady(edit: &mut Edit<'_>, body: u32) {
     edit.model.bodies.velocities[body] = velocity;
 }
 
+/// The velocity that a point of any body is about to have, before [`start_drives`].
+pub(crate) fn velocity_ahead(model: &Model, body: u32, point: Vec2) -> Vec2 {
+    let bodies = &model.bodies;
+    let (center, velocity) = match bodies.data[body].drive.as_deref() {
+        Some(&Drive { once: Some(Once::Turn { point, angle }), .. }) => {
+            (point, Twist::new(Vec2::ZERO, angle / model.dt))
+        }
+        Some(&Drive { once: Some(Once::Reach { position, angle }), angle: from, .. }) => {
+            let change = Twist::new(position - bodies.position(body), wrapped(f64::from(angle) - from) as f32);
+            (bodies.position(body), change.scaled(1.0 / model.dt))
+        }
+        _ => (bodies.poses[body].position, bodies.velocities[body]),
+    };
+    velocity.at(point - center)
+}
+
 /// Gives each driven body its velocity for this step, and wakes what those that start will move.
 pub(crate) fn start_drives(edit: &mut Edit<'_>, runaways: &mut Vec<u32>) {
     let mut kept = 0;

@@ -146,3 +146,13 @@ pub(crate) fn list_bends(model: &Model, bounces: &[Strike], chosen: &dyn Fn(u32)
         }
     }
 }
+
+/// Makes each body's move that of the whole step, where it was that of its last path, and forgets the legs.
+pub(crate) fn sum_legs(model: &mut Model, legs: &mut Vec<Leg>) {
+    for leg in &mut *legs {
+        leg.path.velocity = leg.path.velocity.minus(path_of(model, leg.body).velocity);
+    }
+    for Leg { body, from, until, path } in legs.drain(..) {
+        model.bodies.moves[body] = model.bodies.moves[body].plus(path.velocity.scaled(until - from));
+    }
+}

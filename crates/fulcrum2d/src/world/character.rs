@@ -12,7 +12,7 @@ use crate::model::character::{CharacterContact, CharacterData, CharacterDef};
 use crate::stages::drives::halt;
 use crate::world::World;
 
-/// A character, for reading. See [`World::character`]. Its pose and true velocity are its body's.
+/// A character, for reading. See [`World::character`]. Its pose, and how fast it really moved, are its body's.
 #[derive(Clone, Copy, Debug)]
 pub struct Character<'w> {
     pub(super) world: &'w World,
@@ -41,6 +41,21 @@ impl<'w> Character<'w> {
         &self.data.hits
     }
 
+    /// All that it touched at the end of the last step, whether or not it was moving that way.
+    pub fn contacts(self) -> &'w [CharacterContact] {
+        &self.data.touches
+    }
+
+    /// The first of those that is too steep to be a floor or a ceiling. Its normal says which side it is on.
+    pub fn wall(self) -> Option<CharacterContact> {
+        self.data.touches.iter().copied().find(|it| it.normal.dot(self.up()).abs() < self.data.gait.floor_cosine())
+    }
+
+    /// The first of those that is over its head.
+    pub fn ceiling(self) -> Option<CharacterContact> {
+        self.data.touches.iter().copied().find(|it| -it.normal.dot(self.up()) >= self.data.gait.floor_cosine())
+    }
+
     /// Whether it is caught in an overlap that it has no way out of, as under a closing door.
     pub fn is_squeezed(self) -> bool {
         self.data.squeezed
@@ -54,6 +69,51 @@ impl<'w> Character<'w> {
     /// Its speed along its up direction, in units/s. Zero while it stands or walks.
     pub fn vertical_speed(self) -> f32 {
         self.data.rise
+    }
+
+    /// The velocity in the world, in units/s, that it will go on at if nothing is in its way.
+    pub fn velocity(self) -> Vec2 {
+        self.world.model.own_velocity(self.data) + self.data.carried
+    }
+
+    /// Whether it was last told to [fly](CharacterMut::fly).
+    pub fn is_flying(self) -> bool {
+        self.data.flying
+    }
+
+    /// Its mass in kg: that of its solid colliders, unless its body was given one.
+    pub fn mass(self) -> f32 {
+        self.world.model.character_mass(self.data.body)
+    }
+
+    /// The steepest ground that it stands on, in radians.
+    pub fn max_slope(self) -> f32 {
+        self.data.gait.max_slope
+    }
+
+    /// The highest ledge that it walks onto.
+    pub fn step_height(self) -> f32 {
+        self.data.gait.step_height
+    }
+
+    /// The deepest drop that it walks down without leaving the ground.
+    pub fn snap_distance(self) -> f32 {
+        self.data.gait.snap_distance
+    }
+
+    /// The most force with which it pushes, in kg·units/s².
+    pub fn push_force(self) -> f32 {
+        self.world.model.push_force(self.data)
+    }
+
+    /// Whether it can be [knocked back](CharacterDef::knock_back).
+    pub fn has_knock_back(self) -> bool {
+        self.data.gait.knock_back
+    }
+
+    /// How fast it loses the speed of a knock, in units/s².
+    pub fn recovery(self) -> f32 {
+        self.data.gait.recovery
     }
 
     /// Its unit up direction.
@@ -88,7 +148,8 @@ impl CharacterMut<'_> {
     /// ground and relative to it, or level through the air.
     pub fn walk(&mut self, speed: f32) -> Result<()> {
         let (speed, data) = (bounded("walking speed", speed)?, self.data());
-        (data.walk, data.flying) = (speed, false);
+        data.set_flying(false);
+        data.walk = speed;
         Ok(())
     }
 
@@ -96,7 +157,17 @@ impl CharacterMut<'_> {
     /// short; for a plain jump, check [`Character::is_grounded`] first.
     pub fn jump(&mut self, speed: f32) -> Result<()> {
         let (speed, data) = (bounded("jumping speed", speed)?, self.data());
-        (data.rise, data.flying) = (speed, false);
+        data.set_flying(false);
+        data.rise = speed;
+        Ok(())
+    }
+
+    /// Gives it a velocity in the world, in units/s, as for a dash or a wall jump, whether or not it can be knocked back.
+    ///
+    /// It goes on walking or flying as it was told, and the difference lasts as a knock does: through the air, until it has
+    /// [recovered](CharacterDef::recovery) on the ground. On the ground, a velocity that points into that keeps it there.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        self.world.model.set_character_velocity(self.at, bounded_vector(Quantity::Velocity, velocity.into())?);
         Ok(())
     }
 
@@ -122,11 +193,12 @@ impl CharacterMut<'_> {
         if up == old {
             return Ok(());
         }
-        let &mut CharacterData { ground, carried, drift, gait, .. } = self.data();
+        let &mut CharacterData { ground, carried, drift, gait, recoil, .. } = self.data();
         let mut body = self.world.body_mut(self.get().body())?;
         body.teleport(body.get().position(), angle_of(old.unrotate(up).rotate(body.get().rotation())))?;
         let data = self.data();
         (data.gait.up, data.carried, data.drift) = (up, carried, drift);
+        data.recoil = old.unrotate(up).rotate(recoil);
         data.ground = ground.filter(|ground| ground.normal.dot(up) >= gait.floor_cosine());
         Ok(())
     }
@@ -160,26 +232,18 @@ impl World {
                 let character = &mut self.model.characters.list[at];
                 character.ground.take_if(|ground| ground.normal.dot(gait.up) < gait.floor_cosine());
                 character.gait = gait;
+                if !character.flying {
+                    character.recoil = character.recoil.reject_from_normalized(gait.up);
+                }
             }
             Err(_) if self.model.bodies.data[body].kind != BodyType::Kinematic => {
                 return Err(Error::Unsupported("only a kinematic body can be made a character"));
             }
-            Err(at) => self.model.characters.list.insert(
-                at,
-                CharacterData {
-                    body,
-                    gait,
-                    walk: 0.0,
-                    rise: 0.0,
-                    drift: 0.0,
-                    carried: Vec2::ZERO,
-                    flying: false,
-                    dropping: false,
-                    squeezed: false,
-                    ground: None,
-                    hits: Vec::new(),
-                },
-            ),
+            Err(at) => {
+                self.model.characters.list.insert(at, CharacterData::new(body, gait));
+                self.model.pass_on_traits(body);
+                self.edit().refresh_constraints(body);
+            }
         }
         Ok(())
     }
@@ -188,6 +252,11 @@ impl World {
     pub fn remove_character(&mut self, body: BodyId) -> Result<()> {
         let at = self.model.resolve_character(body)?;
         let body = self.model.characters.list.remove(at).body;
+        self.model.pass_on_traits(body);
+        if self.model.bodies.data[body].kind == BodyType::Kinematic {
+            self.model.bodies.loads[body].linear = Vec2::ZERO;
+        }
+        self.edit().wake_around(body);
         halt(&mut self.edit(), body);
         Ok(())
     }

@@ -1,11 +1,12 @@
 //! Creating, changing and reading colliders.
 
+use glam::Vec2;
+
 use crate::base::arena::{BodyId, ColliderId};
 use crate::base::error::Result;
 use crate::base::math::Aabb;
-use crate::geometry::shape::Shape;
-
-use crate::model::collider::{ColliderData, ColliderDef, Filter, Traits};
+use crate::geometry::shape::{MassProperties, Shape};
+use crate::model::collider::{ColliderData, ColliderDef, Filter, Mixing, SegmentMaterial, Sticky, Traits};
 use crate::stages::presence::{enter_collider, withdraw_collider};
 use crate::world::World;
 
@@ -57,6 +58,66 @@ impl<'w> Collider<'w> {
         self.data().material.restitution
     }
 
+    /// The approach speed below which it does not bounce, in units/s.
+    pub fn restitution_threshold(self) -> f32 {
+        self.data().material.restitution_threshold
+    }
+
+    /// Its rolling resistance.
+    pub fn rolling_resistance(self) -> f32 {
+        self.data().material.rolling_resistance
+    }
+
+    /// The speed at which its surface runs clockwise, in units/s.
+    pub fn conveyor_speed(self) -> f32 {
+        self.data().material.conveyor_speed
+    }
+
+    /// Its rule for mixing friction, if it has one.
+    pub fn friction_mixing(self) -> Option<Mixing> {
+        self.data().mixing()[0]
+    }
+
+    /// Its rule for mixing restitution, if it has one.
+    pub fn restitution_mixing(self) -> Option<Mixing> {
+        self.data().mixing()[1]
+    }
+
+    /// The material of each of its segments; empty if they have none of their own.
+    pub fn segment_materials(self) -> &'w [SegmentMaterial] {
+        self.data().segments().map_or(&[], |segments| segments)
+    }
+
+    /// What it weighs while it is switched on, in its body's frame.
+    pub fn mass_properties(self) -> MassProperties {
+        self.shape().mass_properties(self.density())
+    }
+
+    /// The unit direction, in its body's frame, of the only side from which it is solid.
+    pub fn one_way(self) -> Option<Vec2> {
+        self.data().one_way()
+    }
+
+    /// How it sticks, if it does.
+    pub fn sticky(self) -> Option<Sticky> {
+        self.data().sticky()
+    }
+
+    /// Whether it is switched on. Its body may be disabled all the same.
+    pub fn is_enabled(self) -> bool {
+        self.data().is_enabled()
+    }
+
+    /// Whether its contacts go to the hook.
+    pub fn is_hooked(self) -> bool {
+        self.data().traits.contains(Traits::HOOKED)
+    }
+
+    /// Whether, as a sensor, it reports other sensors.
+    pub fn sees_sensors(self) -> bool {
+        self.data().traits.contains(Traits::SEES_SENSORS)
+    }
+
     /// Which colliders it meets.
     pub fn filter(self) -> Filter {
         self.data().filter
@@ -77,7 +138,9 @@ impl<'w> Collider<'w> {
     pub fn overlaps(self) -> impl Iterator<Item = ColliderId> + 'w {
         self.world.graph.links().edges_at(self.index).filter_map(move |(pair, side)| {
             let pair = &self.world.graph.links().pairs()[pair];
-            pair.is_sensing().then(|| self.world.model.collider_id(pair.colliders[1 - side]))
+            let other = pair.colliders[1 - side];
+            let counts = !self.is_sensor() || self.data().traits.senses(self.world.model.colliders[other].traits);
+            (pair.is_sensing() && counts).then(|| self.world.model.collider_id(other))
         })
     }
 
@@ -92,9 +155,14 @@ impl<'w> Collider<'w> {
             restitution_threshold: Some(data.material.restitution_threshold),
             rolling_resistance: data.material.rolling_resistance,
             conveyor_speed: data.material.conveyor_speed,
+            friction_mixing: self.friction_mixing(),
+            restitution_mixing: self.restitution_mixing(),
+            segment_materials: data.segments().cloned(),
+            enabled: data.is_enabled(),
+            sees_sensors: self.sees_sensors(),
             filter: data.filter,
             sensor: data.is_sensor(),
-            hooked: data.traits.contains(Traits::HOOKED),
+            hooked: self.is_hooked(),
             one_way: data.one_way(),
             sticky: data.sticky(),
             user_data: data.user_data,
@@ -107,16 +175,14 @@ impl World {
     /// its center of mass keeps the velocity that it had.
     pub fn create_collider(&mut self, body: BodyId, def: impl Into<ColliderDef>) -> Result<ColliderId> {
         let body = self.model.bodies.resolve(body)?;
-        let data = ColliderData::new(body, def.into(), self.model.bodies.data[body].continuous, &self.model.settings)?;
+        let data = ColliderData::new(body, def.into(), self.model.traits_from(body), &self.model.settings)?;
         // Until the first step, a body that is put together asleep stays so.
         if self.model.dt > 0.0 && self.model.bodies.colliders.len(body) > 0 {
             self.edit().wake(body);
         }
         let collider = self.model.colliders.insert(data);
         self.graph.add_collider(collider);
-        self.model.bodies.colliders.push(body, collider, ());
-        let data = &mut self.model.bodies.data[body];
-        data.tally = data.tally.with(&self.model.colliders[collider]);
+        self.model.list_collider(collider);
         self.edit().update_mass(body);
         enter_collider(&mut self.edit(), collider);
         Ok(self.model.collider_id(collider))
@@ -129,14 +195,13 @@ impl World {
         self.edit().wake_at(collider);
         self.edit().destroy_pairs_at(collider, |_| true);
         withdraw_collider(&mut self.edit(), collider);
-        self.model.bodies.colliders.remove(body, collider);
         let old = self.model.release_collider(collider);
-        self.model.untally(&old);
+        self.model.unlist_collider(collider, &old);
         self.edit().update_mass(body);
         Ok(())
     }
 
-    /// Changes anything about a collider, its shape included, and wakes whatever it touches.
+    /// Changes anything about a collider, its shape and whether it is switched on included, and wakes whatever it touches.
     /// Contacts that survive the change raise no events.
     ///
     /// ```
@@ -151,13 +216,22 @@ impl World {
         let def = edit(self.collider(id)?.def());
         let collider = id.0.index;
         let body = self.model.colliders[collider].body;
-        let data = ColliderData::new(body, def, self.model.bodies.data[body].continuous, &self.model.settings)?;
+        let data = ColliderData::new(body, def, self.model.traits_from(body), &self.model.settings)?;
         self.edit().wake_at(collider);
+        if !data.is_enabled() {
+            self.edit().destroy_pairs_at(collider, |_| true);
+        }
         withdraw_collider(&mut self.edit(), collider);
         let old = std::mem::replace(&mut self.model.colliders[collider], data);
-        self.edit().revise_pairs_of(collider, &old);
-        self.model.bodies.data[body].tally = self.model.bodies.data[body].tally.with(&self.model.colliders[collider]);
-        self.model.untally(&old);
+        if old.is_enabled() && self.model.colliders[collider].is_enabled() {
+            self.edit().keeping_meetings(|edit| edit.revise_pairs_of(collider, &old));
+            self.model.bodies.data[body].tally =
+                self.model.bodies.data[body].tally.with(&self.model.colliders[collider]);
+            self.model.untally(&old);
+        } else {
+            self.model.unlist_collider(collider, &old);
+            self.model.list_collider(collider);
+        }
         self.edit().update_mass(body);
         enter_collider(&mut self.edit(), collider);
         Ok(())
@@ -168,7 +242,7 @@ impl World {
         Ok(Collider { world: self, index: self.model.resolve_collider(id)? })
     }
 
-    /// Every collider, those of disabled bodies too.
+    /// Every collider, those that are switched off or on disabled bodies too.
     pub fn colliders(&self) -> impl Iterator<Item = Collider<'_>> {
         self.model.colliders.indices().map(|index| Collider { world: self, index })
     }

@@ -89,7 +89,7 @@ pub trait DebugDraw {
 }
 
 impl World {
-    /// Draws the enabled bodies and their joints.
+    /// Draws the bodies, colliders and joints that are enabled.
     pub fn debug_draw(&self, flags: DebugFlags, out: &mut (impl DebugDraw + ?Sized)) {
         let enabled = |body: u32| self.model.bodies.status[body].state != State::Disabled;
         let mut points = Vec::new();
@@ -103,7 +103,9 @@ impl World {
             }
         }
         if flags.contains(DebugFlags::JOINTS) {
-            let joints = self.joints().filter(|joint| self.model.joints[joint.index].bodies.into_iter().all(enabled));
+            let joints = self
+                .joints()
+                .filter(|joint| joint.is_enabled() && self.model.joints[joint.index].bodies.into_iter().all(enabled));
             joints.for_each(|joint| self.draw_joint(joint, out));
         }
         for body in self.model.bodies.indices().filter(|&body| self.model.bodies.is_dynamic(body)) {
@@ -170,6 +172,7 @@ impl World {
         match joint.kind() {
             JointKind::Distance(_) | JointKind::Drag(_) => path(&[a, b]),
             JointKind::Pulley(pulley) => path(&[a, pulley.grounds[0], pulley.grounds[1], b]),
+            JointKind::Ignore(_) => return,
             JointKind::Gear(_) => path(&[center(0), center(1)]),
             JointKind::Prismatic(Prismatic { limits, .. })
             | JointKind::PinSlot(PinSlot { limits, .. })

@@ -16,7 +16,7 @@ pub(super) fn checked_threads(threads: usize) -> Result<usize> {
 }
 
 /// The settings of a new [`World`](crate::World).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 #[non_exhaustive]
 pub struct WorldDef {

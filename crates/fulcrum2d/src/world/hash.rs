@@ -19,7 +19,7 @@ impl Mixer {
 
 impl World {
     /// A fingerprint of every body's pose, velocity, mass, pending force and sleep, of which
-    /// colliders and joints exist, and of every character's speeds.
+    /// colliders and joints exist and are on, and of every character's speeds.
     ///
     /// The same calls give the same hash on any machine, at any thread count and SIMD level, within
     /// one version of this crate. Compare hashes to catch two simulations drifting apart.
@@ -35,14 +35,17 @@ impl World {
             mixer.numbers(bytemuck::cast_slice(&[bodies.inertias[body]]));
         }
         for collider in self.model.colliders.indices() {
-            mixer.word(self.model.colliders[collider].body);
+            let collider = &self.model.colliders[collider];
+            mixer.word(if collider.is_enabled() { collider.body } else { !collider.body });
         }
         for joint in self.model.joints.indices() {
-            self.model.joints[joint].bodies.into_iter().for_each(|body| mixer.word(body));
+            let joint = &self.model.joints[joint];
+            joint.bodies.into_iter().for_each(|body| mixer.word(if joint.enabled { body } else { !body }));
         }
         for character in &self.model.characters.list {
             mixer.word(character.body);
             mixer.numbers(&[character.walk, character.rise, character.drift]);
+            mixer.numbers(&character.recoil.to_array());
         }
         mixer.0
     }

@@ -10,6 +10,7 @@ mod joint;
 #[cfg(test)]
 mod laws;
 mod query;
+mod settings;
 mod snapshot;
 mod step;
 mod threads;
@@ -17,6 +18,7 @@ mod threads;
 mod validate;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use body::{Body, BodyMut, Explosion};
 pub use character::{Character, CharacterMut};
@@ -30,7 +32,6 @@ pub use snapshot::{Snapshot, SnapshotError};
 use step::Stages;
 pub use step::Timings;
 
-use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded_vector};
 use crate::base::saved::Checked;
 use crate::base::team::Team;
@@ -48,10 +49,12 @@ pub struct World {
     stages: Stages,
     team: Team,
     /// What the last step reported.
-    events: Events,
+    events: Arc<Events>,
     /// What the next step will report. Removals between steps add to it too.
     upcoming: Events,
     timings: Timings,
+    /// A hook has panicked.
+    poisoned: bool,
 }
 
 impl Default for World {
@@ -60,12 +63,31 @@ impl Default for World {
     }
 }
 
+/// The copy has the same handles and the same future, and as many threads of its own.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// It allocates only where the source has outgrown this world, and starts threads only if their number differs.
+    fn clone_from(&mut self, source: &Self) {
+        self.copy_state(source);
+        (self.model.settings.level, self.timings, self.poisoned) =
+            (source.model.settings.level, source.timings, source.poisoned);
+        if self.team.size() != source.team.size() {
+            self.team = source.team.clone();
+        }
+    }
+}
+
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
             .field("bodies", &self.body_count())
             .field("colliders", &self.model.colliders.len())
-            .field("joints", &self.model.joints.len())
+            .field("joints", &self.joints().count())
             .finish_non_exhaustive()
     }
 }
@@ -82,9 +104,10 @@ impl World {
             stages: Stages::default(),
 
             team: Team::new(threads),
-            events: Events::default(),
+            events: Arc::default(),
             upcoming: Events::default(),
             timings: Timings::default(),
+            poisoned: false,
         })
     }
 
@@ -93,47 +116,27 @@ impl World {
         &self.events
     }
 
+    /// The same events, borrowing nothing, so that you can change the world as you read them. They are not copied.
+    /// Drop them before the next step, and that reuses their memory.
+    ///
+    /// ```
+    /// # use fulcrum2d::*;
+    /// # let mut world = World::default();
+    /// # let hero = world.create_body(BodyDef::default())?;
+    /// for touch in world.shared_events().sensors_entered() {
+    ///     if let Some(coin) = touch.other(hero) {
+    ///         world.remove_body(coin.body)?;
+    ///     }
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn shared_events(&self) -> Arc<Events> {
+        Arc::clone(&self.events)
+    }
+
     /// How long each stage of the last step took.
     pub fn timings(&self) -> Timings {
         self.timings
-    }
-
-    /// How many length units make a meter.
-    pub fn units_per_meter(&self) -> f32 {
-        self.model.settings.unit
-    }
-
-    /// The solver's substeps in a step, unless a body asks for more.
-    pub fn substeps(&self) -> u32 {
-        self.model.settings.substeps
-    }
-
-    /// The acceleration of free bodies, in units/s².
-    pub fn gravity(&self) -> Vec2 {
-        self.model.settings.gravity
-    }
-
-    /// Changes gravity, and wakes every body if it differs.
-    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
-        let gravity = bounded_vector(Quantity::Gravity, gravity.into())?;
-        if std::mem::replace(&mut self.model.settings.gravity, gravity) != gravity {
-            self.wake_all();
-        }
-        Ok(())
-    }
-
-    /// Allows or forbids sleep. Forbidding it wakes every body.
-    pub fn set_sleep(&mut self, sleep: bool) {
-        self.model.settings.sleep = sleep;
-        if !sleep {
-            self.wake_all();
-        }
-    }
-
-    fn wake_all(&mut self) {
-        for body in self.model.bodies.indices().collect::<Vec<_>>() {
-            self.edit().wake(body);
-        }
     }
 
     /// Makes the point `origin` the new (0, 0), by subtracting it from every position. Call it as
@@ -153,6 +156,9 @@ impl World {
         }
         for joint in self.model.joints.indices().collect::<Vec<_>>() {
             self.model.joints[joint].kind.shift(origin);
+            if self.model.joints[joint].is_lock() {
+                self.edit().remount_joint(joint);
+            }
         }
         self.model.characters.shift(origin);
         self.broad.shift(origin);

@@ -1,10 +1,12 @@
 //! The step: every stage, in order.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::World;
 use super::body::retire_runaways;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::saved::carry;
 use crate::base::settings::check_step;
@@ -12,13 +14,14 @@ use crate::broad_phase::{Candidates, Layer};
 use crate::graph::Edit;
 use crate::model::hook::{ContactDraft, Hook};
 use crate::solver::{Reports, SMALL_WORLD, Solver};
-use crate::stages::characters::{Walkers, coast_characters, move_characters};
+use crate::stages::characters::{Walkers, coast_characters, foresee_blows, move_characters};
 use crate::stages::contacts::NarrowPhase;
 use crate::stages::drag::apply_tail_drag;
 use crate::stages::drives::{finish_drives, move_driven_bodies, start_drives};
 use crate::stages::impacts::Impacts;
+use crate::stages::limits::{ease_loads, enforce_limits};
 use crate::stages::pairs::find_pairs;
-use crate::stages::paths::{Bend, Leg};
+use crate::stages::paths::{Bend, Leg, sum_legs};
 use crate::stages::reports::digest_reports;
 use crate::stages::route::Forecast;
 use crate::stages::seams::weld_seams;
@@ -107,15 +110,49 @@ impl World {
     /// [hooked](crate::ColliderDef::hooked) collider is solved, to veto or change it.
     ///
     /// The calls come on this thread, in a repeatable order. One pair may come more than once in a step.
+    ///
+    /// # Panics
+    /// If the hook does. The step is first finished without it, and the world is left [poisoned](World::is_poisoned).
     pub fn step_with(&mut self, dt: f32, mut hook: impl FnMut(&mut ContactDraft)) -> Result<()> {
+        self.step_guarded(dt, &mut hook)
+    }
+
+    /// Whether a hook has panicked. The world is whole and can be read, changed and saved, but the rest of that step went
+    /// without the hook, so it may not be what you meant. Until you [accept it](World::clear_poison) or restore a snapshot,
+    /// each step is refused.
+    pub fn is_poisoned(&self) -> bool {
+        self.poisoned
+    }
+
+    /// Lets a [poisoned](World::is_poisoned) world step again.
+    pub fn clear_poison(&mut self) {
+        self.poisoned = false;
+    }
+
+    fn step_guarded(&mut self, dt: f32, hook: Hook<'_>) -> Result<()> {
         check_step(dt)?;
+        if self.poisoned {
+            return Err(Error::Poisoned);
+        }
+        let mut panic = None;
+        self.step_checked(dt, &mut |draft| {
+            let mut changed = draft.clone();
+            if panic.is_none() {
+                panic = catch_unwind(AssertUnwindSafe(|| hook(&mut changed))).map(|()| *draft = changed).err();
+            }
+        });
+        self.poisoned = panic.is_some();
+        panic.map_or(Ok(()), |payload| resume_unwind(payload))
+    }
+
+    fn step_checked(&mut self, dt: f32, hook: Hook<'_>) {
         self.timings = Timings { lap: clock(), ..Timings::default() };
         if dt > 0.0 {
             let pairs = self.graph.links().pairs().len();
             if self.model.bodies.data.slots() <= SMALL_WORLD {
                 self.prefetch();
             }
-            self.advance(dt, &mut hook);
+            self.advance(dt, hook);
             self.team.rest();
             if self.graph.links().pairs().len() > 2 * pairs + memory::BULK {
                 self.release_scratch();
@@ -124,9 +161,11 @@ impl World {
         if cfg!(feature = "validate") {
             assert_eq!(self.check(), Ok(()), "the world does not agree with itself");
         }
-        std::mem::swap(&mut self.events, &mut self.upcoming);
+        match Arc::get_mut(&mut self.events) {
+            Some(events) => std::mem::swap(events, &mut self.upcoming),
+            None => self.events = Arc::new(std::mem::take(&mut self.upcoming)),
+        }
         self.upcoming.clear();
-        Ok(())
     }
 
     fn advance(&mut self, dt: f32, hook: Hook<'_>) {
@@ -147,7 +186,11 @@ impl World {
         }
         start_drives(edit, &mut reports.runaways);
         apply_tail_drag(edit.model);
+        ease_loads(edit.model);
         edit.broad.refresh_stale_bounds(edit.model, is_new_length, team);
+        if has_characters {
+            foresee_blows(edit, walkers);
+        }
         timings.lap(Stage::Bounds);
         find_pairs(edit, candidates, team);
         timings.lap(Stage::Pairs);
@@ -164,6 +207,7 @@ impl World {
 
         digest_reports(edit, reports, order);
         impacts.resolve(edit, hook, forecast, reports, team, legs);
+        enforce_limits(edit.model);
         timings.lap(Stage::Impacts);
         if has_characters {
             move_characters(edit, walkers, hook, &mut reports.runaways);
@@ -177,6 +221,7 @@ impl World {
             timings.lap(Stage::Impacts);
         }
 
+        sum_legs(edit.model, legs);
         // Queries between steps then need nothing more.
         edit.broad.predict_layer(edit.model, Layer::Awake, team);
         timings.lap(Stage::Bounds);

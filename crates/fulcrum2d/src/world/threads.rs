@@ -6,6 +6,17 @@ use crate::base::error::Result;
 use crate::base::team::{Helper, Team};
 
 impl World {
+    /// How many threads work on a step, the caller included.
+    pub fn threads(&self) -> usize {
+        self.team.size()
+    }
+
+    /// Changes [how many threads](crate::WorldDef::threads) of its own the world has, and gives back any that were lent.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        self.team = Team::new(checked_threads(threads)?);
+        Ok(())
+    }
+
     /// Has steps use up to `helpers` threads of your own pool beside the caller, from 0 to 255, in place of
     /// [the world's own](crate::WorldDef::threads). Results do not depend on it.
     ///
@@ -21,7 +32,7 @@ impl World {
     /// ```
     pub fn lend_threads(&mut self, helpers: usize, spawn: impl Fn(Helper) + Send + Sync + 'static) -> Result<()> {
         checked_threads(helpers.saturating_add(1))?;
-        self.team = Team::lent(helpers, Box::new(spawn));
+        self.team = Team::lent(helpers, std::sync::Arc::new(spawn));
         Ok(())
     }
 

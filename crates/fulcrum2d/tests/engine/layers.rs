@@ -5,16 +5,18 @@ use std::path::Path;
 /// Each imports only those before it.
 const LAYERS: [&str; 8] = ["base", "geometry", "model", "broad_phase", "graph", "solver", "stages", "world"];
 
-/// The same for the modules of `stages`. The first five are shared by the rest.
-const STAGES: [&str; 16] = [
+/// The same for the modules of `stages`. The first six are shared by the rest.
+const STAGES: [&str; 18] = [
     "screen",
     "route",
+    "review",
     "paths",
     "query",
     "seams",
     "presence",
     "drives",
     "drag",
+    "limits",
     "pairs",
     "contacts",
     "structures",

@@ -25,7 +25,7 @@ fn cache_start(bytes: &[u8]) -> usize {
 }
 
 /// The world as another release would read it.
-fn without_cache(world: &World) -> World {
+pub fn without_cache(world: &World) -> World {
     let mut bytes = world.snapshot().to_bytes();
     bytes[CACHE_TAG] ^= 1;
     let snapshot = Snapshot::from_bytes(&resealed(bytes)).unwrap();
@@ -202,6 +202,11 @@ fn a_section_that_is_missing_repeated_or_of_the_wrong_length_is_named() {
             (read_with(&bytes, |all| all[at] = section(tag, &[content, &[0]].concat())), "it is longer"),
             (read_with(&bytes, |all| all[at] = section(tag, &content[..content.len() - 1])), ""),
         ] {
+            // Those that came after format 1 may be left out.
+            if at >= 7 && cause == "it is missing" {
+                assert!(read.is_ok());
+                continue;
+            }
             let message = read.unwrap_err().to_string();
             assert!(message.starts_with(&format!("{place}{cause}")), "{message}");
         }
@@ -213,10 +218,11 @@ fn a_section_that_is_missing_repeated_or_of_the_wrong_length_is_named() {
 #[test]
 fn format_1_holds_the_same_world() {
     for seed in 0..4 {
-        let bytes = in_full_swing(seed).snapshot().to_bytes();
+        let bytes = read_with(&in_full_swing(seed).snapshot().to_bytes(), |all| all.truncate(7)).unwrap().to_bytes();
         let mut first = bytes.clone();
         first[VERSION] = 1;
-        let read = read_with(&first, |all| all.iter_mut().for_each(|section| drop(section.drain(..12)))).unwrap();
+        let read =
+            read_with(&first, |all| *all = all[..7].iter().map(|section| section[12..].to_vec()).collect()).unwrap();
         assert!(read.to_bytes() == bytes, "seed {seed}");
     }
 }

@@ -3,6 +3,8 @@
 //! Each test tries a few seeds. `FULCRUM_SEEDS` gives another count, or a range such as `17..18`, and
 //! `.ci/invariants` tries a thousand.
 
+#[path = "../engine/characters/crowds.rs"]
+mod crowds;
 mod likeness;
 mod physical;
 mod reports;
@@ -64,4 +66,26 @@ invariants! {
     likeness::a_scaled_scene_goes_alike,
     likeness::a_scene_on_a_lift_goes_alike,
     likeness::a_scene_among_copies_goes_alike,
+}
+
+/// The same for trials that panic when they fail.
+macro_rules! trials {
+    ($($name:ident,)*) => {$(
+        #[test]
+        fn $name() {
+            fn why(payload: Box<dyn std::any::Any + Send>) -> String {
+                payload.downcast().map_or("it panicked".into(), |why| *why)
+            }
+            judge(stringify!($name), |seed| std::panic::catch_unwind(|| crowds::$name(seed)).map_err(why), &[]);
+        }
+    )*};
+}
+
+trials! {
+    hopping_on_a_crate_on_a_lift_sinks_nothing,
+    a_tower_of_characters_rides_a_lift_and_walks_up_a_ramp,
+    a_jump_under_another_goes_as_the_masses_and_the_ceiling_say,
+    four_that_jostle_in_a_moving_box_stay_in_it,
+    light_loads_neither_slow_a_character_nor_buzz_at_a_wall,
+    a_jump_leaves_a_slope_and_keeps_the_speed_of_a_conveyor,
 }

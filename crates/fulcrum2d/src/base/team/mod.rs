@@ -26,7 +26,7 @@ pub(crate) const fn sized(amount: usize) -> usize {
 }
 
 /// How a host is asked for a thread.
-pub(crate) type Lender = Box<dyn Fn(Helper) + Send + Sync>;
+pub(crate) type Lender = Arc<dyn Fn(Helper) + Send + Sync>;
 
 #[derive(Default)]
 enum Crew {
@@ -139,7 +139,7 @@ impl Team {
         let (Crew::Own(door, _) | Crew::Lent(door, _)) = &self.crew else { return job(0) };
         let summon = || match &self.crew {
             Crew::Own(_, threads) => threads.iter().for_each(|helper| helper.thread().unpark()),
-            Crew::Lent(_, lender) => door.invitations().for_each(lender),
+            Crew::Lent(_, lender) => door.invitations().for_each(&**lender),
             _ => {}
         };
         if door.dismissed.load(Relaxed) {
@@ -147,6 +147,16 @@ impl Team {
         }
         // SAFETY: a door belongs to one team, which is borrowed mutably.
         unsafe { door.run(job, summon) };
+    }
+}
+
+/// As many threads again, or the same lender.
+impl Clone for Team {
+    fn clone(&self) -> Self {
+        match &self.crew {
+            Crew::Lent(_, lender) => Self::lent(self.helpers, Arc::clone(lender)),
+            _ => Self::new(self.size()),
+        }
     }
 }
 
@@ -216,7 +226,7 @@ mod tests {
     #[test]
     fn every_item_is_worked_once_per_stage() {
         const ROUNDS: u32 = sized(500) as u32;
-        let lent = Team::lent(2, Box::new(|helper| drop(thread::spawn(|| helper.run()))));
+        let lent = Team::lent(2, Arc::new(|helper| drop(thread::spawn(|| helper.run()))));
         for mut team in [Team::new(4), lent] {
             let mut counts = [0u32; 257];
             // From more pieces than are dealt at once to fewer than there are hands.

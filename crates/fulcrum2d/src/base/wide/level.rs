@@ -50,6 +50,12 @@ impl SimdLevel {
         NAMES[1..].iter().map(|&(level, _)| level).filter(|level| level.resolve().is_ok()).collect()
     }
 
+    /// The name of a level that [`SimdLevel::resolve`] gave.
+    pub(crate) fn of(level: Level) -> Self {
+        let is_same = |other: Level| std::mem::discriminant(&other) == std::mem::discriminant(&level);
+        NAMES[1..].iter().rev().map(|name| name.0).find(|name| name.resolve().is_ok_and(is_same)).unwrap_or_default()
+    }
+
     pub(crate) fn resolve(self) -> Result<Level> {
         let level = match self {
             Self::Auto => NAMES[1..].iter().rev().find_map(|(level, _)| level.resolve().ok()),

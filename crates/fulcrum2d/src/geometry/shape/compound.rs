@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::base::sort::key_of;
 use super::hull::{corners_of, heading};
 use super::tree::PartTree;
 use super::{Corner, Rim, Shape};
 use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose, nearest_on_segment};
+use crate::base::sort::key_of;
 use crate::base::wide::Real;
 
 /// The most corners in a piece of an outline.

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Boundary, PolylineDef, Shape, hull};
+use crate::base::each::Each;
 
 /// What a shape is, whichever call made it. Any but a circle, a capsule and a segment may be rounded too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +28,17 @@ impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
         self.radius == other.radius && self.has_corners_of(other) && self.boundary() == other.boundary()
     }
+}
+
+/// The ring that has one of the points of all, and its place in that.
+fn ring_of(rings: &[Vec<Vec2>], mut index: usize) -> Option<(&[Vec2], usize)> {
+    for ring in rings {
+        match index.checked_sub(ring.len()) {
+            Some(rest) => index = rest,
+            None => return Some((ring, index)),
+        }
+    }
+    None
 }
 
 impl Shape {
@@ -93,17 +105,29 @@ impl Shape {
     }
 
     /// The ends of an edge. It runs from the [point](Shape::points) of the same index to the next in its ring or line.
-    pub fn edge(&self, mut index: usize) -> Option<[Vec2; 2]> {
+    pub fn edge(&self, index: usize) -> Option<[Vec2; 2]> {
         let (hull, corner) = match self.boundary() {
             _ if index >= self.edge_count() => return None,
             None => (self.part(0), index),
             Some(Boundary::Line { .. }) => (self.part(index as u32), 0),
             Some(Boundary::Rings(rings)) => {
-                let ring = rings.iter().find(|ring| index.checked_sub(ring.len()).map(|rest| index = rest).is_none())?;
+                let (ring, index) = ring_of(rings, index)?;
                 return Some([ring[index], ring[(index + 1) % ring.len()]]);
             }
         };
         Some([hull.corners[corner].point, hull.edge_end(corner)])
+    }
+
+    /// The point before an edge of a compound and the one after it, where its boundary goes on.
+    pub(crate) fn beside_edge(&self, index: usize) -> [Option<Vec2>; 2] {
+        if let Some(Boundary::Rings(rings)) = self.boundary() {
+            return [-1, 2].each(|step| {
+                ring_of(rings, index).map(|(ring, i)| ring[(i + ring.len()).wrapping_add_signed(step) % ring.len()])
+            });
+        }
+        let (count, closed) = (self.edge_count(), self.polyline_def().is_some_and(|def| def.closed));
+        let edge = |i: usize| (closed || (count..2 * count).contains(&i)).then(|| self.edge(i % count)).flatten();
+        [edge(count + index - 1).map(|ends| ends[0]), edge(count + index + 1).map(|ends| ends[1])]
     }
 
     /// The index of the edge that leaves a corner of a part.

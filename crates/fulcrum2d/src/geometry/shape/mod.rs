@@ -227,19 +227,25 @@ impl Shape {
             + self.compound.as_ref().map_or_else(|| self.part(0).core_thickness(), |compound| compound.thickness)
     }
 
-    /// The shape's nearest point: the point itself, if that is inside.
-    pub(crate) fn nearest_point(&self, point: Vec2) -> Vec2 {
-        let (mut core, mut distance) = (point, f32::MAX);
+    /// The part that is nearest to a point, the nearest point of its core, and how far that is.
+    pub(crate) fn nearest_core(&self, point: Vec2) -> (u32, Vec2, f32) {
+        let (mut best, mut core, mut distance) = (0, point, f32::MAX);
         self.search_parts(
             |bounds| bounds.distance_to(point),
             |part| {
                 let nearest = self.part(part).nearest_in_core(point);
                 if nearest.distance(point) < distance {
-                    (core, distance) = (nearest, nearest.distance(point));
+                    (best, core, distance) = (part, nearest, nearest.distance(point));
                 }
                 (distance - self.radius).max(0.0)
             },
         );
+        (best, core, distance)
+    }
+
+    /// The shape's nearest point: the point itself, if that is inside.
+    pub(crate) fn nearest_point(&self, point: Vec2) -> Vec2 {
+        let (_, core, distance) = self.nearest_core(point);
         // On a cut between two pieces of an outline, rounding can leave a point just outside both.
         let rounding = if self.compound.is_some() { 4.0 * f32::EPSILON * point.abs().max_element() } else { 0.0 };
         if distance <= self.radius + rounding { point } else { core + (point - core) * (self.radius / distance) }

@@ -9,7 +9,6 @@ use crate::base::saved::{Checked, ensure};
 use crate::graph::batches::{color_of, zone_of};
 use crate::graph::zones::{MAX_STRIPS, zone_between};
 use crate::graph::{JointPlace, is_anchored, is_overflow};
-use crate::model::body::State;
 use crate::model::joint::JointData;
 
 impl Checker<'_> {
@@ -61,9 +60,7 @@ impl Checker<'_> {
     pub(super) fn check_joint_places(&self) -> Checked {
         let mut seated = 0;
         for joint in self.model.joints.indices() {
-            let data = &self.model.joints[joint];
-            let enabled = data.bodies.iter().all(|&body| self.model.bodies.status[body].state != State::Disabled);
-            let acts = enabled && self.dynamic_among(data.bodies).next().is_some();
+            let (data, acts) = (&self.model.joints[joint], self.model.can_act(joint));
             let fits = match self.graph.links.joints[joint] {
                 JointPlace::Detached => !acts,
                 JointPlace::Parked => acts && self.batch_of_link(data.bodies)? == NONE,

@@ -13,7 +13,7 @@ const COUNTED: u32 = u64::BITS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JointPlace {
-    /// A body is disabled, or neither is dynamic.
+    /// It is idle, or a body is disabled, or neither is dynamic.
     Detached,
     /// It links its bodies, but is in no batch.
     Parked,
@@ -149,6 +149,12 @@ impl Edit<'_> {
     pub(in crate::graph) fn refresh_joint(&mut self, joint: u32) {
         self.lift_joint(joint);
         self.place_joint(joint);
+    }
+
+    /// The same after its body has been put somewhere else or has a new center, which a lock follows.
+    pub fn remount_joint(&mut self, joint: u32) {
+        self.model.mount_lock(joint);
+        self.refresh_joint(joint);
     }
 
     pub(super) fn place_joint(&mut self, joint: u32) {

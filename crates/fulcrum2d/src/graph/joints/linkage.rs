@@ -70,7 +70,8 @@ impl Graph {
             | JointKind::Friction(_)
             | JointKind::Drag(_)
             | JointKind::Pulley(_)
-            | JointKind::Gear(_) => return None,
+            | JointKind::Gear(_)
+            | JointKind::Ignore(_) => return None,
         };
         Some((value, [(bodies[0], rows[0].scaled(-1.0)), (bodies[1], rows[1])]))
     }
@@ -123,8 +124,14 @@ impl Graph {
             | JointKind::Weld(_)
             | JointKind::MotorJoint(_)
             | JointKind::Friction(_)
-            | JointKind::Drag(_) => None,
+            | JointKind::Drag(_)
+            | JointKind::Ignore(_) => None,
         }
+    }
+
+    /// How far a pulley's rope is too long, or a gear's sum is off.
+    pub fn linkage_error(&self, model: &Model, index: u32) -> Option<f32> {
+        self.rows_of(model, index).map(|(error, ..)| error)
     }
 
     pub(super) fn prepare_linkage(&mut self, model: &Model, batch: usize, index: usize) {

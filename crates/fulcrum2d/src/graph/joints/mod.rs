@@ -6,6 +6,7 @@ mod linkage;
 
 use colors::find_set;
 pub(crate) use colors::{JointIndex, JointPlace, JointSet};
+use glam::{BVec2, Vec2};
 pub(crate) use lane::{FreedomImpulses, FreedomImpulsesBlock, JointBlock, JointState, unwound};
 pub(crate) use linkage::Linkage;
 
@@ -37,6 +38,13 @@ impl Graph {
         unwound::<f32>(self.joint_state(joint).angle, reference.unrotate(a.unrotate(b)))
     }
 
+    /// Notes the force on the second body of a joint that acts outside the solver.
+    pub fn set_outside_load(&mut self, joint: u32, force: Vec2) {
+        if self.links.joints[joint] == JointPlace::Detached {
+            self.parked[joint].load.linear = force;
+        }
+    }
+
     /// Checks a description, and fills in what it leaves to the present pose.
     fn joint_from(&self, model: &Model, def: &JointDef) -> Result<JointData> {
         let mut data = model.joint_from(def)?;
@@ -61,7 +69,20 @@ impl Graph {
 
 impl Edit<'_> {
     pub fn create_joint(&mut self, def: &JointDef) -> Result<u32> {
-        let data = self.graph.joint_from(self.model, def)?;
+        self.graph.joint_from(self.model, def).map(|data| self.insert_joint(data))
+    }
+
+    /// Fixes a body along some axes, and frees it along the others.
+    pub fn fix_axes(&mut self, body: u32, axes: BVec2) {
+        if axes != self.model.fixed_axes(body) {
+            self.model.lock_of(body).into_iter().for_each(|lock| self.destroy_joint(lock));
+            if axes.any() {
+                self.insert_joint(JointData::lock(body, axes));
+            }
+        }
+    }
+
+    fn insert_joint(&mut self, data: JointData) -> u32 {
         let bodies = data.bodies;
         let joint = self.model.joints.insert(data);
         self.graph.add_joint(joint, 0.0);
@@ -74,7 +95,7 @@ impl Edit<'_> {
         }
         self.review_contacts_across(joint);
         self.attach_joint(joint);
-        Ok(joint)
+        joint
     }
 
     /// Gives a joint another description, of the same kind and between the same bodies.
@@ -84,6 +105,13 @@ impl Edit<'_> {
             return Err(Error::Unsupported("a joint cannot change its bodies or its kind; make a new one"));
         }
         new.bodies.into_iter().for_each(|body| self.wake(body));
+        if self.model.joints[joint].idle || self.model.should_idle(&new) {
+            self.relist_joint(joint, JointData { stuck: self.model.joints[joint].stuck, ..new });
+            for gear in self.model.gears.of(joint).collect::<Vec<_>>() {
+                self.remesh(gear);
+            }
+            return Ok(());
+        }
         self.lift_joint(joint);
         let old = &self.model.joints[joint];
         let collides_differently = old.collide_connected != new.collide_connected;
@@ -96,6 +124,28 @@ impl Edit<'_> {
             self.review_contacts_across(joint);
         }
         Ok(())
+    }
+
+    /// Replaces a joint that is idle, or is to become so.
+    fn relist_joint(&mut self, joint: u32, new: JointData) {
+        new.bodies.into_iter().for_each(|body| self.wake(body));
+        self.detach_joint(joint);
+        self.model.unlist_joint(joint);
+        self.model.joints[joint] = new;
+        (0..2).for_each(|side| self.model.list_joint(joint, side));
+        self.review_contacts_across(joint);
+        self.attach_joint(joint);
+    }
+
+    /// Has a gear idle with the joints that it couples, or take them up as they stand now.
+    fn remesh(&mut self, joint: u32) {
+        let data = self.model.joints[joint].clone();
+        if let JointKind::Gear(gear) = &data.kind
+            && data.idle != self.model.should_idle(&data)
+            && let Ok(constant) = self.graph.checked_gear_sum(self.model, gear, data.bodies)
+        {
+            self.relist_joint(joint, JointData { constant, ..data });
+        }
     }
 
     /// Removes a joint that was overloaded, and says so.
@@ -125,7 +175,7 @@ impl Edit<'_> {
 
     pub fn destroy_joint(&mut self, joint: u32) {
         self.model.joints[joint].bodies.into_iter().for_each(|body| self.wake(body));
-        while let Some(gear) = self.model.gear_on(joint) {
+        while let Some(gear) = self.model.gears.first(joint) {
             self.destroy_joint(gear);
         }
         self.detach_joint(joint);
@@ -145,9 +195,16 @@ impl Edit<'_> {
             )
         });
         let [body, other] = bodies;
-        if self.model.joints_forbid_contact(body, other) {
-            self.destroy_pairs_of(body, |pair| !pair.is_sensor() && pair.bodies.contains(&other));
-        } else if self.model.bodies.status[body].state != State::Disabled {
+        if self.model.joints[joint].is_lock() || self.model.bodies.status[body].state == State::Disabled {
+            return;
+        }
+        let ignored = self.model.are_ignored(body, other);
+        let forbidden = self.model.joints_forbid_contact(body, other);
+        if forbidden {
+            self.destroy_pairs_of(body, |pair| (ignored || !pair.is_sensor()) && pair.bodies.contains(&other));
+        }
+        // Sensors see again when the bodies cease to ignore each other, even if another joint keeps them from colliding.
+        if !forbidden || matches!(self.model.joints[joint].kind, JointKind::Ignore(_)) {
             self.for_each_collider(body, |edit, collider| edit.broad.unsettle(collider));
         }
     }
@@ -156,10 +213,8 @@ impl Edit<'_> {
     pub fn attach_joint(&mut self, joint: u32) {
         let bodies = self.model.joints[joint].bodies;
         let dynamic = bodies.each(|body| self.model.bodies.is_dynamic(body));
-        if self.graph.links.joints[joint] == JointPlace::Detached
-            && bodies.iter().all(|&body| self.model.bodies.status[body].state != State::Disabled)
-            && dynamic.contains(&true)
-        {
+        if self.graph.links.joints[joint] == JointPlace::Detached && self.model.can_act(joint) {
+            self.model.mount_lock(joint);
             self.add_link(bodies);
             self.graph.links.joints[joint] = JointPlace::Parked;
             self.place_joint(joint);

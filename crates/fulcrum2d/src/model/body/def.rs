@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use crate::base::error::Quantity;
-use crate::base::error::{Result, bounded, bounded_vector, non_negative, require};
-use crate::base::setters::setters;
+use crate::base::error::{Result, bounded, bounded_vector, non_negative, positive, require};
+use crate::base::setters::{setters, unsetters};
 use crate::base::settings::checked_substeps;
 use crate::geometry::shape::MassProperties;
 use crate::model::body::TailDrag;
@@ -29,7 +29,7 @@ impl BodyType {
 }
 
 /// A description of a body, for [`World::create_body`](crate::World::create_body).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 #[non_exhaustive]
 pub struct BodyDef {
@@ -42,6 +42,9 @@ pub struct BodyDef {
     pub(crate) angular_damping: f32,
     pub(crate) gravity_scale: f32,
     pub(crate) fixed_rotation: bool,
+    pub(crate) fixed_x: bool,
+    pub(crate) fixed_y: bool,
+    pub(crate) max_speed: Option<f32>,
     pub(crate) awake: bool,
     pub(crate) can_sleep: bool,
     pub(crate) enabled: bool,
@@ -71,6 +74,9 @@ impl BodyDef {
             angular_damping: 0.0,
             gravity_scale: 1.0,
             fixed_rotation: false,
+            fixed_x: false,
+            fixed_y: false,
+            max_speed: None,
             awake: true,
             can_sleep: true,
             enabled: true,
@@ -99,6 +105,12 @@ impl BodyDef {
         gravity_scale: f32,
         /// Keeps a dynamic body from turning. Default: false.
         fixed_rotation: bool,
+        /// Keeps a dynamic body's center of mass from moving along the world's x axis. Default: false.
+        fixed_x: bool,
+        /// The same along the y axis. Default: false.
+        fixed_y: bool,
+        /// The top speed of a dynamic body's center of mass, in units/s. Default: none.
+        max_speed: f32,
         /// Whether it starts awake. A body with a velocity always does. Default: true.
         awake: bool,
         /// Whether it, and so its island, may sleep. Default: true.
@@ -118,6 +130,13 @@ impl BodyDef {
         user_data: u64,
     }
 
+    unsetters! {
+        without_max_speed: max_speed,
+        without_substeps: substeps,
+        without_mass: mass,
+        without_tail_drag: tail_drag,
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         bounded_vector(Quantity::Position, self.position)?;
         bounded(Quantity::Angle, self.angle)?;
@@ -126,6 +145,7 @@ impl BodyDef {
         non_negative(Quantity::LinearDamping, self.linear_damping)?;
         non_negative(Quantity::AngularDamping, self.angular_damping)?;
         bounded(Quantity::GravityScale, self.gravity_scale)?;
+        self.max_speed.map(|speed| positive(Quantity::MaxSpeed, speed)).transpose()?;
         self.substeps.map(checked_substeps).transpose()?;
         self.mass.map_or(Ok(()), check_mass)?;
         self.tail_drag.map_or(Ok(()), TailDrag::check)

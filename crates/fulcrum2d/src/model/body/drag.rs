@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use super::Bodies;
 use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, bounded_vector, non_negative};
 
@@ -28,20 +27,5 @@ impl TailDrag {
     pub(crate) fn check(self) -> Result<()> {
         bounded_vector(Quantity::Tail, self.tail)?;
         non_negative("drag coefficient", bounded("drag coefficient", self.coefficient)?).map(drop)
-    }
-}
-
-impl Bodies {
-    pub(crate) fn tail_drag(&self, body: u32) -> Option<TailDrag> {
-        self.tails.binary_search_by_key(&body, |entry| entry.0).ok().map(|at| self.tails[at].1)
-    }
-
-    pub(crate) fn set_tail_drag(&mut self, body: u32, drag: Option<TailDrag>) {
-        match (self.tails.binary_search_by_key(&body, |entry| entry.0), drag) {
-            (Ok(at), Some(drag)) => self.tails[at].1 = drag,
-            (Ok(at), None) => drop(self.tails.remove(at)),
-            (Err(at), Some(drag)) => self.tails.insert(at, (body, drag)),
-            (Err(_), None) => {}
-        }
     }
 }

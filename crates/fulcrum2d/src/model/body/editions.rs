@@ -74,7 +74,7 @@ impl Clone for Bodies {
         }
         copy!(
             [data, status, poses, velocities, previous, moves, loads, inertias, extents, anchored_masses, origins]
-            [colliders, joints, stale, driven, tails]
+            [colliders, joints, stale, driven, tails, max_speeds, idle_colliders, idle_joints]
         );
     }
 }

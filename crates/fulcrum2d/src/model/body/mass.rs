@@ -133,7 +133,7 @@ impl Model {
     pub fn velocity_after(&self, body: u32, impulse: Twist) -> Result<Twist> {
         let inertia = self.bodies.inertias[body];
         let change = Twist::new(impulse.linear * inertia.inverse_mass, impulse.angular * inertia.inverse_inertia);
-        checked_velocity(self.bodies.velocities[body].plus(change))
+        checked_velocity(self.bodies.velocities[body].plus(change)).map(|velocity| self.permitted(body, velocity))
     }
 
     /// The change of speed, at a point of a body, that a unit impulse along a direction makes there.

@@ -19,14 +19,15 @@ pub(crate) use mass::checked_velocity;
 
 use crate::base::arena::{Arena, BodyId, Table};
 use crate::base::error::{Error, LARGEST, Result};
-use crate::base::math::Pose;
+use crate::base::math::{Pose, rotation_of};
 use crate::base::roster::Rosters;
 use crate::base::saved::{carry, stored};
+use crate::base::sparse::{Holdings, Sparse};
 use crate::base::twist::{Load, Move, Twist};
 use crate::base::wide::{Real, prefetch_all, record};
 use crate::geometry::shape::MassProperties;
 
-/// Slot zero holds a static body that users never see. Unused lanes refer to it.
+/// Slot zero holds a static body that users never see. Unused lanes refer to it, and [locks](super::lock) hold on to it.
 pub(crate) const NOBODY: u32 = 0;
 
 /// How a body resists a change of velocity. Both inverses are zero unless it is dynamic.
@@ -164,8 +165,11 @@ pub(crate) struct Bodies {
     pub stale: Vec<u32>,
     /// Static and kinematic bodies that have been told to move.
     pub driven: Vec<u32>,
-    /// Bodies with tail drag, in rising order.
-    pub tails: Vec<(u32, TailDrag)>,
+    pub tails: Sparse<u32, TailDrag>,
+    pub max_speeds: Sparse<u32, f32>,
+    /// The colliders that are switched off and the joints that are idle, which are not in the rosters.
+    pub idle_colliders: Holdings,
+    pub idle_joints: Holdings,
     pub editions: editions::Editions,
 }
 
@@ -179,6 +183,10 @@ impl Bodies {
         matches!(self.status[body].state, State::Awake | State::Asleep)
     }
 
+    pub fn is_enabled(&self, body: u32) -> bool {
+        self.status[body].state != State::Disabled
+    }
+
     #[inline]
     pub fn is_moving(&self, body: u32) -> bool {
         matches!(self.status[body].state, State::Awake | State::Driven)
@@ -188,6 +196,16 @@ impl Bodies {
     #[inline]
     pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
         self.colliders.iter(body).map(|(collider, ())| collider)
+    }
+
+    /// The same, and then those that are switched off.
+    pub fn all_colliders_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
+        self.colliders_of(body).chain(self.idle_colliders.of(body))
+    }
+
+    /// Those that act, and then those that are idle.
+    pub fn all_joints_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
+        self.joints_of(body).chain(self.idle_joints.of(body))
     }
 
     /// Oldest first, each with the body at its other end.
@@ -210,6 +228,7 @@ impl Bodies {
     pub fn new() -> Self {
         let mut bodies = Self::default();
         bodies.insert(&BodyDef::default());
+        bodies.status[NOBODY].state = State::Still;
         bodies
     }
 
@@ -245,6 +264,8 @@ impl Bodies {
         self.extents.put(body, Extent::default());
         self.anchored_masses.put(body, 0.0);
         self.origins.put(body, Pose::IDENTITY);
+        self.tails.set(body, def.tail_drag);
+        self.max_speeds.set(body, def.max_speed);
         self.revise(body);
         if def.body_type != BodyType::Static {
             self.unfix(body);
@@ -289,9 +310,25 @@ impl Bodies {
 
     /// Puts the body's origin at `frame`, and its center at a point of that frame.
     pub fn place(&mut self, body: u32, frame: Pose, local_center: Vec2) {
+        // The last step moved another point of a turning body by another amount.
+        if self.moves[body].angular != 0.0 {
+            let arm = frame.rotation.rotate(local_center - self.local_center(body));
+            let earlier = rotation_of((-self.moves[body].angular).into()).rotate(arm);
+            self.moves[body].linear += arm - earlier;
+        }
         self.origins[body].position = -local_center;
         self.poses[body] = frame.at(local_center);
         self.data[body].placed = (frame.position, self.poses[body]);
+    }
+
+    /// Where the body was at some share of the way through the last step.
+    pub fn frame_at(&self, body: u32, share: f32) -> Pose {
+        let (back, end) = (self.moves[body].scaled(share - 1.0), self.poses[body]);
+        if back.is_zero() {
+            return Pose { position: self.position(body), ..end };
+        }
+        let rotation = end.rotation.rotate(rotation_of(back.angular.into()));
+        Pose { position: end.position + back.linear, rotation }.at(self.origins[body].position)
     }
 
     /// Moves the center within the body, leaving the body where it is.

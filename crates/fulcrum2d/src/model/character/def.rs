@@ -7,8 +7,9 @@ use glam::Vec2;
 use crate::base::error::Quantity;
 use crate::base::error::{Result, bounded, direction, non_negative, require};
 use crate::base::math::rotation_of;
-use crate::base::setters::setters;
+use crate::base::setters::{setters, unsetters};
 use crate::base::settings::Settings;
+use crate::base::thresholds::RECOVERY;
 
 /// The settings of a character, for [`World::create_character`](crate::World::create_character).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,11 +21,21 @@ pub struct CharacterDef {
     step_height: Option<f32>,
     snap_distance: Option<f32>,
     push_force: Option<f32>,
+    knock_back: bool,
+    recovery: Option<f32>,
 }
 
 impl Default for CharacterDef {
     fn default() -> Self {
-        Self { up: None, max_slope: FRAC_PI_4, step_height: None, snap_distance: None, push_force: None }
+        Self {
+            up: None,
+            max_slope: FRAC_PI_4,
+            step_height: None,
+            snap_distance: None,
+            push_force: None,
+            knock_back: false,
+            recovery: None,
+        }
     }
 }
 
@@ -45,6 +56,19 @@ impl CharacterDef {
         /// The most force with which it pushes dynamic bodies, in kg·units/s². Default: its mass
         /// times 30 m/s².
         push_force: f32,
+        /// Whether forces, impulses, explosions, ropes and the bodies that hit it change its velocity, as its mass says.
+        /// Default: false.
+        knock_back: bool,
+        /// How fast it loses the speed of a knock while it stands or flies, in units/s². Default: 20 m/s².
+        recovery: f32,
+    }
+
+    unsetters! {
+        without_up: up,
+        without_step_height: step_height,
+        without_snap_distance: snap_distance,
+        without_push_force: push_force,
+        without_recovery: recovery,
     }
 
     pub(crate) fn resolve(self, settings: &Settings) -> Result<Gait> {
@@ -60,6 +84,8 @@ impl CharacterDef {
             step_height,
             snap_distance: length(Quantity::SnapDistance, self.snap_distance.unwrap_or(step_height))?,
             push_force: self.push_force.map(|force| non_negative(Quantity::PushForce, force)).transpose()?,
+            knock_back: self.knock_back,
+            recovery: length(Quantity::Recovery, self.recovery.unwrap_or(RECOVERY * settings.unit))?,
         })
     }
 }
@@ -72,6 +98,8 @@ pub(crate) struct Gait {
     pub step_height: f32,
     pub snap_distance: f32,
     pub push_force: Option<f32>,
+    pub knock_back: bool,
+    pub recovery: f32,
 }
 
 impl Gait {
@@ -82,6 +110,8 @@ impl Gait {
             step_height: Some(self.step_height),
             snap_distance: Some(self.snap_distance),
             push_force: self.push_force,
+            knock_back: self.knock_back,
+            recovery: Some(self.recovery),
         }
     }
 

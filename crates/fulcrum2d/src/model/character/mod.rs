@@ -1,17 +1,25 @@
 //! Characters: kinematic bodies that walk.
 
 mod def;
+mod motion;
 
 pub use def::CharacterDef;
 pub(crate) use def::Gait;
 use glam::Vec2;
 
 use crate::base::arena::{BodyId, ColliderId};
+use crate::base::each::Each;
 use crate::base::error::{Error, Result};
 use crate::base::saved::carry;
+use crate::base::thresholds::PUSH_ACCELERATION;
 use crate::model::Model;
+use crate::model::body::{BodyType, State};
+use crate::model::collider::Traits;
 
-/// Something that a character stands on or ran into.
+/// The most characters that stand on each other, or that pass a shove along, in one step.
+pub(crate) const MAX_CHAIN: usize = 32;
+
+/// Something that a character stands on, touches or ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CharacterContact {
@@ -23,8 +31,8 @@ pub struct CharacterContact {
     pub point: Vec2,
     /// Its unit normal there. On the edge of a step, the ground's normal is that of the tread.
     pub normal: Vec2,
-    /// How fast they were closing along the normal, in units/s. Zero for the ground; a landing is
-    /// among the hits.
+    /// How fast they were closing along the normal, in units/s. Zero for all but the hits, among which
+    /// a landing is.
     pub approach_speed: f32,
 }
 
@@ -41,24 +49,69 @@ pub(crate) struct CharacterData {
     pub drift: f32,
     /// The velocity at which its ground carried it in the last step.
     pub carried: Vec2,
+    /// The velocity at which walls shoved it in the last step.
+    pub shoved: Vec2,
+    /// What is left of the knocks that it took. Unless it flies, their upward part has gone into `rise`.
+    pub recoil: Vec2,
+    /// The force with which what it pushed held back in the last step, and that with which it presses its ground.
+    pub resistance: f32,
+    pub load: f32,
     pub flying: bool,
     /// It is to drop through its ground in the next step.
     pub dropping: bool,
     pub squeezed: bool,
     pub ground: Option<CharacterContact>,
     pub hits: Vec<CharacterContact>,
+    pub touches: Vec<CharacterContact>,
+    /// During a step, the bodies that it pushes or lifts.
+    pub pushing: Vec<u32>,
+    /// During a step, how far the characters under it may take it.
+    pub headroom: Vec2,
 }
 
-carry!(CharacterData { portable: [body, gait, walk, rise, drift, carried, flying, dropping, squeezed, ground, hits] });
+carry!(CharacterData {
+    portable: [
+        body, gait, walk, rise, drift, carried, shoved, recoil, resistance, load, flying, dropping, squeezed, ground,
+        hits, touches
+    ],
+    scratch: [pushing, headroom],
+});
 
 impl CharacterData {
-    pub fn velocity(&self) -> Vec2 {
-        self.gait.right() * (self.walk + self.drift) + self.gait.up * self.rise
+    pub fn new(body: u32, gait: Gait) -> Self {
+        Self {
+            body,
+            gait,
+            walk: 0.0,
+            rise: 0.0,
+            drift: 0.0,
+            carried: Vec2::ZERO,
+            shoved: Vec2::ZERO,
+            recoil: Vec2::ZERO,
+            resistance: 0.0,
+            load: 0.0,
+            flying: false,
+            dropping: false,
+            squeezed: false,
+            ground: None,
+            hits: Vec::new(),
+            touches: Vec::new(),
+            pushing: Vec::new(),
+            headroom: Vec2::ZERO,
+        }
+    }
+
+    /// A copy that has its lists, to work on while the model is read.
+    pub fn lend(&mut self) -> Self {
+        let [hits, touches] = [&mut self.hits, &mut self.touches].each(std::mem::take);
+        Self { hits, touches, pushing: std::mem::take(&mut self.pushing), ..*self }
     }
 
     fn lose_touch(&mut self) {
-        (self.ground, self.carried, self.drift, self.squeezed) = (None, Vec2::ZERO, 0.0, false);
+        (self.ground, self.drift, self.squeezed, self.resistance, self.load) = (None, 0.0, false, 0.0, 0.0);
+        (self.carried, self.shoved, self.recoil) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
         self.hits.clear();
+        self.touches.clear();
     }
 }
 
@@ -90,7 +143,8 @@ impl Characters {
 
     pub fn shift(&mut self, origin: Vec2) {
         for character in &mut self.list {
-            character.ground.iter_mut().chain(&mut character.hits).for_each(|contact| contact.point -= origin);
+            let contacts = character.ground.iter_mut().chain(&mut character.hits).chain(&mut character.touches);
+            contacts.for_each(|contact| contact.point -= origin);
         }
     }
 }
@@ -100,11 +154,57 @@ impl Model {
         self.characters.find(self.bodies.resolve(body)?).map_err(|_| Error::NotACharacter)
     }
 
+    /// The character that a body is, unless it is idle.
+    pub fn active_character(&self, body: u32) -> Option<usize> {
+        let is_active =
+            self.bodies.data[body].kind == BodyType::Kinematic && self.bodies.status[body].state != State::Disabled;
+        is_active.then(|| self.characters.find(body).ok())?
+    }
+
+    /// The character that one stands on, the one under that, and so on.
+    pub fn bearers_of(&self, at: usize) -> impl Iterator<Item = usize> + '_ {
+        let under =
+            |&at: &usize| self.active_character(self.bodies.resolve(self.characters.list[at].ground?.body).ok()?);
+        std::iter::successors(under(&at), under).take(MAX_CHAIN)
+    }
+
+    /// The character that a body is, if it is active and can be knocked back.
+    pub fn knockable(&self, body: u32) -> Option<usize> {
+        self.active_character(body).filter(|&at| self.characters.list[at].gait.knock_back)
+    }
+
+    /// The traits that a body gives its colliders.
+    pub fn traits_from(&self, body: u32) -> Traits {
+        let mut traits = Traits::empty();
+        traits.set(Traits::DISCRETE, !self.bodies.data[body].continuous);
+        traits.set(Traits::CHARACTER, self.characters.find(body).is_ok());
+        traits
+    }
+
+    /// Gives them anew.
+    pub fn pass_on_traits(&mut self, body: u32) {
+        let inherited = self.traits_from(body);
+        for collider in self.bodies.colliders_of(body) {
+            let traits = &mut self.colliders[collider].traits;
+            *traits = traits.difference(Traits::DISCRETE | Traits::CHARACTER) | inherited;
+        }
+    }
+
     pub fn character_mass(&self, body: u32) -> f32 {
+        if let Some(given) = self.bodies.data[body].mass_override {
+            return given.mass;
+        }
         let colliders = self.bodies.colliders_of(body).map(|collider| &self.colliders[collider]);
         let solid = colliders.filter(|collider| !collider.is_sensor());
         let mass: f32 = solid.map(|collider| collider.shape.mass_properties(collider.density).mass).sum();
         if mass > 0.0 { mass } else { 1.0 }
+    }
+
+    pub fn push_force(&self, character: &CharacterData) -> f32 {
+        character
+            .gait
+            .push_force
+            .unwrap_or_else(|| self.character_mass(character.body) * PUSH_ACCELERATION * self.settings.unit)
     }
 
     /// A character's acceleration against its up direction.

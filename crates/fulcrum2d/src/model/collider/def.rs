@@ -1,10 +1,13 @@
 //! How a collider is described.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
+use super::material::{Material, Mixing, SegmentMaterial};
 use crate::base::error::Quantity;
-use crate::base::error::{Result, bounded, direction, non_negative, require};
-use crate::base::setters::setters;
+use crate::base::error::{Error, Result, bounded, counted, direction, non_negative};
+use crate::base::setters::{setters, unsetters};
 use crate::geometry::shape::Shape;
 
 /// Decides which colliders meet. By default all do.
@@ -56,10 +59,14 @@ impl Filter {
 #[must_use]
 #[non_exhaustive]
 pub struct Sticky {
-    pub(crate) impulse: f32,
-    pub(crate) mask: u64,
-    pub(crate) to_sticky: bool,
-    pub(crate) release_impulse: Option<f32>,
+    /// The least impulse that sticks, in kg·units/s.
+    pub impulse: f32,
+    /// The categories that it sticks to.
+    pub mask: u64,
+    /// Whether it sticks to other sticky colliders.
+    pub to_sticky: bool,
+    /// The impulse that knocks it loose, in kg·units/s.
+    pub release_impulse: Option<f32>,
 }
 
 impl Default for Sticky {
@@ -80,6 +87,8 @@ impl Sticky {
         release_impulse: f32,
     }
 
+    unsetters! { without_release_impulse: release_impulse, }
+
     pub(crate) fn check(self) -> Result<()> {
         non_negative("sticking impulse", self.impulse)?;
         non_negative(Quantity::ReleaseImpulse, self.release_impulse.unwrap_or(0.0)).map(drop)
@@ -87,7 +96,7 @@ impl Sticky {
 }
 
 /// A description of a collider, for [`World::create_collider`](crate::World::create_collider).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 #[non_exhaustive]
 pub struct ColliderDef {
@@ -98,6 +107,11 @@ pub struct ColliderDef {
     pub(crate) restitution_threshold: Option<f32>,
     pub(crate) rolling_resistance: f32,
     pub(crate) conveyor_speed: f32,
+    pub(crate) friction_mixing: Option<Mixing>,
+    pub(crate) restitution_mixing: Option<Mixing>,
+    pub(crate) segment_materials: Option<Arc<[SegmentMaterial]>>,
+    pub(crate) enabled: bool,
+    pub(crate) sees_sensors: bool,
     pub(crate) filter: Filter,
     pub(crate) sensor: bool,
     pub(crate) hooked: bool,
@@ -123,6 +137,11 @@ impl ColliderDef {
             restitution_threshold: None,
             rolling_resistance: 0.0,
             conveyor_speed: 0.0,
+            friction_mixing: None,
+            restitution_mixing: None,
+            segment_materials: None,
+            enabled: true,
+            sees_sensors: false,
             filter: Filter::default(),
             sensor: false,
             hooked: false,
@@ -137,9 +156,9 @@ impl ColliderDef {
         shape: Shape,
         /// Mass per area, in kg/units². Sensors weigh too, unless this is zero. Default: 1.
         density: f32,
-        /// The coefficient of friction. Pairs mix by geometric mean. Default: 0.5.
+        /// The coefficient of friction. Default: 0.5.
         friction: f32,
-        /// The share of its approach speed that a bounce gives back. Pairs take the larger. Default: 0.
+        /// The share of its approach speed that a bounce gives back. Default: 0.
         restitution: f32,
         /// Slower impacts do not bounce, in units/s. Pairs take the smaller. Default: 0.5 m/s.
         restitution_threshold: f32,
@@ -148,11 +167,18 @@ impl ColliderDef {
         rolling_resistance: f32,
         /// The speed at which its surface runs clockwise, in units/s: to the right, on top. Default: 0.
         conveyor_speed: f32,
+        /// How its friction mixes with another's. Default: by that one's rule, or else by geometric mean.
+        friction_mixing: Mixing,
+        /// How its restitution mixes with another's. Default: by that one's rule, or else the larger holds.
+        restitution_mixing: Mixing,
+        /// While it is switched off, it weighs nothing and takes no part in steps or queries. Default: true.
+        enabled: bool,
         /// Which colliders it meets.
         filter: Filter,
-        /// A sensor reports what overlaps it, and stops nothing. It does not see other sensors.
-        /// Default: false.
+        /// A sensor reports what overlaps it, and stops nothing. Default: false.
         sensor: bool,
+        /// Whether a sensor reports other sensors too. Default: false.
+        sees_sensors: bool,
         /// Sends its contacts to the hook of [`World::step_with`](crate::World::step_with). Default: false.
         hooked: bool,
         /// Makes it weld to what it hits.
@@ -166,17 +192,37 @@ impl ColliderDef {
         Self { one_way: Some(up.into()), ..self }
     }
 
+    /// Gives each segment of a polyline its own surface, in the order of [its edges](Shape::edge).
+    pub fn segment_materials(self, materials: impl IntoIterator<Item = SegmentMaterial>) -> Self {
+        Self { segment_materials: Some(materials.into_iter().collect()), ..self }
+    }
+
+    unsetters! {
+        without_restitution_threshold: restitution_threshold,
+        without_friction_mixing: friction_mixing,
+        without_restitution_mixing: restitution_mixing,
+        without_segment_materials: segment_materials,
+        without_one_way: one_way,
+        without_sticky: sticky,
+    }
+
+    /// Its own surface, in a world where a meter is `unit` long.
+    pub(super) fn material(&self, unit: f32) -> Material {
+        let Self { friction, restitution, rolling_resistance, conveyor_speed, .. } = *self;
+        let restitution_threshold = self.restitution_threshold.unwrap_or(0.5 * unit);
+        Material { friction, restitution, restitution_threshold, rolling_resistance, conveyor_speed }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
-        for (what, value) in [
-            (Quantity::Density, self.density),
-            (Quantity::Friction, self.friction),
-            (Quantity::RollingResistance, self.rolling_resistance),
-        ] {
-            non_negative(what, bounded(what, value)?)?;
+        non_negative(Quantity::Density, bounded(Quantity::Density, self.density)?)?;
+        self.material(1.0).check()?;
+        if let Some(segments) = &self.segment_materials {
+            if self.shape.polyline_def().is_none() {
+                return Err(Error::Unsupported("only a polyline has a material for each segment"));
+            }
+            counted("materials, one for each segment", self.shape.edge_count(), segments.len())?;
+            segments.iter().try_for_each(|segment| segment.over(Material::default()).check())?;
         }
-        require((0.0..=10.0).contains(&self.restitution), Quantity::Restitution, "from 0 to 10", self.restitution)?;
-        non_negative(Quantity::RestitutionThreshold, self.restitution_threshold.unwrap_or(0.0))?;
-        bounded(Quantity::ConveyorSpeed, self.conveyor_speed)?;
         self.one_way.map(|up| direction("the one-way direction", up)).transpose()?;
         self.sticky.map_or(Ok(()), Sticky::check)
     }

@@ -1,27 +1,29 @@
 //! Colliders: a shape on a body, with a material and a filter.
 
 mod def;
+mod material;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use def::{ColliderDef, Filter, Sticky};
 use glam::Vec2;
+pub(crate) use material::Material;
+pub use material::{Mixing, SegmentMaterial};
 
 use crate::base::arena::ColliderId;
 use crate::base::error::{Error, Result};
 use crate::base::math::Pose;
 use crate::base::saved::{carry, stored};
 use crate::base::settings::Settings;
-use crate::base::wide::Real;
 use crate::geometry::shape::{Rim, Shape};
 use crate::model::Model;
 use crate::model::body::{NOBODY, State};
 
 bitflags::bitflags! {
     /// Whatever takes a collider's contacts off the plain path.
-    #[derive(Clone, Copy, Debug, Default)]
-    pub(crate) struct Traits: u8 {
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub(crate) struct Traits: u16 {
         const SENSOR = 1;
         const BOUNCY = 1 << 1;
         const STICKY = 1 << 2;
@@ -32,33 +34,19 @@ bitflags::bitflags! {
         const COMPOUND = 1 << 6;
         /// Flush neighbors cover some of it.
         const SEAMED = 1 << 7;
+        /// It has mixing rules, or a material for each segment.
+        const VARIED = 1 << 8;
+        const SEES_SENSORS = 1 << 9;
+        const OFF = 1 << 10;
+        /// Its body is a character.
+        const CHARACTER = 1 << 11;
     }
 }
 
-/// The surface of a collider, or the mix of two.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Material {
-    pub friction: f32,
-    pub restitution: f32,
-    pub restitution_threshold: f32,
-    pub rolling_resistance: f32,
-    pub conveyor_speed: f32,
-}
-
-impl Material {
-    pub fn mixed(self, other: Self) -> Self {
-        Self {
-            friction: (self.friction * other.friction).sqrt(),
-            restitution: self.restitution.at_least(other.restitution),
-            restitution_threshold: self.restitution_threshold.at_most(other.restitution_threshold),
-            rolling_resistance: self.rolling_resistance.at_least(other.rolling_resistance),
-            conveyor_speed: self.conveyor_speed + other.conveyor_speed,
-        }
-    }
-
-    /// The restitution of an impact at some approach speed.
-    pub fn restitution_at(self, approach: f32) -> f32 {
-        if approach > self.restitution_threshold { self.restitution } else { 0.0 }
+impl Traits {
+    /// Whether a collider of these traits reports one of others that overlaps it.
+    pub fn senses(self, other: Self) -> bool {
+        self.contains(Self::SENSOR) && (self.contains(Self::SEES_SENSORS) || !other.contains(Self::SENSOR))
     }
 }
 
@@ -99,13 +87,16 @@ impl Default for ColliderData {
 pub(crate) struct Rare {
     pub one_way: Option<Vec2>,
     pub sticky: Option<Sticky>,
+    /// For friction and for restitution.
+    pub mixing: [Option<Mixing>; 2],
+    pub segments: Option<Arc<[SegmentMaterial]>>,
     /// The rims of the parts that flush neighbors cover, in place of the shape's own.
     pub seams: Arc<BTreeMap<u32, Vec<Rim>>>,
     /// What other neighbors cover at times, in the order of the parts.
     pub covers: Arc<Vec<Cover>>,
 }
 
-carry!(Rare { portable: [one_way, sticky], cached: [seams, covers] });
+carry!(Rare { portable: [one_way, sticky, mixing, segments], cached: [seams, covers] });
 
 impl Rare {
     pub fn is_seamed(&self) -> bool {
@@ -114,34 +105,33 @@ impl Rare {
 }
 
 impl ColliderData {
-    pub fn new(body: u32, def: ColliderDef, continuous: bool, settings: &Settings) -> Result<Self> {
+    /// `traits` are [those that its body gives it](Model::traits_from).
+    pub fn new(body: u32, def: ColliderDef, mut traits: Traits, settings: &Settings) -> Result<Self> {
         def.check()?;
         let size = def.shape.bounds().size().length();
         if size < settings.least_size {
             return Err(Error::TooSmall { size, least: settings.least_size });
         }
-        let mut traits = Traits::empty();
         traits.set(Traits::SENSOR, def.sensor);
-        traits.set(Traits::BOUNCY, def.restitution > 0.0);
+        let (material, mixing) = (def.material(settings.unit), [def.friction_mixing, def.restitution_mixing]);
+        let mut surfaces =
+            def.segment_materials.iter().flat_map(|all| all.iter()).map(|segment| segment.over(material));
+        traits.set(Traits::BOUNCY, def.restitution > 0.0 || surfaces.any(|surface| surface.restitution > 0.0));
+        traits.set(Traits::VARIED, mixing != [None; 2] || def.segment_materials.is_some());
+        traits.set(Traits::SEES_SENSORS, def.sees_sensors);
+        traits.set(Traits::OFF, !def.enabled);
         traits.set(Traits::STICKY, def.sticky.is_some());
         traits.set(Traits::HOOKED, def.hooked);
         traits.set(Traits::ONE_WAY, def.one_way.is_some());
-        traits.set(Traits::DISCRETE, !continuous);
         traits.set(Traits::COMPOUND, def.shape.compound.is_some());
-        let rare =
-            || Box::new(Rare { one_way: def.one_way.map(Vec2::normalize), sticky: def.sticky, ..Rare::default() });
+        let (one_way, sticky, segments) = (def.one_way.map(Vec2::normalize), def.sticky, def.segment_materials);
+        let rare = || Box::new(Rare { one_way, sticky, mixing, segments, ..Rare::default() });
         Ok(Self {
-            rare: traits.intersects(Traits::STICKY | Traits::ONE_WAY).then(rare),
+            rare: traits.intersects(Traits::STICKY | Traits::ONE_WAY | Traits::VARIED).then(rare),
             shape: def.shape,
             body,
             traits,
-            material: Material {
-                friction: def.friction,
-                restitution: def.restitution,
-                restitution_threshold: def.restitution_threshold.unwrap_or(0.5 * settings.unit),
-                rolling_resistance: def.rolling_resistance,
-                conveyor_speed: def.conveyor_speed,
-            },
+            material,
             density: def.density,
             filter: def.filter,
             user_data: def.user_data,
@@ -150,6 +140,22 @@ impl ColliderData {
 
     pub fn is_sensor(&self) -> bool {
         self.traits.contains(Traits::SENSOR)
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        !self.traits.contains(Traits::OFF)
+    }
+
+    pub fn mixing(&self) -> [Option<Mixing>; 2] {
+        self.rare.as_ref().map_or([None; 2], |rare| rare.mixing)
+    }
+
+    pub fn segments(&self) -> Option<&Arc<[SegmentMaterial]>> {
+        self.rare.as_ref()?.segments.as_ref()
+    }
+
+    pub fn material_at(&self, part: u32) -> Material {
+        self.segments().map_or(self.material, |segments| segments[part as usize].over(self.material))
     }
 
     pub fn one_way(&self) -> Option<Vec2> {
@@ -184,7 +190,27 @@ impl Model {
     }
 
     pub fn is_in_play(&self, collider: u32) -> bool {
-        self.bodies.status[self.colliders[collider].body].state != State::Disabled
+        self.colliders[collider].is_enabled()
+            && self.bodies.status[self.colliders[collider].body].state != State::Disabled
+    }
+
+    /// Puts a collider last in its body's list and adds it to the body's sums; or, if it is off, among the idle ones.
+    pub fn list_collider(&mut self, collider: u32) {
+        let data = &self.colliders[collider];
+        if !data.is_enabled() {
+            return self.bodies.idle_colliders.set(data.body, collider, true);
+        }
+        self.bodies.colliders.push(data.body, collider, ());
+        self.bodies.data[data.body].tally = self.bodies.data[data.body].tally.with(data);
+    }
+
+    /// Undoes that for a collider that has gone, or has been replaced, given what it was.
+    pub fn unlist_collider(&mut self, collider: u32, old: &ColliderData) {
+        if !old.is_enabled() {
+            return self.bodies.idle_colliders.set(old.body, collider, false);
+        }
+        self.bodies.colliders.remove(old.body, collider);
+        self.untally(old);
     }
 
     /// Frees a slot, and returns what it held, so that it does not keep a large outline alive.

@@ -10,7 +10,7 @@ use crate::base::setters::setters;
 use crate::base::wide::Vector;
 use crate::model::joint::JointKind;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Given<T> {
     Default,
     Global(T),
@@ -22,7 +22,7 @@ pub(crate) enum Given<T> {
 /// Anchors and axes may be given in the world, as the bodies stand now, or in the bodies' own
 /// frames. By default both anchors are at the second body's origin; for a distance joint or a
 /// pulley, each is at its own body's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 #[non_exhaustive]
 pub struct JointDef {
@@ -34,6 +34,7 @@ pub struct JointDef {
     pub(crate) collide_connected: bool,
     pub(crate) break_force: f32,
     pub(crate) break_torque: f32,
+    pub(crate) enabled: bool,
     pub(crate) user_data: u64,
 }
 
@@ -59,7 +60,8 @@ impl JointKind {
             | Self::MotorJoint(_)
             | Self::Friction(_)
             | Self::Drag(_)
-            | Self::Gear(_) => (false, Vec2::X),
+            | Self::Gear(_)
+            | Self::Ignore(_) => (false, Vec2::X),
         }
     }
 }
@@ -76,6 +78,7 @@ impl JointDef {
             collide_connected: false,
             break_force: f32::MAX,
             break_torque: f32::MAX,
+            enabled: true,
             user_data: 0,
         }
     }
@@ -118,8 +121,16 @@ impl JointDef {
         break_force: f32,
         /// It breaks when its mean torque over a step passes this, in kg·units²/s². Default: never.
         break_torque: f32,
+        /// While it is switched off, its bodies move and collide as if it were not there, and so do those of a gear
+        /// that couples it. Default: true.
+        enabled: bool,
         /// Yours to use. Default: 0.
         user_data: u64,
+    }
+
+    /// Undoes [`Self::break_force`] and [`Self::break_torque`].
+    pub fn unbreakable(self) -> Self {
+        Self { break_force: f32::MAX, break_torque: f32::MAX, ..self }
     }
 
     /// Checks the description, and fixes it to bodies whose origins are at `frames`.

@@ -9,7 +9,7 @@ use crate::base::arena::JointId;
 use crate::base::each::Each;
 use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, non_negative, positive, require};
-use crate::base::setters::setters;
+use crate::base::setters::{setters, unsetters};
 
 /// A damped spring. Giving its frequency rather than its stiffness makes it suit any mass.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,18 +76,24 @@ macro_rules! kinds {
         pub fn limits(self, lower: f32, upper: f32) -> Self {
             Self { limits: Some([lower, upper]), ..self }
         }
+
+        unsetters! { without_limits: limits, }
     };
     (@motor) => {
         /// Drives it toward a speed, with at most this torque or force.
         pub fn motor(self, speed: f32, max_effort: f32) -> Self {
             Self { motor: Some(Motor { speed, max_effort }), ..self }
         }
+
+        unsetters! { without_motor: motor, }
     };
     (@spring) => {
         /// Gives it a spring with a frequency in Hz and a damping ratio.
         pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
             Self { spring: Some(Spring { hertz, damping_ratio }), ..self }
         }
+
+        unsetters! { without_spring: spring, }
     };
     (@rest) => {
         setters! {
@@ -208,6 +214,8 @@ kinds! {
         /// Positive makes two hinged wheels turn opposite ways, as meshed gears do.
         ratio: f32,
     }
+    /// Holds nothing, and makes its two bodies neither collide with nor sense each other.
+    Ignore [] {}
 }
 
 macro_rules! free_by_default {
@@ -244,6 +252,15 @@ impl Distance {
         /// Sets the length of the rod, or of the spring at rest.
         length: f32,
     }
+
+    unsetters! { without_length: length, }
+}
+
+impl Default for Ignore {
+    /// It has no settings.
+    fn default() -> Self {
+        Self {}
+    }
 }
 
 impl Default for Weld {
@@ -258,6 +275,8 @@ impl Weld {
     pub fn linear_spring(self, hertz: f32, damping_ratio: f32) -> Self {
         Self { linear_spring: Some(Spring { hertz, damping_ratio }), ..self }
     }
+
+    unsetters! { without_linear_spring: linear_spring, }
 }
 
 impl MotorJoint {
@@ -273,6 +292,10 @@ impl MotorJoint {
         angle: f32,
         /// Sets the speed that it asks for per unit of error. Default: 18/s.
         response: f32,
+        /// Sets the most force that it has.
+        max_force: f32,
+        /// Sets the most torque that it has.
+        max_torque: f32,
     }
 }
 
@@ -295,6 +318,8 @@ impl Drag {
         /// Sets the most that it pulls with.
         max_force: f32,
     }
+
+    unsetters! { without_max_force: max_force, }
 }
 
 impl Pulley {
@@ -309,6 +334,8 @@ impl Pulley {
         /// Sets the rope's whole length.
         length: f32,
     }
+
+    unsetters! { without_length: length, }
 }
 
 impl Gear {
@@ -392,6 +419,7 @@ impl JointKind {
                 require(bounded(Quantity::Ratio, gear.ratio)? != 0.0, Quantity::Ratio, "other than zero", gear.ratio)
                     .map(drop)
             }
+            Self::Ignore(_) => Ok(()),
         }
     }
 
@@ -408,7 +436,8 @@ impl JointKind {
             | Self::Weld(_)
             | Self::MotorJoint(_)
             | Self::Friction(_)
-            | Self::Gear(_) => {}
+            | Self::Gear(_)
+            | Self::Ignore(_) => {}
         }
     }
 }

@@ -8,8 +8,8 @@ pub use def::JointDef;
 pub(crate) use def::{Given, Mounting};
 use glam::Vec2;
 pub use kinds::{
-    Distance, Drag, Friction, Gear, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley, Revolute, Spring, Weld,
-    Wheel,
+    Distance, Drag, Friction, Gear, Ignore, JointKind, Motor, MotorJoint, PinSlot, Prismatic, Pulley, Revolute, Spring,
+    Weld, Wheel,
 };
 pub(crate) use rows::{Freedom, FreedomBlock, JointRows, Kernel, LIMITS, MOTOR, SPRING};
 
@@ -17,10 +17,9 @@ use crate::base::arena::JointId;
 use crate::base::each::Each;
 use crate::base::error::{Error, Result, bounded_vector};
 use crate::base::saved::carry;
-use crate::base::sort::{indices_of, key_of};
 use crate::base::twist::Twist;
 use crate::model::Model;
-use crate::model::body::Partner;
+use crate::model::body::{Partner, State};
 
 #[derive(Debug)]
 pub(crate) struct JointData {
@@ -31,6 +30,9 @@ pub(crate) struct JointData {
     pub break_force: f32,
     pub break_torque: f32,
     pub user_data: u64,
+    pub enabled: bool,
+    /// It [should be](Model::should_idle), and so is in no roster.
+    pub idle: bool,
     /// A sticky collider made it.
     pub stuck: bool,
     /// For a gear, the sum that it keeps constant.
@@ -38,7 +40,19 @@ pub(crate) struct JointData {
 }
 
 carry!(JointData {
-    portable: [bodies, kind, mounting, collide_connected, break_force, break_torque, user_data, stuck, constant],
+    portable: [
+        bodies,
+        kind,
+        mounting,
+        collide_connected,
+        break_force,
+        break_torque,
+        user_data,
+        enabled,
+        idle,
+        stuck,
+        constant
+    ],
 });
 
 impl JointData {
@@ -56,7 +70,7 @@ impl JointData {
 
 impl Model {
     pub fn resolve_joint(&self, id: JointId) -> Result<u32> {
-        self.joints.resolve(id.0).ok_or(Error::StaleJoint)
+        self.joints.resolve(id.0).filter(|&joint| !self.joints[joint].is_lock()).ok_or(Error::StaleJoint)
     }
 
     /// Checks a description, and fills in what it leaves to the present pose, but for a gear's constant.
@@ -81,7 +95,8 @@ impl Model {
             | JointKind::MotorJoint(_)
             | JointKind::Friction(_)
             | JointKind::Drag(_)
-            | JointKind::Gear(_) => {}
+            | JointKind::Gear(_)
+            | JointKind::Ignore(_) => {}
         }
         // What follows from values within the bounds may itself be past them.
         kind.check()?;
@@ -94,6 +109,8 @@ impl Model {
             break_force: def.break_force,
             break_torque: def.break_torque,
             user_data: def.user_data,
+            enabled: def.enabled,
+            idle: false,
             stuck: false,
             constant: 0.0,
         })
@@ -103,44 +120,61 @@ impl Model {
         self.joints.len() > 0 && self.bodies.joints.len(body) > 0 && self.bodies.is_dynamic(body)
     }
 
+    /// Whether a joint holds nothing, and so should not so much as link its bodies.
+    pub fn should_idle(&self, data: &JointData) -> bool {
+        let is_off = |joint: JointId| self.joints.get(joint.0.index).is_some_and(|coupled| !coupled.enabled);
+        !data.enabled
+            || matches!(data.kind, JointKind::Ignore(_))
+            || matches!(data.kind, JointKind::Gear(gear) if gear.joints.into_iter().any(is_off))
+    }
+
+    /// Whether a joint has anything to do.
+    pub fn can_act(&self, joint: u32) -> bool {
+        let JointData { bodies, idle, .. } = self.joints[joint];
+        !idle
+            && bodies.iter().all(|&body| self.bodies.status[body].state != State::Disabled)
+            && bodies.iter().any(|&body| self.bodies.is_dynamic(body))
+    }
+
     /// Puts a joint last in the list of one of its bodies.
     pub fn list_joint(&mut self, joint: u32, side: usize) {
+        self.joints[joint].idle = self.should_idle(&self.joints[joint]);
         let data = &self.joints[joint];
-        self.bodies.joints.push(data.bodies[side], 2 * joint + side as u32, data.partner_of(side));
-        self.gear(joint, side);
+        if !data.idle {
+            self.bodies.joints.push(data.bodies[side], 2 * joint + side as u32, data.partner_of(side));
+        }
+        self.index_joint(joint, side, true);
     }
 
     /// Takes a joint out of the lists of both of its bodies.
     pub fn unlist_joint(&mut self, joint: u32) {
-        (0..2).for_each(|side| self.bodies.joints.remove(self.joints[joint].bodies[side], 2 * joint + side as u32));
-        self.ungear(joint);
-    }
-
-    fn ungear(&mut self, joint: u32) {
-        let JointKind::Gear(gear) = self.joints[joint].kind else { return };
-        for coupled in gear.joints {
-            self.gears.remove(self.gears.partition_point(|&other| other < key_of([coupled.0.index, joint])));
+        for side in 0..2 {
+            if !self.joints[joint].idle {
+                self.bodies.joints.remove(self.joints[joint].bodies[side], 2 * joint + side as u32);
+            }
+            self.index_joint(joint, side, false);
         }
     }
 
-    /// Replaces a joint with one between the same bodies, which keeps its place in their lists.
+    /// Replaces a joint that is not idle with another between the same bodies, which keeps its place in their lists.
     pub fn replace_joint(&mut self, joint: u32, data: JointData) {
-        self.ungear(joint);
+        (0..2).for_each(|side| self.index_joint(joint, side, false));
         (0..2).for_each(|side| self.bodies.joints.set_note(2 * joint + side as u32, data.partner_of(side)));
         self.joints[joint] = data;
-        (0..2).for_each(|side| self.gear(joint, side));
+        (0..2).for_each(|side| self.index_joint(joint, side, true));
     }
 
-    fn gear(&mut self, joint: u32, side: usize) {
-        let JointKind::Gear(gear) = self.joints[joint].kind else { return };
-        let key = key_of([gear.joints[side].0.index, joint]);
-        self.gears.insert(self.gears.partition_point(|&other| other < key), key);
-    }
-
-    /// A gear that couples a joint.
-    pub fn gear_on(&self, joint: u32) -> Option<u32> {
-        let [coupled, gear] = indices_of(*self.gears.get(self.gears.partition_point(|&key| key < key_of([joint, 0])))?);
-        (coupled == joint).then_some(gear)
+    /// Enters one side of a joint in the lists that few joints are in, or takes it out.
+    fn index_joint(&mut self, joint: u32, side: usize, listed: bool) {
+        let JointData { bodies: bodies @ [a, b], kind, enabled, idle, .. } = self.joints[joint];
+        if idle {
+            self.bodies.idle_joints.set(bodies[side], joint, listed);
+        }
+        match kind {
+            JointKind::Gear(gear) => self.gears.set(gear.joints[side].0.index, joint, listed),
+            JointKind::Ignore(_) if enabled => self.ignored.set([a.min(b), a.max(b)], joint, listed),
+            _ => {}
+        }
     }
 
     /// The bodies of the joints that a gear couples; none for another kind.

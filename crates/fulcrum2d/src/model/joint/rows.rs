@@ -100,7 +100,8 @@ impl JointRows {
 }
 
 impl Model {
-    /// A joint's rows; `None` for a pulley or a gear, which is a *linkage* of one row over up to four bodies.
+    /// A joint's rows; `None` for a pulley or a gear, which is a *linkage* of one row over up to four bodies, and
+    /// for a joint that holds nothing.
     #[inline]
     pub fn joint_rows(&self, joint: &JointData) -> Option<JointRows> {
         let free = Freedom::new(None, None, None, 0.0);
@@ -147,7 +148,7 @@ impl Model {
                 let mass = self.bodies.data[joint.bodies[1]].mass.mass;
                 (Kernel::Servo, free, pull(k.spring, k.max_force.unwrap_or(1000.0 * self.settings.unit * mass)))
             }
-            JointKind::Pulley(_) | JointKind::Gear(_) => return None,
+            JointKind::Pulley(_) | JointKind::Gear(_) | JointKind::Ignore(_) => return None,
         };
         Some(JointRows { kernel, turning, sliding })
     }
@@ -166,7 +167,8 @@ impl Model {
             | JointKind::Weld(_)
             | JointKind::Friction(_)
             | JointKind::Pulley(_)
-            | JointKind::Gear(_) => anchor,
+            | JointKind::Gear(_)
+            | JointKind::Ignore(_) => anchor,
         }
     }
 

@@ -106,7 +106,7 @@ impl RowVisitor for ImpulseWriter<'_> {
         self.row += 1;
         *impulse = block.impulse.0[lane] as f32;
         if joint_row.limits.is_some() {
-            *impulse = block.impulse.0[lane].clamp(block.low.0[lane], block.high.0[lane]) as f32;
+            *impulse = block.impulse.0[lane].max(block.low.0[lane]).min(block.high.0[lane]) as f32;
         }
         *impulse *= self.share;
         self.counts.then(|| block.total.0[lane] as f32)

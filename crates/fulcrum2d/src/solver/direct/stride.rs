@@ -89,7 +89,7 @@ impl System {
             let open = push * h / (f64::from(CORRECTION) * slop);
             let [preload, spring] =
                 if self.plan.topology == Topology::Belt { BELT_ACCELERATIONS } else { LOOP_ACCELERATIONS };
-            let pull = (spring * open).clamp(preload, MAX_LOOP_ACCELERATION) * scales.unit;
+            let pull = (spring * open).max(preload).min(MAX_LOOP_ACCELERATION) * scales.unit;
             scales.joint = scales.rigid.min(scales.mass * pull * h / push);
         }
     }
@@ -159,7 +159,7 @@ impl System {
             work = work + (speed * block.impulse.load(simd)).abs();
         }
         let ([a, b, c, d], [whole, joint]) = (work.numbers().0, RELAX_SPEEDS.each(|speed| speed * scales.unit));
-        let whole = (0.15 * f64::from(self.plan.closing)).clamp(0.05 * whole, whole);
+        let whole = (0.15 * f64::from(self.plan.closing)).max(0.05 * whole).min(whole);
         (a + b) + (c + d) > scales.mass * whole * whole || fastest.above(Four::splat(simd, joint)).any()
     }
 

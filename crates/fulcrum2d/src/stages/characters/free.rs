@@ -8,6 +8,7 @@ use crate::broad_phase::Layer;
 use crate::model::character::CharacterContact;
 use crate::model::collider::Traits;
 use crate::stages::query::nearest_point_of;
+use crate::stages::review::can_bear;
 
 /// The most overlaps that are undone in one step.
 const MAX_NUDGES: usize = 8;
@@ -34,46 +35,96 @@ impl Mover<'_> {
         }
     }
 
-    /// Moves with the ground.
+    /// Begins the real move by going with the ground.
     pub(super) fn ride(&mut self) {
-        let (start, view, up) = (self.position, self.probe.view, self.probe.up);
-        if let Some(ground) =
-            self.data.ground.filter(|ground| view.model.bodies.resolve(ground.body).is_ok() && !self.data.flying)
-        {
-            let (body, travel) = (ground.body.0.index, self.probe.travel(ground.body.0.index, ground.point));
-            // A lift is not held back by a crate on its rider's head. The solver will raise that too.
-            let lifted = |hit: &ProbeHit| view.model.bodies.is_dynamic(hit.body) && hit.normal.dot(up) < -0.5;
-            self.slide(travel, |hit| hit.body != body && !lifted(hit), |_, _| {});
-            self.data.ground = Some(CharacterContact { point: ground.point + travel, ..ground });
+        self.probe.start = Some(self.walker.start);
+        self.data.hits.clear();
+        (self.data.carried, self.data.shoved) = (Vec2::ZERO, Vec2::ZERO);
+        if let Some(ground) = self.data.ground {
+            let travel = self.probe.travel(ground.body.0.index, ground.point);
+            self.be_carried(if self.is_tremor(travel) { Vec2::ZERO } else { travel }, false);
         }
-        self.data.carried = (self.position - start) / view.model.dt;
     }
 
-    /// Gives way to the driven bodies that ran into the character, however fast and thin they are.
-    pub(super) fn give_way(&mut self) {
-        let (view, ground) = (self.probe.view, self.data.ground.map(|ground| ground.body.0.index));
-        for &body in &view.model.bodies.driven {
-            let moved = view.model.bodies.moves[body];
-            let (reach, center) = (view.model.bodies.extents[body].reach, view.model.bodies.poses[body].position);
-            let range = reach + moved.linear.length() + self.probe.bounds.reach_from(Vec2::ZERO) + self.probe.skin;
-            let near = center.distance(self.position) <= range + self.position.distance(self.start);
-            if !near || moved.is_zero() || ground == Some(body) || view.model.characters.find(body).is_ok() {
-                continue;
-            }
-            // Seen from that body, it is the character that came from somewhere.
-            let from = self.start + self.probe.travel(body, self.start + self.probe.foot());
-            let motion = self.position - from;
-            let Some(hit) = self.probe.cast(from, motion, |hit| hit.body == body) else { continue };
-            let depth = -motion.dot(hit.normal) * (1.0 - hit.fraction);
-            let outrun = self.data.ground.is_none() && self.data.velocity().dot(hit.normal) * view.model.dt >= depth;
-            if !outrun {
-                self.slide(self.way_out(hit.normal, depth), |hit| hit.body != body, Self::bump);
-                if self.probe.is_floor(hit.normal) && !self.data.flying {
-                    self.land(&hit);
-                } else {
-                    self.report(&hit);
-                }
-            }
+    /// Goes with the character underfoot as far as that has gone its own way.
+    pub(super) fn follow_bearer(&mut self) {
+        if let Some(ground) = self.data.ground.filter(|_| self.walker.depth > 0) {
+            self.be_carried(self.probe.travel(ground.body.0.index, ground.point) - self.walker.ridden, true);
+        }
+    }
+
+    /// `among_characters` says that those are where they count as being, and so can be in the way.
+    fn be_carried(&mut self, travel: Vec2, among_characters: bool) {
+        let Some(ground) = self.data.ground.filter(|_| !self.data.flying) else { return };
+        let (before, model, up) = (self.walker.position, self.probe.view.model, self.probe.up);
+        // A lift is not held back by a crate on its rider's head. The solver will raise that too.
+        let stops = |hit: &ProbeHit| match model.bodies.is_dynamic(hit.body) {
+            true => hit.normal.dot(up) >= -0.5,
+            false => among_characters || model.active_character(hit.body).is_none(),
+        };
+        self.slide(travel, |hit| hit.body != ground.body.0.index && stops(hit), |_, _| {});
+        self.data.ground = Some(CharacterContact { point: ground.point + travel, ..ground });
+        self.data.carried += (self.walker.position - before) / model.dt;
+    }
+
+    /// Gives way to what ran into the character, however fast and thin it is. Returns whether that moved it, and so may have
+    /// taken it into another side of the same body, or into a character that must give way in turn.
+    pub(super) fn give_way(&mut self) -> bool {
+        let (start, before, bodies) = (self.walker.start, self.walker.position, &self.probe.view.model.bodies);
+        self.probe.start = Some(start);
+        let near = self.probe.lend_bodies(&[Layer::Driven, Layer::Awake], start, before - start);
+        near.iter().filter(|&&body| !bodies.moves[body].is_zero()).for_each(|&body| self.give_way_to(body));
+        self.probe.return_bodies(near);
+        self.walker.position.distance(before) > 0.01 * self.probe.skin
+    }
+
+    fn give_way_to(&mut self, body: u32) {
+        let (view, start) = (self.probe.view, self.walker.start);
+        let is_dynamic = self.probe.is_dynamic(body);
+        let is_pushed = self.data.pushing.contains(&body);
+        let is_ground = self.data.ground.is_some_and(|ground| ground.body.0.index == body);
+        let own_velocity = view.model.own_velocity(self.data);
+        let bears = is_dynamic && can_bear(view, body, self.data.body);
+        if is_dynamic && !is_pushed && !bears && own_velocity == Vec2::ZERO {
+            return;
+        }
+        // Seen from that body, it is the character that came from somewhere.
+        let travel = self.probe.travel(body, start + self.probe.foot());
+        let (from, own, is_character) = (start + travel, self.walker.position - start, self.probe.is_character(body));
+        let (motion, up, floor_cosine) = (self.walker.position - from, self.probe.up, self.probe.floor_cosine);
+        let yields = |hit: &ProbeHit| match is_character {
+            // Of two characters, the one that was taken farther toward the other has its way.
+            true => travel.dot(hit.normal) > (-own.dot(hit.normal)).max(0.0),
+            false => !is_ground || self.data.flying || hit.normal.dot(up) < floor_cosine,
+        };
+        if motion.length() < 0.01 * self.probe.skin {
+            return;
+        }
+        let depth_of = |hit: &ProbeHit| -motion.dot(hit.normal) * (1.0 - hit.fraction);
+        let hits = self.probe.obstacles(from, motion).filter(|hit| hit.body == body && yields(hit));
+        let Some(&hit) = hits.max_by(|a, b| depth_of(a).total_cmp(&depth_of(b))) else { return };
+
+        // What it was about to do anyway counts toward that, and is not done twice.
+        let (depth, before) = (depth_of(&hit), self.walker.position);
+        let intended = (own_velocity * view.model.dt - self.walker.credit).dot(hit.normal);
+        // The solver has kept any other dynamic body out of it. But that may have followed it past where it started.
+        let follows = is_dynamic && !is_pushed && !is_ground && !(bears && self.probe.is_floor(hit.normal));
+        let depth = if follows { depth.min(intended).max(0.0) } else { depth };
+        let is_firm = |other: &ProbeHit| match view.model.bodies.is_dynamic(other.body) {
+            true => other.normal.dot(up) >= floor_cosine,
+            false => view.model.active_character(other.body).is_none(),
+        };
+        self.slide(self.way_out(hit.normal, depth), |other| other.body != body && is_firm(other), |_, _| {});
+        let outruns = follows || intended >= depth && self.data.footing().is_none();
+        if self.probe.is_floor(hit.normal) && !self.data.flying && !outruns {
+            return self.land(&hit);
+        }
+        let credit = hit.normal * intended.min(depth).max(0.0);
+        self.walker.credit += credit;
+        if !outruns {
+            self.report(&hit);
+            self.data.shoved +=
+                if is_dynamic { Vec2::ZERO } else { (self.walker.position - before - credit) / view.model.dt };
         }
     }
 
@@ -98,26 +149,26 @@ impl Mover<'_> {
     /// Gets out of overlaps, without passing through anything that it is still outside.
     pub(super) fn get_free(&mut self) {
         let (view, skin) = (self.probe.view, self.probe.skin);
-        let mut deepest = self.deepest_at(self.position);
+        let mut deepest = self.deepest_at(self.walker.position);
         if self.is_buried() {
             self.dig_out();
-            deepest = self.deepest_at(self.position);
+            deepest = self.deepest_at(self.walker.position);
         }
         for _ in 0..MAX_NUDGES {
-            let (Some(hit), before) = (deepest, self.position) else { break };
+            let (Some(hit), before) = (deepest, self.walker.position) else { break };
             let outside = |other: &ProbeHit| other.gap > -skin && !view.model.bodies.is_dynamic(other.body);
             self.slide(self.way_out(hit.normal, skin - hit.gap), outside, |_, _| {});
-            if self.position == before {
+            if self.walker.position == before {
                 break;
             }
-            deepest = self.deepest_at(self.position);
+            deepest = self.deepest_at(self.walker.position);
         }
         self.data.squeezed = deepest.is_some_and(|hit| hit.gap < -skin);
     }
 
     /// Whether the character's middle is inside a tile that stands still.
     fn is_buried(&self) -> bool {
-        let (view, middle) = (self.probe.view, self.position + self.probe.bounds.center());
+        let (view, middle) = (self.probe.view, self.walker.position + self.probe.bounds.center());
         let holds = |hit: &ProbeHit| {
             view.broad.layer(hit.collider) == Layer::Static
                 && view.model.colliders[hit.collider].traits.contains(Traits::SEAMED)
@@ -131,9 +182,9 @@ impl Mover<'_> {
         let (up, spacing) = (self.probe.up, 0.25 * self.probe.bounds.size().max_element());
         for ring in 1..=MAX_RINGS {
             for way in [up, up.perp(), -up.perp(), -up] {
-                let position = self.position + way * (spacing * f32::from(ring));
+                let position = self.walker.position + way * (spacing * f32::from(ring));
                 if self.probe.has_room(position) {
-                    (self.position, self.data.ground) = (position, None);
+                    (self.walker.position, self.data.ground) = (position, None);
                     return;
                 }
             }

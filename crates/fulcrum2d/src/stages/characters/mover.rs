@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
+use super::Walker;
 use super::probe::{Probe, ProbeHit, Spot};
 use crate::base::error::LARGEST;
-use crate::base::math::nearest_on_segment;
-use crate::model::character::CharacterData;
+use crate::model::character::{CharacterContact, CharacterData};
 
 /// The most surfaces that one motion follows. What is left of it then is lost.
 pub(super) const MAX_SLIDES: usize = 12;
@@ -13,75 +13,84 @@ pub(super) const MAX_SLIDES: usize = 12;
 /// The least cosine between a normal and up that holds anything up, so that rounding makes no wall a floor.
 const LEAST_SUPPORT: f32 = 0.02;
 
-/// A dynamic body that a character ran into.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bump {
-    pub body: u32,
-    pub point: Vec2,
-    pub normal: Vec2,
-    /// The character's, in the world.
-    pub velocity: Vec2,
-    pub landing: bool,
+/// Adds a contact to a list, unless that surface is already in it.
+fn add_once(list: &mut Vec<CharacterContact>, contact: CharacterContact) {
+    if !list.iter().any(|old| old.collider == contact.collider && old.normal.dot(contact.normal) > 0.99) {
+        list.push(contact);
+    }
 }
 
 pub(super) struct Mover<'a> {
     pub probe: Probe<'a>,
     pub data: &'a mut CharacterData,
-    bumps: &'a mut Vec<Bump>,
-    pub start: Vec2,
-    pub position: Vec2,
+    pub walker: &'a mut Walker,
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(mut probe: Probe<'a>, data: &'a mut CharacterData, bumps: &'a mut Vec<Bump>, start: Vec2) -> Self {
-        probe.start = Some(start);
-        Self { probe, data, bumps, start, position: start }
+    pub fn new(probe: Probe<'a>, data: &'a mut CharacterData, walker: &'a mut Walker) -> Self {
+        Self { probe, data, walker }
     }
 
-    /// Makes the whole move, and returns where it ends.
-    pub fn take(mut self) -> Vec2 {
-        let (dt, stood, jumped) = (self.probe.view.model.dt, self.data.ground.is_some(), self.data.rise > 0.0);
-        self.data.hits.clear();
-        self.ride();
-        self.give_way();
+    /// Makes the second phase of the move.
+    pub fn take(&mut self) {
+        let (model, gait, jumped) = (self.probe.view.model, self.data.gait, self.data.rise > 0.0);
+        self.probe.start = Some(self.walker.start);
+        self.follow_bearer();
         self.get_free();
         if std::mem::take(&mut self.data.dropping) {
             self.drop_through();
         }
+        self.slide(self.walker.tug, |_| true, Self::report);
         if self.data.flying {
-            self.slide(self.data.velocity() * dt, |_| true, Self::strike);
-            self.data.ground = self.footing(self.position, None).map(|(on, spot)| self.probe.contact(on, spot, 0.0));
-            return self.position;
+            self.slide(self.data.velocity() * model.dt - self.walker.credit, |_| true, Self::strike);
+            self.data.ground =
+                self.footing(self.walker.position, None).map(|(on, spot)| self.probe.contact(on, spot, 0.0));
+            return self.list_touches();
         }
-        if self.data.rise > 0.0 || self.probe.view.model.fall_rate(self.data.body) < 0.0 {
+        let belt = self.data.ground.map_or(Vec2::ZERO, |ground| ground.tangent() * self.walker.belt);
+        let is_hoisted = self.walker.tug.dot(gait.up) > self.probe.skin;
+        if self.data.rise > 0.0 || is_hoisted || model.fall_rate(self.data.body) < 0.0 {
             self.data.ground = None;
         }
         if self.data.ground.is_some() {
-            self.walk(dt)
+            self.walk(model.dt)
         } else {
-            self.fall(dt)
+            // Its ground has carried it for this step already, but a conveyor has not.
+            self.walker.credit -= belt * model.dt;
+            self.fall(model.dt)
         }
 
-        if stood && self.data.ground.is_none() {
+        if self.walker.stood && self.data.ground.is_none() {
             // It keeps the ground's velocity, except that a sinking lift does not spoil a jump.
-            let (carried, gait) = (self.data.carried, self.data.gait);
+            let carried = self.data.carried + belt;
             self.data.drift = carried.dot(gait.right());
             self.data.rise += if jumped { carried.dot(gait.up).max(0.0) } else { carried.dot(gait.up) };
         }
         if self.data.ground.is_none() {
             self.data.carried = Vec2::ZERO;
-        } else if self.is_only_trembling() {
-            (self.position, self.data.carried) = (self.start, Vec2::ZERO);
+        } else if self.is_tremor(self.walker.position - self.walker.start) {
+            (self.walker.position, self.data.carried) = (self.walker.start, Vec2::ZERO);
         }
-        self.position
+        self.list_touches();
     }
 
-    /// Whether all that moved it is the settling of a dynamic body, which following would keep awake.
-    fn is_only_trembling(&self) -> bool {
-        let view = self.probe.view;
+    /// Whether a move is only the settling of a dynamic body underfoot, which following would keep awake.
+    pub fn is_tremor(&self, travel: Vec2) -> bool {
+        let model = self.probe.view.model;
         self.data.walk == 0.0
             && self.data.ground.is_some_and(|ground| self.probe.is_dynamic(ground.body.0.index))
-            && self.position.distance(self.start) < 0.1 * view.model.settings.sleep_speed * view.model.dt
+            && travel.length() < 0.1 * model.settings.sleep_speed * model.dt
+    }
+
+    fn list_touches(&mut self) {
+        self.probe.look_around(self.walker.position);
+        let (probe, CharacterData { touches, ground, .. }) = (&self.probe, &mut *self.data);
+        touches.clear();
+        for hit in probe.found() {
+            // The edge of a step that it stands on is ground, however steep the normal there.
+            let tread = hit.tread.filter(|tread| ground.is_some_and(|ground| ground.point == tread.point));
+            add_once(touches, probe.contact(hit.collider, tread.unwrap_or(hit.spot()), 0.0));
+        }
     }
 
     /// The collider underfoot, unless it has been removed.
@@ -98,44 +107,42 @@ impl<'a> Mover<'a> {
 
     /// Moves until one of the chosen things is in the way, and returns that.
     pub fn advance(&mut self, motion: Vec2, chosen: impl Fn(&ProbeHit) -> bool) -> Option<ProbeHit> {
-        let hit = self.probe.cast(self.position, motion, chosen);
-        self.position += motion * hit.map_or(1.0, |hit| hit.fraction);
+        let hit = self.probe.cast(self.walker.position, motion, chosen);
+        self.walker.position += motion * hit.map_or(1.0, |hit| hit.fraction);
         hit
     }
 
-    /// Adds to the hits, unless that surface is already among them.
+    fn approach_to(&self, hit: &ProbeHit) -> f32 {
+        (self.probe.velocity_of(hit) - self.data.velocity() - self.data.carried).dot(hit.normal).max(0.0)
+    }
+
+    /// Adds to the hits.
     pub fn report(&mut self, hit: &ProbeHit) {
-        let (bodies, spot) = (&self.probe.view.model.bodies, hit.spot());
-        let theirs = bodies.velocities[hit.body].at(spot.point - bodies.poses[hit.body].position);
-        let approach = (theirs - self.data.velocity() - self.data.carried).dot(spot.normal);
-        let contact = self.probe.contact(hit.collider, spot, approach.max(0.0));
-        if !self.data.hits.iter().any(|old| old.collider == contact.collider && old.normal.dot(contact.normal) > 0.99) {
-            self.data.hits.push(contact);
-        }
+        let contact = self.probe.contact(hit.collider, hit.spot(), self.approach_to(hit));
+        add_once(&mut self.data.hits, contact);
     }
 
-    /// Has what was met pushed, if it is dynamic.
-    pub fn bump(&mut self, hit: &ProbeHit) {
-        if self.probe.is_dynamic(hit.body) && self.bumps.iter().all(|bump| bump.body != hit.body) {
-            // Flat against a crate, it pushes as near to the middle as it can, so as not to tip it.
-            let center = self.probe.view.model.bodies.poses[hit.body].position;
-            self.bumps.push(Bump {
-                body: hit.body,
-                point: nearest_on_segment(hit.span[0], hit.span[1], center),
-                normal: hit.normal,
-                velocity: self.data.velocity() + self.data.carried,
-                landing: self.probe.is_floor(hit.normal) && !self.data.flying,
-            });
-        }
-    }
-
+    /// Loses as much of its drift and its recoil as would take it into a wall or a ceiling.
     fn strike(&mut self, hit: &ProbeHit) {
         self.report(hit);
-        self.bump(hit);
+        let right = self.data.gait.right();
+        let across = hit.normal.dot(right);
+        if !self.data.flying && (across == 0.0 || self.probe.is_floor(-hit.normal)) {
+            return;
+        }
+        let way = if self.data.flying { -hit.normal } else { right * -across.signum() };
+        let mut room = (self.probe.velocity_of(hit) - self.data.carried).dot(way).max(0.0);
+        let drift = self.data.drift * right.dot(way);
+        self.data.drift -= (drift - room).max(0.0) * right.dot(way);
+        room -= drift.clamp(0.0, room);
+        self.data.recoil -= way * (self.data.recoil.dot(way) - room).max(0.0);
     }
 
     pub fn land(&mut self, hit: &ProbeHit) {
-        self.strike(hit);
+        self.report(hit);
+        if self.probe.is_dynamic(hit.body) && self.walker.landing.is_none() {
+            self.walker.landing = Some((*hit, self.approach_to(hit)));
+        }
         self.stand_on(hit.collider, hit.spot());
     }
 
@@ -180,12 +187,13 @@ impl<'a> Mover<'a> {
     }
 
     fn walk(&mut self, duration: f32) {
-        let Some((collider, mut ground)) = self.ground() else {
+        let (Some(contact), Some((_, mut ground))) = (self.data.ground, self.ground()) else {
             self.data.ground = None;
             return self.fall(duration);
         };
         self.data.rise = 0.0;
-        let distance = (self.data.walk + self.probe.view.model.colliders[collider].material.conveyor_speed) * duration;
+        let distance = (self.data.pace() + self.probe.view.model.belt_under(&contact)) * duration
+            - std::mem::take(&mut self.walker.credit).dot(contact.tangent());
         let mut left = distance;
         for _ in 0..MAX_SLIDES {
             let Some(hit) = self.advance(ground.normal.perp() * -left, |_| true) else { break };
@@ -204,21 +212,21 @@ impl<'a> Mover<'a> {
         let fall_of = |spot: Spot| (distance * spot.normal.perp_dot(up) / spot.normal.dot(up)).abs();
         let depth = if snap > 0.0 { snap.max(2.0 * distance.abs()) } else { 0.0 };
         self.data.ground = None;
-        if let Some((position, _)) = self.sound(self.position, depth)
+        if let Some((position, _)) = self.sound(self.walker.position, depth)
             && let Some((collider, spot)) = self.footing(position, Some(ground))
-            && self.position.distance(position) <= snap + 2.0 * self.probe.skin + fall_of(ground) + fall_of(spot)
+            && self.walker.position.distance(position) <= snap + 2.0 * self.probe.skin + fall_of(ground) + fall_of(spot)
         {
-            self.position = position;
+            self.walker.position = position;
             self.stand_on(collider, spot);
         }
     }
 
     /// Tries to go on by rising, crossing and coming down. Returns the share of the distance that
     /// this made good, and the new ground.
-    fn step_up(&mut self, distance: f32, ground: Spot) -> Option<(f32, Spot)> {
+    pub fn step_up(&mut self, distance: f32, ground: Spot) -> Option<(f32, Spot)> {
         let gait = self.data.gait;
-        let height = gait.step_height * self.probe.clearance(self.position, gait.up * gait.step_height);
-        let (raised, across) = (self.position + gait.up * height, gait.right() * distance);
+        let height = gait.step_height * self.probe.clearance(self.walker.position, gait.up * gait.step_height);
+        let (raised, across) = (self.walker.position + gait.up * height, gait.right() * distance);
         let share = self.probe.clearance(raised, across);
         if share == 0.0 || height == 0.0 {
             return None;
@@ -228,7 +236,7 @@ impl<'a> Mover<'a> {
         let holds =
             self.probe.is_floor(below.normal) || below.tread.is_some_and(|tread| self.probe.is_floor(tread.normal));
         (holds && self.is_within_step(tread.point, ground)).then(|| {
-            self.position = position;
+            self.walker.position = position;
             (share, tread)
         })
     }
@@ -237,7 +245,8 @@ impl<'a> Mover<'a> {
         let (up, right) = (self.probe.up, self.data.gait.right());
         // Moving at the mean speed makes the arc exact, so a jump's height is the same at any step length.
         let gain = (-self.probe.view.model.fall_rate(self.data.body) * duration).clamp(-LARGEST, LARGEST);
-        let mut motion = (self.data.velocity() + up * (0.5 * gain)) * duration;
+        let mut motion =
+            (self.data.velocity() + up * (0.5 * gain)) * duration - std::mem::take(&mut self.walker.credit);
         self.data.rise = (self.data.rise + gain).clamp(-LARGEST, LARGEST);
         let (mut left, mut last) = (duration, None);
         for _ in 0..MAX_SLIDES {
@@ -249,11 +258,9 @@ impl<'a> Mover<'a> {
                 return self.walk(left);
             }
             self.strike(&hit);
-            if normal.dot(right) * self.data.drift < 0.0 {
-                self.data.drift = 0.0;
-            }
             if self.probe.is_floor(-normal) {
-                self.data.rise = self.data.rise.min(0.0);
+                self.data.rise =
+                    self.data.rise.min((self.probe.velocity_of(&hit) - self.data.carried).dot(up).max(0.0));
                 motion -= up * motion.dot(up).max(0.0);
             } else if normal.dot(right) * motion.dot(right) < 0.0 {
                 // Pressing against a steep slope neither climbs it nor slows the way down.
@@ -266,7 +273,7 @@ impl<'a> Mover<'a> {
         }
         if self.data.rise > 0.0 {
             self.data.rise = 0.0;
-        } else if let Some((collider, spot)) = self.footing(self.position, None) {
+        } else if let Some((collider, spot)) = self.footing(self.walker.position, None) {
             self.stand_on(collider, spot);
         }
     }

@@ -4,13 +4,16 @@ use glam::Vec2;
 
 use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
+use crate::base::sort::sort_by_key;
 use crate::base::thresholds::SKIN;
 use crate::base::twist::Twist;
 use crate::base::wide::{Vector, sin_cos};
+use crate::broad_phase::Layer;
 use crate::geometry::shape::Depth;
 use crate::graph::View;
 use crate::model::character::{CharacterContact, Gait};
-use crate::model::hook::Hook;
+use crate::model::collider::Traits;
+use crate::model::hook::{Approach, Hook};
 use crate::stages::query::{QueryFilter, each_arrival, each_near, first_hit, ray_against};
 use crate::stages::screen::PartPair;
 
@@ -26,6 +29,8 @@ pub(super) struct Spot {
 pub(super) struct ProbeHit {
     pub collider: u32,
     pub body: u32,
+    /// The character's collider.
+    pub own: u32,
     /// How much of the motion came before it.
     pub fraction: f32,
     pub gap: f32,
@@ -33,6 +38,8 @@ pub(super) struct ProbeHit {
     pub normal: Vec2,
     /// The ends of the stretch of the collider's surface that is nearest.
     pub span: [Vec2; 2],
+    /// The same with all that is nearly as near, which does not jump as a flat face rocks.
+    pub face: [Vec2; 2],
     /// If that is a corner, the most level spot on it.
     pub tread: Option<Spot>,
 }
@@ -47,6 +54,16 @@ impl ProbeHit {
 pub(super) struct Scratch {
     near: Vec<u32>,
     found: Vec<ProbeHit>,
+    /// These are lent out, to be read while the probe is used.
+    way: Vec<ProbeHit>,
+    bodies: Vec<u32>,
+}
+
+impl Scratch {
+    /// What the last look found.
+    pub fn found(&self) -> &[ProbeHit] {
+        &self.found
+    }
 }
 
 pub(super) struct Probe<'a> {
@@ -54,11 +71,13 @@ pub(super) struct Probe<'a> {
     pub body: u32,
     pub up: Vec2,
     pub skin: f32,
-    floor_cosine: f32,
+    pub floor_cosine: f32,
     /// The bounds of the character's solid colliders, about its origin and along the world's axes.
     pub bounds: Aabb,
     /// Where it began this step, once all else has moved.
     pub start: Option<Vec2>,
+    /// Where it last looked around, if it has cast nothing since.
+    looked_at: Option<Vec2>,
     hook: Hook<'a>,
     scratch: &'a mut Scratch,
 }
@@ -66,8 +85,18 @@ pub(super) struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub fn new(view: View<'a>, body: u32, gait: Gait, hook: Hook<'a>, scratch: &'a mut Scratch) -> Self {
         let (skin, floor_cosine) = (SKIN * view.model.settings.slop, gait.floor_cosine());
-        let mut probe =
-            Self { view, body, up: gait.up, skin, floor_cosine, bounds: Aabb::EMPTY, start: None, hook, scratch };
+        let mut probe = Self {
+            view,
+            body,
+            up: gait.up,
+            skin,
+            floor_cosine,
+            bounds: Aabb::EMPTY,
+            start: None,
+            looked_at: None,
+            hook,
+            scratch,
+        };
         let bounds = |collider: u32| view.model.colliders[collider].shape.bounds().placed(probe.pose_at(Vec2::ZERO));
         probe.bounds = probe.solids().map(bounds).reduce(Aabb::union).unwrap_or(Aabb::new(Vec2::ZERO, Vec2::ZERO));
         probe
@@ -162,6 +191,14 @@ impl<'a> Probe<'a> {
             && !self.view.model.joints_forbid_contact(own.body, other.body)
     }
 
+    /// How much higher than it is a collider counts as being, if it belongs to a character that this one bears.
+    fn headroom_of(&self, collider: u32) -> Vec2 {
+        let (model, other) = (self.view.model, &self.view.model.colliders[collider]);
+        let rider = other.traits.contains(Traits::CHARACTER).then(|| model.active_character(other.body)).flatten();
+        let is_borne = |&at: &usize| model.bearers_of(at).any(|bearer| model.characters.list[bearer].body == self.body);
+        rider.filter(is_borne).map_or(Vec2::ZERO, |at| model.characters.list[at].headroom)
+    }
+
     /// Lists in rising order the solid colliders near a way.
     fn list_near(&self, from: Vec2, motion: Vec2, range: f32, near: &mut Vec<u32>) {
         let bounds = Aabb::new(self.bounds.min + from, self.bounds.max + from).swept(motion);
@@ -178,29 +215,38 @@ impl<'a> Probe<'a> {
             (self.view, self.pose_at(from), self.up, std::mem::take(&mut self.scratch.near));
         self.list_near(from, motion, range, &mut near);
         self.scratch.found.clear();
+        self.looked_at = None;
         let pairs = self.solids().flat_map(|own| near.iter().map(move |&collider| (own, collider)));
         for (own, collider) in pairs {
             if !self.meets(own, collider) || self.was_passing(collider) {
                 continue;
             }
             let body = view.model.colliders[collider].body;
-            let frame = view.model.bodies.frame(body);
+            let (frame, pose) = (view.model.bodies.frame(body), pose.moved_by(-self.headroom_of(collider)));
             each_arrival(view, collider, &view.model.colliders[own].shape, pose, motion, range, |arrival| {
                 let normal = frame.rotation.rotate(arrival.patch.normal);
                 let tread = arrival.part_pair.tread(arrival.span[0], arrival.patch.normal, frame.rotation.unrotate(up));
                 let hit = ProbeHit {
                     collider,
                     body,
+                    own,
                     fraction: arrival.fraction,
                     gap: arrival.patch.gap,
                     normal,
                     span: arrival.span.each(|point| frame.apply(point)),
+                    face: arrival.face(view.model.settings.margin).each(|point| frame.apply(point)),
                     tread: tread.map(|tread| tread.placed(frame)).map(|at| Spot { point: at.point, normal: at.normal }),
                 };
-                let approach = (-normal.dot(motion) / view.model.dt).max(0.0);
-                if !view.model.is_hooked([collider, own])
-                    || view.model.ask_hook(self.hook, [collider, own], hit.span[0], normal, approach).is_some()
-                {
+                let approach = || Approach {
+                    colliders: [collider, own],
+                    parts: arrival.parts,
+                    poses: [view.model.bodies.poses[body], pose.moved_by(motion * arrival.fraction)],
+                    velocities: [view.model.bodies.velocities[body], Twist::new(motion / view.model.dt, 0.0)],
+                    point: hit.span[0],
+                    normal,
+                    speed: (-normal.dot(motion) / view.model.dt).max(0.0),
+                };
+                if !view.model.is_hooked([collider, own]) || view.model.ask_hook(self.hook, &approach()).is_some() {
                     self.scratch.found.push(hit);
                 }
                 1.0
@@ -217,23 +263,65 @@ impl<'a> Probe<'a> {
 
     /// Finds what the character touches or overlaps at a position, for [`Probe::found`].
     pub fn look_around(&mut self, position: Vec2) {
-        self.gather(position, Vec2::ZERO, 1.5 * self.skin);
+        if self.looked_at != Some(position) {
+            self.gather(position, Vec2::ZERO, 1.5 * self.skin);
+            self.looked_at = Some(position);
+        }
+    }
+
+    /// All that stops a motion.
+    pub fn obstacles(&mut self, from: Vec2, motion: Vec2) -> impl Iterator<Item = &ProbeHit> {
+        // What the motion would sink into by less than rounding does not stop it.
+        let length = motion.length();
+        let graze = (1e-4 * length).min(0.01 * self.skin).max(1e-6 * length);
+        let found = if length > 0.0 { self.gather(from, motion, self.skin) } else { &[] };
+        found.iter().filter(move |hit| hit.normal.dot(motion) < -graze)
     }
 
     /// The first of the chosen things that stops a motion.
     pub fn cast(&mut self, from: Vec2, motion: Vec2, chosen: impl Fn(&ProbeHit) -> bool) -> Option<ProbeHit> {
-        let length = motion.length();
-        if length == 0.0 {
-            return None;
-        }
-        // What the motion would sink into by less than rounding does not stop it.
-        let graze = (1e-4 * length).min(0.01 * self.skin).max(1e-6 * length);
-        let stops = |hit: &&ProbeHit| hit.normal.dot(motion) < -graze && chosen(hit);
-        self.gather(from, motion, self.skin)
-            .iter()
-            .filter(stops)
-            .min_by(|a, b| a.fraction.total_cmp(&b.fraction))
-            .copied()
+        self.obstacles(from, motion).filter(|hit| chosen(hit)).min_by(|a, b| a.fraction.total_cmp(&b.fraction)).copied()
+    }
+
+    /// All that stops a motion, nearest first.
+    pub fn lend_way(&mut self, from: Vec2, motion: Vec2) -> Vec<ProbeHit> {
+        let mut way = std::mem::take(&mut self.scratch.way);
+        way.clear();
+        way.extend(self.obstacles(from, motion));
+        sort_by_key(&mut way, |hit| hit.fraction);
+        way
+    }
+
+    pub fn return_way(&mut self, way: Vec<ProbeHit>) {
+        self.scratch.way = way;
+    }
+
+    /// The other bodies of some layers whose proxies come near a way, in rising order.
+    pub fn lend_bodies(&mut self, layers: &[Layer], from: Vec2, motion: Vec2) -> Vec<u32> {
+        let (mut bodies, model) = (std::mem::take(&mut self.scratch.bodies), self.view.model);
+        let bounds =
+            Aabb::new(self.bounds.min + from, self.bounds.max + from).swept(motion).grown(model.settings.margin);
+        bodies.clear();
+        self.view.broad.overlap(model.settings.level, layers, bounds, &mut |other| {
+            bodies.extend(Some(model.colliders[other].body).filter(|&body| body != self.body));
+        });
+        bodies.sort_unstable();
+        bodies.dedup();
+        bodies
+    }
+
+    pub fn return_bodies(&mut self, bodies: Vec<u32>) {
+        self.scratch.bodies = bodies;
+    }
+
+    /// The velocity of what was met, where it was met.
+    pub fn velocity_of(&self, hit: &ProbeHit) -> Vec2 {
+        let bodies = &self.view.model.bodies;
+        bodies.velocities[hit.body].at(hit.spot().point - bodies.poses[hit.body].position)
+    }
+
+    pub fn is_character(&self, body: u32) -> bool {
+        self.view.model.active_character(body).is_some()
     }
 
     /// The share of a motion that is free.

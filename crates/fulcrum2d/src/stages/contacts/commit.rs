@@ -7,7 +7,8 @@ use crate::base::wide::{Real, prefetch};
 use crate::graph::{Edit, Island, Pair, View, surface_of};
 use crate::model::Model;
 use crate::model::collider::{Material, Traits};
-use crate::model::hook::Hook;
+use crate::model::hook::{Approach, Hook};
+use crate::stages::review::{is_reviewed, review};
 use crate::stages::route::{Forecast, Near, Route, Spent, route};
 
 /// What a change will touch is sent for so many changes before.
@@ -65,7 +66,7 @@ pub(super) fn commit_changes(
             Outcome::Gone(_) => edit.destroy_pair(pair),
             Outcome::Apart => edit.separate(pair),
             Outcome::Swept(time) => leave_to_sweeps(edit, forecast, pair, *time),
-            Outcome::Near(near) => match review(edit, pair, near, hook) {
+            Outcome::Near(near) => match material_for(edit, pair, near, hook) {
                 None => edit.separate(pair),
                 material => match route(edit.model, edit.graph.links().pairs()[pair].colliders, near, spent) {
                     Route::Solver => change.material = material,
@@ -124,23 +125,26 @@ fn expect_impact(edit: &mut Edit<'_>, forecast: &mut Forecast, pair: u32, time: 
     }
 }
 
-/// The material of a pair that is near, after the hook has had its say.
-fn review(edit: &mut Edit<'_>, pair: u32, near: &Near, hook: Hook<'_>) -> Option<Material> {
+/// The material of a pair that is near, after its review.
+fn material_for(edit: &mut Edit<'_>, pair: u32, near: &Near, hook: Hook<'_>) -> Option<Material> {
     let pair = edit.graph.links().pairs()[pair];
-    if !edit.model.is_hooked(pair.colliders) {
-        return Some(edit.model.material_of(pair.colliders));
+    if !is_reviewed(edit.view(), pair.colliders) {
+        return Some(edit.model.material_of(pair.colliders, pair.parts));
     }
     let poses = pair
         .bodies
         .each(|body| edit.model.bodies.poses[body].advanced(edit.model.bodies.velocities[body], near.manifold.time));
     let (geometry, i) = (near.manifold.at(poses), usize::from(near.gaps[1] < near.gaps[0]));
-    let material = edit.model.ask_hook(
-        hook,
-        pair.colliders,
-        poses[1].position + geometry.arms[1][i],
-        geometry.normal,
-        near.approach[i].floored(0.0),
-    );
+    let approach = Approach {
+        colliders: pair.colliders,
+        parts: pair.parts,
+        poses,
+        velocities: pair.bodies.each(|body| edit.model.bodies.velocities[body]),
+        point: poses[1].position + geometry.arms[1][i],
+        normal: geometry.normal,
+        speed: near.approach[i].floored(0.0),
+    };
+    let material = review(edit.view(), hook, &approach);
     edit.graph.set_vetoed(pair.root, material.is_none());
     material
 }

@@ -12,13 +12,14 @@ use crate::geometry::motion::Relative;
 use crate::geometry::shape::{Corner, MAX_CORNERS};
 use crate::model::Model;
 use crate::model::collider::Traits;
+use crate::stages::review::REVIEWED;
 use crate::stages::screen::PartPair;
 
 /// A pair that is still undecided after this many rounds is left to the sweeps after the solve.
 pub(super) const MAX_ROUNDS: usize = 12;
 
 /// The traits of the colliders whose contacts must be seen afresh in every step.
-pub(super) const EVENTFUL: Traits = Traits::STICKY.union(Traits::HOOKED);
+pub(super) const EVENTFUL: Traits = Traits::STICKY.union(REVIEWED);
 
 /// What one round finds for eight pairs.
 #[derive(Default)]
@@ -81,7 +82,7 @@ struct JobBlock {
 
 impl JobBlock {
     /// Stands among the traits for a pair that is not a contact.
-    const APART: u32 = 1 << u8::BITS;
+    const APART: u32 = 1 << u16::BITS;
 
     #[inline(always)]
     fn of(jobs: &[&Job<'_>; LANES]) -> Self {

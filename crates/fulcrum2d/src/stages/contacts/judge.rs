@@ -10,7 +10,7 @@ use crate::base::wide::{Block, LANES, Real, lanes_in, live_lanes};
 use crate::geometry::manifold::Manifold;
 use crate::geometry::motion::Relative;
 use crate::graph::{Chunk, View};
-use crate::model::collider::Traits;
+use crate::stages::review::REVIEWED;
 use crate::stages::route::{Near, Route, Spent, route};
 use crate::stages::screen::PartPair;
 
@@ -119,7 +119,7 @@ impl Judge<'_, '_> {
 
         let quiet = || {
             (job.time == 0.0 || near.travel < 4.0 * margin)
-                && !job.traits.contains(Traits::HOOKED)
+                && !job.traits.intersects(REVIEWED)
                 && route(view.model, job.colliders, &near, self.spent) == Route::Solver
         };
         if job.solving && (!eventful || quiet()) {

@@ -254,7 +254,8 @@ impl Resolver<'_, '_> {
         const CHUNK: usize = crate::base::team::sized(16);
         for i in 0..self.state.listed.len() {
             let (body, swept) = (self.state.listed[i], self.state.by_body[self.state.listed[i]]);
-            if swept.scope > Scope::Walls {
+            // Characters will look for it too.
+            if swept.scope > Scope::Walls || !self.edit.model.characters.list.is_empty() {
                 self.cover_rest_of_path(body, swept.first_leg.dt);
             }
         }

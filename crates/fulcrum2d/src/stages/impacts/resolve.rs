@@ -12,8 +12,9 @@ use crate::base::wide::Real;
 use crate::geometry::manifold::{Geometry, Manifold};
 use crate::model::body::is_in_range;
 use crate::model::events::Collision;
-use crate::model::hook::Hook;
+use crate::model::hook::{Approach, Hook};
 use crate::stages::paths::{Leg, Path, path_of};
+use crate::stages::review::{is_reviewed, review};
 
 impl Sweeper<'_> {
     /// The steady part of a body's acceleration in this step: what it had, up to that of gravity.
@@ -82,15 +83,12 @@ impl Resolver<'_, '_> {
         let closing = |i: usize| -before.speed(Row::along(geometry.normal, [geometry.arms[0][i], geometry.arms[1][i]]));
         let speed = (0..2).filter(|&i| touch[i]).map(closing).fold(0.0, f32::at_least);
 
-        let mut material = self.edit.model.material_of(colliders);
-        if self.edit.model.is_hooked(colliders) {
-            let Some(reviewed) = self.edit.model.ask_hook(
-                hook,
-                colliders,
-                poses[1].position + geometry.arms[1][nearest],
-                geometry.normal,
-                speed,
-            ) else {
+        let mut material = self.edit.model.material_of(colliders, impact.parts);
+        if is_reviewed(self.edit.view(), colliders) {
+            let (point, velocities) = (poses[1].position + geometry.arms[1][nearest], before.velocities.each(to_twist));
+            let approach =
+                Approach { colliders, parts: impact.parts, poses, velocities, point, normal: geometry.normal, speed };
+            let Some(reviewed) = review(self.edit.view(), hook, &approach) else {
                 self.state.vetoed.push(colliders);
                 return self.queue_first_impact(impact.owner, time);
             };

@@ -41,11 +41,23 @@ pub struct CastHit {
 /// A moving shape as it reaches one part of a collider, in that collider's frame.
 pub(crate) struct Arrival<'a> {
     pub fraction: f32,
-    pub part: u32,
+    pub parts: [u32; 2],
     pub part_pair: PartPair<'a>,
     pub patch: Patch,
     /// The ends of the stretch of the collider's surface that is nearest.
     pub span: [Vec2; 2],
+}
+
+impl Arrival<'_> {
+    /// The stretch of the collider's surface that is no more than `slack` farther from the shape than the nearest is.
+    pub fn face(&self, slack: f32) -> [Vec2; 2] {
+        let (Patch { points, gaps, .. }, i) = (self.patch, usize::from(self.patch.gaps[1] < self.patch.gaps[0]));
+        if self.span[0] != self.span[1] {
+            return self.span;
+        }
+        let share = slack / (gaps[1 - i] - gaps[i]).max(slack);
+        [self.span[0], self.span[0] + (points[1 - i] - points[i]) * share]
+    }
 }
 
 fn cast_hit(model: &Model, collider: u32, point: Vec2, normal: Vec2, fraction: f32, edge: Option<usize>) -> CastHit {
@@ -61,8 +73,13 @@ fn cast_hit(model: &Model, collider: u32, point: Vec2, normal: Vec2, fraction: f
 
 pub(crate) fn ray_against(model: &Model, collider: u32, origin: Vec2, translation: Vec2) -> Option<CastHit> {
     let frame = model.bodies.frame(model.colliders[collider].body);
-    let (shape, magnitude) = (&model.colliders[collider].shape, |point: Vec2| point.abs().max(frame.position.abs()).max_element());
-    let ray = Ray { origin: frame.unapply(origin), translation: frame.rotation.unrotate(translation), magnitude: magnitude(origin) };
+    let (shape, magnitude) =
+        (&model.colliders[collider].shape, |point: Vec2| point.abs().max(frame.position.abs()).max_element());
+    let ray = Ray {
+        origin: frame.unapply(origin),
+        translation: frame.rotation.unrotate(translation),
+        magnitude: magnitude(origin),
+    };
     let entry @ Entry { fraction, normal, part, corner } = ray.enter(shape)?;
     let point = origin + translation * fraction;
     let point = entry.foothold(shape, frame.unapply(point), magnitude(point)).map_or(point, |local| frame.apply(local));
@@ -101,10 +118,10 @@ pub(crate) fn shape_against(
     let frame = view.model.bodies.frame(view.model.colliders[collider].body);
     let sweep = frame.rotation.unrotate(translation);
     let mut first: Option<CastHit> = None;
-    each_arrival(view, collider, shape, pose, translation, 0.0, |Arrival { fraction, part, patch, span, .. }| {
+    each_arrival(view, collider, shape, pose, translation, 0.0, |Arrival { fraction, parts, patch, span, .. }| {
         if patch.normal.dot(sweep) < -1e-5 * sweep.length() && first.is_none_or(|first| fraction < first.fraction) {
             let (point, normal) = (frame.apply(span[0].midpoint(span[1])), frame.rotation.rotate(patch.normal));
-            let edge = view.model.colliders[collider].shape.edge_facing(part, patch.normal);
+            let edge = view.model.colliders[collider].shape.edge_facing(parts[0], patch.normal);
             first = Some(cast_hit(view.model, collider, point, normal, fraction, edge));
         }
         first.map_or(1.0, |first| first.fraction)
@@ -140,7 +157,7 @@ pub(crate) fn each_arrival(
                 let flat = (patch.gaps[0] - patch.gaps[1]).abs() < tolerance;
                 let span = if flat { patch.points } else { [patch.points[i]; 2] };
                 let span = span.each(|point| point + patch.normal * depth);
-                limit = visit(Arrival { fraction, part: parts[0], part_pair, patch, span });
+                limit = visit(Arrival { fraction, parts, part_pair, patch, span });
                 return;
             }
             fraction += (patch.gap - skin) / (-patch.normal.dot(sweep)).floored(crate::base::math::TINY);

@@ -11,8 +11,8 @@ pub(crate) use cast::{each_arrival, first_hit, ray_against, shape_against};
 pub use overlap::ClosestPoint;
 pub(crate) use overlap::{closest_point, closest_point_on, nearest_point_of, overlaps_box, overlaps_shape};
 
-use crate::base::error::{Result, require};
 use crate::base::arena::BodyId;
+use crate::base::error::{Result, require};
 use crate::base::math::Aabb;
 use crate::base::setters::setters;
 use crate::broad_phase::Layer;

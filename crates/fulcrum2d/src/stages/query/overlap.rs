@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use crate::base::wide::Vector;
-use crate::base::each::Each;
 use super::passes;
 use crate::base::arena::{BodyId, ColliderId};
+use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
+use crate::base::wide::Vector;
 use crate::geometry::shape::{Corner, Depth, Hull, Shape};
 use crate::graph::View;
 use crate::model::Model;
@@ -52,7 +52,8 @@ pub(crate) fn overlaps_box(model: &Model, collider: u32, bounds: Aabb) -> bool {
     let around = own.grown(own.girth());
     let (min, max) = (bounds.min.max(around.min), bounds.max.min(around.max));
     let sides = [(min, -Vec2::Y), (max.with_y(min.y), Vec2::X), (max, Vec2::Y), (min.with_y(max.y), -Vec2::X)];
-    let corners = sides.each(|(point, normal)| Corner { point: frame.unapply(point), normal: frame.rotation.unrotate(normal) });
+    let corners =
+        sides.each(|(point, normal)| Corner { point: frame.unapply(point), normal: frame.rotation.unrotate(normal) });
     let (hull, region) = (Hull { corners: &corners, radius: 0.0 }, Aabb::around(corners.each(|corner| corner.point)));
     let mut overlaps = false;
     shape.search_parts(

@@ -1,16 +1,16 @@
 //! Changing a body's place and properties.
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 
 use super::{Body, disable, enable, retype};
 use crate::base::error::Quantity;
-use crate::base::error::{Result, bounded, bounded_vector, non_negative};
+use crate::base::error::{Result, bounded, non_negative, positive};
 use crate::base::math::Pose;
+use crate::base::placement::Placement;
 use crate::base::settings::checked_substeps;
 use crate::base::twist::Twist;
 use crate::geometry::shape::MassProperties;
 use crate::model::body::{BodyData, BodyType, State, TailDrag, check_mass};
-use crate::model::collider::Traits;
 use crate::stages::presence::relocate_body;
 use crate::stages::sleep::force_sleep;
 use crate::world::World;
@@ -22,6 +22,8 @@ use crate::world::World;
 pub struct BodyMut<'w> {
     pub(in crate::world) world: &'w mut World,
     pub(super) index: u32,
+    /// Whether forces and impulses wake it.
+    pub(super) wakes: bool,
 }
 
 impl BodyMut<'_> {
@@ -37,7 +39,10 @@ impl BodyMut<'_> {
     /// Puts its origin somewhere else at once, keeping its velocity. It hits nothing on the way and
     /// carries nothing along; for that, see [`BodyMut::move_to`] and [`BodyMut::turn_about`].
     pub fn teleport(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<()> {
-        let frame = Pose::new(bounded_vector(Quantity::Position, position.into())?, bounded(Quantity::Angle, angle)?);
+        Placement::new(position, angle).checked().map(|frame| self.put(frame, angle))
+    }
+
+    fn put(&mut self, frame: Pose, angle: f32) {
         let (edit, body) = (&mut self.world.edit(), self.index);
         edit.wake_around(body);
         edit.model.characters.lose_touch(body);
@@ -48,10 +53,10 @@ impl BodyMut<'_> {
         }
         relocate_body(edit, body, frame);
         edit.refresh_constraints(body);
-        Ok(())
     }
 
-    /// Changes what moves it. It keeps its velocity unless it becomes static.
+    /// Changes what moves it. It keeps its velocity unless it becomes static. What it can still touch or overlap raises
+    /// no event.
     pub fn set_body_type(&mut self, body_type: BodyType) {
         retype(&mut self.world.edit(), self.index, body_type);
     }
@@ -95,6 +100,37 @@ impl BodyMut<'_> {
         self.remass();
     }
 
+    /// Keeps its center of mass from moving along the world's x axis, or frees it. It can still be teleported.
+    pub fn set_fixed_x(&mut self, fixed: bool) {
+        self.fix_axes(BVec2::new(fixed, self.get().has_fixed_y()));
+    }
+
+    /// The same for the y axis.
+    pub fn set_fixed_y(&mut self, fixed: bool) {
+        self.fix_axes(BVec2::new(self.get().has_fixed_x(), fixed));
+    }
+
+    fn fix_axes(&mut self, axes: BVec2) {
+        self.world.edit().fix_axes(self.index, axes);
+        self.keep_within_limits();
+    }
+
+    /// Gives it a top speed in units/s, or takes that away.
+    pub fn set_max_speed(&mut self, speed: Option<f32>) -> Result<()> {
+        let speed = speed.map(|speed| positive(Quantity::MaxSpeed, speed)).transpose()?;
+        self.world.model.bodies.max_speeds.set(self.index, speed);
+        self.keep_within_limits();
+        Ok(())
+    }
+
+    fn keep_within_limits(&mut self) {
+        let (model, body) = (&mut self.world.model, self.index);
+        if model.bodies.data[body].kind == BodyType::Dynamic {
+            model.bodies.velocities[body] = model.permitted(body, model.bodies.velocities[body]);
+            model.bodies.mark_stale(body);
+        }
+    }
+
     /// Replaces the mass that its colliders give it, or with `None` goes back to that.
     /// An inertia of zero means that nothing can turn it.
     pub fn set_mass(&mut self, mass: Option<MassProperties>) -> Result<()> {
@@ -132,16 +168,14 @@ impl BodyMut<'_> {
     /// Gives it tail drag, or takes that away.
     pub fn set_tail_drag(&mut self, drag: Option<TailDrag>) -> Result<()> {
         drag.map_or(Ok(()), TailDrag::check)?;
-        self.world.model.bodies.set_tail_drag(self.index, drag);
+        self.world.model.bodies.tails.set(self.index, drag);
         Ok(())
     }
 
     /// Sets whether its collisions are found along its whole path.
     pub fn set_continuous(&mut self, continuous: bool) {
         self.data().continuous = continuous;
-        self.world.edit().for_each_collider(self.index, |edit, collider| {
-            edit.model.colliders[collider].traits.set(Traits::DISCRETE, !continuous);
-        });
+        self.world.model.pass_on_traits(self.index);
     }
 
     /// Sets the least number of substeps for its island, from 1 to 256; `None` for the world's.

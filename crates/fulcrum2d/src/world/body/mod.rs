@@ -1,12 +1,13 @@
 //! Creating, removing, enabling and retyping bodies.
 
+mod bulk;
 mod drive;
 mod edit;
 mod push;
 mod view;
 
 pub use edit::BodyMut;
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 pub use push::Explosion;
 pub use view::Body;
 
@@ -26,7 +27,7 @@ impl World {
         let body = self.model.bodies.insert(&def);
         self.graph.add_body(body);
         self.edit().update_mass(body);
-        self.model.bodies.set_tail_drag(body, def.tail_drag);
+        self.edit().fix_axes(body, BVec2::new(def.fixed_x, def.fixed_y));
         let velocity = Twist::new(def.velocity, def.spin);
         start_moving(&mut self.edit(), body, velocity);
         if def.enabled {
@@ -43,9 +44,17 @@ impl World {
         while let Some(end) = self.model.bodies.joints.last(body) {
             self.edit().destroy_joint(end / 2);
         }
+        while let Some(joint) = self.model.bodies.idle_joints.first(body) {
+            self.edit().destroy_joint(joint);
+        }
         disable(&mut self.edit(), body);
         stop_driving(&mut self.edit(), body);
-        self.model.bodies.set_tail_drag(body, None);
+        self.model.bodies.tails.set(body, None);
+        self.model.bodies.max_speeds.set(body, None);
+        while let Some(collider) = self.model.bodies.idle_colliders.first(body) {
+            let old = self.model.release_collider(collider);
+            self.model.unlist_collider(collider, &old);
+        }
         self.model.characters.remove(body);
         self.edit().for_each_collider(body, |edit, collider| drop(edit.model.release_collider(collider)));
         self.model.bodies.colliders.reset(body);
@@ -64,7 +73,7 @@ impl World {
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
         let index = self.model.bodies.resolve(id)?;
         self.model.bodies.revise(index);
-        Ok(BodyMut { index, world: self })
+        Ok(BodyMut { index, world: self, wakes: true })
     }
 
     /// Every body, disabled ones too.
@@ -80,14 +89,10 @@ impl World {
 
 /// Gives a body its first velocity as the type that it now is.
 fn start_moving(edit: &mut Edit<'_>, body: u32, velocity: Twist) {
-    let data = &edit.model.bodies.data[body];
-    match data.kind {
+    match edit.model.bodies.data[body].kind {
         BodyType::Static => {}
         BodyType::Kinematic => drive_freely(edit, body, velocity),
-        BodyType::Dynamic => {
-            let spin = if data.fixed_rotation { 0.0 } else { velocity.angular };
-            edit.model.bodies.velocities[body] = Twist::new(velocity.linear, spin);
-        }
+        BodyType::Dynamic => edit.model.bodies.velocities[body] = edit.model.permitted(body, velocity),
     }
 }
 
@@ -121,9 +126,12 @@ pub(super) fn disable(edit: &mut Edit<'_>, body: u32) {
 }
 
 pub(super) fn retype(edit: &mut Edit<'_>, body: u32, kind: BodyType) {
-    if edit.model.bodies.data[body].kind == kind {
-        return;
+    if edit.model.bodies.data[body].kind != kind {
+        edit.keeping_meetings(|edit| remake(edit, body, kind));
     }
+}
+
+fn remake(edit: &mut Edit<'_>, body: u32, kind: BodyType) {
     let bodies = &edit.model.bodies;
     let (enabled, center) = (bodies.status[body].state != State::Disabled, bodies.center_of_mass(body));
     let velocity =
@@ -142,6 +150,9 @@ pub(super) fn retype(edit: &mut Edit<'_>, body: u32, kind: BodyType) {
         body,
         Twist::new(velocity.at(edit.model.bodies.poses[body].position - center), velocity.angular),
     );
+    if kind == BodyType::Kinematic {
+        edit.model.resume_character(body, velocity.linear);
+    }
     if enabled {
         enable(edit, body, true);
     }

@@ -2,39 +2,64 @@
 
 use glam::Vec2;
 
-use super::BodyMut;
+use super::{Body, BodyMut};
 use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, finite, finite_vector, non_negative, positive};
 use crate::base::math::{Aabb, angle_of};
 use crate::base::setters::setters;
 use crate::base::sort::sort_by_key;
 use crate::base::twist::Twist;
+use crate::model::Model;
 use crate::model::body::{BodyType, checked_velocity};
 use crate::stages::drives::{drive_freely, halt};
 use crate::stages::query::{QueryFilter, each_near, nearest_point_of};
 use crate::world::World;
 
-/// Forces and impulses do nothing to a body that is not dynamic.
-impl BodyMut<'_> {
+impl Body<'_> {
     #[inline]
-    fn set_twist(&mut self, mut velocity: Twist) -> Result<()> {
-        velocity = checked_velocity(velocity)?;
+    pub(super) fn check_velocity(self, velocity: Twist) -> Result<()> {
+        if !checked_velocity(velocity)?.is_zero() && self.body_type() == BodyType::Static {
+            return Err(Error::Unsupported(
+                "a static body has no velocity; make it kinematic, or turn it about a point",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Forces and impulses act on a dynamic body, and on a character that can be [knocked back](crate::CharacterDef::knock_back).
+impl BodyMut<'_> {
+    /// Makes the forces, torques and impulses that follow leave a sleeping body as it is, and let one that they hardly move
+    /// fall asleep. It suits those that act in every step, such as wind.
+    ///
+    /// ```
+    /// # use fulcrum2d::*;
+    /// # let mut world = World::default();
+    /// # let leaf = world.create_body(BodyDef::new(BodyType::Dynamic).awake(false))?;
+    /// world.body_mut(leaf)?.without_waking().apply_force([0.1, 0.0])?;
+    /// # assert!(!world.body(leaf)?.is_awake());
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub fn without_waking(self) -> Self {
+        Self { wakes: false, ..self }
+    }
+
+    #[inline]
+    fn set_twist(&mut self, velocity: Twist) -> Result<()> {
+        self.get().check_velocity(velocity).map(|()| self.put_twist(velocity))
+    }
+
+    #[inline]
+    pub(super) fn put_twist(&mut self, velocity: Twist) {
         match self.get().body_type() {
-            BodyType::Static if velocity.is_zero() => halt(&mut self.world.edit(), self.index),
-            BodyType::Static => {
-                return Err(Error::Unsupported(
-                    "a static body has no velocity; make it kinematic, or turn it about a point",
-                ));
-            }
+            BodyType::Static => halt(&mut self.world.edit(), self.index),
             BodyType::Kinematic => drive_freely(&mut self.world.edit(), self.index, velocity),
             BodyType::Dynamic => {
-                if self.get().has_fixed_rotation() {
-                    velocity.angular = 0.0;
-                }
+                let velocity = self.world.model.permitted(self.index, velocity);
                 self.world.edit().set_dynamic_velocity(self.index, velocity);
             }
         }
-        Ok(())
     }
 
     /// Sets the velocity of its center of mass, in units/s. This ends [`BodyMut::spin_about`].
@@ -71,22 +96,42 @@ impl BodyMut<'_> {
         Ok(Twist::new(finite_vector(what, push)?, arm.perp_dot(push)))
     }
 
+    fn feels_pushes(&self) -> bool {
+        self.get().body_type() == BodyType::Dynamic && (self.wakes || self.get().is_awake())
+    }
+
     fn add_load(&mut self, load: Twist) -> Result<()> {
-        if self.get().body_type() == BodyType::Dynamic && self.get().is_enabled() && !load.is_zero() {
+        let model = &mut self.world.model;
+        if model.knockable(self.index).is_some() {
+            let total = model.bodies.loads[self.index].linear + load.linear;
+            finite_vector("acceleration", total / model.character_mass(self.index))?;
+            model.bodies.loads[self.index].linear = total;
+        }
+        if self.feels_pushes() && self.get().is_enabled() && !load.is_zero() {
             let total = self.world.model.bodies.loads[self.index].plus(load);
             let inertia = self.world.model.bodies.inertias[self.index];
             finite_vector("acceleration", total.linear * inertia.inverse_mass)?;
             finite("angular acceleration", total.angular * inertia.inverse_inertia)?;
-            self.wake();
+            if self.wakes {
+                self.wake();
+            }
             self.world.model.bodies.loads[self.index] = total;
         }
         Ok(())
     }
 
     fn add_impulse(&mut self, impulse: Twist) -> Result<()> {
-        if self.get().body_type() == BodyType::Dynamic {
-            let velocity = self.world.model.velocity_after(self.index, impulse)?;
+        if let Some(at) = self.world.model.knockable(self.index) {
+            let change = knock_of(&self.world.model, self.index, impulse.linear)?;
+            self.world.model.characters.list[at].knock(change);
+        }
+        if self.feels_pushes() {
+            let (velocity, rest) =
+                (self.world.model.velocity_after(self.index, impulse)?, self.world.model.bodies.moves[self.index]);
             self.world.edit().set_dynamic_velocity(self.index, velocity);
+            if !self.wakes {
+                self.world.model.bodies.moves[self.index] = rest;
+            }
         }
         Ok(())
     }
@@ -106,6 +151,12 @@ impl BodyMut<'_> {
         self.add_load(Twist::new(Vec2::ZERO, finite("torque", torque)?))
     }
 
+    /// Drops the forces and torques that were applied since the last step.
+    pub fn clear_forces(&mut self) {
+        let load = &mut self.world.model.bodies.loads[self.index];
+        (load.linear, load.angular) = (Vec2::ZERO, 0.0);
+    }
+
     /// Strikes its center of mass, in kg·units/s.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<()> {
         self.apply_impulse_at(impulse, self.get().center_of_mass())
@@ -120,6 +171,11 @@ impl BodyMut<'_> {
     pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<()> {
         self.add_impulse(Twist::new(Vec2::ZERO, finite("angular impulse", impulse)?))
     }
+}
+
+/// What an impulse adds to a character's velocity.
+fn knock_of(model: &Model, body: u32, impulse: Vec2) -> Result<Vec2> {
+    bounded_vector(Quantity::Velocity, impulse / model.character_mass(body))
 }
 
 /// A radial blast, for [`World::explode`].
@@ -147,7 +203,8 @@ impl Explosion {
 }
 
 impl World {
-    /// Strikes each dynamic body in range once, at its nearest point and away from the blast.
+    /// Strikes each dynamic body in range, and each character that can be knocked back, once,
+    /// at its nearest point and away from the blast.
     pub fn explode(&mut self, explosion: Explosion) -> Result<()> {
         let Explosion { center, radius, impulse, filter } = explosion;
         bounded_vector("center", center)?;
@@ -158,7 +215,9 @@ impl World {
         let mut nearest: Vec<(u32, f32, u32, Vec2)> = Vec::new();
         each_near(self.view(), Aabb::new(center, center).grown(radius), &filter, |collider| {
             let (body, point) = (self.model.colliders[collider].body, nearest_point_of(&self.model, collider, center));
-            if self.model.bodies.is_dynamic(body) && point.distance(center) < radius {
+            if (self.model.bodies.is_dynamic(body) || self.model.knockable(body).is_some())
+                && point.distance(center) < radius
+            {
                 nearest.push((body, point.distance(center), collider, point));
             }
         });
@@ -167,13 +226,21 @@ impl World {
 
         let strike = |&(body, distance, _, point): &(u32, f32, u32, Vec2)| {
             let arm = point - self.model.bodies.poses[body].position;
-            // From inside a body, the blast pushes toward its center of mass.
-            let away = if distance > self.model.settings.least_size { point - center } else { -arm };
+            // From inside a body, the blast pushes toward its center of mass. A character's origin may be at its feet.
+            let middle = |_| Body { world: self, index: body }.bounds().map(|bounds| bounds.center() - point);
+            let inward = || self.model.knockable(body).and_then(middle).unwrap_or(-arm);
+            let away = if distance > self.model.settings.least_size { point - center } else { inward() };
             let push = away.normalize_or_zero() * (impulse * (1.0 - distance / radius));
-            Ok((body, self.model.velocity_after(body, Twist::new(push, arm.perp_dot(push)))?))
+            match self.model.knockable(body) {
+                Some(_) => knock_of(&self.model, body, push).map(|change| (body, Twist::new(change, 0.0))),
+                None => Ok((body, self.model.velocity_after(body, Twist::new(push, arm.perp_dot(push)))?)),
+            }
         };
         for (body, velocity) in nearest.iter().map(strike).collect::<Result<Vec<_>>>()? {
-            self.edit().set_dynamic_velocity(body, velocity);
+            match self.model.knockable(body) {
+                Some(at) => self.model.characters.list[at].knock(velocity.linear),
+                None => self.edit().set_dynamic_velocity(body, velocity),
+            }
         }
         Ok(())
     }

@@ -3,10 +3,13 @@
 use glam::Vec2;
 
 use crate::base::arena::BodyId;
-use crate::base::math::{Pose, angle_of};
+use crate::base::error::{Result, require};
+use crate::base::math::{Aabb, Pose, angle_of};
+use crate::base::placement::Placement;
 use crate::base::twist::Twist;
+use crate::geometry::shape::MassProperties;
 use crate::graph::Contact;
-use crate::model::body::{Accuracy, BodyData, BodyType, State, TailDrag};
+use crate::model::body::{Accuracy, BodyData, BodyDef, BodyType, State, Steady, TailDrag};
 use crate::world::{Collider, Joint, World};
 
 /// A body, for reading. See [`World::body`].
@@ -48,6 +51,26 @@ impl<'w> Body<'w> {
     /// Its angle in radians, from -π to π.
     pub fn angle(self) -> f32 {
         angle_of(self.rotation())
+    }
+
+    /// Its origin and its angle.
+    pub fn pose(self) -> Placement {
+        Placement::new(self.position(), self.angle())
+    }
+
+    /// Its pose at a share of the way through the last step, from 0 to 1, for drawing between steps.
+    ///
+    /// A body that turned about a point goes along its arc, however far it turned. One that has been teleported, or has
+    /// fallen asleep, is where it is now.
+    pub fn interpolated_pose(self, share: f32) -> Result<Placement> {
+        require((0.0..=1.0).contains(&share), "the share of a step", "from 0 to 1", share)?;
+        let frame = self.world.model.bodies.frame_at(self.index, share);
+        Ok(Placement::new(frame.position, angle_of(frame.rotation)))
+    }
+
+    /// The tight bounds of the colliders that are switched on, if it has any.
+    pub fn bounds(self) -> Option<Aabb> {
+        self.colliders().filter(|collider| collider.is_enabled()).map(Collider::bounds).reduce(Aabb::union)
     }
 
     /// Its angle as `(cos, sin)`.
@@ -139,6 +162,46 @@ impl<'w> Body<'w> {
         self.data().fixed_rotation
     }
 
+    /// Whether it is kept from moving along the world's x axis.
+    pub fn has_fixed_x(self) -> bool {
+        self.world.model.fixed_axes(self.index).x
+    }
+
+    /// Whether it is kept from moving along the world's y axis.
+    pub fn has_fixed_y(self) -> bool {
+        self.world.model.fixed_axes(self.index).y
+    }
+
+    /// Its top speed in units/s, if it has one.
+    pub fn max_speed(self) -> Option<f32> {
+        self.world.model.bodies.max_speeds.get(self.index)
+    }
+
+    /// The mass that it was given in place of its colliders', if any.
+    pub fn mass_override(self) -> Option<MassProperties> {
+        self.data().mass_override
+    }
+
+    /// The sum of the forces applied for the next step, in kg·units/s².
+    pub fn force(self) -> Vec2 {
+        self.world.model.bodies.loads[self.index].linear
+    }
+
+    /// The same for torques about its center of mass, in kg·units²/s².
+    pub fn torque(self) -> f32 {
+        self.world.model.bodies.loads[self.index].angular
+    }
+
+    /// The world point that it was told to [keep turning about](crate::BodyMut::spin_about), if any.
+    pub fn pivot(self) -> Option<Vec2> {
+        if let Steady::Pivot { point, .. } = self.data().drive.as_ref()?.steady { Some(point) } else { None }
+    }
+
+    /// The least number of substeps that it asks for, if it does.
+    pub fn least_substeps(self) -> Option<u32> {
+        Some(self.data().substeps).filter(|&substeps| substeps > 0)
+    }
+
     /// Whether its collisions are found along its whole path.
     pub fn is_continuous(self) -> bool {
         self.data().continuous
@@ -161,7 +224,7 @@ impl<'w> Body<'w> {
 
     /// Its tail drag, if it has any.
     pub fn tail_drag(self) -> Option<TailDrag> {
-        self.world.model.bodies.tail_drag(self.index)
+        self.world.model.bodies.tails.get(self.index)
     }
 
     /// The number of substeps that its island takes now; the world's, unless it is dynamic.
@@ -174,14 +237,47 @@ impl<'w> Body<'w> {
         self.data().user_data
     }
 
-    /// Its colliders, oldest first.
-    pub fn colliders(self) -> impl Iterator<Item = Collider<'w>> {
-        self.world.model.bodies.colliders_of(self.index).map(move |index| Collider { world: self.world, index })
+    /// A description that would make this body again, as it is now. That leaves out its colliders and joints, and any
+    /// turning about a point.
+    pub fn def(self) -> BodyDef {
+        let &BodyData { kind, fixed_rotation, can_sleep, continuous, user_data, mass_override, .. } = self.data();
+        BodyDef {
+            body_type: kind,
+            position: self.position(),
+            angle: self.angle(),
+            velocity: self.velocity(),
+            spin: self.spin(),
+            linear_damping: self.linear_damping(),
+            angular_damping: self.angular_damping(),
+            gravity_scale: self.gravity_scale(),
+            fixed_rotation,
+            fixed_x: self.has_fixed_x(),
+            fixed_y: self.has_fixed_y(),
+            max_speed: self.max_speed(),
+            awake: self.world.model.bodies.status[self.index].state != State::Asleep,
+            can_sleep,
+            enabled: self.is_enabled(),
+            continuous,
+            substeps: self.least_substeps(),
+            mass: mass_override,
+            tail_drag: self.tail_drag(),
+            user_data,
+        }
     }
 
-    /// The joints that hold it, oldest first.
+    /// Its colliders, oldest first. One that is switched off comes last, and counts as new when it is switched on.
+    pub fn colliders(self) -> impl Iterator<Item = Collider<'w>> {
+        self.world.model.bodies.all_colliders_of(self.index).map(move |index| Collider { world: self.world, index })
+    }
+
+    /// Its joints, oldest first, and last those that hold nothing now.
     pub fn joints(self) -> impl Iterator<Item = Joint<'w>> {
-        self.world.model.bodies.joints_of(self.index).map(move |index| Joint { world: self.world, index })
+        let model = &self.world.model;
+        model
+            .bodies
+            .all_joints_of(self.index)
+            .filter(|&joint| !model.joints[joint].is_lock())
+            .map(move |index| Joint { world: self.world, index })
     }
 
     /// What it touches now. In each contact, `a` is its own collider.

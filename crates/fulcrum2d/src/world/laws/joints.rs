@@ -97,6 +97,7 @@ fn joint_rows(mechanism: &Mechanism, Mounted { kind, bodies: [a, b], anchors, ax
             let rope = mechanism.row(|poses| first(poses).distance(p) + f64::from(k.ratio) * second(poses).distance(q));
             (vec![rope.within(f64::MIN, 0.0)], Vec::new())
         }
+        JointKind::Ignore(_) => (Vec::new(), Vec::new()),
         JointKind::Gear(k) => (vec![mechanism.row(|poses| poses[a].z + f64::from(k.ratio) * poses[b].z)], Vec::new()),
     };
     free.into_iter().chain(fixed).collect()

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{checked_pose, checked_ray};
 use crate::base::arena::ColliderId;
-use crate::base::error::{LARGEST, Result, bounded_vector, require};
+use crate::base::error::{LARGEST, Result, bounded_vector, finite_vector, require};
 use crate::base::math::Aabb;
 use crate::base::sort::sort_by_key;
 use crate::geometry::shape::Shape;
@@ -119,7 +119,12 @@ impl<'w> Query<'w> {
     }
 
     /// See [`World::cast_ray_all`].
-    pub fn cast_ray_all(&self, origin: impl Into<Vec2>, translation: impl Into<Vec2>, hits: &mut Vec<CastHit>) -> Result<()> {
+    pub fn cast_ray_all(
+        &self,
+        origin: impl Into<Vec2>,
+        translation: impl Into<Vec2>,
+        hits: &mut Vec<CastHit>,
+    ) -> Result<()> {
         self.ray(origin.into(), translation.into(), Some(hits)).map(drop)
     }
 
@@ -149,13 +154,14 @@ impl<'w> Query<'w> {
     /// See [`World::overlap_point`].
     pub fn overlap_point(&self, point: impl Into<Vec2>, found: &mut Vec<ColliderId>) -> Result<()> {
         let point = bounded_vector("point", point.into())?;
-        self.select(Aabb::new(point, point), found, &|collider| nearest_point_of(&self.world.model, collider, point) == point)
+        self.select(Aabb::new(point, point), found, &|collider| {
+            nearest_point_of(&self.world.model, collider, point) == point
+        })
     }
 
     /// See [`World::overlap_box`].
     pub fn overlap_box(&self, bounds: Aabb, found: &mut Vec<ColliderId>) -> Result<()> {
-        let is_number = |corner: Vec2| require(!corner.is_nan(), "a corner", "a number", f32::NAN);
-        is_number(bounds.min).and(is_number(bounds.max))?;
+        finite_vector("a corner", bounds.min).and(finite_vector("a corner", bounds.max))?;
         // Nothing lies farther out, and the trees mark an empty lane by a box that does.
         let within = |corner: Vec2| corner.clamp(Vec2::splat(-1e3 * LARGEST), Vec2::splat(1e3 * LARGEST));
         let bounds = Aabb::new(within(bounds.min), within(bounds.max));
@@ -171,7 +177,9 @@ impl<'w> Query<'w> {
         found: &mut Vec<ColliderId>,
     ) -> Result<()> {
         let pose = checked_pose(position.into(), angle)?;
-        self.select(shape.bounds().placed(pose), found, &|collider| overlaps_shape(self.world.view(), collider, shape, pose))
+        self.select(shape.bounds().placed(pose), found, &|collider| {
+            overlaps_shape(self.world.view(), collider, shape, pose)
+        })
     }
 
     /// See [`World::closest_point`].

@@ -83,7 +83,7 @@ impl World {
         listed(|found| self.query(filter).overlap_point(point, found))
     }
 
-    /// The colliders whose shapes, not merely their bounds, overlap a box. The box may be infinite.
+    /// The colliders whose shapes, not merely their bounds, overlap a box. It may be of any finite size.
     pub fn overlap_box(&self, bounds: Aabb, filter: QueryFilter) -> Result<Vec<ColliderId>> {
         listed(|found| self.query(filter).overlap_box(bounds, found))
     }

@@ -34,7 +34,8 @@ impl Collider<'_> {
         angle: f32,
         translation: impl Into<Vec2>,
     ) -> Result<Option<CastHit>> {
-        let (pose, translation) = (checked_pose(position.into(), angle)?, bounded_vector("translation", translation.into())?);
+        let (pose, translation) =
+            (checked_pose(position.into(), angle)?, bounded_vector("translation", translation.into())?);
         Ok(shape_against(self.world.view(), self.index, shape, pose, translation))
     }
 

@@ -28,7 +28,7 @@ macro_rules! parts {
     ($($($part:ident).+: $type:ty,)*) => {
         fn write_parts(world: &World, out: &mut Vec<u8>) {
             // The trees are grown afresh, and a new field must be placed here.
-            let World { graph, model: _, claims: _, stages: _, events: _, upcoming: _, broad: _, team: _, timings: _ } = world;
+            let World { graph, model: _, claims: _, stages: _, events: _, upcoming: _, broad: _, team: _, timings: _, poisoned: _ } = world;
             $(world.$($part).+.write_cached(out);)*
             graph.write_cache(out);
         }
@@ -115,7 +115,7 @@ fn overlay(world: &mut World, input: &mut &[u8]) -> Option<()> {
             collider.traits.set(Traits::SEAMED, rare.is_seamed());
         }
         // No result depends on the shape of the trees, so they are grown afresh.
-        if world.model.bodies.status.0.get(collider.body as usize)?.state != State::Disabled {
+        if collider.is_enabled() && world.model.bodies.status.0.get(collider.body as usize)?.state != State::Disabled {
             let (layer, proxy) = Stored::read(input)?;
             world.broad.insert(layer, Proxy { collider: index, body: collider.body, ..proxy });
         }

@@ -8,6 +8,7 @@ mod portable;
 mod size;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use bytes::SnapshotError;
 
@@ -92,10 +93,11 @@ impl World {
     /// same calls will make the same handles again, and other calls may give them to other objects.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.copy_state(&snapshot.world);
+        self.poisoned = false;
     }
 
-    fn copy_state(&mut self, source: &Self) {
-        let Self { model, broad, graph, claims, stages, events, upcoming, team: _, timings: _ } = source;
+    pub(super) fn copy_state(&mut self, source: &Self) {
+        let Self { model, broad, graph, claims, stages, events, upcoming, team: _, timings: _, poisoned: _ } = source;
         let level = self.model.settings.level;
         self.model.clone_from(model);
         self.model.settings.level = level;
@@ -103,7 +105,7 @@ impl World {
         self.graph.clone_from(graph);
         self.claims.clone_from(claims);
         self.stages.clone_from(stages);
-        self.events.clone_from(events);
+        Arc::make_mut(&mut self.events).clone_from(events);
         self.upcoming.clone_from(upcoming);
     }
 }

@@ -8,8 +8,8 @@ pub const PINNED: [(&str, u64); 9] = [
     ("drum", 0x6df1_3e77_075f_eaa9),
     ("grid", 0x089f_45b8_03fd_06cd),
     ("bullets", 0x5cbb_f56f_094c_b328),
-    ("machines", 0x3347_5cc6_d7f5_3280),
-    ("level", 0x7db0_0bba_fce6_c1f4),
+    ("machines", 0x6582_c407_889e_4cb5),
+    ("level", 0x2c37_061b_a93a_cb14),
     ("loads", 0x9201_f6e4_e30b_35f5),
     ("shards", 0x9094_ee0d_f7cf_82c5),
 ];

@@ -71,7 +71,10 @@ impl Monkey {
         let def = ColliderDef::new(shape).filter(filter).density(self.number(0.5, 3.0)).friction(self.number(0.0, 1.0));
         Ok(match self.rng.u32(..16) {
             0 | 1 => def.restitution(self.number(0.0, 1.0).min(10.0)),
-            2 => def.sensor(true),
+            2 | 7 => def.sensor(true).sees_sensors(self.rng.bool()),
+            8 => def.enabled(false),
+            9 => def.friction_mixing(Mixing::Product).restitution_mixing(Mixing::Mean),
+            10 => def.segment_materials([SegmentMaterial::default().restitution(self.number(0.0, 1.0)); 5]),
             3 => def.one_way(self.vector(1.0)),
             4 => def.sticky(Sticky::default().release_impulse(self.number(0.0, 9.0))),
             5 => def.hooked(true).conveyor_speed(self.number(-2.0, 2.0)),
@@ -83,7 +86,7 @@ impl Monkey {
     fn joint_kind(&mut self) -> JointKind {
         let [low, high, speed] = [self.number(-2.0, 0.0), self.number(0.0, 2.0), self.number(-3.0, 3.0)];
         let [effort, hertz, damping] = [self.number(0.0, 50.0), self.number(1.0, 9.0), self.number(0.0, 1.0)];
-        match self.rng.u32(..13) {
+        match self.rng.u32(..14) {
             0 => Revolute::default().into(),
             1 => Revolute::default().limits(low, high).motor(speed, effort).into(),
             2 => Prismatic::default().limits(low, high).spring(hertz, damping).into(),
@@ -95,6 +98,7 @@ impl Monkey {
             8 => Friction::new(effort, effort).into(),
             9 => Drag::new(self.point()).into(),
             10 => Pulley::new(self.point(), self.point()).ratio(0.5 + high).into(),
+            11 => Ignore::default().into(),
             _ => Weld::default().into(),
         }
     }
@@ -127,7 +131,7 @@ impl Monkey {
     }
 
     fn call_body(&mut self, mut body: BodyMut<'_>) -> Result<()> {
-        match self.rng.u32(..24) {
+        match self.rng.u32(..29) {
             0 | 1 => body.set_body_type(self.body_type()),
             2..=4 => body.set_enabled(!self.one_in(4)),
             5 | 6 => body.teleport(self.point(), self.number(-3.0, 3.0))?,
@@ -150,6 +154,10 @@ impl Monkey {
             19 => body.set_linear_damping(self.number(0.0, 2.0))?,
             20 => body.set_continuous(self.rng.bool()),
             21 => body.launch(self.point(), self.number(1.0, 80.0))?,
+            22 | 23 => body.set_fixed_x(self.rng.bool()),
+            24 => body.set_fixed_y(self.rng.bool()),
+            25 => body.set_max_speed(self.rng.bool().then_some(self.number(0.5, 9.0)))?,
+            26 => body.without_waking().apply_impulse(self.vector(5.0))?,
             _ => body.sleep(),
         }
         Ok(())
@@ -157,16 +165,17 @@ impl Monkey {
 
     fn call_collider(&mut self, world: &mut World, body: BodyId) -> Result<()> {
         let (def, old) = (self.collider()?, self.one_of(&self.colliders.clone()));
-        match self.rng.u32(..3) {
+        match self.rng.u32(..4) {
             0 => world.create_collider(body, def).map(|new| self.colliders.push(new)),
             1 => world.remove_collider(old),
+            2 => world.edit_collider(old, |def| def.enabled(self.rng.bool())),
             _ => world.edit_collider(old, |_| def),
         }
     }
 
     fn call_joint(&mut self, world: &mut World, body: BodyId, other: BodyId) -> Result<()> {
         let (kind, joints) = (self.joint_kind(), self.joints.clone());
-        let def = match self.rng.u32(..if joints.is_empty() { 3 } else { 8 }) {
+        let def = match self.rng.u32(..if joints.is_empty() { 3 } else { 10 }) {
             0 | 1 => JointDef::new(body, other, kind).collide_connected(self.rng.bool()),
             2 => JointDef::new(body, other, kind).anchor(self.point()).break_force(self.number(0.0, 200.0)),
             3 => {
@@ -176,6 +185,7 @@ impl Monkey {
             }
             4 => return world.edit_joint(self.one_of(&joints), |def| def.kind(kind)),
             5 => return world.edit_joint(self.one_of(&joints), |def| def.collide_connected(self.rng.bool())),
+            6 | 7 => return world.edit_joint(self.one_of(&joints), |def| def.enabled(self.rng.bool())),
             _ => return world.remove_joint(self.one_of(&joints)),
         };
         world.create_joint(def).map(|joint| self.joints.push(joint))
@@ -185,16 +195,17 @@ impl Monkey {
         let characters: Vec<_> = world.characters().map(Character::body).collect();
         if characters.len() < 3 || self.one_in(4) {
             let def = CharacterDef::default().step_height(self.number(0.0, 0.5)).push_force(self.number(0.0, 90.0));
-            return world.create_character(body, def.max_slope(self.number(0.0, 1.5)));
+            return world.create_character(body, def.max_slope(self.number(0.0, 1.5)).knock_back(self.rng.bool()));
         }
         let body = self.one_of(&characters);
         let mut character = world.character_mut(body)?;
-        match self.rng.u32(..9) {
+        match self.rng.u32(..10) {
             0..=2 => character.walk(self.number(-5.0, 5.0))?,
             3 | 4 => character.jump(self.number(0.0, 9.0))?,
             5 => character.fly(self.vector(3.0))?,
             6 => character.set_up(Vec2::Y + self.vector(0.5))?,
             7 => character.drop_through(),
+            8 => character.set_velocity(self.vector(9.0))?,
             _ => world.remove_character(body)?,
         }
         Ok(())

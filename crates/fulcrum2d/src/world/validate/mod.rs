@@ -73,7 +73,8 @@ impl World {
             .indices()
             .map(|pair| &self.graph.links().pairs()[pair])
             .filter(|pair| pair.is_contact());
-        let joints = self.model.joints.indices().map(|joint| self.model.joints[joint].bodies);
+        let joints = self.model.joints.indices().map(|joint| &self.model.joints[joint]);
+        let joints = joints.filter(|joint| !joint.idle).map(|joint| joint.bodies);
         for bodies in pairs.map(|pair| pair.bodies).chain(joints) {
             let [a, b] = bodies.map(|body| self.graph.links().nodes()[body]);
             let together = a.island == b.island;

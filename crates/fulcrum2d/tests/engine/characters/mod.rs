@@ -1,6 +1,10 @@
 //! Characters: walking, climbing, riding, pushing and getting free.
 
 mod company;
+mod crowds;
+mod knocks;
+mod leaps;
+mod pushing;
 mod riding;
 mod terrain;
 
@@ -61,6 +65,28 @@ impl Level {
 
     fn block(&self, width: f32, height: f32) -> ColliderDef {
         block(width * self.unit, height * self.unit)
+    }
+
+    /// A box of some mass in kg.
+    fn load(&mut self, at: [f32; 2], [width, height]: [f32; 2], mass: f32) -> BodyId {
+        let density = mass / (width * height * self.unit * self.unit);
+        self.place(BodyType::Dynamic, at, self.block(width, height).density(density))
+    }
+
+    /// Gives the character a mass in kg, and some settings.
+    fn equip(&mut self, mass: f32, def: CharacterDef) {
+        let collider = self.world.body(self.hero).unwrap().colliders().next().unwrap();
+        let (id, area) = (collider.id(), collider.shape().mass_properties(1.0).mass);
+        self.world.edit_collider(id, |def| def.density(mass / area)).unwrap();
+        self.world.create_character(self.hero, def).unwrap();
+    }
+
+    fn height(&self) -> f32 {
+        self.world.body(self.hero).unwrap().colliders().next().unwrap().shape().bounds().max.y / self.unit
+    }
+
+    fn speed_of(&self, body: BodyId) -> Vec2 {
+        self.to_level(velocity(&self.world, body))
     }
 
     fn floor(&mut self) -> BodyId {
@@ -158,4 +184,23 @@ fn crosses(points: &[[f32; 2]]) {
         assert!(level.feet().x.abs() > 7.0, "it came only to {}", level.feet());
         assert_near(level.feet().y, points[points.len() - 1][1], SKIN);
     });
+}
+
+/// Makes a test of each trial, on so many seeds.
+macro_rules! trials {
+    ($($name:ident: $seeds:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            (0..$seeds).inspect(|seed| println!("seed {seed}")).for_each(crowds::$name);
+        }
+    )*};
+}
+
+trials! {
+    hopping_on_a_crate_on_a_lift_sinks_nothing: 120,
+    a_tower_of_characters_rides_a_lift_and_walks_up_a_ramp: 40,
+    a_jump_under_another_goes_as_the_masses_and_the_ceiling_say: 40,
+    four_that_jostle_in_a_moving_box_stay_in_it: 220,
+    light_loads_neither_slow_a_character_nor_buzz_at_a_wall: 40,
+    a_jump_leaves_a_slope_and_keeps_the_speed_of_a_conveyor: 40,
 }

@@ -21,7 +21,10 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
         colliders: _,
         joints: _,
         origins: _,
-        tails: _,
+        tails,
+        max_speeds: _,
+        idle_colliders: _,
+        idle_joints: _,
         previous: _,
         moves: _,
         extents: _,
@@ -71,11 +74,11 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
         angular_damping,
         substeps: (substeps > 0).then_some(substeps),
         mass: mass_override.map(|MassProperties { mass, center, inertia }| (mass, center.into(), inertia)),
-        tail_drag: bodies.tail_drag(body).map(|TailDrag { tail, coefficient }| (tail.into(), coefficient)),
+        tail_drag: tails.get(body).map(|TailDrag { tail, coefficient }| (tail.into(), coefficient)),
         drive: drive.as_deref().map(save_drive),
         user_data,
-        colliders: bodies.colliders_of(body).collect(),
-        joints: bodies.joints_of(body).collect(),
+        colliders: bodies.all_colliders_of(body).collect(),
+        joints: bodies.all_joints_of(body).collect(),
     }
 }
 
@@ -143,7 +146,7 @@ pub(super) fn add(bodies: &mut Bodies, record: Option<&records::Body>) -> Result
     if let Some((tail, coefficient)) = record.tail_drag {
         let drag = TailDrag::new(tail, coefficient);
         drag.check()?;
-        bodies.set_tail_drag(body, Some(drag));
+        bodies.tails.set(body, Some(drag));
     }
     let data = &mut bodies.data[body];
     ensure(record.drive.is_none() || data.kind != BodyType::Dynamic, "a dynamic body cannot be driven")?;

@@ -4,18 +4,37 @@ use super::{ensure, records, unit};
 use crate::base::arena::{BodyId, ColliderId};
 use crate::base::each::Each;
 use crate::base::error::{Result, finite, finite_vector};
+use crate::base::thresholds::RECOVERY;
 use crate::model::character::{CharacterContact, CharacterData, Gait};
 use crate::world::World;
 
-pub(super) fn save(character: &CharacterData) -> records::Character {
-    let &CharacterData { body, gait, walk, rise, drift, carried, flying, dropping, squeezed, ground, ref hits } =
-        character;
-    let Gait { up, max_slope, step_height, snap_distance, push_force } = gait;
+pub(super) fn save(character: &CharacterData) -> (records::Character, records::CharacterExtras) {
+    let &CharacterData {
+        body,
+        gait,
+        walk,
+        rise,
+        drift,
+        carried,
+        shoved,
+        recoil,
+        resistance,
+        load,
+        flying,
+        dropping,
+        squeezed,
+        ground,
+        ref hits,
+        ref touches,
+        pushing: _,
+        headroom: _,
+    } = character;
+    let Gait { up, max_slope, step_height, snap_distance, push_force, knock_back, recovery } = gait;
     let contact = |&CharacterContact { collider, body, point, normal, approach_speed }: &CharacterContact| {
         let (collider, body) = (collider.to_bits(), body.to_bits());
         records::CharacterContact { collider, body, point: point.into(), normal: normal.into(), approach_speed }
     };
-    records::Character {
+    let record = records::Character {
         body,
         up: up.into(),
         max_slope,
@@ -29,17 +48,33 @@ pub(super) fn save(character: &CharacterData) -> records::Character {
         squeezed,
         ground: ground.as_ref().map(contact),
         hits: hits.iter().map(contact).collect(),
-    }
+    };
+    let (shoved, recoil, touches) = (shoved.into(), recoil.into(), touches.iter().map(contact).collect());
+    (record, records::CharacterExtras { knock_back, recovery, shoved, recoil, resistance, load, touches })
 }
 
 /// Appends a character to a world that has its bodies.
-pub(super) fn add(world: &mut World, record: &records::Character) -> Result<()> {
+pub(super) fn add(
+    world: &mut World,
+    record: &records::Character,
+    extras: Option<&records::CharacterExtras>,
+) -> Result<()> {
     let &records::Character {
         body, max_slope, step_height, snap_distance, push_force, flying, dropping, squeezed, ..
     } = record;
     let after = world.model.characters.list.last().map_or(0, |last| last.body);
     ensure(body > after && world.model.bodies.data.get(body).is_some(), "its body is missing or out of order")?;
-    let gait = Gait { up: unit("the up direction", record.up)?, max_slope, step_height, snap_distance, push_force };
+    let (knock_back, recovery) =
+        extras.map_or((false, RECOVERY * world.model.settings.unit), |it| (it.knock_back, it.recovery));
+    let gait = Gait {
+        up: unit("the up direction", record.up)?,
+        max_slope,
+        step_height,
+        snap_distance,
+        push_force,
+        knock_back,
+        recovery,
+    };
     gait.def().resolve(&world.model.settings)?;
     let contact = |record: &records::CharacterContact| {
         let body = BodyId::from_bits(record.body);
@@ -53,9 +88,7 @@ pub(super) fn add(world: &mut World, record: &records::Character) -> Result<()> 
         })
     };
     let [walk, rise, drift] = record.speeds.each(|speed| finite("a speed", speed));
-    let character = CharacterData {
-        body,
-        gait,
+    let mut character = CharacterData {
         walk: walk?,
         rise: rise?,
         drift: drift?,
@@ -65,7 +98,16 @@ pub(super) fn add(world: &mut World, record: &records::Character) -> Result<()> 
         squeezed,
         ground: record.ground.as_ref().map(contact).transpose()?,
         hits: record.hits.iter().map(contact).collect::<Result<_>>()?,
+        ..CharacterData::new(body, gait)
     };
+    if let Some(extras) = extras {
+        character.shoved = finite_vector("a velocity", extras.shoved.into())?;
+        character.recoil = finite_vector("a velocity", extras.recoil.into())?;
+        (character.resistance, character.load) =
+            (finite("a force", extras.resistance)?, finite("a force", extras.load)?);
+        character.touches = extras.touches.iter().map(contact).collect::<Result<_>>()?;
+    }
     world.model.characters.list.push(character);
+    world.model.pass_on_traits(body);
     Ok(())
 }

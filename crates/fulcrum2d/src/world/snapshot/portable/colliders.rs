@@ -1,19 +1,25 @@
 //! Colliders, to and from their records.
 
 use super::shapes::{self, Geometries};
-use super::{Loaded, at, ensure, generations_of, records, taken, unit};
+use super::{Loaded, at, check_slots, ensure, generations_of, records, taken, unit};
+use crate::base::each::Each;
 use crate::base::error::{Error, Result, bounded, non_negative};
 use crate::geometry::shape::Shape;
 use crate::model::body::NOBODY;
-use crate::model::collider::{ColliderData, ColliderDef, Filter, Material, Rare, Sticky, Traits};
+use crate::model::collider::{
+    ColliderData, ColliderDef, Filter, Material, Mixing, Rare, SegmentMaterial, Sticky, Traits,
+};
 use crate::world::World;
 
 pub(super) fn save(data: &ColliderData, geometries: &mut Geometries) -> records::Collider {
     let ColliderData { ref shape, traits, material, density, filter, user_data, ref rare, body: _ } = *data;
     let Material { friction, restitution, restitution_threshold, rolling_resistance, conveyor_speed } = material;
     let Filter { category, mask, group } = filter;
-    let (one_way, sticky) =
-        rare.as_deref().map_or((None, None), |&Rare { one_way, sticky, seams: _, covers: _ }| (one_way, sticky));
+    let (one_way, sticky) = rare
+        .as_deref()
+        .map_or((None, None), |&Rare { one_way, sticky, mixing: _, segments: _, seams: _, covers: _ }| {
+            (one_way, sticky)
+        });
     records::Collider {
         geometry: geometries.index_of(shape),
         radius: shape.radius,
@@ -39,7 +45,47 @@ pub(super) fn save(data: &ColliderData, geometries: &mut Geometries) -> records:
     }
 }
 
-fn load(world: &World, body: u32, record: &records::Collider, shapes: &[Shape]) -> Result<ColliderData> {
+const MIXINGS: [(Mixing, records::Mixing); 5] = [
+    (Mixing::GeometricMean, records::Mixing::GeometricMean),
+    (Mixing::Mean, records::Mixing::Mean),
+    (Mixing::Min, records::Mixing::Min),
+    (Mixing::Product, records::Mixing::Product),
+    (Mixing::Max, records::Mixing::Max),
+];
+
+pub(super) fn save_extras(data: &ColliderData) -> Option<records::ColliderExtras> {
+    let segment = |&SegmentMaterial { friction, restitution, rolling_resistance, conveyor_speed }: &SegmentMaterial| {
+        [friction, restitution, rolling_resistance, conveyor_speed]
+    };
+    data.traits.intersects(Traits::OFF | Traits::SEES_SENSORS | Traits::VARIED).then(|| records::ColliderExtras {
+        off: !data.is_enabled(),
+        sees_sensors: data.traits.contains(Traits::SEES_SENSORS),
+        mixing: data.mixing().each(|rule| rule.map(|rule| MIXINGS[rule as usize].1)),
+        segments: data.segments().map(|segments| segments.iter().map(segment).collect()),
+    })
+}
+
+fn with_extras(def: ColliderDef, extras: &records::ColliderExtras) -> ColliderDef {
+    let segment = |&[friction, restitution, rolling_resistance, conveyor_speed]: &[Option<f32>; 4]| SegmentMaterial {
+        friction,
+        restitution,
+        rolling_resistance,
+        conveyor_speed,
+    };
+    let [friction_mixing, restitution_mixing] = extras.mixing.each(|rule| rule.map(|rule| MIXINGS[rule as usize].0));
+    let segment_materials = extras.segments.as_ref().map(|segments| segments.iter().map(segment).collect());
+    ColliderDef { friction_mixing, restitution_mixing, segment_materials, ..def }
+        .enabled(!extras.off)
+        .sees_sensors(extras.sees_sensors)
+}
+
+fn load(
+    world: &World,
+    body: u32,
+    record: &records::Collider,
+    extras: Option<&records::ColliderExtras>,
+    shapes: &[Shape],
+) -> Result<ColliderData> {
     ensure(body != NOBODY, "no body has it")?;
     let shape = shapes.get(record.geometry as usize).ok_or(Error::Unsupported("its geometry does not exist"))?;
     let radius = non_negative("radius", bounded("radius", record.radius)?)?;
@@ -62,7 +108,8 @@ fn load(world: &World, body: u32, record: &records::Collider, shapes: &[Shape]) 
     });
     let one_way = record.one_way.map(|up| unit("the one-way direction", up)).transpose()?;
     let def = one_way.into_iter().fold(sticky.into_iter().fold(def, ColliderDef::sticky), ColliderDef::one_way);
-    let mut data = ColliderData::new(body, def, world.model.bodies.data[body].continuous, &world.model.settings)?;
+    let def = extras.into_iter().fold(def, with_extras);
+    let mut data = ColliderData::new(body, def, world.model.traits_from(body), &world.model.settings)?;
     if let Some(rare) = &mut data.rare {
         rare.one_way = one_way;
     }
@@ -87,22 +134,19 @@ impl records::World {
     pub(super) fn add_colliders(&self, world: &mut World) -> Loaded {
         let shape = |(geometry, index)| shapes::load(geometry).map_err(at("geometry", index));
         let shapes: Vec<Shape> = self.geometries.iter().zip(0..).map(shape).collect::<Loaded<_>>()?;
-
+        check_slots("collider", &self.colliders, 0, self.collider_extras.iter().map(|entry| entry.0))?;
+        let mut extras = self.collider_extras.iter().peekable();
         for ((slot, body), index) in self.colliders.iter().zip(self.owners()?).zip(0..) {
+            let extras = extras.next_if(|entry| entry.0 == index).map(|entry| &entry.1);
             let data = slot
                 .content
                 .as_ref()
-                .map_or_else(|| Ok(ColliderData::default()), |record| load(world, body, record, &shapes));
+                .map_or_else(|| Ok(ColliderData::default()), |record| load(world, body, record, extras, &shapes));
             world.model.colliders.insert(data.map_err(at("collider", index))?);
             world.graph.add_collider(index);
         }
         world.model.colliders.set_generations(generations_of("collider", 0, &self.colliders)?);
-        for (body, record) in taken(&self.bodies, 1) {
-            record.colliders.iter().for_each(|&collider| world.model.bodies.colliders.push(body, collider, ()));
-            let data = &mut world.model.bodies.data[body];
-            data.tally =
-                record.colliders.iter().fold(data.tally, |tally, &index| tally.with(&world.model.colliders[index]));
-        }
+        taken(&self.bodies, 1).flat_map(|(_, record)| &record.colliders).for_each(|&it| world.model.list_collider(it));
         Ok(())
     }
 }

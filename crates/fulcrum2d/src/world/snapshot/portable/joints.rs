@@ -3,14 +3,15 @@
 use glam::Vec2;
 
 use super::records::{Feature, Freedom, JointKind as Kind};
-use super::{Loaded, at, ensure, generations_of, records, taken, unit};
+use super::{Loaded, at, check_slots, ensure, generations_of, records, taken, unit};
 use crate::base::arena::JointId;
 use crate::base::each::Each;
 use crate::base::error::{Error, Result, bounded, finite, finite_vector, non_negative};
+use crate::model::Model;
 use crate::model::body::NOBODY;
 use crate::model::joint::{
-    Distance, Drag, Friction, Gear, JointData, JointKind, Motor, MotorJoint, Mounting, PinSlot, Prismatic, Pulley,
-    Revolute, Spring, Weld, Wheel,
+    Distance, Drag, Friction, Gear, Ignore, JointData, JointKind, Motor, MotorJoint, Mounting, PinSlot, Prismatic,
+    Pulley, Revolute, Spring, Weld, Wheel,
 };
 use crate::world::World;
 
@@ -61,6 +62,7 @@ fn save_kind(kind: JointKind, constant: f32) -> Kind {
             Kind::Pulley { grounds: grounds.each(Into::into), ratio, length: length.unwrap_or(0.0) }
         }
         JointKind::Gear(Gear { joints, ratio }) => Kind::Gear { joints: joints.each(JointId::to_bits), ratio, constant },
+        JointKind::Ignore(Ignore {}) => Kind::Ignore,
     }
 }
 
@@ -93,6 +95,7 @@ fn load_kind(kind: Kind) -> JointKind {
             Pulley { grounds: grounds.each(Vec2::from), ratio, length: Some(length) }.into()
         }
         Kind::Gear { joints, ratio, .. } => Gear { joints: joints.each(JointId::from_bits), ratio }.into(),
+        Kind::Ignore => Ignore {}.into(),
     }
 }
 
@@ -107,6 +110,8 @@ pub(super) fn save(world: &World, joint: u32) -> records::Joint {
         user_data,
         stuck,
         constant,
+        enabled: _,
+        idle: _,
     } = world.model.joints[joint];
     records::Joint {
         bodies,
@@ -140,9 +145,19 @@ fn load(record: &records::Joint) -> Result<JointData> {
         break_force: non_negative("break force", record.break_force)?,
         break_torque: non_negative("break torque", record.break_torque)?,
         user_data: record.user_data,
+        enabled: true,
+        idle: false,
         stuck: record.stuck,
         constant: if let Kind::Gear { constant, .. } = record.kind { finite("a gear's sum", constant)? } else { 0.0 },
     })
+}
+
+/// Checks a lock that is about to be listed.
+fn check_lock(model: &Model, joint: u32) -> Result<()> {
+    let traits = |it: &JointData| (it.kind, it.mounting.axis, it.break_force, it.break_torque, it.enabled, it.stuck);
+    let data = &model.joints[joint];
+    let is_lock = data.axes().any() && traits(data) == traits(&JointData::lock(data.bodies[1], data.axes()));
+    ensure(is_lock && model.lock_of(data.bodies[1]).is_none(), "it is not a lock, or its body has another")
 }
 
 const VACANT: records::Joint = records::Joint {
@@ -167,6 +182,8 @@ impl records::World {
             world.graph.add_joint(index, record.angle);
         }
         world.model.joints.set_generations(generations_of("joint", 0, &self.joints)?);
+        check_slots("joint", &self.joints, 0, self.joints_off.iter().copied())?;
+        self.joints_off.iter().for_each(|&joint| world.model.joints[joint].enabled = false);
 
         let mut listed = vec![[false; 2]; self.joints.len()];
         for (body, record) in taken(&self.bodies, 1) {
@@ -175,7 +192,13 @@ impl records::World {
                     world.model.joints.get(joint).and_then(|data| data.bodies.iter().position(|&end| end == body));
                 let side = side.filter(|&side| !std::mem::replace(&mut listed[joint as usize][side], true));
                 let fault = Error::Unsupported("it lists a joint that is not its own, or lists one twice");
-                world.model.list_joint(joint, side.ok_or(fault).map_err(at("body", body))?);
+                let side = side.ok_or(fault).map_err(at("body", body))?;
+                if world.model.joints[joint].is_lock() {
+                    check_lock(&world.model, joint).map_err(at("joint", joint))?;
+                    world.model.list_joint(joint, 0);
+                    listed[joint as usize][0] = true;
+                }
+                world.model.list_joint(joint, side);
             }
         }
         for index in world.model.joints.indices() {

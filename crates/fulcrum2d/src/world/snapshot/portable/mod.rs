@@ -18,7 +18,7 @@ pub(super) use sections::{read_tagged, read_untagged};
 
 use super::SnapshotError;
 use crate::base::arena::{Arena, Slots};
-use crate::base::error::{Error, Result, require};
+use crate::base::error::{Error, Quantity, Result, counted, positive, require};
 use crate::base::settings::{Settings, check_step};
 use crate::graph::Flags;
 use crate::model::body::Bodies;
@@ -69,6 +69,17 @@ fn taken<R>(slots: &[Slot<R>], first: u32) -> impl Iterator<Item = (u32, &R)> {
     (first..).zip(slots).filter_map(|(index, slot)| Some((index, slot.content.as_deref()?)))
 }
 
+/// Checks that a list names only slots that are taken, in rising order.
+fn check_slots<R>(kind: &'static str, slots: &[Slot<R>], first: u32, named: impl Iterator<Item = u32>) -> Loaded {
+    let mut least = first;
+    for index in named {
+        let fits = index >= least && slots.get((index - first) as usize).is_some_and(|slot| slot.content.is_some());
+        ensure(fits, "a section names it out of order, or it does not exist").map_err(at(kind, index))?;
+        least = index + 1;
+    }
+    Ok(())
+}
+
 /// Appends the portable part to some bytes.
 pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
     let Settings {
@@ -86,6 +97,7 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
     } = world.model.settings;
     let (mut geometries, pairs) = (shapes::Geometries::default(), &world.graph.links().pairs());
     let announced = pairs.indices().map(|pair| &pairs[pair]).filter(|pair| pair.flags.contains(Flags::ANNOUNCED));
+    let (characters, character_extras) = world.model.characters.list.iter().map(characters::save).unzip();
     let record = records::World {
         settings: records::Settings {
             units_per_meter: unit,
@@ -100,9 +112,15 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
             colliders::save(&world.model.colliders[index], &mut geometries)
         }),
         joints: slots_of(&world.model.joints, 0, |joint| joints::save(world, joint)),
-        characters: world.model.characters.list.iter().map(characters::save).collect(),
+        characters,
+        character_extras,
         geometries: geometries.records,
         meeting: announced.map(|pair| pair.colliders).collect(),
+        max_speeds: world.model.bodies.max_speeds.entries().to_vec(),
+        collider_extras: (world.model.colliders.indices())
+            .filter_map(|index| Some((index, colliders::save_extras(&world.model.colliders[index])?)))
+            .collect(),
+        joints_off: world.model.joints.indices().filter(|&joint| !world.model.joints[joint].enabled).collect(),
     };
     sections::write(record, bytes)
 }
@@ -123,8 +141,13 @@ impl records::World {
             bodies::set_in_place(&mut world.model, body, record).map_err(at("body", body))?;
         }
         self.add_joints(&mut world)?;
+        if !self.character_extras.is_empty() {
+            counted("records", self.characters.len(), self.character_extras.len())
+                .map_err(|cause| invalid("the section `CHRX`", cause))?;
+        }
         for (record, index) in self.characters.iter().zip(0..) {
-            characters::add(&mut world, record).map_err(at("character", index))?;
+            characters::add(&mut world, record, self.character_extras.get(index as usize))
+                .map_err(at("character", index))?;
         }
         Ok(world)
     }
@@ -134,6 +157,10 @@ impl records::World {
             bodies::add(all, slot.content.as_deref()).map_err(at("body", body))?;
         }
         all.data.set_generations([vec![1], generations_of("body", 1, &self.bodies)?].concat());
+        check_slots("body", &self.bodies, 1, self.max_speeds.iter().map(|entry| entry.0))?;
+        for &(body, speed) in &self.max_speeds {
+            all.max_speeds.set(body, Some(positive(Quantity::MaxSpeed, speed).map_err(at("body", body))?));
+        }
         Ok(())
     }
 

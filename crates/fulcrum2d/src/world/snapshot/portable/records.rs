@@ -20,6 +20,12 @@ pub(crate) struct World {
     pub(super) characters: Vec<Character>,
     /// The colliders that events have said to meet.
     pub(super) meeting: Vec<[u32; 2]>,
+    /// Each of these lists goes by slot, in rising order.
+    pub(super) max_speeds: Vec<(u32, f32)>,
+    pub(super) collider_extras: Vec<(u32, ColliderExtras)>,
+    pub(super) joints_off: Vec<u32>,
+    /// One for each character, or none.
+    pub(super) character_extras: Vec<CharacterExtras>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -136,6 +142,25 @@ pub(super) struct Collider {
     pub user_data: u64,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct ColliderExtras {
+    pub off: bool,
+    pub sees_sensors: bool,
+    /// For friction and for restitution.
+    pub mixing: [Option<Mixing>; 2],
+    /// Each a friction, a restitution, a rolling resistance and a conveyor speed.
+    pub segments: Option<Vec<[Option<f32>; 4]>>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Mixing {
+    GeometricMean,
+    Mean,
+    Min,
+    Product,
+    Max,
+}
+
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Sticky {
     pub impulse: f32,
@@ -144,6 +169,7 @@ pub(super) struct Sticky {
     pub release_impulse: Option<f32>,
 }
 
+/// One whose first body is 0 is the lock of its second.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Joint {
     pub bodies: [u32; 2],
@@ -208,6 +234,7 @@ pub(super) enum JointKind {
         ratio: f32,
         constant: f32,
     },
+    Ignore,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -235,4 +262,15 @@ pub(super) struct CharacterContact {
     pub point: Point,
     pub normal: Point,
     pub approach_speed: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct CharacterExtras {
+    pub knock_back: bool,
+    pub recovery: f32,
+    pub shoved: Point,
+    pub recoil: Point,
+    pub resistance: f32,
+    pub load: f32,
+    pub touches: Vec<CharacterContact>,
 }

@@ -71,8 +71,20 @@ impl<T: Serialize + DeserializeOwned> Section for T {
 }
 
 /// Every section that this release knows. New ones go at the end.
-fn sections(world: &mut records::World) -> [(Tag, &mut dyn Section); 7] {
-    let records::World { settings, geometries, bodies, colliders, joints, characters, meeting } = world;
+fn sections(world: &mut records::World) -> [(Tag, &mut dyn Section); 11] {
+    let records::World {
+        settings,
+        geometries,
+        bodies,
+        colliders,
+        joints,
+        characters,
+        meeting,
+        max_speeds,
+        collider_extras,
+        joints_off,
+        character_extras,
+    } = world;
     [
         (*b"SETS", settings),
         (*b"GEOM", geometries),
@@ -81,6 +93,10 @@ fn sections(world: &mut records::World) -> [(Tag, &mut dyn Section); 7] {
         (*b"JOIN", joints),
         (*b"CHAR", characters),
         (*b"MEET", meeting),
+        (*b"TOPS", max_speeds),
+        (*b"COLX", collider_extras),
+        (*b"JOFF", joints_off),
+        (*b"CHRX", character_extras),
     ]
 }
 
@@ -90,13 +106,18 @@ fn fault(tag: Tag, cause: impl ToString) -> SnapshotError {
 
 /// Appends the sections to some bytes.
 pub(super) fn write(mut world: records::World, mut bytes: Vec<u8>) -> Vec<u8> {
-    for (tag, section) in sections(&mut world) {
+    for (index, (tag, section)) in sections(&mut world).into_iter().enumerate() {
+        let before = bytes.len();
         bytes.extend(tag);
         bytes.extend(0u64.to_le_bytes());
         let start = bytes.len();
         bytes = section.write(bytes);
         let length = ((bytes.len() - start) as u64).to_le_bytes();
         bytes[start - length.len()..start].copy_from_slice(&length);
+        // The later sections are lists. An empty one is left out, so that a release which lacks it can read the rest.
+        if index >= ORIGINAL && bytes[start..] == [0] {
+            bytes.truncate(before);
+        }
     }
     bytes
 }

@@ -30,7 +30,9 @@ impl Geometries {
     }
 }
 
-fn save_compound(Compound { starts, rims, boundary, thickness, tree: _, skin: _, places: _ }: &Compound) -> records::Compound {
+fn save_compound(
+    Compound { starts, rims, boundary, thickness, tree: _, skin: _, places: _ }: &Compound,
+) -> records::Compound {
     let points = |ring: &Vec<Vec2>| ring.iter().map(Vec2::to_array).collect();
     records::Compound {
         boundary: match *boundary {

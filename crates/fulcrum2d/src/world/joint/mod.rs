@@ -1,5 +1,7 @@
 //! Creating, changing and reading joints.
 
+mod readings;
+
 use glam::Vec2;
 
 use crate::base::arena::{BodyId, JointId};
@@ -91,6 +93,31 @@ impl<'w> Joint<'w> {
         self.world.graph.joint_state(self.index).load.angular
     }
 
+    /// Whether it is switched on.
+    pub fn is_enabled(self) -> bool {
+        self.data().enabled
+    }
+
+    /// Whether it lets its bodies collide.
+    pub fn collides_connected(self) -> bool {
+        self.data().collide_connected
+    }
+
+    /// Whether a [sticky](crate::Sticky) collider made it.
+    pub fn is_stuck(self) -> bool {
+        self.data().stuck
+    }
+
+    /// The force that breaks it, if any does, in kg·units/s².
+    pub fn break_force(self) -> Option<f32> {
+        Some(self.data().break_force).filter(|&force| force < f32::MAX)
+    }
+
+    /// The torque that breaks it, if any does, in kg·units²/s².
+    pub fn break_torque(self) -> Option<f32> {
+        Some(self.data().break_torque).filter(|&torque| torque < f32::MAX)
+    }
+
     /// The value that you gave it.
     pub fn user_data(self) -> u64 {
         self.data().user_data
@@ -108,6 +135,7 @@ impl<'w> Joint<'w> {
             collide_connected: data.collide_connected,
             break_force: data.break_force,
             break_torque: data.break_torque,
+            enabled: data.enabled,
             user_data: data.user_data,
         }
     }
@@ -145,7 +173,11 @@ impl World {
 
     /// Every joint.
     pub fn joints(&self) -> impl Iterator<Item = Joint<'_>> {
-        self.model.joints.indices().map(|index| Joint { world: self, index })
+        self.model
+            .joints
+            .indices()
+            .filter(|&index| !self.model.joints[index].is_lock())
+            .map(|index| Joint { world: self, index })
     }
 
     /// Changes the settings of a joint's kind, such as its motor, and wakes its bodies if they differ.
@@ -158,7 +190,7 @@ impl World {
         if new == old { Ok(()) } else { self.edit_joint(id, |def| def.kind(new)) }
     }
 
-    /// Changes anything about a joint but its bodies and which kind it is, and wakes its bodies.
+    /// Changes anything about a joint but its bodies and which kind it is, or switches it on or off, and wakes its bodies.
     pub fn edit_joint(&mut self, id: JointId, edit: impl FnOnce(JointDef) -> JointDef) -> Result<()> {
         let def = edit(self.joint(id)?.def());
         self.edit().redefine_joint(id.0.index, &def)

@@ -1,6 +1,10 @@
 //! Casts, overlaps and distances on every kind of shape, against plain `f64` geometry.
 
-use fulcrum2d::{Aabb, BodyId, ColliderDef, ColliderId, Filter, PolylineDef, QueryFilter, Shape, Vec2, World};
+mod custom;
+mod rays;
+mod shapes;
+
+use fulcrum2d::*;
 use glam::DVec2;
 
 use crate::outlines::{solid, star};
