@@ -108,7 +108,7 @@ pub fn entity(painter: &Painter, center: Pos2, entity: EntityRef) {
     let def = entity.def();
     match def.colliders.first().map(|collider| &collider.geometry) {
         Some(Geometry::Box(_)) => pen.tool(Tool::Draw(Primitive::Box)),
-        Some(Geometry::Circle(_)) => pen.tool(Tool::Draw(Primitive::Circle)),
+        Some(Geometry::Circle(_) | Geometry::Ellipse(_)) => pen.tool(Tool::Draw(Primitive::Circle)),
         Some(Geometry::Capsule(_)) => pen.tool(Tool::Draw(Primitive::Capsule)),
         Some(Geometry::Polygon(_)) => pen.tool(Tool::Outline),
         Some(_) => pen.tool(Tool::Polyline),

@@ -113,7 +113,8 @@ impl Looks {
     fn build(&mut self, entity: EntityRef, style: Style, hue: Option<Color>) -> Look {
         let (mut items, mut colliders) = (Vec::new(), Vec::new());
         if entity.is_active() {
-            colliders.extend(entity.forms().map(|(_, def, form)| (Arc::new(Figure::of_form(form)), def.sensor)));
+            let enabled = entity.forms().filter(|(_, def, _)| def.enabled);
+            colliders.extend(enabled.map(|(_, def, form)| (Arc::new(Figure::of_form(form)), def.sensor)));
             items = self.items(entity, &colliders, style);
         }
         let shapes = colliders.iter().map(|(figure, _)| figure.bounds(glam::Affine2::IDENTITY));

@@ -2,7 +2,7 @@
 //! shapes and the pictures are both made from it, so they cannot disagree.
 
 use fulcrum2d::{FillRule, Outline, PolylineDef, Shape};
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, DMat2, Mat2, Vec2};
 
 use crate::error::{Result, SceneError, Within, not_negative, positive, radians, refuse, size, vector};
 use crate::{Collider, Geometry, PolygonGeometry};
@@ -86,6 +86,7 @@ impl Placement {
                 let y = not_negative("length", capsule.length)? / 2.0;
                 self.convex(&[[0.0, -y], [0.0, y]], positive("radius", capsule.radius)?)
             }
+            Geometry::Ellipse(ellipse) => self.ellipse(size("size", ellipse.size)? / 2.0),
             Geometry::Segment(segment) if segment.points[0] == segment.points[1] => {
                 refuse("points", "must be two different points")
             }
@@ -117,6 +118,18 @@ impl Placement {
             points.pop();
         }
         Ok(Form::Convex { points: self.points("points", &points)?, radius: radius * self.radius_scale })
+    }
+
+    /// A linear map `M` takes the unit disc to an ellipse whose axes are the eigenvectors of `M Mᵀ`, and whose radii are
+    /// the roots of its eigenvalues. So an ellipse stays one under any scale and shear.
+    fn ellipse(&self, radii: Vec2) -> Result<Form> {
+        let map = self.frame.matrix2.as_dmat2() * DMat2::from_diagonal(radii.as_dvec2());
+        let [xx, xy, _, yy] = (map * map.transpose()).to_cols_array();
+        let longer = (0.5 * (xx + yy) + libm::hypot(0.5 * (xx - yy), xy)).sqrt();
+        let angle = 0.5 * libm::atan2(2.0 * xy, xx - yy);
+        let shape = Shape::ellipse(longer as f32, (map.determinant().abs() / longer) as f32)?;
+        let shape = shape.placed(self.frame.translation, angle as f32)?;
+        Ok(Form::Convex { points: shape.points(), radius: shape.radius() })
     }
 
     fn polygon(&self, polygon: &PolygonGeometry) -> Result<Form> {

@@ -46,12 +46,13 @@ const PROMINENT: &str = "body.type body.fixed_rotation body.velocity body.spin \
     sprite.image sprite.shape sprite.size sprite.color sprite.order \
     text.string text.size text.color text.align polygon.points polygon.holes polygon.rounding";
 /// A joint's own keys are prominent, and these that all joints share are not.
-const MINOR_IN_JOINTS: &str = "id name reference_angle break_force break_torque properties";
+const MINOR_IN_JOINTS: &str = "id name enabled reference_angle break_force break_torque properties";
 
 /// What a key means when it is left out, in meters, where that does not depend on other keys.
-const IMPLIED: [(&str, &str); 6] = [
+const IMPLIED: [(&str, &str); 7] = [
     ("gravity", "[0, -10]"),
     ("hit_speed", "1"),
+    ("recovery", "20"),
     ("restitution_threshold", "0.5"),
     ("camera.height", "10"),
     ("text.size", "1"),
@@ -59,10 +60,11 @@ const IMPLIED: [(&str, &str); 6] = [
 ];
 
 /// What a key starts as when it is switched on, in meters. The first match counts.
-const FIRST_VALUES: [(&str, &str); 32] = [
+const FIRST_VALUES: [(&str, &str); 34] = [
     ("body", r#"{"type": "dynamic"}"#),
     ("text", r#"{"string": "Text"}"#),
     ("color", "\"#4fb99f\""),
+    ("ellipse.size", "[2, 1]"),
     ("size", "[1, 1]"),
     ("explosion.radius", "3"),
     ("radius", "0.5"),
@@ -80,6 +82,7 @@ const FIRST_VALUES: [(&str, &str); 32] = [
     ("rate", "45"),
     ("impulse", "10"),
     ("launch.speed", "10"),
+    ("max_speed", "10"),
     ("launch.target", "[10, 0]"),
     ("tail", "[-0.5, 0]"),
     ("max_force", "100"),

@@ -174,6 +174,9 @@ pub fn rim(geometry: &Geometry) -> Vec<Vec2> {
             .map(|at| Vec2::from(at) * Vec2::from(shape.size))
             .into(),
         Geometry::Circle(shape) => arc(Vec2::ZERO, shape.radius * Vec2::X, 2.0 * PI).collect(),
+        Geometry::Ellipse(shape) => {
+            arc(Vec2::ZERO, 0.5 * Vec2::X, 2.0 * PI).map(|at| at * Vec2::from(shape.size)).collect()
+        }
         Geometry::Capsule(shape) => {
             let end = |side: f32| arc(side * shape.length / 2.0 * Vec2::Y, side * shape.radius * Vec2::X, PI);
             end(1.0).chain(end(-1.0)).collect()

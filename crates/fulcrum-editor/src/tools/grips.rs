@@ -38,6 +38,7 @@ struct Grip {
 fn half_size(geometry: &Geometry) -> Option<Vec2> {
     match geometry {
         Geometry::Box(shape) => Some(Vec2::from(shape.size) / 2.0),
+        Geometry::Ellipse(shape) => Some(Vec2::from(shape.size) / 2.0),
         Geometry::Circle(shape) => Some(Vec2::splat(shape.radius)),
         Geometry::Capsule(shape) => Some(Vec2::new(shape.radius, shape.radius + shape.length / 2.0)),
         _ => None,
@@ -239,6 +240,10 @@ fn resize(collider: &mut Collider, entity: Affine2, side: Vec2, to: Vec2, snap: 
             collider.offset = tidy_point(within.transform_point2(side * (Vec2::from(shape.size) - old) / 2.0));
         }
         Geometry::Circle(shape) => shape.radius = snapped(reach.element_sum(), side.abs().max_position()),
+        Geometry::Ellipse(shape) => {
+            let axis = side.abs().max_position();
+            shape.size[axis] = snapped(2.0 * reach[axis], axis);
+        }
         Geometry::Capsule(shape) if side.x != 0.0 => shape.radius = snapped(reach.x, 0),
         Geometry::Capsule(shape) => shape.length = snapped(2.0 * (reach.y - shape.radius), 1),
         _ => {}

@@ -224,6 +224,30 @@ fn vertices_are_dragged_added_and_removed() {
 }
 
 #[test]
+fn segments_keep_their_materials_as_vertices_come_and_go() {
+    let mut desk = Desk::new(
+        "{id: a, colliders: [polyline: {points: [[0, 0], [4, 0], [8, 0], [12, 0]], segments: [friction: 1, friction: 2, friction: 3]}]}",
+    );
+    let frictions = |desk: &Desk| match desk.geometry("a") {
+        Geometry::Polyline(line) => Vec::from_iter(line.segments.iter().map(|segment| segment.friction.unwrap())),
+        _ => Vec::new(),
+    };
+    desk.with(Tool::Vertices).click([2.0, 0.0]).drag([6.0, 0.0], [6.0, 2.0]);
+    assert_eq!(frictions(&desk), [1.0, 2.0, 2.0, 3.0]);
+    for (vertex, left) in [([12.0, 0.0], &[1.0, 2.0, 2.0][..]), ([6.0, 2.0], &[1.0, 2.0]), ([0.0, 0.0], &[2.0])] {
+        assert_eq!(desk.send(Tools::secondary_click, vertex), Ok(true));
+        assert_eq!(frictions(&desk), left);
+    }
+}
+
+#[test]
+fn an_ellipse_is_resized_along_one_axis() {
+    let mut desk = Desk::new("{id: a, colliders: [ellipse: {size: [4, 2]}]}");
+    desk.click([0.5, 0.2]).drag([2.09, 0.0], [3.1, 0.0]);
+    assert!(matches!(desk.geometry("a"), Geometry::Ellipse(ellipse) if ellipse.size == [6.0, 2.0]));
+}
+
+#[test]
 fn a_hole_goes_with_its_third_last_vertex() {
     let polygon = "points: [[0, 0], [9, 0], [0, 9]], holes: [[[1, 1], [3, 1], [1, 3]]]";
     let mut desk = Desk::new(&format!("{{id: a, colliders: [polygon: {{{polygon}}}]}}"));

@@ -102,7 +102,9 @@ fn under(paths: &[Path], pointer: &Pointer) -> Option<Spot> {
 }
 
 pub fn can_edit(document: &Document) -> bool {
-    let has_vertices = |collider: &Collider| !matches!(collider.geometry, Geometry::Circle(_) | Geometry::Capsule(_));
+    let has_vertices = |collider: &Collider| {
+        !matches!(collider.geometry, Geometry::Circle(_) | Geometry::Capsule(_) | Geometry::Ellipse(_))
+    };
     document.single().is_some_and(|entity| entity.def().colliders.iter().any(has_vertices))
 }
 
@@ -154,6 +156,13 @@ impl Gesture for Drag {
                 *other = editable(other).unwrap_or_default();
                 let points = rings(other).0.swap_remove(ring);
                 points.splice(index..index + usize::from(!is_new), [point]);
+                // Both halves of a segment keep its material.
+                if let Geometry::Polyline(PolylineGeometry { segments, .. }) = other
+                    && is_new
+                    && index <= segments.len()
+                {
+                    segments.insert(index, segments[index - 1].clone());
+                }
             }
         }
         hand.document.keep_editing(if is_new { "Add a vertex" } else { "Move a vertex" }, |editing| {
@@ -173,6 +182,12 @@ pub(super) fn remove(document: &mut Document, pointer: &Pointer) -> Result<bool>
     let points = all.swap_remove(spot.ring);
     if points.len() > 2 + usize::from(closed) {
         points.remove(spot.index);
+        let count = points.len() - usize::from(!closed);
+        if let Geometry::Polyline(PolylineGeometry { segments, .. }) = &mut geometry {
+            // The segment that began there is gone, or for the last vertex the one that ended there.
+            segments.drain(spot.index.min(segments.len())..(spot.index + 1).min(segments.len()));
+            segments.truncate(count);
+        }
     } else if let (Geometry::Polygon(polygon), 1..) = (&mut geometry, spot.ring) {
         drop_ring(polygon, spot.ring);
     } else {

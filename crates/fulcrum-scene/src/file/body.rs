@@ -15,6 +15,12 @@ keys! {
         spin: f32 [Spin] = 0.0,
         /// Keeps it from turning.
         fixed_rotation: bool = false,
+        /// Keeps its center of mass from moving along the world's x axis.
+        fixed_x: bool = false,
+        /// The same for the y axis.
+        fixed_y: bool = false,
+        /// The fastest that it moves when it is dynamic, in units/s.
+        max_speed: Option<f32> [Speed] = None,
         /// How fast its velocity decays, in 1/s.
         linear_damping: f32 [Rate] = 0.0,
         /// How fast its spin decays, in 1/s.
@@ -104,5 +110,9 @@ keys! {
         push_force: Option<f32> [Force] = None => auto,
         /// Which way is up for it. The default is against gravity.
         up: Option<[f32; 2]> [Plain in World] = None => auto,
+        /// Whether impulses, forces, explosions, joints and heavy bodies move it.
+        knock_back: bool = false,
+        /// How fast it loses the speed of a knock on the ground, in units/s². The default is 20 m/s².
+        recovery: Option<f32> [Acceleration] = None => auto,
     }
 }

@@ -1,6 +1,6 @@
 //! The `colliders` component.
 
-use fulcrum2d::{FillRule, Outline};
+use fulcrum2d::{FillRule, Mixing, Outline};
 use serde::de::{self, DeserializeSeed, MapAccess};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -21,10 +21,14 @@ keys! {
         angle: f32 [Angle] = 0.0,
         /// Mass per area, in kg/unit².
         density: f32 [Density] = 1.0,
-        /// Pairs mix by geometric mean.
+        /// By default, pairs mix by geometric mean.
         friction: f32 [Plain] = 0.5,
-        /// The share of speed that a bounce keeps. Pairs take the larger.
+        /// The share of speed that a bounce keeps. By default, pairs take the larger.
         restitution: f32 [Plain] = 0.0,
+        /// How its friction and another's make that of their contact. Of two rules, the later in this list holds.
+        friction_mixing: Option<Mixing> as Mix = None,
+        /// The same for restitution.
+        restitution_mixing: Option<Mixing> as Mix = None,
         /// Slower impacts do not bounce, in units/s. The default is 0.5 m/s. Pairs take
         /// the smaller.
         restitution_threshold: Option<f32> [Speed] = None => auto,
@@ -36,6 +40,10 @@ keys! {
         filter: Filter = Filter::default(),
         /// A sensor reports overlaps and pushes nothing.
         sensor: bool = false,
+        /// Whether, as a sensor, it reports other sensors too.
+        sees_sensors: bool = false,
+        /// A disabled collider does not collide, weigh or show.
+        enabled: bool = true,
         /// Makes it weld to what it hits.
         sticky: Option<Sticky> = None,
         /// Makes it solid only from the side that this points to, in the entity's frame.
@@ -63,6 +71,7 @@ key_type!(Collider, |table| {
         shape::<SegmentGeometry>,
         shape::<PolygonGeometry>,
         shape::<PolylineGeometry>,
+        shape::<EllipseGeometry>,
     ];
     let variants = shapes.iter().zip(Geometry::KEYS).map(|(shape, key)| shape(key, table)).collect();
     Kind::Table(catalog::Table { variants, fields: Collider::fields(table) })
@@ -91,6 +100,7 @@ impl Keys for Reading {
             "segment" => Geometry::Segment(map.next_value()?),
             "polygon" => Geometry::Polygon(map.next_value()?),
             "polyline" => Geometry::Polyline(map.next_value()?),
+            "ellipse" => Geometry::Ellipse(map.next_value()?),
             _ => return self.collider.read(name, map),
         };
         if std::mem::replace(&mut self.has_shape, true) {
@@ -105,7 +115,9 @@ impl Keys for Reading {
 
     fn finish<E: de::Error>(&self, given: &[&str]) -> Result<(), E> {
         if !self.has_shape {
-            return Err(E::custom("a collider needs a shape: box, circle, capsule, segment, polygon or polyline"));
+            return Err(E::custom(
+                "a collider needs a shape: box, circle, capsule, segment, polygon, polyline or ellipse",
+            ));
         }
         self.collider.finish(given)
     }
@@ -128,6 +140,7 @@ impl Serialize for Collider {
             Geometry::Segment(shape) => map.serialize_entry(key, shape),
             Geometry::Polygon(shape) => map.serialize_entry(key, shape),
             Geometry::Polyline(shape) => map.serialize_entry(key, shape),
+            Geometry::Ellipse(shape) => map.serialize_entry(key, shape),
         }?;
         self.write(&mut map)?;
         map.end()
@@ -159,6 +172,18 @@ keys! {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Mix(Option<Mixing>);
+
+words!(Mix {
+    "auto" => Mix(None),
+    "geometric_mean" => Mix(Some(Mixing::GeometricMean)),
+    "mean" => Mix(Some(Mixing::Mean)),
+    "min" => Mix(Some(Mixing::Min)),
+    "product" => Mix(Some(Mixing::Product)),
+    "max" => Mix(Some(Mixing::Max)),
+});
+
 /// The shape of a collider.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -175,6 +200,8 @@ pub enum Geometry {
     Polygon(PolygonGeometry),
     /// A chain of lines.
     Polyline(PolylineGeometry),
+    /// A centered ellipse.
+    Ellipse(EllipseGeometry),
 }
 
 impl Default for Geometry {
@@ -185,7 +212,7 @@ impl Default for Geometry {
 }
 
 impl Geometry {
-    pub(super) const KEYS: &[&str] = &["box", "circle", "capsule", "segment", "polygon", "polyline"];
+    pub(super) const KEYS: &[&str] = &["box", "circle", "capsule", "segment", "polygon", "polyline", "ellipse"];
 
     /// The key that files give it under.
     pub fn key(&self) -> &'static str {
@@ -196,6 +223,7 @@ impl Geometry {
             Self::Segment(_) => "segment",
             Self::Polygon(_) => "polygon",
             Self::Polyline(_) => "polyline",
+            Self::Ellipse(_) => "ellipse",
         }
     }
 
@@ -241,6 +269,12 @@ keys! {
         radius: f32 [Length],
         /// The distance between the centers of its ends.
         length: f32 [Length],
+    }
+
+    /// A centered ellipse.
+    pub struct EllipseGeometry {
+        /// Full width and height.
+        size: [f32; 2] [Length],
     }
 
     /// A line between two points.
@@ -293,5 +327,19 @@ keys! {
         closed: bool = false,
         /// Collides only on its left, as seen walking along the points.
         one_sided: bool = false,
+        /// How each segment differs from the collider, from the first on. Those at the end may be left out.
+        segments: Vec<SegmentMaterial> = Vec::new(),
+    }
+
+    /// The surface of one segment of a polyline. What it does not give is the collider's.
+    pub struct SegmentMaterial {
+        /// Its own friction.
+        friction: Option<f32> [Plain] = None => auto,
+        /// Its own restitution.
+        restitution: Option<f32> [Plain] = None => auto,
+        /// Its own rolling resistance.
+        rolling_resistance: Option<f32> [Plain] = None => auto,
+        /// Its own conveyor speed, in units/s.
+        conveyor_speed: Option<f32> [Speed] = None => auto,
     }
 }

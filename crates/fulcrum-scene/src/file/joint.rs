@@ -33,6 +33,8 @@ keys! {
         reference_angle: Option<f32> [Angle] = None => auto,
         /// Whether the two entities collide with each other.
         collide_connected: bool = false,
+        /// A disabled joint holds nothing, and lets the two collide.
+        enabled: bool = true,
         /// The force that breaks it, in kg·units/s².
         break_force: Option<f32> [Force] = None,
         /// The torque that breaks it, in kg·units²/s².
@@ -144,6 +146,8 @@ kinds! {
     "pulley" => Pulley(PulleyJoint),
     /// Couples two other joints.
     "gear" => Gear(GearJoint),
+    /// Holds nothing, and keeps two entities from colliding with or sensing each other.
+    "ignore" => Ignore(IgnoreJoint),
 }
 
 impl Default for JointKind {
@@ -314,6 +318,9 @@ keys! {
         /// here, so between a rack and its pinion it is the pinion's radius.
         ratio: f32 [Plain] = 1.0,
     }
+
+    /// Holds nothing, and keeps this entity and `to` from colliding with or sensing each other.
+    pub struct IgnoreJoint {}
 
     /// A motor that turns.
     pub struct AngularMotor {

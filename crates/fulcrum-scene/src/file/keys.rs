@@ -108,6 +108,7 @@ macro_rules! keys {
             }
         }
 
+        #[allow(unused, reason = "a table may have no keys")]
         impl $crate::file::keys::Keys for $name {
             fn names(&self) -> Vec<&'static str> {
                 vec![$(keys!(@name $field $($key)?)),*]
@@ -126,12 +127,13 @@ macro_rules! keys {
             }
 
             fn finish<E: serde::de::Error>(&self, given: &[&str]) -> Result<(), E> {
-                let keys = [$((keys!(@name $field $($key)?), keys!(@required $($default)?))),*];
-                let missing = keys.into_iter().find(|(name, required)| *required && !given.contains(name));
-                missing.map_or(Ok(()), |(name, _)| Err(E::missing_field(name)))
+                let keys: &[(&str, bool)] = &[$((keys!(@name $field $($key)?), keys!(@required $($default)?))),*];
+                let missing = keys.iter().find(|(name, required)| *required && !given.contains(name));
+                missing.map_or(Ok(()), |&(name, _)| Err(E::missing_field(name)))
             }
         }
 
+        #[allow(unused, reason = "a table may have no keys")]
         impl $crate::file::keys::Listed for $name {
             const DESCRIPTION: &str = concat!($($doc),*);
 
@@ -160,6 +162,7 @@ macro_rules! keys {
             }
         }
 
+        #[allow(unused, reason = "a table may have no keys")]
         impl $crate::file::schema::Describe for $name {
             fn describe(mapping: &mut $crate::file::schema::Mapping, generator: &mut schemars::SchemaGenerator) {
                 let default = Self::default();
@@ -174,6 +177,7 @@ macro_rules! keys {
             }
         }
 
+        #[allow(unused, reason = "a table may have no keys")]
         impl $crate::file::keys::WriteKeys for $name {
             fn write<M: serde::ser::SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
                 let default = Self::default();

@@ -27,14 +27,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use body::{Body, Character, Launch, Pivot, TailDrag};
 pub use collider::{
-    BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, Filter, Geometry, PolygonGeometry, PolygonPart,
-    PolylineGeometry, SegmentGeometry, Sticky,
+    BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, EllipseGeometry, Filter, Geometry, PolygonGeometry,
+    PolygonPart, PolylineGeometry, SegmentGeometry, SegmentMaterial, Sticky,
 };
 use debug::Overlay;
 pub use explosion::Explosion;
 pub use joint::{
-    AngularMotor, DistanceJoint, DragJoint, FrictionJoint, GearJoint, Joint, JointKind, LinearMotor, MotorJoint,
-    PulleyJoint, RevoluteJoint, SlidingJoint, Spring, WeldJoint, WheelJoint,
+    AngularMotor, DistanceJoint, DragJoint, FrictionJoint, GearJoint, IgnoreJoint, Joint, JointKind, LinearMotor,
+    MotorJoint, PulleyJoint, RevoluteJoint, SlidingJoint, Spring, WeldJoint, WheelJoint,
 };
 use keys::keys;
 use look::Given;

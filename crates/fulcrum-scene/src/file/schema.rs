@@ -12,8 +12,8 @@ use super::catalog::{Field, Unit};
 use super::debug::{Flag, Overlay};
 use super::look::Given;
 use super::{
-    BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, Color, EntityDef, Joint, JointKind, PolygonGeometry,
-    PolylineGeometry, Properties, Property, SceneFile, Script, SegmentGeometry, WorldSettings,
+    BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, Color, EllipseGeometry, EntityDef, Joint, JointKind,
+    PolygonGeometry, PolylineGeometry, Properties, Property, SceneFile, Script, SegmentGeometry, WorldSettings,
 };
 
 impl SceneFile {
@@ -113,6 +113,7 @@ schema!(Collider, |generator| {
     mapping.optional::<SegmentGeometry>("segment", "A line between two points.", generator);
     mapping.optional::<PolygonGeometry>("polygon", "Any solid outline.", generator);
     mapping.optional::<PolylineGeometry>("polyline", "A chain of lines.", generator);
+    mapping.optional::<EllipseGeometry>("ellipse", "A centered ellipse.", generator);
     Collider::describe(&mut mapping, generator);
     let mut schema = mapping.finish("One shape, with its place and its material.");
     schema.insert("oneOf".into(), super::Geometry::KEYS.iter().map(|key| json!({"required": [key]})).collect());

@@ -28,9 +28,9 @@ impl Part<'_> {
     }
 
     fn changes_mass(&self) -> bool {
-        let asked = |def| {
+        let asked = |def: &EntityDef| {
             let body = body_of(def);
-            (body.body_type, body.mass, body.center_of_mass, body.inertia)
+            (body.body_type, def.character.is_some(), body.mass, body.center_of_mass, body.inertia)
         };
         asked(self.old_def) != asked(&self.node.def)
     }
@@ -259,6 +259,9 @@ fn update_body(world: &mut World, id: BodyId, part: &Part) -> Result<()> {
     on_change! {
         body_type => body.set_body_type(new.body_type),
         fixed_rotation => body.set_fixed_rotation(new.fixed_rotation),
+        fixed_x => body.set_fixed_x(new.fixed_x),
+        fixed_y => body.set_fixed_y(new.fixed_y),
+        max_speed => body.set_max_speed(new.max_speed)?,
         linear_damping => body.set_linear_damping(new.linear_damping)?,
         angular_damping => body.set_angular_damping(new.angular_damping)?,
         gravity_scale => body.set_gravity_scale(new.gravity_scale)?,

@@ -11,7 +11,10 @@ use glam::Vec2;
 
 use crate::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, vector};
 use crate::tree::{Node, Tree};
-use crate::{Body, Character, Collider, EntityDef, Filter, Sticky, WorldSettings};
+use crate::{
+    Body, Character, Collider, EntityDef, Filter, Form, Geometry, PolylineGeometry, SegmentMaterial, Sticky,
+    WorldSettings,
+};
 
 pub(super) fn world_def(world: &WorldSettings) -> Result<WorldDef> {
     let WorldSettings {
@@ -85,6 +88,9 @@ fn body_def(node: &Node, body: &Body) -> Result<BodyDef> {
         velocity,
         spin,
         fixed_rotation,
+        fixed_x,
+        fixed_y,
+        max_speed,
         linear_damping,
         angular_damping,
         gravity_scale,
@@ -107,11 +113,16 @@ fn body_def(node: &Node, body: &Body) -> Result<BodyDef> {
     if let Some(substeps) = substeps {
         def = def.substeps(substeps);
     }
+    if let Some(speed) = max_speed {
+        def = def.max_speed(positive("max_speed", speed)?);
+    }
     Ok(def
         .continuous(continuous)
         .velocity(vector("velocity", velocity)?)
         .spin(radians("spin", spin)?)
         .fixed_rotation(fixed_rotation)
+        .fixed_x(fixed_x)
+        .fixed_y(fixed_y)
         .linear_damping(not_negative("linear_damping", linear_damping)?)
         .angular_damping(not_negative("angular_damping", angular_damping)?)
         .gravity_scale(finite("gravity_scale", gravity_scale)?)
@@ -130,11 +141,11 @@ pub(super) fn create_character(world: &mut World, id: BodyId, node: &Node) -> Re
 }
 
 fn character_def(character: &Character) -> Result<CharacterDef> {
-    let Character { max_slope, step_height, snap_distance, push_force, up } = *character;
+    let Character { max_slope, step_height, snap_distance, push_force, up, knock_back, recovery } = *character;
     if not_negative("max_slope", max_slope)? >= 90.0 {
         return refuse("max_slope", format_args!("must be less than 90, not {}", max_slope));
     }
-    let mut def = CharacterDef::default().max_slope(radians("max_slope", max_slope)?);
+    let mut def = CharacterDef::default().max_slope(radians("max_slope", max_slope)?).knock_back(knock_back);
     if let Some(height) = step_height {
         def = def.step_height(not_negative("step_height", height)?);
     }
@@ -143,6 +154,9 @@ fn character_def(character: &Character) -> Result<CharacterDef> {
     }
     if let Some(force) = push_force {
         def = def.push_force(not_negative("push_force", force)?);
+    }
+    if let Some(recovery) = recovery {
+        def = def.recovery(not_negative("recovery", recovery)?);
     }
     match up.map(|up| vector("up", up)).transpose()?.map(Vec2::try_normalize) {
         Some(None) => refuse("up", "must be a direction, such as [0, 1]"),
@@ -159,11 +173,15 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
         density,
         friction,
         restitution,
+        friction_mixing,
+        restitution_mixing,
         restitution_threshold,
         rolling_resistance,
         conveyor_speed,
         ref filter,
         sensor,
+        sees_sensors,
+        enabled,
         ref sticky,
         one_way,
         name: _,
@@ -171,9 +189,10 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
         angle: _,
         properties: _,
     } = *collider;
-    let shape = node.layout.forms[index].as_ref().map_err(Clone::clone)?.shape();
-    let shape = shape.and_then(|shape| shape.placed(mount.position.as_vec2(), mount.radians()));
+    let form = node.layout.forms[index].as_ref().map_err(Clone::clone)?;
+    let shape = form.shape().and_then(|shape| shape.placed(mount.position.as_vec2(), mount.radians()));
     let shape = shape.map_err(SceneError::new).within(geometry.key())?;
+    let edge_count = shape.edge_count();
     let Filter { category, mask, group } = *filter;
     let filter = fulcrum2d::Filter::default().category(category).mask(mask).group(group);
     let mut def = ColliderDef::new(shape)
@@ -184,7 +203,21 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
         .conveyor_speed(finite("conveyor_speed", conveyor_speed)?)
         .filter(filter)
         .sensor(sensor)
+        .sees_sensors(sees_sensors)
+        .enabled(enabled)
         .user_data(node.entity.to_bits());
+    if let Some(rule) = friction_mixing {
+        def = def.friction_mixing(rule);
+    }
+    if let Some(rule) = restitution_mixing {
+        def = def.restitution_mixing(rule);
+    }
+    if let (Geometry::Polyline(line), Form::Polyline { points, .. }) = (geometry, form)
+        && !line.segments.is_empty()
+    {
+        let mirrored = mount.stretch.matrix().determinant() < 0.0;
+        def = def.segment_materials(edge_materials(line, points, mirrored).within("polyline")?.take(edge_count));
+    }
     if let Some(threshold) = restitution_threshold {
         def = def.restitution_threshold(not_negative("restitution_threshold", threshold)?);
     }
@@ -198,6 +231,36 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
         };
         def = def.one_way(up);
     }
+    Ok(def)
+}
+
+/// A polyline's materials in the order of the engine's edges. Those run along the form's `points`, which a mirror has
+/// reversed, and leave out what has no length.
+fn edge_materials(
+    line: &PolylineGeometry,
+    points: &[Vec2],
+    mirrored: bool,
+) -> Result<impl Iterator<Item = fulcrum2d::SegmentMaterial>> {
+    let open = points.len().saturating_sub(1);
+    let count = open + usize::from(line.closed);
+    if line.segments.len() > count {
+        return refuse("segments", format_args!("lists {}, and the polyline has {count}", line.segments.len()));
+    }
+    let given = line.segments.iter().enumerate().map(|(i, segment)| segment_def(segment).within_item("segments", i));
+    let given = given.collect::<Result<Vec<_>>>()?;
+    let edges = (0..count).filter(|&i| points[i] != points[(i + 1) % points.len()]);
+    let segments = edges.map(move |i| if mirrored && i < open { open - 1 - i } else { i });
+    Ok(segments.map(move |i| given.get(i).copied().unwrap_or_default()))
+}
+
+fn segment_def(segment: &SegmentMaterial) -> Result<fulcrum2d::SegmentMaterial> {
+    let SegmentMaterial { friction, restitution, rolling_resistance, conveyor_speed } = *segment;
+    let amount = |key, value: Option<f32>| value.map(|value| not_negative(key, value)).transpose();
+    let mut def = fulcrum2d::SegmentMaterial::default();
+    def.friction = amount("friction", friction)?;
+    def.restitution = amount("restitution", restitution)?;
+    def.rolling_resistance = amount("rolling_resistance", rolling_resistance)?;
+    def.conveyor_speed = conveyor_speed.map(|speed| finite("conveyor_speed", speed)).transpose()?;
     Ok(def)
 }
 
@@ -232,6 +295,8 @@ pub(super) fn override_mass(world: &mut World, id: BodyId, node: &Node) -> Resul
     };
     if own.body_type() == BodyType::Dynamic && overrides_mass(&body) {
         edit.set_mass(Some(MassProperties::new(mass, center, inertia)))?;
+    } else if node.def.character.is_some() && body.mass.is_some() {
+        edit.set_mass(Some(MassProperties::new(mass, center, 0.0)))?;
     }
     if !was_awake {
         edit.sleep();

@@ -48,6 +48,8 @@ pub enum EventKind {
     SensorExit,
     /// `a` was about to leave the range of ±1e9, and its body was disabled. There is no `b`.
     Runaway,
+    /// `a` fell asleep. There is no `b`.
+    Sleep,
 }
 
 impl Physics {
@@ -94,7 +96,7 @@ impl Physics {
             a: self.party(joint.body_a, None),
             b: self.party(joint.body_b, None),
         };
-        let runaway = move |&body: &BodyId| Event { kind: EventKind::Runaway, a: self.party(body, None), b: None };
+        let alone = move |kind| move |&body: &BodyId| Event { kind, a: self.party(body, None), b: None };
         (all.contacts_begun().iter().map(touch(EventKind::ContactBegin)))
             .chain(all.hits().iter().map(hit))
             .chain(all.stuck().iter().map(stuck))
@@ -102,6 +104,7 @@ impl Physics {
             .chain(all.contacts_ended().iter().map(touch(EventKind::ContactEnd)))
             .chain(all.sensors_entered().iter().map(touch(EventKind::SensorEnter)))
             .chain(all.sensors_exited().iter().map(touch(EventKind::SensorExit)))
-            .chain(all.runaways().iter().map(runaway))
+            .chain(all.runaways().iter().map(alone(EventKind::Runaway)))
+            .chain(all.fell_asleep().iter().map(alone(EventKind::Sleep)))
     }
 }

@@ -5,8 +5,8 @@
 //! Angles are mirrored when the listing entity is, so a mirrored copy moves as a mirror image.
 
 use fulcrum2d::{
-    BodyId, BodyType, Distance, Drag, Friction, Gear, JointDef, JointId, MotorJoint, PinSlot, Prismatic, Pulley,
-    Revolute, Weld, Wheel, World,
+    BodyId, BodyType, Distance, Drag, Friction, Gear, Ignore, JointDef, JointId, MotorJoint, PinSlot, Prismatic,
+    Pulley, Revolute, Weld, Wheel, World,
 };
 use glam::{Affine2, Vec2};
 
@@ -53,7 +53,8 @@ impl Coupled {
             | JointKind::Friction(_)
             | JointKind::Drag(_)
             | JointKind::Pulley(_)
-            | JointKind::Gear(_) => None,
+            | JointKind::Gear(_)
+            | JointKind::Ignore(_) => None,
         };
         Self { id, unit }
     }
@@ -72,7 +73,8 @@ pub(super) fn joint_def(
         JointKind::Gear(gear) => gear_def(world, joint, gear, find),
         _ => Mount::new(world, this, other).and_then(|mount| mount.def(joint)),
     };
-    def.and_then(|def| with_strength(def.collide_connected(joint.collide_connected), joint)).within(joint.kind.key())
+    let def = def.map(|def| def.collide_connected(joint.collide_connected).enabled(joint.enabled));
+    def.and_then(|def| with_strength(def, joint)).within(joint.kind.key())
 }
 
 fn with_strength(mut def: JointDef, joint: &Joint) -> Result<JointDef> {
@@ -247,6 +249,11 @@ impl<'a> Mount<'a> {
                 kind.length = optional("length", pulley.length)?;
                 def(kind.ratio(positive("ratio", pulley.ratio)?).into())
             }
+            JointKind::Ignore(_) if joint.to.is_none() => return refuse("to", "must name the entity to ignore"),
+            JointKind::Ignore(_) if joint.collide_connected => {
+                return refuse("collide_connected", "cannot be combined with `ignore`; use `enabled: false`");
+            }
+            JointKind::Ignore(_) => def(Ignore::default().into()),
             JointKind::Gear(_) => unreachable!("a gear has no mount of its own"),
         })
     }

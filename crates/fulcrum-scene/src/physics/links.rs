@@ -282,7 +282,8 @@ impl Physics {
         }
         let [force, torque] = [joint.break_force, joint.break_torque].map(|limit| limit.unwrap_or(f32::MAX));
         let tune = |def: fulcrum2d::JointDef| {
-            def.kind(kind).axis(axis).collide_connected(joint.collide_connected).break_force(force).break_torque(torque)
+            let def = def.kind(kind).axis(axis).collide_connected(joint.collide_connected).enabled(joint.enabled);
+            def.break_force(force).break_torque(torque)
         };
         self.world.edit_joint(id, tune).ok()
     }

@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use super::{Physics, body_of};
+use crate::error::Result;
 use crate::tree::{Frame, Node, Pose, Tree, half_turn};
 use crate::{BodyType, Entity, EntityDef, Transform};
 
@@ -121,6 +122,23 @@ impl Physics {
             tree[entity].layout.seat = Frame::of_pose(pose);
             self.motion_mut(entity).seated = pose;
         }
+    }
+
+    /// Moves the engine's origin, and the poses that are noted here with it.
+    pub fn shift_origin(&mut self, tree: &Tree, origin: Vec2) -> Result<()> {
+        let bodies =
+            tree.walk(&tree.top).filter_map(|node| Some((node.entity, Pose::of_body(self.body(node.entity)?))));
+        let bodies: Vec<(Entity, Pose)> = bodies.collect();
+        self.world.shift_origin(origin)?;
+        for (entity, old) in bodies {
+            let new = self.body(entity).map_or(old, Pose::of_body);
+            let Motion { before, after, seated, .. } = self.motion_mut(entity);
+            for pose in [before, after, seated] {
+                // Those that equal the engine's must still do so, however it rounds.
+                pose.position = if *pose == old { new.position } else { pose.position - origin };
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn note_motions(&mut self, tree: &mut Tree) {

@@ -53,6 +53,11 @@ impl Scene {
         self.set_def(entity, def)
     }
 
+    /// Gives an entity an id that nothing names yet, or takes such an id away again.
+    pub(crate) fn set_unused_id(&mut self, entity: Entity, id: Option<String>) {
+        self.tree.amend(entity, |def| def.id = id);
+    }
+
     /// Enables or disables an entity, and with it everything below.
     pub fn set_enabled(&mut self, entity: Entity, enabled: bool) -> Result<()> {
         self.edit(entity, |def| def.enabled = enabled)
@@ -94,22 +99,22 @@ impl Scene {
         self.set_transform(entity, Frame::nearest_transform(local, &view.transform()))
     }
 
-    /// Replaces the world's settings. During play, `substeps`, `units_per_meter` and `hit_speed`
-    /// cannot change.
+    /// Replaces the world's settings. During play, `units_per_meter` cannot change.
     pub fn set_world_settings(&mut self, settings: WorldSettings) -> Result<()> {
         if let Some(run) = &mut self.run {
             let (old, world) = (&self.world_settings, &mut run.physics.world);
-            let gravity = new_world(&self.tree, &settings, &Settings::default())?.gravity();
-            let fixed = [
-                ("substeps", settings.substeps == old.substeps),
-                ("units_per_meter", settings.units_per_meter == old.units_per_meter),
-                ("hit_speed", settings.hit_speed == old.hit_speed),
-            ];
-            if let Some((key, _)) = fixed.into_iter().find(|&(_, same)| !same) {
-                return refuse(key, "cannot change during play").within("world");
+            let model = new_world(&self.tree, &settings, &Settings::default())?;
+            if settings.units_per_meter != old.units_per_meter {
+                return refuse("units_per_meter", "cannot change during play").within("world");
             }
             if settings.gravity != old.gravity {
-                world.set_gravity(gravity)?;
+                world.set_gravity(model.gravity())?;
+            }
+            if settings.substeps != old.substeps {
+                world.set_substeps(model.substeps())?;
+            }
+            if settings.hit_speed != old.hit_speed {
+                world.set_hit_speed(model.hit_speed())?;
             }
             if settings.sleep != old.sleep {
                 world.set_sleep(settings.sleep);

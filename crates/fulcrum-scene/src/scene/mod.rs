@@ -3,6 +3,7 @@
 mod bytes;
 mod components;
 mod edit;
+mod origin;
 mod play;
 mod scripts;
 mod snapshot;

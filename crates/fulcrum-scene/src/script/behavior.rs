@@ -75,6 +75,11 @@ pub trait Behavior: Clone + Send + Sync + 'static {
     fn on_joint_break(&mut self, scene: &mut Scene, this: Entity, other: Option<Entity>) -> HookResult {
         Ok(())
     }
+
+    /// Its body fell asleep.
+    fn on_sleep(&mut self, scene: &mut Scene, this: Entity) -> HookResult {
+        Ok(())
+    }
 }
 
 /// A hit, as one of its two sides felt it, in the physics root's frame.
@@ -105,11 +110,12 @@ pub(super) enum Hook {
     SensorEnter(Entity),
     SensorExit(Entity),
     JointBreak(Option<Entity>),
+    Sleep,
 }
 
 impl Hook {
-    pub const NAMES: [&str; 7] =
-        ["start", "update", "on_hit", "on_stick", "on_sensor_enter", "on_sensor_exit", "on_joint_break"];
+    pub const NAMES: [&str; 8] =
+        ["start", "update", "on_hit", "on_stick", "on_sensor_enter", "on_sensor_exit", "on_joint_break", "on_sleep"];
 
     /// Its place in [`Hook::NAMES`].
     pub fn index(self) -> usize {
@@ -121,6 +127,7 @@ impl Hook {
             Self::SensorEnter(_) => 4,
             Self::SensorExit(_) => 5,
             Self::JointBreak(_) => 6,
+            Self::Sleep => 7,
         }
     }
 }
@@ -141,6 +148,7 @@ impl<T: Behavior> Erased for T {
             Hook::SensorEnter(other) => self.on_sensor_enter(scene, this, other),
             Hook::SensorExit(other) => self.on_sensor_exit(scene, this, other),
             Hook::JointBreak(other) => self.on_joint_break(scene, this, other),
+            Hook::Sleep => self.on_sleep(scene, this),
         }
     }
 

@@ -125,7 +125,7 @@ impl Program {
 
         let mut hooks = [None; Hook::NAMES.len()];
         for (index, name) in Hook::NAMES.into_iter().enumerate() {
-            let most = usize::from(index != Hook::Start.index());
+            let most = usize::from(![Hook::Start, Hook::Sleep].map(Hook::index).contains(&index));
             let counts = || ast.iter_functions().filter(|found| found.name == name).map(|found| found.params.len());
             hooks[index] = counts().filter(|&count| count <= most).max().map(|count| count == 1);
             if hooks[index].is_none() && counts().next().is_some() {

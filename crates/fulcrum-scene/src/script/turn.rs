@@ -95,6 +95,7 @@ fn address(event: Event, listeners: &[Entity], notices: &mut Vec<(Entity, Hook)>
             (EventKind::SensorEnter, Some(other)) => Hook::SensorEnter(other.body),
             (EventKind::SensorExit, Some(other)) => Hook::SensorExit(other.body),
             (EventKind::JointBroken(_), other) => Hook::JointBreak(other.map(|other| other.body)),
+            (EventKind::Sleep, _) => Hook::Sleep,
             _ => continue,
         };
         let Some(Party { entity, body }) = this else { continue };

@@ -5,6 +5,7 @@
 
 mod frame;
 mod layout;
+mod origin;
 mod paged;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -298,6 +299,17 @@ impl Tree {
             self.index_def(entity, &def, true);
         }
         old
+    }
+
+    /// Changes components in a way that leaves the entity's layout, and what the engine has of it, as they are.
+    pub fn amend(&mut self, entity: Entity, change: impl FnOnce(&mut EntityDef)) {
+        let mut def = EntityDef::clone(&self[entity].def);
+        change(&mut def);
+        if def != *self[entity].def {
+            self.replace_def(entity, Arc::new(def));
+            self.revision = new_revision();
+            self[entity].layout.revision = self.revision;
+        }
     }
 
     fn index_def(&mut self, entity: Entity, def: &EntityDef, present: bool) {

@@ -237,3 +237,89 @@ fn random_numbers_cover_their_range() {
     }"#;
     run(&[BALL], 1, text);
 }
+
+#[test]
+fn a_refused_call_names_nothing() {
+    let calls = [
+        r#"this.add_joint("revolute", #{to: other, anchr: [0, 1]})"#,
+        r#"this.add_joint("revolute", #{to: other, limits: [1, 0]})"#,
+        r#"this.set(#{joints: [#{weld: #{to: other, break_force: -1}}]})"#,
+        r#"this.set(#{properties: #{a: other, b: |x| x}})"#,
+        r#"create(#{joints: [#{weld: #{to: other}}]})"#,
+        r#"find_joint("pin").set(#{to: other, anchor: "here"})"#,
+    ];
+    for call in calls {
+        let mut scene = playing(&[
+            "{name: other, body: {type: dynamic}}",
+            "{id: it, body: {type: dynamic}, joints: [revolute: {id: pin}]}",
+        ]);
+        let body = format!(
+            r#"let other = find_all("other")[0]; try {{ {call}; }} catch {{ print(other.id == ()); }}
+               print(this.add_joint("weld", #{{to: other}})); print(other.id);"#
+        );
+        script(&mut scene, "it", &format!("fn start() {{ {body} }}"));
+        steps(&mut scene, 1);
+        assert_eq!(prints(&mut scene), ["true", "#joint1", "#0"], "{call}");
+    }
+}
+
+#[test]
+fn queries_ignore_any_number_of_entities() {
+    let posts = (1..=12).map(|x| {
+        format!("{{id: p{x}, name: post, transform: {{position: [{x}, 0]}}, colliders: [box: {{size: [0.5, 1]}}]}}")
+    });
+    let mut scene = playing(&["{id: it}", &Vec::from_iter(posts).join(",")]);
+    let body = r#"
+        let near = #{ignore: find_all("post").extract(0, 10)};
+        print(cast_ray([0, 0], [20, 0], near).other);
+        print(cast_ray_all([0, 0], [20, 0], near).map(|hit| round(hit.distance * 100)));
+        print(cast_ray_all([0, 0], [20, 0]).len());
+        print(round(cast_circle([1, 5], [1, 0], 0.5).distance * 10));
+        print(cast_circle([1, 5], [1, 0], 0.5, near) == ());
+        print(entities_in([3.1, 9], [1.9, 0]).map(|post| post.id));
+        print(entities_in([0, 0], [11, 1], near).len());"#;
+    script(&mut scene, "it", &format!("fn start() {{ {body} }}"));
+    steps(&mut scene, 1);
+    assert_eq!(prints(&mut scene), ["p11", "[1075.0, 1175.0]", "12", "40.0", "true", r#"["p2", "p3"]"#, "1"]);
+}
+
+#[test]
+fn a_character_feels_its_corner_and_leaps_from_it() {
+    let mut scene = playing(&[
+        FLOOR,
+        "{id: wall, transform: {position: [1, 2]}, colliders: [box: {size: [1, 4]}]}",
+        "{id: hero, transform: {position: [0, 0.81]}, character: {}, colliders: [capsule: {radius: 0.3, length: 1}]}",
+    ]);
+    let body = "
+        this.walk(if steps() < 20 { 2 } else { 0 });
+        if steps() == 40 {
+            print(`${this.wall.other} ${this.wall.normal.x} ${this.ceiling == ()} ${this.surfaces.len()} ${this.touching.len()}`);
+            this.velocity = [-4, 5];
+        }
+        if steps() == 50 { print(`${round(this.velocity.x)} ${this.is_grounded} ${this.wall == ()}`); }";
+    script(&mut scene, "hero", &format!("fn update() {{ {body} }}"));
+    steps(&mut scene, 51);
+    assert_eq!(prints(&mut scene), ["wall -1.0 true 2 2", "-4.0 false true"]);
+}
+
+#[test]
+fn a_joint_tells_its_speed_and_effort_and_a_breeze_lets_things_sleep() {
+    let mut scene = playing(&[
+        FLOOR,
+        "{id: lift, transform: {position: [9, 5]}, body: {type: dynamic, mass: 2},
+          joints: [prismatic: {id: rail, axis: [0, 1], motor: {speed: 3, max_force: 100}}]}",
+        "{transform: {position: [5, 5]}, body: {type: dynamic}, colliders: [circle: {radius: 1}],
+          joints: [revolute: {id: axle, motor: {speed: 90, max_torque: 100}}]}",
+        "{id: box, transform: {position: [0, 0.5]}, body: {type: dynamic}, colliders: [box: {size: [1, 1]}]}",
+    ]);
+    let body = r#"
+        this.apply_force_without_waking([0.5, 0]);
+        let rail = find_joint("rail");
+        if steps() == 90 {
+            print([rail.speed, rail.motor_effort, find_joint("axle").spin, rail.linear_error, rail.angular_error].map(|x| round(x)));
+            print(this.is_awake);
+        }"#;
+    script(&mut scene, "box", &format!("fn update() {{ {body} }}"));
+    steps(&mut scene, 91);
+    assert_eq!(prints(&mut scene), ["[3.0, 20.0, 90.0, 0.0, 0.0]", "false"]);
+}

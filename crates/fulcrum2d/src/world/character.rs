@@ -123,7 +123,7 @@ impl<'w> Character<'w> {
 
     /// Its settings, which [`World::create_character`] takes back changed.
     pub fn def(self) -> CharacterDef {
-        self.data.gait.def()
+        self.data.gait.def(&self.world.model.settings)
     }
 }
 

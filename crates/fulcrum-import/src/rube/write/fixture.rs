@@ -1,6 +1,6 @@
 //! Colliders as fixtures, within what Box2D accepts.
 
-use fulcrum_scene::{Collider, EntityRef, Form, Transform};
+use fulcrum_scene::{Collider, EntityRef, Form, Geometry, Transform};
 use fulcrum2d::Outline;
 use glam::{Affine2, Vec2};
 use serde_json::{Value, json};
@@ -40,6 +40,10 @@ impl Writer<'_> {
         let (Some(body), frame) = self.mount(entity) else { return };
         for (_, collider, form) in entity.forms().take(entity.collider_ids().len()) {
             let name = entity.name();
+            self.lose(&name, [(!collider.enabled, "colliders that are disabled or on no body")]);
+            if !collider.enabled {
+                continue;
+            }
             let material = self.material(collider, &name);
             let shapes = shapes(form, frame, self.scale);
             self.lose(
@@ -68,6 +72,11 @@ impl Writer<'_> {
             [
                 (collider.sticky.is_some(), "sticking"),
                 (collider.one_way.is_some(), "a platform's being one-way"),
+                (collider.friction_mixing.or(collider.restitution_mixing).is_some(), "mixing rules"),
+                (
+                    matches!(&collider.geometry, Geometry::Polyline(line) if !line.segments.is_empty()),
+                    "the materials of segments",
+                ),
                 (collider.conveyor_speed != 0.0, "conveyor speed"),
                 (collider.rolling_resistance != 0.0, "rolling resistance"),
                 (

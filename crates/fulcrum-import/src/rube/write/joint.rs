@@ -16,6 +16,7 @@ impl Writer<'_> {
         for entity in self.scene.entities() {
             for (index, def) in entity.def().joints.iter().enumerate() {
                 match entity.joint_id(index).and_then(|id| self.world.joint(id).ok()) {
+                    Some(_) if !def.enabled => self.lose(&entity.name(), [(true, "disabled joints")]),
                     Some(live) => listed.push((entity.name(), def, live)),
                     None => self.lose(&entity.name(), [(true, "joints of disabled parts")]),
                 }

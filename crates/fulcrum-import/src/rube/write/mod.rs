@@ -117,7 +117,15 @@ impl Writer<'_> {
         let Some(live) = entity.body() else { return };
         let def = entity.def().body.clone().unwrap_or_default();
         let name = entity.name();
-        self.lose(&name, [(def.pivot.is_some(), "pivots"), (def.tail_drag.is_some(), "tail drag")]);
+        self.lose(
+            &name,
+            [
+                (def.pivot.is_some(), "pivots"),
+                (def.fixed_x || def.fixed_y, "locks on x and y"),
+                (def.max_speed.is_some(), "a top speed"),
+                (def.tail_drag.is_some(), "tail drag"),
+            ],
+        );
         let mut properties = entity.def().properties.clone();
         let flagged = properties.get("bullet").and_then(Property::as_bool).inspect(|_| _ = properties.remove("bullet"));
         let mut body = json!({

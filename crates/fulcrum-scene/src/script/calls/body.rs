@@ -1,16 +1,19 @@
 //! Calls on the body that an entity is on, and on characters.
 
-use fulcrum2d::{Accuracy, BodyType, Character, CharacterMut};
+use fulcrum2d::{Accuracy, BodyType, Character, CharacterContact, CharacterMut};
 use glam::Vec2;
 use rhai::Dynamic;
 
-use super::Call;
-use super::args::{Args, Fault, Result, give};
+use super::args::{Args, Fault, Give, Result, give};
 use super::world::oldest_first;
+use super::{Call, record};
 
 pub(super) const CALLS: &[Call] = &[
     ("entity.velocity", |a| give(a.body()?.velocity())),
-    ("entity.velocity = velocity", |a| a.push(a.point(1)?, |body, to| body.set_velocity(to))),
+    ("entity.velocity = velocity", |a| match character(a) {
+        Ok(_) => steer(a, a.point(1)?, |character, to| character.set_velocity(to)),
+        Err(_) => a.push(a.point(1)?, |body, to| body.set_velocity(to)),
+    }),
     ("entity.velocity_at(point)", |a| give(a.body()?.velocity_at(a.point(1)?))),
     ("entity.spin", |a| give(f64::from(a.body()?.spin()).to_degrees())),
     ("entity.spin = rate", |a| a.push(a.radians(1)?, |body, to| body.set_spin(to))),
@@ -26,11 +29,16 @@ pub(super) const CALLS: &[Call] = &[
         }))
     }),
     ("entity.touching", |a| {
-        let scene = a.scene()?;
-        give(oldest_first(a.body()?.contacts().filter_map(|contact| scene.entity_of_body(contact.body_b))))
+        let (scene, felt) = (a.scene()?, character(a).map_or(&[][..], Character::contacts));
+        let bodies = a.body()?.contacts().map(|contact| contact.body_b).chain(felt.iter().map(|contact| contact.body));
+        give(oldest_first(bodies.filter_map(|body| scene.entity_of_body(body))))
     }),
     ("entity.apply_force(force)", |a| a.push(a.point(1)?, |body, force| body.apply_force(force))),
     ("entity.apply_force(force, point)", |a| a.push(two_points(a)?, |body, (by, at)| body.apply_force_at(by, at))),
+    ("entity.apply_force_without_waking(force)", |a| {
+        let (body, force) = (a.body_id()?, a.point(1)?);
+        give(a.world_mut()?.body_mut(body)?.without_waking().apply_force(force)?)
+    }),
     ("entity.apply_torque(torque)", |a| a.push(a.float(1)?, |body, torque| body.apply_torque(torque))),
     ("entity.apply_impulse(impulse)", |a| a.push(a.point(1)?, |body, impulse| body.apply_impulse(impulse))),
     ("entity.apply_impulse(impulse, point)", |a| {
@@ -60,6 +68,9 @@ pub(super) const CALLS: &[Call] = &[
     ("entity.ground", |a| {
         give(character(a)?.ground().and_then(|ground| a.host.scene.entity_of_collider(ground.collider)))
     }),
+    ("entity.wall", |a| give(character(a)?.wall().map(|wall| surface(a, &wall)))),
+    ("entity.ceiling", |a| give(character(a)?.ceiling().map(|ceiling| surface(a, &ceiling)))),
+    ("entity.surfaces", |a| give(Vec::from_iter(character(a)?.contacts().iter().map(|contact| surface(a, contact))))),
     ("entity.vertical_speed", |a| give(character(a)?.vertical_speed())),
     ("entity.is_squeezed", |a| give(character(a)?.is_squeezed())),
 ];
@@ -75,6 +86,16 @@ fn pose(args: &Args) -> Result<(Vec2, f32)> {
 fn character<'a>(args: &'a Args) -> Result<Character<'a>> {
     let name = args.this()?.name();
     args.world()?.character(args.body_id()?).map_err(|_| Fault(format!("`{name}` has no `character`")))
+}
+
+fn surface(args: &Args, contact: &CharacterContact) -> Dynamic {
+    let scene = &args.host.scene;
+    record([
+        ("other", scene.entity_of_body(contact.body).give()),
+        ("part", scene.entity_of_collider(contact.collider).give()),
+        ("point", contact.point.give()),
+        ("normal", contact.normal.give()),
+    ])
 }
 
 fn steer<T>(args: &mut Args, value: T, act: fn(&mut CharacterMut, T) -> fulcrum2d::Result<()>) -> Result<Dynamic> {

@@ -1,16 +1,16 @@
 //! Calls that make, read, change and remove joints.
 
 use rhai::Dynamic;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Call;
 use super::args::{Args, Result, give};
-use super::keys::{keys, patched};
+use super::keys::{patched, with_keys};
 use crate::script::value::{JointRef, cast};
 use crate::{Entity, Joint};
 
 pub(super) const CALLS: &[Call] = &[
-    ("entity.add_joint(kind, keys)", add),
+    ("entity.add_joint(kind, keys)", |a| with_keys(a, 2, add)),
     ("find_joint(id)", |a| {
         let id = a.text(0)?;
         give(a.scene()?.find_joint(&id).map(|_| JointRef(id)))
@@ -21,7 +21,12 @@ pub(super) const CALLS: &[Call] = &[
     ("joint.length", |a| give(live(a)?.length())),
     ("joint.force", |a| give(live(a)?.force())),
     ("joint.torque", |a| give(live(a)?.torque())),
-    ("joint.set(keys)", set),
+    ("joint.spin", |a| give(f64::from(live(a)?.spin()).to_degrees())),
+    ("joint.speed", |a| give(live(a)?.speed())),
+    ("joint.motor_effort", |a| give(live(a)?.motor_effort())),
+    ("joint.linear_error", |a| give(live(a)?.linear_error())),
+    ("joint.angular_error", |a| give(f64::from(live(a)?.angular_error()).to_degrees())),
+    ("joint.set(keys)", |a| with_keys(a, 1, set)),
     ("joint.remove()", |a| match place(a) {
         Ok((entity, index)) => give(a.scene_mut()?.edit(entity, |def| drop(def.joints.remove(index)))?),
         Err(_) => give(()),
@@ -54,33 +59,27 @@ fn stuck_by<'a>(args: &'a Args) -> Result<Option<fulcrum2d::Joint<'a>>> {
     Ok(welds.find(|weld| weld.body_b() == body.id() && scene.entity_of_joint(weld.id()).is_none()))
 }
 
-fn add(args: &mut Args) -> Result<Dynamic> {
+fn add(args: &mut Args, keys: Value) -> Result<Dynamic> {
     let kind = args.text(1)?;
-    let mut joint: Joint = serde_json::from_value(json!({ kind.as_str(): keys(args, 2)? }))?;
-    let id = match joint.id.take() {
-        Some(id) => id,
-        None => unused_id(args)?,
+    let mut joint: Joint = serde_json::from_value(json!({ kind.as_str(): keys }))?;
+    let (mut count, scene) = (args.memory()?.joints_named, args.scene()?);
+    let unused_id = || loop {
+        count = count.wrapping_add(1);
+        let id = format!("#joint{count}");
+        if scene.find_joint(&id).is_none() {
+            break id;
+        }
     };
-    joint.id = Some(id.clone());
+    let id = joint.id.get_or_insert_with(unused_id).clone();
     args.host.make_room(1)?;
     let entity = args.touch()?;
     args.scene_mut()?.edit(entity, |def| def.joints.push(joint))?;
+    args.memory()?.joints_named = count;
     give(JointRef(id.into()))
 }
 
-fn unused_id(args: &mut Args) -> Result<String> {
-    loop {
-        let count = &mut args.memory()?.joints_named;
-        *count = count.wrapping_add(1);
-        let id = format!("#joint{count}");
-        if args.scene()?.find_joint(&id).is_none() {
-            return Ok(id);
-        }
-    }
-}
-
-fn set(args: &mut Args) -> Result<Dynamic> {
-    let (keys, (entity, index)) = (keys(args, 1)?, place(args)?);
+fn set(args: &mut Args, keys: Value) -> Result<Dynamic> {
+    let (entity, index) = place(args)?;
     let scene = args.scene_mut()?;
     let old = &scene.entity(entity).ok_or(GONE)?.def().joints[index];
     let new = patched(old, json!({ old.kind.key(): keys }))?;

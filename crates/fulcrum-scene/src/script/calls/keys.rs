@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::args::{Args, CHANGE, Result, give};
+use super::args::{Args, CHANGE, Fault, Result, give};
 use crate::script::host;
 use crate::script::value::to_json;
 use crate::{Entity, EntityDef};
@@ -13,18 +13,32 @@ use crate::{Entity, EntityDef};
 /// What going through the file's form costs, in operations.
 const TRANSLATION: usize = 100;
 
-/// A map argument as a scene file would have it. An entity in it becomes its id, and is given one if need be.
-pub(super) fn keys(args: &mut Args, index: usize) -> Result<Value> {
+/// Runs a call with a map argument as a scene file would have it. An entity in it becomes its id. One that has none is
+/// given one, and keeps that only if the call succeeds.
+pub(super) fn with_keys(
+    args: &mut Args,
+    index: usize,
+    call: impl FnOnce(&mut Args, Value) -> Result<Dynamic>,
+) -> Result<Dynamic> {
     let keys = Dynamic::from(args.map(index)?);
-    let scene = args.scene_mut()?;
+    let (scene, mut named) = (args.scene_mut()?, Vec::new());
     let mut id_of = |entity: Entity| {
-        let label = scene.entity(entity).ok_or("the entity has been removed")?.label().into_owned();
-        scene.edit(entity, |def| def.id = Some(label.clone())).map_err(|error| error.to_string())?;
+        let view = scene.entity(entity).ok_or("the entity has been removed")?;
+        let label = view.label().into_owned();
+        if view.id().is_none() {
+            scene.set_unused_id(entity, Some(label.clone()));
+            named.push(entity);
+        }
         Ok(label)
     };
-    let keys = to_json(&keys, 0, &mut id_of)?;
-    host::spend(TRANSLATION + size(&keys));
-    Ok(keys)
+    let result = to_json(&keys, 0, &mut id_of).map_err(Fault).and_then(|keys| {
+        host::spend(TRANSLATION + size(&keys));
+        call(args, keys)
+    });
+    if result.is_err() {
+        named.into_iter().for_each(|entity| args.host.scene.set_unused_id(entity, None));
+    }
+    result
 }
 
 fn size(value: &Value) -> usize {
@@ -65,8 +79,7 @@ fn refuse_new_files(old: &EntityDef, new: &EntityDef) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn set(args: &mut Args) -> Result<Dynamic> {
-    let keys = keys(args, 1)?;
+pub(super) fn set(args: &mut Args, keys: Value) -> Result<Dynamic> {
     if keys.get("children").is_some() {
         return Err("`children` cannot be set; use `create(keys, parent)`".into());
     }
@@ -82,9 +95,9 @@ pub(super) fn set(args: &mut Args) -> Result<Dynamic> {
     args.edit(|def| *def = new)
 }
 
-pub(super) fn create(args: &mut Args) -> Result<Dynamic> {
+pub(super) fn create(args: &mut Args, keys: Value) -> Result<Dynamic> {
     let parent = args.optional(1, Args::handle)?.or(args.scene()?.physics_root());
-    let def: EntityDef = serde_json::from_value(keys(args, 0)?)?;
+    let def: EntityDef = serde_json::from_value(keys)?;
     let (mut open, mut count) = (vec![&def], 0);
     while let Some(def) = open.pop() {
         refuse_new_files(&EntityDef::default(), def)?;

@@ -6,6 +6,7 @@ mod entity;
 mod joint;
 mod keys;
 mod math;
+mod query;
 mod world;
 
 use std::any::TypeId;
@@ -27,7 +28,7 @@ use args::{Args, Fault, Give};
 type Call = (&'static str, fn(&mut Args) -> Result<Dynamic, Fault>);
 
 fn all() -> impl Iterator<Item = &'static Call> {
-    [world::CALLS, entity::CALLS, body::CALLS, joint::CALLS, math::CALLS].into_iter().flatten()
+    [world::CALLS, query::CALLS, entity::CALLS, body::CALLS, joint::CALLS, math::CALLS].into_iter().flatten()
 }
 
 /// Rhai's name for a call, and its parameters.
@@ -125,7 +126,7 @@ fn add_print(module: &mut Module) {
 /// What a script's hook is given.
 pub(super) fn argument(hook: Hook) -> Dynamic {
     match hook {
-        Hook::Start => Dynamic::UNIT,
+        Hook::Start | Hook::Sleep => Dynamic::UNIT,
         Hook::Update(dt) => dt.give(),
         Hook::Hit(hit) | Hook::Stick(hit) => record([
             ("other", hit.other.give()),

@@ -1,15 +1,13 @@
-//! Calls on no entity: input, time, chance, queries and the world's settings.
+//! Calls on no entity: input, time, chance and the world's settings.
 
-use fulcrum2d::{DebugFlags, Explosion, QueryFilter};
-use glam::Vec2;
+use fulcrum2d::{DebugFlags, Explosion};
 use rhai::Dynamic;
 use serde_json::json;
 
-use super::args::{Args, Give, Result, give};
-use super::{Call, record};
+use super::Call;
+use super::args::{Args, Result, give};
 use crate::script::host;
-use crate::script::value::{cast, from_property};
-use crate::text::suggest;
+use crate::script::value::from_property;
 use crate::{Controls, Entity, Key, Properties, WorldSettings};
 
 pub(super) const CALLS: &[Call] = &[
@@ -34,14 +32,15 @@ pub(super) const CALLS: &[Call] = &[
     ("random_int(low, high)", random_int),
     ("find(id)", |a| give(a.scene()?.find(&a.text(0)?))),
     ("find_all(name)", find_all),
-    ("cast_ray(from, to)", cast_ray),
-    ("cast_ray(from, to, options)", cast_ray),
-    ("entities_at(point)", entities_at),
-    ("entities_at(point, options)", entities_at),
     ("explode(center, radius, impulse)", |a| {
         let blast = Explosion::new(a.point(0)?, a.float(1)?, a.float(2)?);
         host::spend(1000);
         give(a.world_mut()?.explode(blast)?)
+    }),
+    ("shift_origin(point)", |a| {
+        let origin = a.point(0)?;
+        host::spend(2 * a.scene()?.len());
+        give(a.scene_mut()?.shift_origin(origin)?)
     }),
     ("gravity()", |a| give(a.world()?.gravity())),
     ("set_gravity(acceleration)", |a| {
@@ -79,44 +78,6 @@ pub(super) fn property(args: &Args, properties: Option<&Properties>, index: usiz
     let name = args.text(index)?;
     let found = properties.and_then(|properties| properties.get(&name)).map(from_property);
     give(found.or_else(|| args.values.get(index + 1).map(|fallback| Dynamic::clone(fallback))))
-}
-
-fn filter(args: &Args, index: usize) -> Result<QueryFilter> {
-    let (scene, mut filter) = (args.scene()?, QueryFilter::default());
-    for (key, value) in args.optional(index, Args::map)?.unwrap_or_default() {
-        filter = match key.as_str() {
-            "mask" => filter.mask(value.as_int().or(Err("`mask` must be a whole number"))?.cast_unsigned()),
-            "sensors" => filter.sensors(value.as_bool().or(Err("`sensors` must be true or false"))?),
-            "ignore" => {
-                let entity: Entity = cast(&value).ok_or("`ignore` must be an entity")?;
-                let body = scene.entity(entity).and_then(|entity| scene.entity(entity.owner()?)?.body_id());
-                body.map_or(filter, |body| filter.exclude(body))
-            }
-            _ => return Err(format!("unknown option `{key}`{}", suggest(&key, &["ignore", "mask", "sensors"])).into()),
-        };
-    }
-    host::spend(20);
-    Ok(filter)
-}
-
-fn cast_ray(args: &mut Args) -> Result<Dynamic> {
-    let (scene, from) = (args.scene()?, args.point(0)?);
-    let way: Vec2 = args.point(1)? - from;
-    give(args.world()?.cast_ray(from, way, filter(args, 2)?)?.map(|hit| {
-        record([
-            ("other", scene.entity_of_body(hit.body).give()),
-            ("part", scene.entity_of_collider(hit.collider).give()),
-            ("point", hit.point.give()),
-            ("normal", hit.normal.give()),
-            ("distance", (hit.fraction * way.length()).give()),
-        ])
-    }))
-}
-
-fn entities_at(args: &mut Args) -> Result<Dynamic> {
-    let (scene, colliders) = (args.scene()?, args.world()?.overlap_point(args.point(0)?, filter(args, 1)?)?);
-    let owners = colliders.into_iter().filter_map(|id| scene.entity(scene.entity_of_collider(id)?)?.owner());
-    give(oldest_first(owners))
 }
 
 pub(super) fn oldest_first(entities: impl Iterator<Item = Entity>) -> Vec<Entity> {

@@ -103,7 +103,7 @@ pub(crate) struct Gait {
 }
 
 impl Gait {
-    pub fn def(self) -> CharacterDef {
+    pub fn def(self, settings: &Settings) -> CharacterDef {
         CharacterDef {
             up: Some(self.up),
             max_slope: self.max_slope,
@@ -111,7 +111,7 @@ impl Gait {
             snap_distance: Some(self.snap_distance),
             push_force: self.push_force,
             knock_back: self.knock_back,
-            recovery: Some(self.recovery),
+            recovery: Some(self.recovery).filter(|&rate| rate != RECOVERY * settings.unit),
         }
     }
 

@@ -75,7 +75,7 @@ pub(super) fn add(
         knock_back,
         recovery,
     };
-    gait.def().resolve(&world.model.settings)?;
+    gait.def(&world.model.settings).resolve(&world.model.settings)?;
     let contact = |record: &records::CharacterContact| {
         let body = BodyId::from_bits(record.body);
         ensure((body.0.index as usize) < world.model.bodies.data.slots(), "it touches a body that never was")?;
