@@ -346,6 +346,10 @@ pub(crate) const MAX_CHARACTER_LOAD: f32 = 10.0;
 /// Test: `a_crate_that_it_holds_against_a_wall_is_still`.
 pub(crate) const LEANING_WEIGHTS: f32 = 4.0;
 
+/// A body that is far lighter than a character drags it sideways with at most this many times its weight.
+/// Test: `light_balls_underfoot_do_not_catapult_it`.
+pub(crate) const FOOT_GRIP: f32 = 1.0;
+
 /// A body that comes at a character faster than this, in m/s, hits it and is not pushed by it.
 /// Test: `what_flies_at_it_as_it_walks_bounces_off`.
 pub(crate) const ONCOMING_SPEED: f32 = 0.1;

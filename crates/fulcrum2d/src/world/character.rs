@@ -149,7 +149,7 @@ impl CharacterMut<'_> {
     pub fn walk(&mut self, speed: f32) -> Result<()> {
         let (speed, data) = (bounded("walking speed", speed)?, self.data());
         data.set_flying(false);
-        data.walk = speed;
+        data.set_walk(speed);
         Ok(())
     }
 

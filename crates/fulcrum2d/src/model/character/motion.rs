@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{CharacterContact, CharacterData};
 use crate::base::error::LARGEST;
+use crate::base::thresholds::FOOT_GRIP;
 use crate::model::Model;
 
 impl CharacterContact {
@@ -36,6 +37,18 @@ impl CharacterData {
         self.rise = (self.rise + lift).clamp(if self.footing().is_some() { 0.0 } else { -LARGEST }, LARGEST);
     }
 
+    /// Changes the speed that it is asked to walk at. As far as it was only walking against its recoil, both end together.
+    /// Otherwise letting go of the stick would speed up a wall jump, or fling one that hangs from a rope.
+    pub fn set_walk(&mut self, speed: f32) {
+        let (way, right) = (self.walk.signum(), self.gait.right());
+        let given_up = self.walk.abs() - (way * speed).max(0.0);
+        let shed = given_up.min(-way * self.recoil.dot(right));
+        if shed > 0.0 {
+            self.recoil += right * (way * shed);
+        }
+        self.walk = speed;
+    }
+
     /// Starts or ends flight. On foot, the upward part of its recoil is gravity's to take away.
     pub fn set_flying(&mut self, flying: bool) {
         if std::mem::replace(&mut self.flying, flying) && !flying {
@@ -52,6 +65,27 @@ impl Model {
         let collider = &self.colliders[index];
         let nearest = |_| collider.shape.nearest_core(self.bodies.frame(collider.body).unapply(ground.point)).0;
         collider.material_at(collider.segments().map_or(0, nearest)).conveyor_speed
+    }
+
+    /// The part of its ground's velocity that a character does not take on.
+    ///
+    /// A light ball that its weight squeezes out must not catapult it. So a dynamic body changes its sideways velocity only
+    /// in the ratio of their masses, and by what friction adds. While it slips, the body's spin does not lift it either.
+    pub fn slip_under(&self, character: &CharacterData, ground: u32, velocity: Vec2) -> Vec2 {
+        let (right, up) = (character.gait.right(), character.gait.up);
+        let change = (velocity - character.carried).dot(right);
+        let share = || self.bodies.data[ground].mass.mass / self.character_mass(character.body);
+        let excess =
+            if self.bodies.is_dynamic(ground) { change.abs() * (1.0 - share()) - self.grip_of(character) } else { 0.0 };
+        if excess <= 0.0 {
+            return Vec2::ZERO;
+        }
+        right * excess.copysign(change) + up * (velocity - self.bodies.velocities[ground].linear).dot(up)
+    }
+
+    /// The most speed that friction underfoot gives a character in one step.
+    pub fn grip_of(&self, character: &CharacterData) -> f32 {
+        FOOT_GRIP * self.fall_rate(character.body).abs() * self.dt
     }
 
     /// A character's velocity relative to the body that it stands on, if any, as things stand.

@@ -7,7 +7,7 @@ use crate::base::thresholds::{OPEN_STRIDE, STRIDE_DRIFT, STRIDE_SWING};
 use crate::base::wide::{Block, LANES, Real};
 use crate::graph::{Batch, FreedomImpulses, JointIndex, Linkage};
 use crate::model::body::NOBODY;
-use crate::model::joint::{Kernel, SPRING};
+use crate::model::joint::{Kernel, MOTOR, SPRING};
 use crate::solver::{Context, JointRow, RowVisitor, Standing};
 
 /// A copy of a joint that has been prepared for the step.
@@ -60,7 +60,15 @@ impl Loan {
         let ([a, b], [p, q], slop) =
             (joint.seats.each(|seat| seats.velocities.get(seat)), joint.arms, context.settings.slop);
         let (apart, slip) = (joint.between + q - p, || b.at(q) - a.at(p));
-        let mut swerve = a.angular * a.angular * p.length() + b.angular * b.angular * q.length();
+        // A motor may bring a body to its speed within the step, so the faster of the two counts.
+        let ([turn_a, turn_b], spin) = (joint.inverse_masses.each(|inverse| inverse.y), b.angular - a.angular);
+        let impulse = joint.freedoms[0].filter(|freedom| freedom.features & MOTOR != 0).map_or(0.0, |motor| {
+            let most = motor.max_effort * context.dt;
+            ((motor.speed - spin) * (turn_a + turn_b).inverse()).at_most(most).at_least(-most)
+        });
+        let squared = |now: f32, change: f32| (now * now).at_least((now + change) * (now + change));
+        let mut swerve =
+            squared(a.angular, -impulse * turn_a) * p.length() + squared(b.angular, impulse * turn_b) * q.length();
         match joint.kernel {
             Kernel::Hinge | Kernel::Weld if apart.length_squared() > open * open => {
                 swerve = swerve.at_least(2.0 * STRIDE_DRIFT * slop / (OPEN_STRIDE * OPEN_STRIDE));

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::mover::{MAX_SLIDES, Mover};
 use super::probe::{ProbeHit, Spot};
+use super::push::Slip;
 use crate::broad_phase::Layer;
 use crate::model::character::CharacterContact;
 use crate::model::collider::Traits;
@@ -39,11 +40,24 @@ impl Mover<'_> {
     pub(super) fn ride(&mut self) {
         self.probe.start = Some(self.walker.start);
         self.data.hits.clear();
+        let travel = self.data.ground.map(|ground| self.travel_with(ground));
         (self.data.carried, self.data.shoved) = (Vec2::ZERO, Vec2::ZERO);
-        if let Some(ground) = self.data.ground {
-            let travel = self.probe.travel(ground.body.0.index, ground.point);
+        if let Some(travel) = travel {
             self.be_carried(if self.is_tremor(travel) { Vec2::ZERO } else { travel }, false);
         }
+    }
+
+    /// How far its ground takes it: along the arc of the point that it stands on or, if it slips, along the tangent to that.
+    fn travel_with(&mut self, ground: CharacterContact) -> Vec2 {
+        let (model, body) = (self.probe.view.model, ground.body.0.index);
+        let moved = model.bodies.moves[body];
+        let arm = ground.point - (model.bodies.poses[body].position - moved.linear);
+        let slip = model.slip_under(self.data, body, moved.at(arm) / model.dt);
+        if slip == Vec2::ZERO {
+            return self.probe.travel(body, ground.point);
+        }
+        self.walker.slip = Some(Slip { body, arm, velocity: slip.reject_from_normalized(ground.normal) });
+        moved.at(arm) - slip * model.dt
     }
 
     /// Goes with the character underfoot as far as that has gone its own way.

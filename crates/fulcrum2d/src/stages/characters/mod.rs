@@ -56,6 +56,7 @@ struct Walker {
     belt: f32,
     /// The dynamic body that it has come down on, and how fast, in units/s.
     landing: Option<(ProbeHit, f32)>,
+    slip: Option<push::Slip>,
     /// Whether it walks into a dynamic body, and how it pushes that.
     is_pressing: bool,
     effort: Option<push::Effort>,
@@ -190,6 +191,7 @@ fn finish(edit: &mut Edit<'_>, walker: &mut Walker, hook: Hook<'_>, scratch: &mu
             edit.graze([hit.own, hit.collider]);
         }
     }
+    push::brake_ground(edit, walker);
     push::weigh_down(edit, walker);
     edit.model.characters.list[walker.at].pushing.clear();
 }

@@ -142,6 +142,8 @@ impl<'a> Mover<'a> {
         self.report(hit);
         if self.probe.is_dynamic(hit.body) && self.walker.landing.is_none() {
             self.walker.landing = Some((*hit, self.approach_to(hit)));
+            // What it kept from its last ground is what this one has to change.
+            self.data.carried += self.data.gait.right() * self.data.drift;
         }
         self.stand_on(hit.collider, hit.spot());
     }

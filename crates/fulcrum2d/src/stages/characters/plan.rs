@@ -19,6 +19,9 @@ pub(super) fn find_ground(edit: &mut Edit<'_>, at: usize, scratch: &mut Scratch)
     let (start, no_hook) = (edit.model.bodies.position(character.body), &mut |_: &mut _| {});
     let found =
         put_down.then(|| Probe::new(edit.view(), character.body, character.gait, no_hook, scratch).floor_at(start));
+    if let Some(found) = found.flatten() {
+        edit.model.characters.list[at].carried = velocity_ahead(edit.model, found.body.0.index, found.point);
+    }
     edit.model.characters.list[at].ground = ground.or(found.flatten());
 }
 
@@ -52,7 +55,10 @@ impl Mover<'_> {
     pub(super) fn plan(&mut self, trains: &mut Trains) -> Vec2 {
         let (model, footing) = (self.probe.view.model, self.data.footing());
         let carried = match self.data.ground.filter(|_| !self.data.flying) {
-            Some(ground) => velocity_ahead(model, ground.body.0.index, ground.point),
+            Some(ground) => {
+                let velocity = velocity_ahead(model, ground.body.0.index, ground.point);
+                velocity - model.slip_under(self.data, ground.body.0.index, velocity)
+            }
             None => Vec2::ZERO,
         };
         let carried = if self.is_tremor(carried * model.dt) { Vec2::ZERO } else { carried };
@@ -106,8 +112,10 @@ impl Mover<'_> {
         if is_oncoming && !can_bear(view, hit.body, self.data.body) {
             return false;
         }
+        // Its feet would take back whatever it gave to its own ground.
         if is_pressing
             && !is_oncoming
+            && footing.is_none_or(|ground| ground.body.0.index != hit.body)
             && (self.data.flying || !self.probe.is_floor(hit.normal))
             && !self.would_step_on(hit)
         {

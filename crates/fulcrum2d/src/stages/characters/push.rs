@@ -198,6 +198,25 @@ pub(super) fn lift(edit: &mut Edit<'_>, walker: &Walker, Trains { overhead, .. }
     up * gain
 }
 
+/// A body that slides away under a character's feet.
+pub(super) struct Slip {
+    pub body: u32,
+    /// From its center to the feet, and its velocity there relative to theirs.
+    pub arm: Vec2,
+    pub velocity: Vec2,
+}
+
+/// Has the friction that drags a character along hold back the ground that does so.
+pub(super) fn brake_ground(edit: &mut Edit<'_>, walker: &Walker) {
+    let Some(Slip { body, arm, velocity }) = walker.slip else { return };
+    let (model, character) = (&*edit.model, &edit.model.characters.list[walker.at]);
+    let (way, speed) = velocity.normalize_and_length();
+    let (wagon, mass) =
+        (Wagon::new(model, body, model.bodies.poses[body].position + arm, way), model.character_mass(character.body));
+    let impulse = (speed / (1.0 / wagon.mass + 1.0 / mass)).min(mass * model.grip_of(character));
+    wagon.strike(edit, way * -impulse);
+}
+
 /// Has the dynamic body under a character feel its landing, and its weight in the next step.
 ///
 /// A character of mass `m` on ground that accelerates downward at `a` presses it with `F = m (g − a)`. Each newton more adds

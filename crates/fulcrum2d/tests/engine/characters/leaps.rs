@@ -112,3 +112,18 @@ fn a_stair_that_it_climbs_is_no_wall() {
         }
     });
 }
+
+#[test]
+fn letting_go_of_the_stick_does_not_speed_up_a_wall_jump() {
+    for (seed, held) in (0..12).zip([6.0, 2.0, 0.0].into_iter().cycle()) {
+        let (mut level, _) = Level::new(seed, [0.0, 0.0]);
+        level.walk(held);
+        let leap = level.to_world([-4.0, 9.0]);
+        level.steer().set_velocity(leap).unwrap();
+        for (stick, expected) in [(held, -4.0), (0.5 * held, -4.0), (0.0, -4.0), (-3.0, -7.0), (3.0, -1.0)] {
+            level.walk(stick);
+            level.run(0.1);
+            assert_near(level.speed_of(level.hero).x, expected, 1e-3);
+        }
+    }
+}

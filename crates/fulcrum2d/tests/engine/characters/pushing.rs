@@ -182,3 +182,44 @@ fn events_tell_once_of_what_it_stands_on_and_pushes() {
     }
     assert_eq!(told, [raft, cargo]);
 }
+
+#[test]
+fn light_balls_underfoot_do_not_catapult_it() {
+    for seed in 0..200 {
+        let (mut level, mut dice) = standing(seed, 76.0);
+        let (gravity, speed) = ([10.0, 30.0][dice.below(2)], dice.between(2.0, 7.0));
+        level.world.set_gravity(level.to_world([0.0, -gravity])).unwrap();
+        for i in 0..8u8 {
+            let radius = dice.between(0.1, 0.4);
+            let ball = ColliderDef::new(Shape::circle(radius * level.unit).unwrap()).restitution(0.5);
+            level.place(BodyType::Dynamic, [1.0 + 0.85 * f32::from(i), radius], ball.density(3.0 / level.unit.powi(2)));
+        }
+        level.walk(speed);
+        for _ in 0..150 {
+            if level.hero().is_grounded() && dice.below(30) == 0 {
+                level.jump(0.3 * gravity);
+            }
+            level.run(DT);
+            // Rolling a ball forward, it may gain as much as on a slide of its own height.
+            let gain = level.speed_of(level.hero).x - speed;
+            assert!(gain < (2.0 * gravity * 1.8).sqrt(), "it gained {gain} m/s");
+        }
+    }
+}
+
+#[test]
+fn it_cannot_push_the_cart_that_it_stands_in() {
+    for seed in 0..28 {
+        let (mut level, mut dice) = Level::new(seed, [0.0, 0.2]);
+        level.equip(76.0, CharacterDef::default());
+        level.place(BodyType::Static, [0.0, -0.5], level.block(80.0, 1.0).friction(0.0));
+        let cart = level.load([0.0, 0.1], [3.0, 0.2], dice.between(20.0, 300.0));
+        let rail =
+            Shape::rectangle(0.1 * level.unit, level.unit).unwrap().placed(Vec2::new(1.0, 0.5) * level.unit, 0.0);
+        level.world.create_collider(cart, ColliderDef::new(rail.unwrap()).density(0.0)).unwrap();
+        level.walk(dice.between(1.0, 6.0));
+        level.run(2.0);
+        assert!(level.speed_of(cart).length() < 0.05, "the cart goes at {}", level.speed_of(cart));
+        assert!(level.hero().wall().is_some());
+    }
+}

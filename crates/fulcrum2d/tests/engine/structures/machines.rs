@@ -234,3 +234,26 @@ fn a_ball_whirls_on_a_hinge_at_its_speed() {
         assert!(top_speed(&world) > 0.9 * arm * spin, "it has {} m/s left", top_speed(&world));
     }
 }
+
+#[test]
+fn a_flipper_stays_on_its_hinge_as_its_motor_starts() {
+    let mut solved = 0;
+    for seed in 0..40 {
+        let mut dice = Dice::new(seed);
+        let (length, speed) = (dice.between(0.5, 2.0), dice.between(15.0, 45.0));
+        let mut world = world_with(WorldDef::default().sleep(false));
+        let table = world.create_body(fulcrum2d::BodyDef::default()).unwrap();
+        let bat = add(&mut world, dynamic([0.5 * length, 0.0]), block(length, 0.15 * length));
+        let torque = 1e4 * world.body(bat).unwrap().mass() * length * length;
+        let hinge = Revolute::default().limits(0.0, 1.0).motor(-speed, torque);
+        let hinge = world.create_joint(JointDef::new(table, bat, hinge).anchor([0.0, 0.0])).unwrap();
+        run(&mut world, 60);
+        solved += u32::from(world.body(bat).unwrap().accuracy() == fulcrum2d::Accuracy::Exact);
+        world.tune_joint(hinge, |hinge: Revolute| hinge.motor(speed, torque)).unwrap();
+        let gap = most_of(&mut world, 20, |world| world.joint(hinge).unwrap().linear_error());
+        // Each substep leaves the tangent by this much, and a whole step by four times the sum of them.
+        let drift = 0.25 * length * (speed * DT / 4.0).powi(2);
+        assert!(gap < 6.0 * drift, "seed {seed}: {gap} is {} substeps of drift", gap / drift);
+    }
+    assert!(solved > 30, "only {solved} were solved directly");
+}
