@@ -1,10 +1,12 @@
-//! What a game pays between steps: for removals, teleports and snapshots.
+//! What a game pays between steps: for removals, teleports, characters and snapshots.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use fulcrum2d::{BodyDef, BodyId, BodyType, ColliderDef, JointDef, Revolute, Shape, Snapshot, Vec2, World, WorldDef};
+use fulcrum2d::{
+    BodyDef, BodyId, BodyType, CharacterDef, ColliderDef, JointDef, Revolute, Shape, Snapshot, Vec2, World, WorldDef,
+};
 
 use crate::compare::median_ms;
 use crate::script::TIME_STEP;
@@ -71,6 +73,18 @@ fn teleport(count: u32) -> Result<Duration> {
     time_with_step(&mut world, |world| Ok(world.body_mut(body)?.teleport([500.0, 0.0], 0.3)?))
 }
 
+/// Each character has a floor of its own.
+fn steer(count: u32) -> Result<Duration> {
+    let (mut world, mut heroes) = (World::default(), Vec::new());
+    for place in (0..count).map(|index| cell(index, 5.0)) {
+        add_box(&mut world, BodyType::Static, place)?;
+        let hero = add_box(&mut world, BodyType::Kinematic, place + Vec2::Y)?;
+        world.create_character(hero, CharacterDef::default())?;
+        heroes.push(hero);
+    }
+    time_with_step(&mut world, |world| Ok(heroes.into_iter().try_for_each(|id| world.character_mut(id)?.walk(3.0))?))
+}
+
 /// A pyramid of 1,000 awake boxes. Far under it are so many tiles of one body, and so many that are a body each.
 fn pyramid(tiles: u32, tile_bodies: u32) -> Result<World> {
     let mut world = World::new(WorldDef::default().sleep(false))?;
@@ -104,12 +118,13 @@ fn time_of<T>(mut work: impl FnMut() -> Result<T>) -> Result<f64> {
 
 pub fn print_tables(repeats: usize) -> Result<()> {
     type Chore = fn(u32) -> Result<Duration>;
-    let chores: [(&str, Chore); 5] = [
+    let chores: [(&str, Chore); 6] = [
         ("removing a dynamic body's colliders", |count| remove_colliders(count, false)),
         ("removing sensors that have visitors", |count| remove_colliders(count, true)),
         ("removing a static body's joints", |count| remove_joints(count, BodyType::Static)),
         ("removing a dynamic body's joints", |count| remove_joints(count, BodyType::Dynamic)),
         ("teleporting a kinematic body's tiles", teleport),
+        ("telling characters to walk", steer),
     ];
     println!("{:<40} {:>8} {:>8} {:>8}", "ms, with the next step", "2,000", "10,000", "50,000");
     for (name, chore) in chores {
