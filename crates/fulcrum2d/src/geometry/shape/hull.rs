@@ -103,7 +103,7 @@ pub(crate) struct Hull<'a> {
 impl Hull<'_> {
     /// Its corners in another frame, which are kept in `room`.
     #[inline(always)]
-    pub fn placed<'r>(self, pose: Pose, room: &'r mut ArrayVec<Corner, MAX_CORNERS>) -> &'r [Corner] {
+    pub fn placed(self, pose: Pose, room: &mut ArrayVec<Corner, MAX_CORNERS>) -> &[Corner] {
         self.corners.iter().for_each(|corner| room.push(corner.placed(pose)));
         room
     }

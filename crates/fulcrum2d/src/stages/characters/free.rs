@@ -122,7 +122,8 @@ impl Mover<'_> {
         let (depth, before) = (depth_of(&hit), self.walker.position);
         let intended = (own_velocity * view.model.dt - self.walker.credit).dot(hit.normal);
         // The solver has kept any other dynamic body out of it. But that may have followed it past where it started.
-        let follows = is_dynamic && !is_pushed && !is_ground && !(bears && self.probe.is_floor(hit.normal));
+        let is_left_out = is_pushed || is_ground || bears && self.probe.is_floor(hit.normal);
+        let follows = is_dynamic && !is_left_out;
         let depth = if follows { depth.min(intended).max(0.0) } else { depth };
         let is_firm = |other: &ProbeHit| match view.model.bodies.is_dynamic(other.body) {
             true => other.normal.dot(up) >= floor_cosine,

@@ -56,6 +56,6 @@ impl World {
         counted("velocities, one for each body", bodies.len(), velocities.len())?;
         let mut all = bodies.iter().zip(velocities).map(|(&body, it)| (body, Twist::new(it.linear, it.spin)));
         all.clone().try_for_each(|(body, velocity)| self.body(body)?.check_velocity(velocity))?;
-        all.try_for_each(|(body, velocity)| self.body_mut(body).map(|mut body| body.put_twist(velocity)))
+        all.try_for_each(|(body, velocity)| self.body_mut(body).map(|mut body| body.put_velocity(velocity)))
     }
 }

@@ -51,7 +51,7 @@ impl BodyMut<'_> {
     }
 
     #[inline]
-    pub(super) fn put_twist(&mut self, velocity: Twist) {
+    fn put_twist(&mut self, velocity: Twist) {
         match self.get().body_type() {
             BodyType::Static => halt(&mut self.world.edit(), self.index),
             BodyType::Kinematic => drive_freely(&mut self.world.edit(), self.index, velocity),
@@ -62,10 +62,20 @@ impl BodyMut<'_> {
         }
     }
 
-    /// Sets the velocity of its center of mass, in units/s. This ends [`BodyMut::spin_about`].
+    /// Sets the velocity of its center of mass, in units/s. This ends [`BodyMut::spin_about`]. A character takes it only
+    /// if it can be knocked back; [`CharacterMut::set_velocity`](crate::CharacterMut::set_velocity) works on any.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
         let spin = if self.get().body_type() == BodyType::Static { 0.0 } else { self.get().spin() };
-        self.set_twist(Twist::new(velocity.into(), spin))
+        let velocity = Twist::new(velocity.into(), spin);
+        self.get().check_velocity(velocity).map(|()| self.put_velocity(velocity))
+    }
+
+    #[inline]
+    pub(super) fn put_velocity(&mut self, velocity: Twist) {
+        match self.world.model.knockable(self.index) {
+            Some(at) => self.world.model.set_character_velocity(at, velocity.linear),
+            None => self.put_twist(velocity),
+        }
     }
 
     /// Sets its angular velocity about its center of mass, in rad/s. This ends [`BodyMut::spin_about`].

@@ -53,9 +53,9 @@ fn hop(world: &mut World, hero: BodyId, speed: f32) -> usize {
 pub fn hopping_on_a_crate_on_a_lift_sinks_nothing(seed: u64) {
     let mut dice = Dice::new(seed);
     let (size, thickness, rise) = (dice.between(0.3, 1.0), dice.between(0.05, 0.5), dice.between(-5.0, 5.0));
-    let speed = Vec2::new(if seed % 3 == 0 { dice.between(-3.0, 3.0) } else { 0.0 }, rise);
+    let speed = Vec2::new(if seed.is_multiple_of(3) { dice.between(-3.0, 3.0) } else { 0.0 }, rise);
     // Some lifts start with a jerk.
-    let initial = if seed % 2 == 0 && rise > 0.0 { speed.with_y(0.0) } else { speed };
+    let initial = if seed.is_multiple_of(2) && rise > 0.0 { speed.with_y(0.0) } else { speed };
     let parts = [
         (kinematic([0.0, 0.0]).velocity(initial), vec![slab([0.0, -0.5 * thickness], 40.0, thickness)], false),
         (

@@ -197,3 +197,19 @@ fn it_hangs_from_a_spring_or_a_chain_and_tows_a_sled() {
         assert_near(level.feet().x, if moves { 6.0 } else { 1.0 }, 0.15);
     }
 }
+
+#[test]
+fn its_body_takes_a_velocity_only_if_knocks_are_switched_on() {
+    for (seed, on, in_bulk) in (0..16).map(|seed| (seed, seed & 4 > 0, seed & 8 > 0)) {
+        let (mut level, _) = Level::new(seed, [0.0, 0.0]);
+        level.equip(MASS, CharacterDef::default().knock_back(on));
+        if in_bulk {
+            let velocity = Velocity::new(level.to_world([5.0, 3.0]), 0.0);
+            level.world.set_velocities(&[level.hero], &[velocity]).unwrap();
+        } else {
+            level.drive(level.hero, [5.0, 3.0]);
+        }
+        level.run(0.2);
+        assert_near(level.feet().x, if on { 1.0 } else { 0.0 }, 1e-3);
+    }
+}

@@ -59,7 +59,8 @@ fn a_scaled_shape_holds_the_scaled_points() {
         let mut dice = Dice::new(seed as u64);
         let (shape, size) = (shape_of(&mut dice, seed), dice.between(0.3, 3.0));
         let signs = Vec2::new([1.0, -1.0][dice.below(2)], [1.0, -1.0][dice.below(2)]);
-        let factors = signs * Vec2::new(size, if seed / KINDS % 2 == 0 { size } else { dice.between(0.3, 3.0) });
+        let factors =
+            signs * Vec2::new(size, if (seed / KINDS).is_multiple_of(2) { size } else { dice.between(0.3, 3.0) });
         let scaled = shape.clone().scaled(factors).unwrap();
         let [before, after] = [&shape, &scaled].map(|it| figure_of(it, Placement::default()));
         for point in (0..200).map(|_| dice.point(2.0)).filter(|point| before.distance(point.as_dvec2()).abs() > 0.01) {
