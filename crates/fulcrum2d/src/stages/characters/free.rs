@@ -14,6 +14,9 @@ use crate::stages::review::can_bear;
 /// The most overlaps that are undone in one step.
 const MAX_NUDGES: usize = 8;
 
+/// The sine of the narrowest wedge that a character is squeezed out of. It then moves at most five times its depth.
+const LEAST_WEDGE: f32 = 0.2;
+
 /// A buried character looks for room at this many distances, each a quarter of its size farther.
 const MAX_RINGS: u16 = 32;
 
@@ -132,7 +135,7 @@ impl Mover<'_> {
         self.slide(self.way_out(hit.normal, depth), |other| other.body != body && is_firm(other), |_, _| {});
         let outruns = follows || intended >= depth && self.data.footing().is_none();
         if self.probe.is_floor(hit.normal) && !self.data.flying && !outruns {
-            return self.land(&hit);
+            return self.land(&hit, view.model.dt);
         }
         let credit = hit.normal * intended.min(depth).max(0.0);
         self.walker.credit += credit;
@@ -172,7 +175,13 @@ impl Mover<'_> {
         for _ in 0..MAX_NUDGES {
             let (Some(hit), before) = (deepest, self.walker.position) else { break };
             let outside = |other: &ProbeHit| other.gap > -skin && !view.model.bodies.is_dynamic(other.body);
-            self.slide(self.way_out(hit.normal, skin - hit.gap), outside, |_, _| {});
+            let mut blocker = None;
+            self.slide(self.way_out(hit.normal, skin - hit.gap), outside, |_, other| blocker = Some(other.normal));
+            // In a wedge, the rest of the way out runs along what is in the way.
+            if let Some(along) = blocker.map(Vec2::perp).filter(|along| along.dot(hit.normal).abs() > LEAST_WEDGE) {
+                let left = skin - hit.gap - (self.walker.position - before).dot(hit.normal);
+                self.advance(along * (left.max(0.0) / along.dot(hit.normal)), outside);
+            }
             if self.walker.position == before {
                 break;
             }

@@ -138,13 +138,19 @@ impl<'a> Mover<'a> {
         self.data.recoil -= way * (self.data.recoil.dot(way) - room).max(0.0);
     }
 
-    pub fn land(&mut self, hit: &ProbeHit) {
+    /// Comes down on some ground, which carries it sideways for the `duration` that is left of the step.
+    pub fn land(&mut self, hit: &ProbeHit, duration: f32) {
         self.report(hit);
         if self.probe.is_dynamic(hit.body) && self.walker.landing.is_none() {
             self.walker.landing = Some((*hit, self.approach_to(hit)));
-            // What it kept from its last ground is what this one has to change.
-            self.data.carried += self.data.gait.right() * self.data.drift;
         }
+        let (right, along, velocity) = (self.data.gait.right(), -hit.normal.perp(), self.probe.velocity_of(hit));
+        let already = self.data.carried.dot(right);
+        // What it kept from its last ground is what this one has to change.
+        self.data.carried += right * self.data.drift;
+        let across = (velocity - self.probe.view.model.slip_under(self.data, hit.body, velocity)).dot(right);
+        self.data.carried += right * (across - already - self.data.drift);
+        self.walker.credit -= along * ((across - already) * duration / along.dot(right));
         self.stand_on(hit.collider, hit.spot());
     }
 
@@ -256,7 +262,7 @@ impl<'a> Mover<'a> {
             let normal = hit.normal;
             (motion, left) = (motion * (1.0 - hit.fraction), left * (1.0 - hit.fraction));
             if self.probe.is_floor(normal) {
-                self.land(&hit);
+                self.land(&hit, left);
                 return self.walk(left);
             }
             self.strike(&hit);

@@ -125,3 +125,17 @@ fn a_conveyor_carries_it() {
     level.run(1.0);
     assert_near(level.feet().x, 2.0, 0.01);
 }
+
+#[test]
+fn hopping_on_a_moving_platform_lands_on_the_same_spot() {
+    for seed in 0..42 {
+        let (mut level, mut dice) = Level::new(seed, [0.0, 0.004]);
+        let platform = level.place(BodyType::Kinematic, [0.0, -0.1], level.block(4.0, 0.2));
+        level.drive(platform, [dice.between(-8.0, 8.0), dice.between(0.0, 3.0) * (seed % 2) as f32]);
+        for _ in 0..5 {
+            level.run(1.1);
+            assert_near(level.feet().x - level.at(platform).x, 0.0, 0.005);
+            level.jump(dice.between(2.0, 5.0));
+        }
+    }
+}
