@@ -111,7 +111,8 @@ pub(crate) struct Joint<'a> {
 pub(crate) fn joints<'a>(scene: &'a Scene, entity: EntityRef<'a>) -> impl Iterator<Item = Joint<'a>> {
     entity.def().joints.iter().enumerate().filter_map(move |(index, joint)| {
         let ends = [Some(entity), joint.to.as_ref().and_then(|id| scene.entity(scene.find(id)?))];
-        let holds = ends.iter().flatten().all(|end| end.is_active() && end.is_in_physics());
+        let acts = joint.enabled && !matches!(joint.kind, JointKind::Ignore(_));
+        let holds = acts && ends.iter().flatten().all(|end| end.is_active() && end.is_in_physics());
         let anchors = entity.joint_anchors(index).filter(|anchors| holds && anchors.iter().all(|at| at.is_finite()))?;
         // An anchor is known at the last step, and is drawn where its body is.
         let drawn = |end: EntityRef| end.drawn_pose() * end.pose().inverse();

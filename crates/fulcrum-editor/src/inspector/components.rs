@@ -84,7 +84,10 @@ fn card(form: &mut Form, ui: &mut Ui, field: &Field, map: &mut Map) {
 fn mass(form: &Form, ui: &mut Ui) {
     let Some(mass) = form.facts.mass else { return };
     let unit = if form.meter() == 1.0 { "m" } else { "u" };
-    let [total, x, y, inertia] = [mass.mass, mass.center.x, mass.center.y, mass.inertia].map(|n| short(n.into()));
+    // Far below the radius of gyration, a coordinate is only rounding.
+    let least = 1e-6 * (mass.inertia / mass.mass).sqrt();
+    let [x, y] = mass.center.to_array().map(|at| if at.abs() < least { 0.0 } else { at });
+    let [total, x, y, inertia] = [mass.mass, x, y, mass.inertia].map(|n| short(n.into()));
     ui.separator();
     for (label, tip, text) in [
         ("Mass", "From the colliders' areas and densities, unless it is given.", format!("{total} kg")),

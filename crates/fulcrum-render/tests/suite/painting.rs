@@ -91,3 +91,19 @@ fn a_pulley_is_drawn_as_its_rope() {
     assert!(pixels[35 * 100 + 29][0] > 100 && pixels[19 * 100 + 40][0] > 100);
     assert!(pixels[45 * 100 + 40][0] < 30);
 }
+
+#[test]
+fn what_holds_nothing_or_is_switched_off_is_not_drawn() {
+    let picture = |keys: &str| {
+        pixels(&[CAMERA, "{id: nail, transform: {position: [3, 3]}}", &format!("{{body: {{type: dynamic}}, {keys}}}")])
+    };
+    let bare = picture("");
+    assert!(picture("joints: [distance: {to: nail}]") != bare && picture("colliders: [circle: {radius: 1}]") != bare);
+    for keys in [
+        "joints: [distance: {to: nail, enabled: false}]",
+        "joints: [ignore: {to: nail}]",
+        "colliders: [{circle: {radius: 1}, enabled: false}]",
+    ] {
+        assert!(picture(keys) == bare, "{keys}");
+    }
+}
