@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use fulcrum2d::{BodyId, BodyMut, World};
+use fulcrum2d::{BodyId, BodyMut, ColliderId, World};
 use glam::{DVec2, Vec2};
 use rhai::{Array, Dynamic, ImmutableString, Map};
 
@@ -128,9 +128,29 @@ impl Args<'_, '_> {
 
     /// The body that the call's entity is on.
     pub fn body_id(&self) -> Result<BodyId> {
-        let (this, scene) = (self.this()?, self.scene()?);
-        let body = this.owner().and_then(|owner| scene.entity(owner)?.body_id());
-        body.ok_or_else(|| Fault(format!("`{}` has no body that is simulated", this.name())))
+        let this = self.this()?;
+        self.body_under(this).ok_or_else(|| Fault(format!("`{}` has no body that is simulated", this.name())))
+    }
+
+    /// The body that any entity is on.
+    pub fn body_under(&self, entity: EntityRef) -> Option<BodyId> {
+        self.host.scene.entity(entity.owner()?)?.body_id()
+    }
+
+    /// The fields that tell of a point on a collider's surface.
+    pub fn surface(
+        &self,
+        body: BodyId,
+        collider: ColliderId,
+        point: Vec2,
+        normal: Vec2,
+    ) -> [(&'static str, Dynamic); 4] {
+        [
+            ("other", self.host.scene.entity_of_body(body).give()),
+            ("part", self.host.scene.entity_of_collider(collider).give()),
+            ("point", point.give()),
+            ("normal", normal.give()),
+        ]
     }
 
     pub fn body(&self) -> Result<fulcrum2d::Body<'_>> {

@@ -4,13 +4,13 @@ use fulcrum2d::{Accuracy, BodyType, Character, CharacterContact, CharacterMut};
 use glam::Vec2;
 use rhai::Dynamic;
 
-use super::args::{Args, Fault, Give, Result, give};
+use super::args::{Args, Fault, Result, give};
 use super::world::oldest_first;
 use super::{Call, record};
 
 pub(super) const CALLS: &[Call] = &[
     ("entity.velocity", |a| give(a.body()?.velocity())),
-    ("entity.velocity = velocity", |a| match character(a) {
+    ("entity.velocity = velocity", |a| match a.world()?.character(a.body_id()?) {
         Ok(_) => steer(a, a.point(1)?, |character, to| character.set_velocity(to)),
         Err(_) => a.push(a.point(1)?, |body, to| body.set_velocity(to)),
     }),
@@ -29,8 +29,9 @@ pub(super) const CALLS: &[Call] = &[
         }))
     }),
     ("entity.touching", |a| {
-        let (scene, felt) = (a.scene()?, character(a).map_or(&[][..], Character::contacts));
-        let bodies = a.body()?.contacts().map(|contact| contact.body_b).chain(felt.iter().map(|contact| contact.body));
+        let (scene, body) = (a.scene()?, a.body()?);
+        let felt = a.world()?.character(body.id()).map_or(&[][..], Character::contacts);
+        let bodies = body.contacts().map(|contact| contact.body_b).chain(felt.iter().map(|contact| contact.body));
         give(oldest_first(bodies.filter_map(|body| scene.entity_of_body(body))))
     }),
     ("entity.apply_force(force)", |a| a.push(a.point(1)?, |body, force| body.apply_force(force))),
@@ -89,13 +90,7 @@ fn character<'a>(args: &'a Args) -> Result<Character<'a>> {
 }
 
 fn surface(args: &Args, contact: &CharacterContact) -> Dynamic {
-    let scene = &args.host.scene;
-    record([
-        ("other", scene.entity_of_body(contact.body).give()),
-        ("part", scene.entity_of_collider(contact.collider).give()),
-        ("point", contact.point.give()),
-        ("normal", contact.normal.give()),
-    ])
+    record(args.surface(contact.body, contact.collider, contact.point, contact.normal))
 }
 
 fn steer<T>(args: &mut Args, value: T, act: fn(&mut CharacterMut, T) -> fulcrum2d::Result<()>) -> Result<Dynamic> {

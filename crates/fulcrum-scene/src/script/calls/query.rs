@@ -46,7 +46,7 @@ fn bodies(args: &Args, value: Dynamic) -> Result<Vec<BodyId>> {
     let (scene, mut bodies) = (args.scene()?, Vec::new());
     for value in cast::<Array>(&value).unwrap_or_else(|| vec![value]) {
         let entity: Entity = cast(&value).ok_or("`ignore` must be an entity, or an array of them")?;
-        bodies.extend(scene.entity(entity).and_then(|entity| scene.entity(entity.owner()?)?.body_id()));
+        bodies.extend(scene.entity(entity).and_then(|entity| args.body_under(entity)));
     }
     bodies.sort_unstable();
     Ok(bodies)
@@ -59,14 +59,8 @@ fn path(args: &Args) -> Result<(Vec2, Vec2)> {
 }
 
 fn hit_record(args: &Args, hit: CastHit, way: Vec2) -> Dynamic {
-    let scene = &args.host.scene;
-    record([
-        ("other", scene.entity_of_body(hit.body).give()),
-        ("part", scene.entity_of_collider(hit.collider).give()),
-        ("point", hit.point.give()),
-        ("normal", hit.normal.give()),
-        ("distance", (hit.fraction * way.length()).give()),
-    ])
+    let distance = ("distance", (hit.fraction * way.length()).give());
+    record(args.surface(hit.body, hit.collider, hit.point, hit.normal).into_iter().chain([distance]))
 }
 
 fn cast_ray(args: &mut Args) -> Result<Dynamic> {
