@@ -60,7 +60,10 @@ pub use glam::{self, Vec2};
 pub use graph::{Contact, ContactPoint};
 pub use model::body::{Accuracy, BodyDef, BodyType, TailDrag};
 pub use model::character::{CharacterContact, CharacterDef};
-pub use model::collider::{ColliderDef, Filter, Mixing, SegmentMaterial, Sticky};
+pub use model::collider::{
+    Area, Attraction, ColliderDef, Filter, Floor, Mixing, SegmentMaterial, Sticky, Tire, Water, Wind,
+};
+pub use model::cut::{Breakable, Cut, Piece, Remains, Shatter};
 pub use model::events::{Events, Hit, JointBroken, Stuck, Touch};
 pub use model::hook::ContactDraft;
 pub use model::joint::{

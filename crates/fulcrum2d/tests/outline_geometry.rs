@@ -333,3 +333,59 @@ fn a_scribble_that_crosses_itself_without_end_is_refused() {
     assert_eq!(refusal, "an outline may have at most 100000 crossings of its edges");
     assert!(Outline::new([scribble[..460].to_vec()]).is_ok());
 }
+
+/// Two rings that cross themselves, about a point.
+fn tangle(rng: &mut fastrand::Rng, center: Vec2) -> Outline {
+    Outline::new([(); 2].map(|()| [(); 7].map(|()| center + Vec2::new(rng.f32(), rng.f32()) * 4.0))).unwrap()
+}
+
+/// The distance from a point to an outline's boundary, which is negative inside.
+fn depth_in(outline: Option<&Outline>, point: Vec2) -> f32 {
+    let (mut distance, mut inside) = (f32::MAX, false);
+    for ring in outline.into_iter().flat_map(Outline::rings) {
+        for (&a, &b) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+            distance = distance
+                .min(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)).distance(point));
+            inside ^= (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y);
+        }
+    }
+    if inside { -distance } else { distance }
+}
+
+#[test]
+fn differences_intersections_splits_and_offsets_hold_the_points_that_they_should() {
+    for seed in 0..60 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (a, b) = (tangle(&mut rng, Vec2::ZERO), tangle(&mut rng, Vec2::X * (seed % 6) as f32));
+        let (difference, intersection) = (a.difference(&b).unwrap(), a.intersection(&b).unwrap());
+        let area = |outline: &Option<Outline>| outline.as_ref().map_or(0.0, Outline::area);
+        assert!((area(&difference) + area(&intersection) - a.area()).abs() < 1e-5, "seed {seed}");
+        let [from, to] = [-1.0, 5.0].map(|y| Vec2::new(4.0 * rng.f32(), y));
+        let pieces = a.split([from, to]).unwrap();
+        assert!((pieces.iter().map(Outline::area).sum::<f32>() - a.area()).abs() < 1e-5, "seed {seed}");
+        for piece in &pieces {
+            let sides: Vec<f32> = piece.rings().flatten().map(|&point| (to - from).perp_dot(point - from)).collect();
+            assert!(sides.iter().all(|&side| side < 1e-5) || sides.iter().all(|&side| side > -1e-5), "seed {seed}");
+        }
+        let offsets = [-0.3, -0.05, 0.05, 1.0].map(|distance| (distance, a.offset(distance, 1e-3).unwrap()));
+        for _ in 0..300 {
+            let point = Vec2::new(rng.f32(), rng.f32()) * 6.0 - 1.0;
+            let [in_a, in_b] = [&a, &b].map(|outline| depth_in(Some(outline), point));
+            let booleans = [(&difference, in_a.max(-in_b)), (&intersection, in_a.max(in_b))];
+            for (result, expected) in booleans.into_iter().chain(offsets.iter().map(|(by, result)| (result, in_a - by)))
+            {
+                assert!(
+                    expected.abs() < 1.1e-3 || (expected < 0.0) == (depth_in(result.as_ref(), point) < 0.0),
+                    "seed {seed}, {point}"
+                );
+            }
+        }
+        assert_eq!(
+            (a.difference(&a), a.offset(-9.0, 0.01), a.offset(0.0, 0.0)),
+            (Ok(None), Ok(None), Ok(Some(a.clone())))
+        );
+        assert!(
+            a.offset(f32::NAN, 0.1).is_err() && a.offset(1.0, -0.1).is_err() && a.split([[f32::NAN, 0.0]]).is_err()
+        );
+    }
+}

@@ -98,12 +98,15 @@ pub enum OutlineError {
     /// The rings are empty, lie on a line, or cancel each other.
     #[error("the outline encloses no area")]
     NoArea,
-    /// The simplification tolerance is negative or not finite.
-    #[error("the simplification tolerance must be finite and at least 0, but is {0}")]
+    /// The tolerance of a simplification or an offset is negative or not finite.
+    #[error("the tolerance must be finite and at least 0, but is {0}")]
     InvalidTolerance(f32),
     /// The whole outline is thinner than the simplification tolerance.
     #[error("a simplification tolerance of {0} leaves nothing of the outline")]
     ToleranceTooLarge(f32),
+    /// The distance of an offset is not finite, or is past ±1e9.
+    #[error("the distance of an offset must be finite and within ±1e9, but is {0}")]
+    InvalidDistance(f32),
     /// Pieces were limited to fewer than three vertices.
     #[error("a convex piece needs at least 3 vertices, but the limit is {0}")]
     InvalidMaxVertices(usize),

@@ -187,3 +187,8 @@ pub(crate) fn nearest_on_segment(start: Vec2, end: Vec2, point: Vec2) -> Vec2 {
 pub(crate) fn reciprocal(sweep: Vec2) -> Vec2 {
     sweep.map(|along| 1.0 / if along.abs() < TINY { TINY } else { along })
 }
+
+/// A point as a key, which is the same for zeros of either sign.
+pub(crate) fn bits_of(point: Vec2) -> u64 {
+    u64::from((point.x + 0.0).to_bits()) << 32 | u64::from((point.y + 0.0).to_bits())
+}

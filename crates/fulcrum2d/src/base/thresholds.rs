@@ -357,3 +357,32 @@ pub(crate) const ONCOMING_SPEED: f32 = 0.1;
 /// How soon a character that was knocked back gets its footing by default, in m/s²: as if by a friction of two.
 /// Test: `an_impulse_knocks_it_back_only_if_that_is_switched_on`.
 pub(crate) const RECOVERY: f32 = 20.0;
+
+// Cuts
+
+/// The size of dust by default, in meters: the margin, under which a body is more error than shape.
+/// Test: `dust_is_dropped_and_what_is_larger_is_kept`.
+pub(crate) const DUST: f32 = 0.02;
+
+/// A piece that is thinner than this share of the size of dust is dropped too, however long it is.
+/// Test: `dust_is_dropped_and_what_is_larger_is_kept`.
+pub(crate) const SPLINTER: f64 = 0.05;
+
+/// The edges that stand for an arc, in a cut or in an area, stray from it by about this many slops.
+/// Test: `a_round_crater_is_round`.
+pub(crate) const ARC_TOLERANCE: f32 = 0.5;
+
+/// How often a step is taken again, for what breaks in it. Each time lets a shot through one more pane.
+/// Test: `a_shot_goes_through_a_row_of_panes_in_one_step`.
+pub(crate) const MAX_RETAKES: u32 = 4;
+
+// Areas
+
+/// The most that a body's bobbing may turn in a substep, in radians squared. Water that would be stiffer bears it up less, so
+/// a leaf lies a third of a millimeter deep. Test: `a_feather_neither_jitters_nor_is_flung`.
+pub(crate) const STIFFEST_WATER: f32 = 0.5;
+
+/// What floats rests only once its bobbing is down to this share of its draft, but at a speed between these shares of the usual
+/// one: rounding may keep it from being slower. Test: `what_floats_sleeps_at_its_true_depth`.
+pub(crate) const AFLOAT_ERROR: f32 = 0.003;
+pub(crate) const AFLOAT_REST: [f32; 2] = [0.015, 0.1];

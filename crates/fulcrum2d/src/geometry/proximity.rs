@@ -65,7 +65,7 @@ fn gap_along([a, b]: [Hull<'_>; 2], direction: Vec2) -> f32 {
 /// The exact separation of two hulls that are given in one frame.
 ///
 /// Cores that are apart are nearest at a corner of one. Those that overlap are parted soonest along a face's normal.
-fn between_hulls(hulls: [Hull<'_>; 2]) -> Separation {
+pub(crate) fn between_hulls(hulls: [Hull<'_>; 2]) -> Separation {
     let (mut nearest, mut distance) = ([Vec2::ZERO; 2], f32::INFINITY);
     let mut face = (hulls[0].corners[0].point, Vec2::Y, f32::MIN);
     for side in 0..2 {

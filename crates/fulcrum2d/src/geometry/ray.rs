@@ -130,7 +130,7 @@ impl Ray {
         shape.search_parts(
             |bounds| self.enter_box(bounds),
             |part| {
-                let rims = shape.compound.as_ref().map(|compound| &compound.rims[shape.part_range(part)]);
+                let rims = shape.rims(part);
                 let (hull, front) = (shape.part(part), shape.front_of(part));
                 if front.is_none_or(|front| front.dot(self.translation) < 0.0) {
                     let two_sided = hull.corners.len() == 2 && hull.radius == 0.0 && front.is_none();

@@ -22,6 +22,7 @@ mod joints;
 mod pairs;
 mod places;
 mod records;
+mod reshape;
 mod sleep;
 mod touch;
 mod zones;
@@ -198,6 +199,10 @@ impl Graph {
 
     pub fn batch_count(&self) -> usize {
         self.batches.len()
+    }
+
+    pub fn awake_bodies(&self) -> impl Iterator<Item = u32> + '_ {
+        self.batches.iter().flat_map(|batch| batch.members.iter().copied())
     }
 
     /// Gives a new body a node that has no edges, and is in no island.

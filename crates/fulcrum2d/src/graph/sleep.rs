@@ -1,11 +1,13 @@
 //! Sleeping and waking.
 
+use crate::base::math::Aabb;
 use crate::base::math::NONE;
 use crate::base::thresholds::SPLIT_STEPS;
 use crate::base::twist::Twist;
 use crate::broad_phase::Layer;
 use crate::graph::{Edit, Place};
 use crate::model::body::State;
+use crate::model::collider::Traits;
 
 impl Edit<'_> {
     /// Wakes a dynamic body's island, and restarts the body's wait for sleep.
@@ -34,10 +36,10 @@ impl Edit<'_> {
         self.move_island(island, batch);
     }
 
-    /// Wakes the body across a pair from one of its sides, since it may be leaning on that.
+    /// Wakes the body across a pair from one of its sides, since it may be leaning on that, or floating in it.
     fn wake_across(&mut self, pair: u32, side: usize) {
         let pair = &self.graph.links.pairs[pair];
-        if !pair.is_sensor() {
+        if !pair.is_sensor() || self.model.colliders[pair.colliders[side]].traits.contains(Traits::AREA) {
             self.wake(pair.bodies[1 - side]);
         }
     }
@@ -55,17 +57,21 @@ impl Edit<'_> {
         self.for_each_edge_at(collider, Self::wake_across);
     }
 
-    /// Wakes the sleepers where a solid static or kinematic collider has appeared. Until the first
+    /// Wakes the sleepers where an area, or a solid static or kinematic collider, has appeared. Until the first
     /// step the world is being put together, and what was made asleep stays so.
     pub fn wake_under(&mut self, collider: u32) {
-        if self.model.dt == 0.0
-            || self.model.bodies.is_dynamic(self.model.colliders[collider].body)
-            || self.model.colliders[collider].is_sensor()
-        {
-            return;
+        let data = &self.model.colliders[collider];
+        let is_felt =
+            data.traits.contains(Traits::AREA) || !(data.is_sensor() || self.model.bodies.is_dynamic(data.body));
+        if self.model.dt > 0.0 && is_felt {
+            self.wake_within(collider, self.broad.bounds(collider));
         }
+    }
+
+    /// Wakes the sleepers in a box that may meet a collider.
+    pub fn wake_within(&mut self, collider: u32, bounds: Aabb) {
         let mut sleepers = std::mem::take(&mut self.graph.stack);
-        self.broad.overlap(self.model.settings.level, &[Layer::Asleep], self.broad.bounds(collider), &mut |other| {
+        self.broad.overlap(self.model.settings.level, &[Layer::Asleep], bounds, &mut |other| {
             if self.model.may_meet([collider, other]) {
                 sleepers.push(self.model.colliders[other].body);
             }

@@ -3,6 +3,7 @@
 use crate::base::saved::{Checked, all_under, ensure};
 use crate::model::Model;
 use crate::model::body::{BodyType, NOBODY, State};
+use crate::model::collider::Census;
 
 impl Model {
     pub fn check_bodies(&self) -> Checked {
@@ -35,18 +36,18 @@ impl Model {
         let slots = self.colliders.slots();
         let pending = all_under(&self.arrived, slots) && all_under(&self.unwelded, slots);
         ensure(pending, "a collider that waits for its seams does not exist")?;
-        let mut sensors = 0;
+        let mut census = Census::default();
         for index in self.colliders.indices() {
             let (collider, shape) = (&self.colliders[index], &self.colliders[index].shape);
-            sensors += usize::from(collider.is_sensor() && self.is_in_play(index));
+            census.count(collider.traits, self.is_in_play(index).into());
             let seams = collider.rare.iter().flat_map(|rare| rare.seams.iter().map(|(&part, rims)| (part, rims)));
             let covers =
                 collider.rare.iter().flat_map(|rare| rare.covers.iter().map(|cover| (cover.part, &cover.rims)));
             for (part, rims) in seams.chain(covers) {
-                let fits = part < shape.part_count() && rims.len() == shape.part_range(part).len();
+                let fits = shape.has_part(part) && rims.len() == shape.part(part).corners.len();
                 ensure(fits, "a seam does not fit its shape")?;
             }
         }
-        ensure(sensors == self.sensors, "the count of sensors is wrong")
+        ensure(census == self.in_play, "a count of colliders is wrong")
     }
 }

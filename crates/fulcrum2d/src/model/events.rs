@@ -11,6 +11,7 @@ use crate::base::placement::Placement;
 use crate::base::saved::{Layout, Overlay, carry, stored};
 use crate::base::wide::atan2;
 use crate::model::Model;
+use crate::model::cut::Remains;
 use crate::model::party::{Participant, meeting};
 
 meeting! {
@@ -141,6 +142,8 @@ events! {
     stuck: Stuck,
     /// Joints that broke.
     joints_broken: JointBroken,
+    /// Bodies that broke, and those that were [cut](crate::World::cut) since the step before.
+    cuts: Remains,
     /// Bodies whose position, velocity or spin was about to pass ±1e9 or cease to be finite. Each has
     /// been stopped short of that, and disabled.
     runaways: BodyId,

@@ -4,6 +4,7 @@ pub(crate) mod body;
 pub(crate) mod character;
 mod check;
 pub(crate) mod collider;
+pub(crate) mod cut;
 pub(crate) mod events;
 pub(crate) mod hook;
 pub(crate) mod joint;
@@ -18,7 +19,7 @@ use crate::base::settings::Settings;
 use crate::base::sparse::Holdings;
 use crate::model::body::Bodies;
 use crate::model::character::Characters;
-use crate::model::collider::ColliderData;
+use crate::model::collider::{Census, ColliderData};
 use crate::model::joint::JointData;
 
 /// Everything that was put in a world, as it is now.
@@ -33,8 +34,7 @@ pub(crate) struct Model {
     /// The joints that make two bodies, the lower first, ignore each other.
     pub ignored: Holdings<[u32; 2]>,
     pub characters: Characters,
-    /// How many sensors are in play.
-    pub sensors: usize,
+    pub in_play: Census,
     /// Colliders that have appeared or come to rest since the last step, and so may have made seams.
     pub arrived: Vec<u32>,
     /// Colliders whose own seams must be found again.
@@ -45,7 +45,7 @@ pub(crate) struct Model {
 
 carry!(Model {
     portable: [settings, bodies, colliders, joints, gears, ignored, characters, dt],
-    cached: [sensors, arrived, unwelded]
+    cached: [in_play, arrived, unwelded]
 });
 
 impl Model {
@@ -58,7 +58,7 @@ impl Model {
             gears: Holdings::default(),
             ignored: Holdings::default(),
             characters: Characters::default(),
-            sensors: 0,
+            in_play: Census::default(),
             arrived: Vec::new(),
             unwelded: Vec::new(),
             dt: 0.0,

@@ -13,8 +13,8 @@ use crate::base::math::Pose;
 use crate::base::thresholds::{LEAST_ACCELERATION, REST_TIME, STEADY_RATE};
 use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{
-    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records,
-    pick, sin_cos, splat, splat_vec, store_records, third_to_fourth,
+    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Vector, Wide, WideMask, dispatch, gather, lanes_in,
+    load_records, pick, sin_cos, splat, splat_vec, store_records, third_to_fourth,
 };
 use crate::graph::SeatBlock;
 
@@ -67,6 +67,8 @@ pub(super) struct BodyRows {
     pub far_off_tangent: u8,
     /// Lanes that were stopped because they would have left the range.
     pub runaway: u8,
+    /// Lanes whose gain an area changes from substep to substep.
+    pub in_area: u8,
 }
 
 impl BodyRows {
@@ -81,16 +83,47 @@ impl BodyRows {
         self.gain.get(lane)
     }
 
+    /// The velocities that the step began with, but for lanes that have been stopped.
+    #[inline(always)]
+    pub fn start_of<S: Simd>(&self, simd: S, context: &Context<'_>) -> Twist<Wide<S>> {
+        let mut velocities = <Twist as Field>::Block::default();
+        velocities.store(context.tables.velocities.gather(simd, self.seats.bodies()));
+        lanes_in(self.runaway).for_each(|lane| velocities.set(lane, Twist::ZERO));
+        velocities.load(simd)
+    }
+
+    pub fn gains(&self) -> <Twist as Field>::Block {
+        self.gain
+    }
+
+    /// Replaces what the coming substep adds, and returns the velocity that this gives before any constraint acts. The `first`
+    /// substep has been begun, and is begun again.
+    #[inline(always)]
+    pub fn regain<S: Simd>(
+        &mut self,
+        simd: S,
+        gain: Twist<Wide<S>>,
+        velocity: SolverVelocity<Wide<S>>,
+        first: bool,
+    ) -> SolverVelocity<Wide<S>> {
+        self.gain.store(gain);
+        if first { self.accelerate(simd, velocity) } else { self.freed(simd, velocity).with_turned(velocity.turned()) }
+    }
+
     /// Has the next substep add less.
     pub fn withhold(&mut self, lane: usize, change: Twist) {
         self.free.set(lane, self.free.get(lane).plus(change));
     }
 
     #[inline(always)]
-    fn accelerate<S: Simd>(&mut self, simd: S, velocity: SolverVelocity<Wide<S>>) -> SolverVelocity<Wide<S>> {
+    fn freed<S: Simd>(&self, simd: S, velocity: SolverVelocity<Wide<S>>) -> Twist<Wide<S>> {
         let gained = velocity.plus(self.gain.load(simd));
-        let free =
-            Twist::new(gained.linear * self.linear_keep.load(simd), gained.angular * self.angular_keep.load(simd));
+        Twist::new(gained.linear * self.linear_keep.load(simd), gained.angular * self.angular_keep.load(simd))
+    }
+
+    #[inline(always)]
+    fn accelerate<S: Simd>(&mut self, simd: S, velocity: SolverVelocity<Wide<S>>) -> SolverVelocity<Wide<S>> {
+        let free = self.freed(simd, velocity);
         self.free.store(free);
         free.with_turned(velocity.turned())
     }
@@ -98,7 +131,7 @@ impl BodyRows {
 
 /// The lanes in which a twist is finite and within the bounds on input.
 #[inline(always)]
-fn in_range<S: Simd>(twist: Twist<Wide<S>>) -> WideMask<S> {
+pub(super) fn in_range<S: Simd>(twist: Twist<Wide<S>>) -> WideMask<S> {
     let limit = LARGEST.next_up();
     twist.linear.x.abs().under(limit) & twist.linear.y.abs().under(limit) & twist.angular.abs().under(limit)
 }
@@ -126,6 +159,7 @@ fn load<S: Simd>(simd: S, context: &Context<'_>, rows: &mut BodyRows, velocities
         velocity = Twist::new(pick(sound, velocity.linear, nowhere), pick(sound, velocity.angular, zero));
     }
     rows.gain.store(gain);
+    rows.in_area = 0;
     store_records(simd, velocities, rows.accelerate(simd, velocity.with_turned(zero)));
 }
 

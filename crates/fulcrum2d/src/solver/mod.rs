@@ -6,6 +6,7 @@
 //! substep those are not applied constraint by constraint: each body is simply given again the change
 //! of velocity that its constraints gave it in the substep before, which is the same sum.
 
+mod areas;
 mod bodies;
 mod bounce;
 mod contacts;
@@ -15,6 +16,7 @@ mod report;
 
 mod schedule;
 
+pub(crate) use areas::{Bath, Bather, Figure, Medium, Shore, Surround, Term, Tread, pull_of};
 pub(crate) use bounce::{Delassus, Impulses};
 pub(crate) use direct::{Plan, System, Topology};
 use joints::{CORRECTION, JointRow, Response, RowVisitor};
@@ -36,6 +38,7 @@ struct Work {
     systems: Vec<System>,
     /// How many of those are in use.
     used: usize,
+    bath: Bath,
     reports: Reports,
 }
 
@@ -43,6 +46,7 @@ struct Work {
 pub(crate) struct Solver {
     workers: PerWorker<schedule::Scratch>,
     work: Vec<Work>,
+    surround: Surround,
     /// By body, its *node*: its index in its structure.
     nodes: Vec<u32>,
 }
@@ -57,10 +61,26 @@ pub(crate) struct Scrutiny {
 }
 
 impl Solver {
-    /// Forgets the last step's structures, for a step with so many batches.
+    /// Forgets the last step's structures and areas, for a step with so many batches.
     pub fn clear_plans(&mut self, batches: usize) {
         self.work.resize_with(batches, Work::default);
-        self.work.iter_mut().for_each(|work| work.used = 0);
+        for work in &mut self.work {
+            work.used = 0;
+            work.bath.bathers.clear();
+        }
+    }
+
+    /// What areas are to do in this step: to all batches, and to one. A batch that has no bathers ignores the rest.
+    pub fn surround(&mut self) -> &mut Surround {
+        &mut self.surround
+    }
+
+    pub fn bath(&mut self, batch: u32) -> &mut Bath {
+        &mut self.work[batch as usize].bath
+    }
+
+    pub fn bathers(&self) -> impl Iterator<Item = &Bather> {
+        self.work.iter().flat_map(|work| &work.bath.bathers)
     }
 
     /// Adds a structure to a batch, and returns its plan, which is empty.

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use super::areas::{Bath, Seated, Surround};
 use super::bodies::{self, BodyRows, Kick, Phase};
 use super::bounce::{Bounces, Groups};
 use super::direct::{Surroundings, System, Workspace};
@@ -49,6 +50,8 @@ struct Run<'a> {
     batch: &'a mut Batch,
     /// Its structures.
     systems: &'a mut [System],
+    /// What areas do to it, if anything.
+    bath: Option<(&'a mut Bath, &'a Surround)>,
     scratch: &'a mut Scratch,
     team: &'a mut Team,
     /// Blocks of seats.
@@ -74,6 +77,18 @@ impl Run<'_> {
         let c = late.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
         let work = bodies[1..self.blocks].chunks_mut(size).zip(a).zip(b.zip(c));
         self.team.for_each(share, work, |((rows, a), (b, c)), _| bodies::kick(context, kick, rows, [a, b], c));
+    }
+
+    /// Has areas act in the substep that begins `elapsed` seconds into the step.
+    #[inline]
+    fn bathe(&mut self, elapsed: f32) {
+        let Some((bath, surround)) = &mut self.bath else { return };
+        let Scratch { velocities, shifts, bodies, bounces, .. } = &mut *self.scratch;
+        let rows = &mut bodies[..self.blocks];
+        if elapsed == 0.0 {
+            bath.prepare(&self.context, rows);
+        }
+        bath.act(&self.context, surround, Seated { rows, velocities, shifts }, (elapsed, &mut bounces.lifts));
     }
 
     /// Resolves the bounces of the substep that begins `elapsed` seconds into the step. Returns whether any was due.
@@ -173,6 +188,8 @@ impl Run<'_> {
     fn solve(mut self, reports: &mut Reports) {
         let (substeps, turn) = (self.batch.substeps(), self.batch.joints().iter().any(|set| set.lanes.len() > 0));
         self.move_bodies(Phase::Load);
+        self.scratch.bounces.lifts.clear();
+        self.bathe(0.0);
         self.visit_systems(&System::arrange, &System::borrow);
         self.visit_constraints(Pass::Prepare);
         self.change(0..self.systems.len(), &System::set_trends);
@@ -180,6 +197,7 @@ impl Run<'_> {
         for substep in 1..=substeps {
             let bounced = self.bounce((substep - 1) as f32 * self.context.h);
             if substep > 1 {
+                self.bathe((substep - 1) as f32 * self.context.h);
                 self.move_bodies(Phase::Accelerate);
                 if turn {
                     self.visit_constraints(Pass::Realign);
@@ -195,6 +213,7 @@ impl Run<'_> {
         }
         self.give_back(true);
         self.visit_constraints(Pass::Finish);
+        self.bath.iter_mut().for_each(|(bath, _)| bath.finish(&self.context, &self.scratch.velocities));
         self.move_bodies(Phase::Store);
         reports.bounces.append(unlocked(&mut self.scratch.bounces.strikes));
         super::report::collect(
@@ -207,7 +226,12 @@ impl Run<'_> {
     }
 }
 
-fn solve_batch(context: Context<'_>, (batch, work): (&mut Batch, &mut Work), scratch: &mut Scratch, team: &mut Team) {
+fn solve_batch(
+    (context, surround): (Context<'_>, &Surround),
+    (batch, work): (&mut Batch, &mut Work),
+    scratch: &mut Scratch,
+    team: &mut Team,
+) {
     let blocks = batch.seat_count();
     scratch.velocities.grow(blocks, Twist::ZERO);
     scratch.shifts.grow(blocks, Pose::IDENTITY);
@@ -226,7 +250,9 @@ fn solve_batch(context: Context<'_>, (batch, work): (&mut Batch, &mut Work), scr
             .for_each(|watch| prefetch(&watch.bodies));
     }
     (1..blocks).for_each(|index| scratch.bodies[index].seats = batch.seat_block(index));
-    Run { context, batch, systems: &mut work.systems[..work.used], scratch, team, blocks }.solve(&mut work.reports);
+    let bath = (!work.bath.bathers.is_empty()).then_some((&mut work.bath, surround));
+    Run { context, batch, systems: &mut work.systems[..work.used], bath, scratch, team, blocks }
+        .solve(&mut work.reports);
 }
 
 impl Solver {
@@ -239,7 +265,7 @@ impl Solver {
         team: &mut Team,
         reports: &mut Reports,
     ) {
-        let (Self { workers, work, nodes }, Model { settings, bodies, dt, .. }) = (self, model);
+        let (Self { workers, work, nodes, surround }, Model { settings, bodies, dt, .. }) = (self, model);
         for system in work.iter().flat_map(|work| &work.systems[..work.used]) {
             nodes.resize(bodies.data.slots(), 0);
             system.plan.bodies.iter().zip(0..).for_each(|(&body, node)| nodes[body as usize] = node);
@@ -251,7 +277,12 @@ impl Solver {
         graph.for_each_batch(bodies, work, team, |links, &tables, batch, team, worker| {
             let h = *dt / batch.0.substeps() as f32;
             let context = Context { tables, settings, links, nodes, scrutiny, dt: *dt, h, rate: 1.0 / h };
-            solve_batch(context, batch, &mut common.as_deref().map_or_else(|| workers.of(worker), lock), team);
+            solve_batch(
+                (context, surround),
+                batch,
+                &mut common.as_deref().map_or_else(|| workers.of(worker), lock),
+                team,
+            );
         });
         if common.is_some() {
             _ = COMMON.try_with(|slot| slot.set(common.take()));

@@ -2,6 +2,7 @@
 //!
 //! A module here imports only those that `tests/engine/layers.rs` lists before it.
 
+pub(crate) mod areas;
 pub(crate) mod characters;
 pub(crate) mod contacts;
 pub(crate) mod drag;

@@ -35,10 +35,15 @@ fn is_scenery(model: &Model, body: u32) -> bool {
 
 /// The colliders that may be flush with this one.
 fn seam_neighbors(view: View<'_>, index: u32) -> Vec<u32> {
+    seam_neighbors_in(view, index, view.broad.bounds(index))
+}
+
+/// Those of them that reach into a box.
+fn seam_neighbors_in(view: View<'_>, index: u32, bounds: Aabb) -> Vec<u32> {
     let (body, mut neighbors) = (view.model.colliders[index].body, Vec::new());
     let (scenery, own) = (is_scenery(view.model, body), [view.broad.layer(index)]);
     let layers = if scenery { Layer::UNYIELDING } else { &own };
-    view.broad.overlap(view.model.settings.level, layers, view.broad.bounds(index), &mut |other_index| {
+    view.broad.overlap(view.model.settings.level, layers, bounds, &mut |other_index| {
         let other = &view.model.colliders[other_index];
         let together = other.body == body || scenery && is_scenery(view.model, other.body);
         if other_index != index && together && can_have_seams(view.model, other) {
@@ -132,12 +137,43 @@ pub(crate) fn weld_seams(edit: &mut Edit<'_>) {
     keep_those_in_play(edit.model, &mut unwelded);
     for collider in unwelded {
         let may_have = can_have_seams(edit.model, &edit.model.colliders[collider]);
-        let (seams, covers) = if may_have { find_seams(edit.view(), collider) } else { Default::default() };
+        let (seams, covers) = if may_have {
+            find_seams(edit.view(), collider, &seam_neighbors(edit.view(), collider), &|_| true)
+        } else {
+            Default::default()
+        };
         set_seams(edit, collider, seams, covers);
     }
 }
 
-fn find_seams(view: View<'_>, index: u32) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover>) {
+/// Brings seams in line with a cut, which has replaced or changed some of a collider's parts. `around` bounds those in the
+/// world, and `cut` the place where its surface has changed.
+pub(crate) fn reweld_parts(
+    edit: &mut Edit<'_>,
+    index: u32,
+    is_changed: &dyn Fn(u32) -> bool,
+    [around, cut]: [Aabb; 2],
+) {
+    let (view, collider) = (edit.view(), &edit.model.colliders[index]);
+    let neighbors =
+        if can_have_seams(view.model, collider) { seam_neighbors_in(view, index, around) } else { Vec::new() };
+    let (mut seams, mut covers) = find_seams(view, index, &neighbors, is_changed);
+    if let Some(old) = &collider.rare {
+        seams.extend(old.seams.iter().filter(|seam| !is_changed(*seam.0)).map(|(&part, rims)| (part, rims.clone())));
+        covers.extend(old.covers.iter().filter(|cover| !is_changed(cover.part)).cloned());
+        sort_by_key(&mut covers, |cover| (cover.part, cover.neighbor));
+    }
+    edit.model.unwelded.extend(neighbors.into_iter().filter(|&other| edit.broad.bounds(other).overlaps(cut)));
+    put_seams(edit.model, index, seams, covers);
+}
+
+/// What some neighbors cover of the parts that are `chosen`.
+fn find_seams(
+    view: View<'_>,
+    index: u32,
+    neighbors: &[u32],
+    chosen: &dyn Fn(u32) -> bool,
+) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover>) {
     let collider = &view.model.colliders[index];
     let (shape, frame) = (&collider.shape, view.model.bodies.frame(collider.body));
     // Far from the origin, rounding alone can open a gap wider than the usual tolerance.
@@ -146,8 +182,8 @@ fn find_seams(view: View<'_>, index: u32) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover
     let tolerance = (FLUSH_GAP * view.model.settings.slop).max(rounding);
     let covered = |(part, neighbors): (u32, Vec<Vec<Corner>>)| {
         let hull = shape.part(part);
-        let own: Vec<Rim> = match &shape.compound {
-            Some(compound) => compound.rims[shape.part_range(part)].to_vec(),
+        let own: Vec<Rim> = match shape.rims(part) {
+            Some(rims) => rims.to_vec(),
             None => (0..hull.corners.len()).map(|corner| Rim::bare(hull, corner)).collect(),
         };
         let mut rims = own.clone();
@@ -156,7 +192,7 @@ fn find_seams(view: View<'_>, index: u32) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover
     };
 
     let (mut firm, mut covers) = (Near::new(), Vec::new());
-    for neighbor in seam_neighbors(view, index) {
+    for &neighbor in neighbors {
         let other = &view.model.colliders[neighbor];
         // A one-sided line hides nothing of what is solid from every side.
         if other.shape.front_of(0).is_some() && shape.front_of(0).is_none() {
@@ -170,6 +206,9 @@ fn find_seams(view: View<'_>, index: u32) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover
         let mut loose = Near::new();
         let near = if is_firm(view, index, neighbor) { &mut firm } else { &mut loose };
         shape.near_parts(&other.shape, Depth::Solid, pose, Vec2::ZERO, 3.0 * tolerance, |[mine, theirs]| {
+            if !chosen(mine) {
+                return;
+            }
             let own = shape.part(mine).corners;
             let core: Vec<_> = other.shape.part(theirs).corners.iter().map(|corner| corner.placed(pose)).collect();
             // Pieces that only overlap have no seam to catch on, and screening a moving body's contacts is dear.
@@ -195,13 +234,20 @@ fn find_seams(view: View<'_>, index: u32) -> (BTreeMap<u32, Vec<Rim>>, Vec<Cover
 }
 
 fn set_seams(edit: &mut Edit<'_>, index: u32, seams: BTreeMap<u32, Vec<Rim>>, covers: Vec<Cover>) {
-    let collider = &mut edit.model.colliders[index];
+    if put_seams(edit.model, index, seams, covers) {
+        edit.refresh_pairs_of(index);
+    }
+}
+
+/// Returns whether they differ from those that the collider had.
+fn put_seams(model: &mut Model, index: u32, seams: BTreeMap<u32, Vec<Rim>>, covers: Vec<Cover>) -> bool {
+    let collider = &mut model.colliders[index];
     let none = seams.is_empty() && covers.is_empty();
     if collider.rare.as_ref().map_or(none, |rare| *rare.seams == seams && *rare.covers == covers) {
-        return;
+        return false;
     }
     collider.traits.set(Traits::SEAMED, !none);
     let rare = collider.rare.get_or_insert_default();
     (rare.seams, rare.covers) = (seams.into(), covers.into());
-    edit.refresh_pairs_of(index);
+    true
 }

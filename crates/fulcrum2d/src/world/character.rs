@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 
-use crate::base::arena::BodyId;
+use crate::base::arena::{BodyId, ColliderId};
 use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, bounded_vector, direction};
 use crate::base::math::angle_of;
 use crate::base::wide::Vector;
 use crate::model::body::BodyType;
 use crate::model::character::{CharacterContact, CharacterData, CharacterDef};
+use crate::stages::areas::submersion;
 use crate::stages::drives::halt;
 use crate::world::World;
 
@@ -54,6 +55,12 @@ impl<'w> Character<'w> {
     /// The first of those that is over its head.
     pub fn ceiling(self) -> Option<CharacterContact> {
         self.data.touches.iter().copied().find(|it| -it.normal.dot(self.up()) >= self.data.gait.floor_cosine())
+    }
+
+    /// The [water](crate::Water) that it is in, if any; its body [says how deep](crate::Body::submerged). Water does not move
+    /// it: to swim, [fly](CharacterMut::fly).
+    pub fn water(self) -> Option<ColliderId> {
+        submersion(self.world.view(), self.data.body).1.map(|area| self.world.model.collider_id(area))
     }
 
     /// Whether it is caught in an overlap that it has no way out of, as under a closing door.

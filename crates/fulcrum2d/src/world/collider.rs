@@ -6,7 +6,8 @@ use crate::base::arena::{BodyId, ColliderId};
 use crate::base::error::Result;
 use crate::base::math::Aabb;
 use crate::geometry::shape::{MassProperties, Shape};
-use crate::model::collider::{ColliderData, ColliderDef, Filter, Mixing, SegmentMaterial, Sticky, Traits};
+use crate::model::collider::{Area, ColliderData, ColliderDef, Filter, Mixing, SegmentMaterial, Sticky, Tire, Traits};
+use crate::model::cut::Breakable;
 use crate::stages::presence::{enter_collider, withdraw_collider};
 use crate::world::World;
 
@@ -40,7 +41,7 @@ impl<'w> Collider<'w> {
     /// Its tight bounds in the world.
     pub fn bounds(self) -> Aabb {
         let frame = self.world.model.bodies.frame(self.data().body);
-        Aabb::around(self.shape().corners.iter().map(|corner| frame.apply(corner.point))).grown(self.shape().radius)
+        Aabb::around(self.shape().all_corners().map(|corner| frame.apply(corner.point))).grown(self.shape().radius)
     }
 
     /// Its mass per area, in kg/units².
@@ -90,7 +91,7 @@ impl<'w> Collider<'w> {
 
     /// What it weighs while it is switched on, in its body's frame.
     pub fn mass_properties(self) -> MassProperties {
-        self.shape().mass_properties(self.density())
+        self.shape().mass_properties(self.data().weight())
     }
 
     /// The unit direction, in its body's frame, of the only side from which it is solid.
@@ -101,6 +102,21 @@ impl<'w> Collider<'w> {
     /// How it sticks, if it does.
     pub fn sticky(self) -> Option<Sticky> {
         self.data().sticky()
+    }
+
+    /// How it acts on what is inside it, if it is an area.
+    pub fn area(self) -> Option<Area> {
+        self.data().area().copied()
+    }
+
+    /// How it rolls on a floor, if it is a tire.
+    pub fn tire(self) -> Option<Tire> {
+        self.data().tire()
+    }
+
+    /// How it breaks, if it does.
+    pub fn breakable(self) -> Option<Breakable> {
+        self.data().breakable()
     }
 
     /// Whether it is switched on. Its body may be disabled all the same.
@@ -123,7 +139,7 @@ impl<'w> Collider<'w> {
         self.data().filter
     }
 
-    /// Whether it is a sensor.
+    /// Whether it is a sensor, as every area is.
     pub fn is_sensor(self) -> bool {
         self.data().is_sensor()
     }
@@ -161,10 +177,13 @@ impl<'w> Collider<'w> {
             enabled: data.is_enabled(),
             sees_sensors: self.sees_sensors(),
             filter: data.filter,
-            sensor: data.is_sensor(),
+            sensor: data.is_sensor() && data.area().is_none(),
             hooked: self.is_hooked(),
             one_way: data.one_way(),
             sticky: data.sticky(),
+            area: self.area(),
+            tire: data.tire(),
+            breakable: data.breakable(),
             user_data: data.user_data,
         }
     }

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::base::each::Each;
 use crate::base::math::Aabb;
-use crate::geometry::shape::Boundary;
+
 use crate::model::body::{BodyType, State};
 use crate::model::joint::{JointKind, PinSlot, Prismatic, Revolute, Wheel};
 use crate::world::{Joint, World};
@@ -150,10 +150,11 @@ impl World {
                 out.polygon(points, shape.radius, role);
             }
         };
-        match shape.compound.as_ref().map(|compound| &compound.boundary) {
-            Some(Boundary::Rings(rings)) => rings.iter().for_each(|ring| draw(&mut ring.iter().copied())),
-            _ => (0..shape.part_count())
-                .for_each(|part| draw(&mut shape.part(part).corners.iter().map(|corner| corner.point))),
+        match shape.mesh() {
+            Some(mesh) => mesh.rings().iter().for_each(|ring| draw(&mut ring.iter().copied())),
+            None => {
+                shape.parts().for_each(|part| draw(&mut shape.part(part).corners.iter().map(|corner| corner.point)))
+            }
         }
     }
 

@@ -3,8 +3,10 @@
 mod body;
 mod character;
 mod collider;
+mod cut;
 mod debug_draw;
 mod def;
+mod explosion;
 mod hash;
 mod joint;
 #[cfg(test)]
@@ -20,11 +22,12 @@ mod validate;
 use std::fmt;
 use std::sync::Arc;
 
-pub use body::{Body, BodyMut, Explosion};
+pub use body::{Body, BodyMut};
 pub use character::{Character, CharacterMut};
 pub use collider::Collider;
 pub use debug_draw::{DebugDraw, DebugFlags, DebugRole};
 pub use def::WorldDef;
+pub use explosion::Explosion;
 use glam::Vec2;
 pub use joint::Joint;
 pub use query::Query;
@@ -47,6 +50,7 @@ pub struct World {
     graph: Graph,
     claims: Claims,
     stages: Stages,
+    fracture: cut::Fracture,
     team: Team,
     /// What the last step reported.
     events: Arc<Events>,
@@ -102,6 +106,7 @@ impl World {
             graph: Graph::new(),
             claims: Claims::default(),
             stages: Stages::default(),
+            fracture: cut::Fracture::default(),
 
             team: Team::new(threads),
             events: Arc::default(),

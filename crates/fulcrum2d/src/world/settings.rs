@@ -6,6 +6,7 @@ use super::{World, WorldDef};
 use crate::base::error::{Quantity, Result, bounded_vector, non_negative};
 use crate::base::settings::checked_substeps;
 use crate::base::wide::SimdLevel;
+use crate::stages::areas::gravity_at;
 
 impl World {
     /// A description that would make an empty world with these settings.
@@ -56,6 +57,13 @@ impl World {
     /// The acceleration of free bodies, in units/s².
     pub fn gravity(&self) -> Vec2 {
         self.model.settings.gravity
+    }
+
+    /// The same at a point, with the gravity and the attraction of the [areas](crate::Area) there. A character falls by as much
+    /// of this as points down for it; to walk around a planet, give its opposite to [`CharacterMut::set_up`](crate::CharacterMut::set_up).
+    pub fn gravity_at(&self, point: impl Into<Vec2>) -> Result<Vec2> {
+        let point = bounded_vector(Quantity::Point, point.into())?;
+        Ok(gravity_at(self.view(), point, &|_| true).unwrap_or(self.gravity()))
     }
 
     /// Changes gravity, and wakes every body if it differs.

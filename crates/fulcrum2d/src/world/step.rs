@@ -14,6 +14,7 @@ use crate::broad_phase::{Candidates, Layer};
 use crate::graph::Edit;
 use crate::model::hook::{ContactDraft, Hook};
 use crate::solver::{Reports, SMALL_WORLD, Solver};
+use crate::stages::areas::{Areas, stir_areas, weigh_characters};
 use crate::stages::characters::{Walkers, coast_characters, foresee_blows, move_characters};
 use crate::stages::contacts::NarrowPhase;
 use crate::stages::drag::apply_tail_drag;
@@ -78,7 +79,7 @@ impl Timings {
 pub(super) struct Stages {
     structures: Structures,
     impacts: Impacts,
-
+    areas: Areas,
     candidates: Candidates,
     narrow: NarrowPhase,
     solver: Solver,
@@ -94,7 +95,7 @@ pub(super) struct Stages {
 }
 
 carry!(Stages {
-    cached: [structures, impacts],
+    cached: [structures, impacts, areas],
     scratch: [candidates, narrow, solver, walkers, forecast, reports, legs, bends, order],
 });
 
@@ -152,7 +153,11 @@ impl World {
             if self.model.bodies.data.slots() <= SMALL_WORLD {
                 self.prefetch();
             }
-            self.advance(dt, hook);
+            if self.model.in_play.breakables > 0 {
+                self.advance_breaking(dt, hook)
+            } else {
+                self.advance(dt, hook)
+            }
             self.team.rest();
             if self.graph.links().pairs().len() > 2 * pairs + memory::BULK {
                 self.release_scratch();
@@ -168,23 +173,49 @@ impl World {
         self.upcoming.clear();
     }
 
-    fn advance(&mut self, dt: f32, hook: Hook<'_>) {
+    /// Finds the pairs that a step will begin with, as far as the velocities that bodies have now show them.
+    pub(super) fn foresee_pairs(&mut self, dt: f32) {
+        let Self { model, broad, graph, claims, upcoming, stages, team, .. } = self;
+        let last = std::mem::replace(&mut model.dt, dt);
+        broad.refresh_stale_bounds(model, last != dt, team);
+        find_pairs(&mut Edit { graph, model, broad, events: upcoming, claims }, &mut stages.candidates, team);
+        model.dt = last;
+    }
+
+    pub(super) fn advance(&mut self, dt: f32, hook: Hook<'_>) {
         let Self { model, broad, graph, claims, upcoming, stages, team, timings, .. } = self;
-        let Stages { structures, impacts, candidates, narrow, solver, walkers, forecast, reports, legs, bends, order } =
-            stages;
+        let Stages {
+            structures,
+            impacts,
+            areas,
+            candidates,
+            narrow,
+            solver,
+            walkers,
+            forecast,
+            reports,
+            legs,
+            bends,
+            order,
+        } = stages;
         let is_new_length = std::mem::replace(&mut model.dt, dt) != dt;
         let edit = &mut Edit { graph, model, broad, events: upcoming, claims };
 
+        let has_areas = edit.model.in_play.areas > 0;
         let has_characters = !edit.model.characters.list.is_empty();
         edit.refresh_reweighed();
         weld_seams(edit);
         // Reading the clock is a few percent of a small world's step, so a stage that has nothing to do is not timed.
         if has_characters {
             timings.lap(Stage::Bounds);
+            weigh_characters(edit);
             coast_characters(edit, walkers);
             timings.lap(Stage::Characters);
         }
         start_drives(edit, &mut reports.runaways);
+        if has_areas {
+            stir_areas(edit);
+        }
         apply_tail_drag(edit.model);
         ease_loads(edit.model);
         edit.broad.refresh_stale_bounds(edit.model, is_new_length, team);
@@ -200,7 +231,13 @@ impl World {
         edit.review_zones();
         edit.prepare_joints();
         let scrutiny = structures.find(edit, solver);
+        if has_areas {
+            areas.gather(edit, solver);
+        }
         solver.solve(edit.model, edit.graph, scrutiny, team, reports);
+        if has_areas {
+            areas.finish(edit, solver);
+        }
         review_structures(edit, solver, &mut reports.strains);
         move_driven_bodies(edit.model);
         timings.lap(Stage::Solve);
@@ -213,7 +250,7 @@ impl World {
             move_characters(edit, walkers, hook, &mut reports.runaways);
             timings.lap(Stage::Characters);
         }
-        if edit.model.sensors > 0 {
+        if edit.model.in_play.sensors > 0 {
             // Bodies that left their predicted paths may have reached sensors that they had no pair with.
             find_pairs(edit, candidates, team);
             trace_bounces(edit.model, &reports.bounces, legs, bends);

@@ -7,8 +7,8 @@
 use std::collections::HashSet;
 
 use fulcrum2d::{
-    CharacterDef, ColliderDef, Events, JointDef, Outline, Revolute, Shape, SimdLevel, Sticky, TailDrag, Vec2, World,
-    WorldDef,
+    Area, Attraction, Breakable, CharacterDef, ColliderDef, Cut, Events, Explosion, Floor, JointDef, Outline,
+    QueryFilter, Revolute, Shape, Shatter, SimdLevel, Sticky, TailDrag, Tire, Vec2, Water, Wind, World, WorldDef,
 };
 
 use crate::support::*;
@@ -24,7 +24,7 @@ pub struct Scene {
     pub steps: usize,
 }
 
-pub const SCENES: [Scene; 9] = [
+pub const SCENES: [Scene; 11] = [
     Scene { name: "pyramid", build: pyramid, steps: 40 },
     Scene { name: "islands", build: islands, steps: 90 },
     Scene { name: "drum", build: drum, steps: 80 },
@@ -34,6 +34,8 @@ pub const SCENES: [Scene; 9] = [
     Scene { name: "level", build: level, steps: 120 },
     Scene { name: "loads", build: loads, steps: 60 },
     Scene { name: "shards", build: shards, steps: 60 },
+    Scene { name: "harbor", build: harbor, steps: 60 },
+    Scene { name: "quarry", build: quarry, steps: 60 },
 ];
 
 /// One island of 1,378 boxes, and a ball that strikes it.
@@ -178,6 +180,54 @@ fn shards(world: &mut World) {
         let place = [2.1 * (i % 4) as f32, 1.1 + 2.1 * (i / 4) as f32];
         add(world, dynamic(place), shard.restitution(0.1 * (i % 3) as f32));
     }
+}
+
+/// Mixed shapes fall into a round pond and a moving pool, through wind and a gravity well, and carts roll on a floor.
+pub fn harbor(world: &mut World) {
+    let mut dice = Dice::new(6);
+    add(
+        world,
+        kinematic([-10.0, -3.0]).velocity([0.5, 0.2]).spin(0.02),
+        block(40.0, 6.0).area(Water::new(3.0).flow([1.0, 0.0])),
+    );
+    add(
+        world,
+        fixed([16.0, -5.0]),
+        ball(6.0).area(Area::from(Water::new(2.0)).attract(Attraction::new(4.0, 3.0).falloff(1.3))),
+    );
+    add(world, fixed([0.0, 2.0]), block(60.0, 3.0).area(Area::from(Wind::new([-6.0, 0.0])).angular_damping(0.5)));
+    for i in 0..600 {
+        let place = Vec2::new((i % 100) as f32 * 0.5 - 29.0, (i / 100) as f32 * 0.5);
+        add(world, dynamic(place).angle(dice.angle()), mixed(i).restitution(0.1 * (i % 3) as f32));
+    }
+    add(world, fixed([0.0, 40.0]), block(30.0, 30.0).area(Area::from(Floor::new(0.6)).gravity([0.0, 0.0])));
+    for i in 0..6 {
+        let cart = dynamic([2.0 * i as f32, 40.0]).velocity(dice.point(6.0)).spin(2.0);
+        add(world, cart, if i % 2 == 0 { block(1.0, 0.5).tire(Tire::new([1.0, 0.2])) } else { ball(0.4) });
+    }
+}
+
+/// Ground and boulders are cut in every way, and a blast and some shots break a wall of bricks.
+fn quarry(world: &mut World) {
+    let mut dice = Dice::new(7);
+    ground(world);
+    for i in 0..20 {
+        let (at, breakable) =
+            (Vec2::new(3.0 * i as f32 - 30.0, 0.0), Breakable::new(2.0).shatter(Shatter::default().shards(5)));
+        add(world, dynamic(at + Vec2::Y), if i % 2 == 0 { ball(1.0) } else { block(1.0, 2.0) });
+        add(world, dynamic([40.0 + (i % 4) as f32, 0.25 + 0.5 * (i / 4) as f32]), block(1.0, 0.5).breakable(breakable));
+        let cut = match i % 4 {
+            0 => Cut::carve(Shape::circle(0.8).unwrap(), at + dice.point(0.5)),
+            1 => Cut::fill(Shape::capsule([0.0, 0.0], [0.5, 0.2], 0.2).unwrap(), at + Vec2::X),
+            2 => Cut::slice([at + Vec2::Y * 3.0, at + dice.point(0.5) - Vec2::Y, at + Vec2::ONE * 2.0]),
+            _ => Cut::shatter(at, Shatter::default().radius(0.9).seed(i)),
+        };
+        assert!(!world.cut_all(&cut.fall_below(3.0), QueryFilter::default()).unwrap().is_empty());
+    }
+    world.explode(Explosion::new([45.0, 0.5], 3.0, 12.0).by_width(true).blocked(true)).unwrap();
+    (0..3).for_each(|i| {
+        _ = add(world, dynamic([34.0 - 3.0 * i as f32, 3.0 + i as f32]).velocity([25.0, -4.0]), ball(0.3).density(9.0))
+    });
 }
 
 /// The hash and the events after each step.

@@ -6,7 +6,7 @@ use std::path::Path;
 const LAYERS: [&str; 8] = ["base", "geometry", "model", "broad_phase", "graph", "solver", "stages", "world"];
 
 /// The same for the modules of `stages`. The first six are shared by the rest.
-const STAGES: [&str; 18] = [
+const STAGES: [&str; 19] = [
     "screen",
     "route",
     "review",
@@ -20,6 +20,7 @@ const STAGES: [&str; 18] = [
     "pairs",
     "contacts",
     "structures",
+    "areas",
     "reports",
     "impacts",
     "characters",

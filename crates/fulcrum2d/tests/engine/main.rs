@@ -1,6 +1,7 @@
 //! The engine, tested through its public API and with its default settings.
 
 mod api;
+mod areas;
 mod arrows;
 mod basics;
 mod bodies;
@@ -10,8 +11,10 @@ mod carnival;
 mod characters;
 mod contacts;
 mod containers;
+mod cuts;
 mod determinism;
 mod events;
+mod explosions;
 mod flush;
 mod impacts;
 mod joints;

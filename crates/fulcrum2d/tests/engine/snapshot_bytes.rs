@@ -182,8 +182,8 @@ fn a_later_release_can_add_sections_anywhere() {
         for content in [&b""[..], b"BODY and more"] {
             let read = read_with(&bytes, |all| all.insert(at, section(b"note", content))).unwrap();
             assert!(read.to_bytes() == bytes, "with a section at {at}");
-            let refusal = read_with(&bytes, |all| all.insert(at, section(b"AREA", content))).unwrap_err();
-            let message = "the snapshot needs its section `AREA`, which only a later release can read";
+            let refusal = read_with(&bytes, |all| all.insert(at, section(b"SOFT", content))).unwrap_err();
+            let message = "the snapshot needs its section `SOFT`, which only a later release can read";
             assert_eq!(refusal.to_string(), message);
         }
     }

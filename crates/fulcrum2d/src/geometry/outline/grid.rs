@@ -47,6 +47,10 @@ impl Grid {
         Point::new(snap(point.x), snap(point.y))
     }
 
+    pub fn snap_rings(self, rings: &[Vec<Vec2>]) -> Vec<Vec<Point>> {
+        rings.iter().map(|ring| ring.iter().map(|&point| self.snap(point)).collect()).collect()
+    }
+
     /// The nearest `f32` point.
     pub fn restore(self, point: Point) -> Vec2 {
         let restore = |x: i64| (x as f64 / self.scale) as f32;

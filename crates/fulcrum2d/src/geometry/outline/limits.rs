@@ -36,10 +36,10 @@ pub(super) fn check(rings: &[Vec<Vec2>]) -> Result<(), OutlineError> {
     }
     let edges: Vec<[Vec2; 2]> =
         rings.iter().flat_map(|ring| (0..ring.len()).map(|i| [ring[i], ring[(i + 1) % ring.len()]])).collect();
-    let tree = PartTree::new(edges.iter().map(|&[a, b]| Aabb::new(a, b)).zip(0..));
+    let tree = PartTree::of_parts(edges.iter().map(|&[a, b]| Aabb::new(a, b)).zip(0..).collect());
     let (mut crossings, mut neighbors) = (0, 0);
     for (index, &edge) in (0..).zip(&edges) {
-        tree.overlap(Aabb::new(edge[0], edge[1]), |other| {
+        tree.overlap(Aabb::new(edge[0], edge[1]), &mut |other| {
             if other < index {
                 neighbors += 1;
                 crossings +=

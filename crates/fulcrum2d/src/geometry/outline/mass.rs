@@ -53,7 +53,7 @@ fn fan(ring: &[Vec2]) -> impl Iterator<Item = (f64, [f64; 2], [f64; 2])> {
 
 /// The area between an open path and the edge that closes it, positive if
 /// counter-clockwise.
-pub(super) fn signed_area(path: &[Vec2]) -> f64 {
+pub(crate) fn signed_area(path: &[Vec2]) -> f64 {
     fan(path).map(|(area, ..)| area).sum()
 }
 

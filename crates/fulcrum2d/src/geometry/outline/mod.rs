@@ -3,23 +3,31 @@
 //! Every decision about topology is made in exact integer arithmetic (see
 //! [`grid`]), so results are the same bits on every machine.
 
+mod boolean;
 mod clean;
 mod grid;
 mod limits;
 mod mass;
+mod offset;
 mod pieces;
 mod simplify;
+mod tidy;
 mod triangulate;
 
 use std::borrow::Borrow;
 use std::ops::Range;
 
+pub(crate) use boolean::{overlay, split};
+pub(crate) use clean::Points;
 use glam::Vec2;
 use grid::Grid;
 use mass::Moments;
+pub(crate) use mass::signed_area;
+pub(crate) use tidy::Tidying;
 
 use crate::base::each::Each;
 use crate::base::error::{OutlineError, Result};
+use crate::geometry::shape::{PIECE_CORNERS, Polygon};
 
 /// Decides which points are solid where rings nest, overlap or cross themselves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,6 +81,15 @@ pub struct Outline {
     least_corner: f64,
 }
 
+fn check_finite(rings: &[Vec<Vec2>]) -> Result<(), OutlineError> {
+    for (ring, points) in rings.iter().enumerate() {
+        if let Some(index) = points.iter().position(|point| !point.is_finite()) {
+            return Err(OutlineError::NonFinitePoint { ring, index });
+        }
+    }
+    Ok(())
+}
+
 impl Outline {
     /// Makes an outline from closed rings of either winding, by the even-odd rule.
     ///
@@ -95,11 +112,7 @@ impl Outline {
         rule: FillRule,
     ) -> Result<Self, OutlineError> {
         let rings: Vec<Vec<Vec2>> = rings.into_iter().map(|ring| ring.into_iter().map(Into::into).collect()).collect();
-        for (ring, points) in rings.iter().enumerate() {
-            if let Some(index) = points.iter().position(|point| !point.is_finite()) {
-                return Err(OutlineError::NonFinitePoint { ring, index });
-            }
-        }
+        check_finite(&rings)?;
         limits::check(&rings)?;
         let rule = match rule {
             FillRule::EvenOdd => clean::Rule::EvenOdd,
@@ -115,7 +128,7 @@ impl Outline {
     pub fn union(outlines: impl IntoIterator<Item = impl Borrow<Self>>) -> Result<Self, OutlineError> {
         let mut rings = Vec::new();
         for outline in outlines {
-            rings.extend(outline.borrow().rings().map(<[Vec2]>::to_vec));
+            rings.append(&mut outline.borrow().to_rings());
         }
         Self::of_solids(rings)
     }
@@ -130,6 +143,10 @@ impl Outline {
     /// its first point at the end.
     pub fn rings(&self) -> impl ExactSizeIterator<Item = &[Vec2]> + Clone {
         self.rings.iter().map(|ring| &self.points[ring.clone()])
+    }
+
+    pub(crate) fn to_rings(&self) -> Vec<Vec<Vec2>> {
+        self.rings().map(<[Vec2]>::to_vec).collect()
     }
 
     /// One outline for each connected part, with its holes. Parts that meet only
@@ -206,6 +223,12 @@ impl Outline {
     /// other edge `(i, j)` has a twin `(j, i)` in another piece.
     pub(crate) fn indexed_pieces(&self, max_vertices: usize) -> Vec<Vec<u32>> {
         pieces::convex_pieces(self, max_vertices)
+    }
+
+    /// The convex pieces that a shape is made of.
+    pub(crate) fn polygons(&self) -> Vec<Polygon> {
+        let corners = |piece: Vec<u32>| piece.iter().map(|&i| self.points[i as usize]).collect();
+        self.indexed_pieces(PIECE_CORNERS).into_iter().map(corners).collect()
     }
 
     fn empty(grid: Grid) -> Self {

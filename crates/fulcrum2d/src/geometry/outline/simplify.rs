@@ -192,12 +192,12 @@ fn is_sliver(corners: &[Vec2], width: f64) -> bool {
     })
 }
 
-fn distance(a: Vec2, b: Vec2) -> f64 {
+pub(super) fn distance(a: Vec2, b: Vec2) -> f64 {
     let between = offset(b, a);
     dot(between, between).sqrt()
 }
 
-fn distance_to_edge(point: Vec2, a: Vec2, b: Vec2) -> f64 {
+pub(super) fn distance_to_edge(point: Vec2, a: Vec2, b: Vec2) -> f64 {
     let (edge, arm) = (offset(b, a), offset(point, a));
     let along = dot(arm, edge);
     if along <= 0.0 {

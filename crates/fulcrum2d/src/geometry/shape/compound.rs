@@ -1,181 +1,183 @@
 //! Shapes of many hulls.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
-use rustc_hash::FxHashMap;
 
 use super::hull::{corners_of, heading};
-use super::tree::PartTree;
-use super::{Corner, Rim, Shape};
+use super::mesh::Boundary;
+use super::page::{PAGE, Page};
+use super::tree::{PartTree, Trees};
+use super::{Corner, Depth, Moments, Rim, Shape};
 use crate::base::each::Each;
-use crate::base::math::{Aabb, Pose, nearest_on_segment};
-use crate::base::sort::key_of;
+use crate::base::math::{Pose, nearest_on_segment};
 use crate::base::wide::Real;
 
 /// The most corners in a piece of an outline.
-pub(super) const PIECE_CORNERS: usize = 8;
+pub(crate) const PIECE_CORNERS: usize = 8;
 
-/// The boundary that a compound was made from.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Boundary {
-    /// Rings with the solid on their left.
-    Rings(Vec<Vec<Vec2>>),
+/// What a compound's parts make up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Form {
+    /// A solid, whose parts share whole edges. See [`mesh`](super::mesh).
+    #[default]
+    Solid,
     /// A polyline. Each part is one of its segments.
     Line { one_sided: bool },
 }
 
-#[derive(Clone, Debug)]
+/// All but the pages and the thickness follows from those, so a compound that was cut goes on as its saved copy would.
+#[derive(Debug, Default)]
 pub(crate) struct Compound {
-    /// Where each part's corners start, and where the last part's end.
-    pub starts: Vec<u32>,
-    /// One for each corner.
-    pub rims: Vec<Rim>,
-    pub tree: PartTree,
-    /// The same for the edges that lie in the open, by part. `None` if those are all of them.
-    pub skin: Option<PartTree>,
-    pub boundary: Boundary,
-    /// For each corner of an outline, its place among the points of the rings.
-    pub places: Vec<u32>,
+    pub(super) pages: Vec<Arc<Page>>,
+    /// Over the pages' trees, for each [`Depth`]. They are empty if there is only one page.
+    tops: [PartTree; 2],
+    pub form: Form,
     pub thickness: f32,
+    /// Of the cores, at unit density.
+    pub(super) moments: Moments,
+    /// It is traced when it is first asked for, since that visits every part.
+    pub(super) boundary: OnceLock<Boundary>,
 }
 
 impl Compound {
-    fn new(corners: &[Corner], starts: Vec<u32>, rims: Vec<Rim>, boundary: Boundary, thickness: f32) -> Self {
-        let parts = || starts.windows(2).map(|part| part[0] as usize..part[1] as usize);
-        let tree = PartTree::new(parts().map(|part| Aabb::around(corners[part].iter().map(|it| it.point))).zip(0..));
-        let has_skin = rims.iter().any(Rim::has_open_edge) && !rims.iter().all(Rim::has_open_edge);
-        let skins = parts().map(|part| Aabb::around(open_ends(&corners[part.clone()], &rims[part])));
-        let skin = has_skin.then(|| PartTree::new(skins.zip(0..).filter(|&(bounds, _)| bounds != Aabb::EMPTY)));
-        let places = match &boundary {
-            Boundary::Rings(rings) => places_in(rings, &mut parts().map(|part| &corners[part])),
-            Boundary::Line { .. } => Vec::new(),
+    /// One that is yet to be [finished](Compound::finish). `part` is called with each number from zero up to `count`.
+    pub(super) fn of(form: Form, count: usize, part: &mut dyn FnMut(usize, &mut Page)) -> Self {
+        let page = |first: usize| {
+            let mut page = Page::new(0);
+            (first..count.min(first + PAGE as usize)).for_each(|index| part(index, &mut page));
+            page.corners.shrink_to_fit();
+            page.rims.shrink_to_fit();
+            page.twins.shrink_to_fit();
+            Arc::new(page)
         };
-        Self { starts, rims, tree, skin, boundary, places, thickness }
+        Self { pages: (0..count).step_by(PAGE as usize).map(page).collect(), form, ..Self::default() }
     }
-}
 
-/// Finds each corner of some pieces among the points of the rings. Where rings touch, two points are one, and the edge
-/// that leaves the corner tells them apart.
-fn places_in(rings: &[Vec<Vec2>], pieces: &mut dyn Iterator<Item = &[Corner]>) -> Vec<u32> {
-    let key = |from: Vec2, to: Vec2| [from, to].each(|point| key_of(point.to_array().each(f32::to_bits)));
-    let mut known = FxHashMap::default();
-    let edges = rings.iter().flat_map(|ring| (0..ring.len()).map(|i| (ring[i], ring[(i + 1) % ring.len()])));
-    for ((from, to), place) in edges.zip(0..) {
-        known.insert(key(from, to), place);
-        known.insert(key(from, from), place);
-    }
-    let mut places = Vec::new();
-    for piece in pieces {
-        for (i, &Corner { point, .. }) in piece.iter().enumerate() {
-            let found = known.get(&key(point, piece[(i + 1) % piece.len()].point));
-            places.push(found.or(known.get(&key(point, point))).copied().unwrap_or(0));
+    /// Indexes the pages that have changed, and makes a shape of it. The thickness is worked out unless it is given.
+    pub(super) fn finish(mut self, changed: &dyn Fn(u32) -> bool, thickness: Option<f32>) -> Shape {
+        let mut perimeter = 0.0;
+        for (page, index) in self.pages.iter_mut().zip(0..) {
+            if changed(index) {
+                Arc::make_mut(page).index_parts(index * PAGE);
+            }
+            (self.moments, perimeter) = (self.moments + page.moments, perimeter + page.perimeter);
         }
+        if self.pages.len() > 1 {
+            self.tops = [Depth::Solid, Depth::Skin]
+                .each(|depth| PartTree::of_pages(&mut self.pages.iter().map(|page| page.tree_for(depth))));
+        }
+        // Area over perimeter is half the width of a strip, whatever the strip's course.
+        self.thickness = thickness.unwrap_or(((self.moments.area() / perimeter) as f32).floored(0.0));
+        Shape { corners: Arc::default(), radius: 0.0, compound: Some(Arc::new(self)) }
     }
-    places
+
+    #[inline(always)]
+    pub(super) fn page(&self, part: u32) -> &Page {
+        &self.pages[(part / PAGE) as usize]
+    }
+
+    #[inline(always)]
+    pub fn corners(&self, part: u32) -> &[Corner] {
+        let page = self.page(part);
+        &page.corners[page.range(part)]
+    }
+
+    /// What is exposed of each corner of a part.
+    #[inline(always)]
+    pub fn rims(&self, part: u32) -> &[Rim] {
+        let page = self.page(part);
+        &page.rims[page.range(part)]
+    }
+
+    /// One more than the highest number that a part may have. A cut leaves some of the numbers vacant.
+    pub fn slots(&self) -> u32 {
+        self.pages.last().map_or(0, |last| (self.pages.len() as u32 - 1) * PAGE + u32::from(last.len))
+    }
+
+    #[inline(always)]
+    pub(crate) fn trees(&self, depth: Depth) -> Trees<'_> {
+        let top = if let [only] = &self.pages[..] { only.tree_for(depth) } else { &self.tops[depth as usize] };
+        top.over(&self.pages, depth)
+    }
+
+    /// This compound at a pose.
+    pub(super) fn placed(&self, pose: Pose) -> Shape {
+        let page = |page: &Arc<Page>| {
+            let mut page = Page::clone(page);
+            page.corners.iter_mut().for_each(|corner| *corner = corner.placed(pose));
+            page.rims.iter_mut().for_each(|rim| *rim = rim.turned(pose.rotation));
+            Arc::new(page)
+        };
+        let boundary = self.boundary.get().map_or_else(OnceLock::new, |boundary| boundary.placed(pose).into());
+        Self { pages: self.pages.iter().map(page).collect(), form: self.form, boundary, ..Self::default() }
+            .finish(&|_| true, Some(self.thickness))
+    }
 }
 
-/// Both ends of each edge of a hull that lies in the open.
-pub(super) fn open_ends<'a>(corners: &'a [Corner], rims: &'a [Rim]) -> impl Iterator<Item = Vec2> + 'a {
-    let before = rims.last().into_iter().chain(rims);
-    let around = corners.iter().zip(rims).zip(before);
-    around.filter(|((_, own), before)| own.has_open_edge() || before.has_open_edge()).map(|((it, _), _)| it.point)
-}
-
+/// A compound as it was saved: the sizes of its parts, their corners and rims end to end, and a solid's rings.
 pub(crate) fn assemble(
-    corners: Vec<Corner>,
-    starts: Vec<u32>,
-    rims: Vec<Rim>,
-    boundary: Boundary,
+    form: Form,
+    sizes: &[u8],
+    (mut corners, mut rims): (&[Corner], &[Rim]),
+    rings: &[Vec<Vec2>],
     thickness: f32,
 ) -> Shape {
-    let compound = Compound::new(&corners, starts, rims, boundary, thickness);
-    Shape { corners: corners.into(), radius: 0.0, compound: Some(Arc::new(compound)) }
-}
-
-/// A solid from its rings and its convex pieces, which index the rings' points in order.
-pub(super) fn solid(rings: Vec<Vec<Vec2>>, pieces: &[Vec<u32>]) -> Shape {
-    // Each point of the rings, with the points before and after it.
-    let around = |ring: &[Vec2], i: usize| [ring.len() - 1, 0, 1].each(|step| ring[(i + step) % ring.len()]);
-    let points: Vec<[Vec2; 3]> = rings.iter().flat_map(|ring| (0..ring.len()).map(move |i| around(ring, i))).collect();
-
-    let (mut corners, mut starts, mut rims) = (Vec::new(), vec![0], Vec::new());
-    for piece in pieces {
-        let ring: Vec<Vec2> = piece.iter().map(|&index| points[index as usize][1]).collect();
-        for (i, &index) in piece.iter().enumerate() {
-            let [before, point, after] = points[index as usize];
-            let (forward, back) = (heading(point, after), heading(point, before));
-            let on_boundary = ring[(i + 1) % ring.len()] == after;
-            rims.push(Rim {
-                open: if on_boundary { Rim::WHOLE_EDGE } else { Rim::HIDDEN_EDGE },
-                wedge: (forward.perp_dot(back) > 0.0).then_some([forward, back]),
-            });
-        }
-        corners.extend(corners_of(&ring));
-        starts.push(corners.len() as u32);
+    let mut compound = Compound::of(form, sizes.len(), &mut |part, page| {
+        let size = ..usize::from(sizes[part]);
+        page.push(corners.split_off(size).unwrap_or_default(), rims.split_off(size).unwrap_or_default(), &[]);
+    });
+    if form == Form::Solid {
+        compound.link_hidden_edges();
+        compound.trace_as(rings);
     }
-
-    // Area over perimeter is half the width of a strip, whatever the strip's course.
-    let perimeter: f64 = points.iter().map(|p| f64::from(p[1].distance(p[2]))).sum();
-    let area: f64 = points.iter().map(|p| f64::from((p[1] - points[0][1]).perp_dot(p[2] - p[1])) * 0.5).sum();
-    assemble(corners, starts, rims, Boundary::Rings(rings), ((area / perimeter) as f32).floored(0.0))
+    compound.finish(&|_| true, Some(thickness))
 }
 
 /// A polyline through distinct points.
 pub(super) fn line(points: Vec<Vec2>, closed: bool, one_sided: bool) -> Shape {
     let n = points.len();
     let point = |i: usize| (closed || (n..2 * n).contains(&i)).then(|| points[i % n]);
-    let (mut corners, mut starts, mut rims) = (Vec::new(), vec![0], Vec::new());
-    for i in n..2 * n {
-        let (Some(start), Some(end)) = (point(i), point(i + 1)) else { break };
-        corners.extend(corners_of(&[start, end]));
-        starts.push(corners.len() as u32);
-        for (here, other, beyond) in [(start, end, point(i - 1)), (end, start, point(i + 2))] {
-            let mut rim = Rim { open: Rim::WHOLE_EDGE, wedge: Some([heading(here, other); 2]) };
-            if let Some(beyond) = beyond {
-                rim.cover(heading(here, beyond));
-            }
-            rims.push(rim);
-        }
-    }
-    assemble(corners, starts, rims, Boundary::Line { one_sided }, 0.0)
-}
-
-impl Compound {
-    /// This compound at a pose, given its corners there.
-    pub(super) fn placed(&self, pose: Pose, corners: &[Corner]) -> Self {
-        let boundary = match &self.boundary {
-            Boundary::Rings(rings) => {
-                Boundary::Rings(rings.iter().map(|ring| ring.iter().map(|&p| pose.apply(p)).collect()).collect())
-            }
-            line @ Boundary::Line { .. } => line.clone(),
-        };
-        let rims = self.rims.iter().map(|rim| rim.turned(pose.rotation)).collect();
-        Self::new(corners, self.starts.clone(), rims, boundary, self.thickness)
-    }
+    let rim = |here: Vec2, other: Vec2, beyond: Option<Vec2>| {
+        let mut rim = Rim { open: Rim::WHOLE_EDGE, wedge: Some([heading(here, other); 2]) };
+        beyond.into_iter().for_each(|beyond| rim.cover(heading(here, beyond)));
+        rim
+    };
+    let mut segment = |i: usize, page: &mut Page| {
+        let (start, end) = (points[i], points[(i + 1) % n]);
+        let rims = [rim(start, end, point(n + i - 1)), rim(end, start, point(n + i + 2))];
+        page.push(&corners_of(&[start, end]).collect::<arrayvec::ArrayVec<_, 2>>(), &rims, &[]);
+    };
+    Compound::of(Form::Line { one_sided }, n - usize::from(!closed), &mut segment).finish(&|_| true, Some(0.0))
 }
 
 impl Shape {
-    /// Whether this is an outline, or a polygon large enough to be kept as one.
-    pub(crate) fn is_solid_compound(&self) -> bool {
-        self.compound.as_ref().is_some_and(|compound| matches!(compound.boundary, Boundary::Rings(_)))
+    /// The compound of an outline, or of a polygon large enough to be kept as one.
+    pub(crate) fn mesh(&self) -> Option<&Compound> {
+        self.compound.as_deref().filter(|compound| compound.form == Form::Solid)
     }
 
     /// The normal of the side that collides, if the part belongs to a one-sided polyline.
     pub(crate) fn front_of(&self, part: u32) -> Option<Vec2> {
-        let one_sided = matches!(self.compound.as_ref()?.boundary, Boundary::Line { one_sided: true });
+        let one_sided = self.compound.as_ref()?.form == Form::Line { one_sided: true };
         one_sided.then(|| self.part(part).corners[1].normal)
+    }
+
+    /// What is exposed of each corner of a part, if it is a compound.
+    #[inline(always)]
+    pub(crate) fn rims(&self, part: u32) -> Option<&[Rim]> {
+        self.compound.as_ref().map(|compound| compound.rims(part))
     }
 
     /// The point of a compound's core boundary that is nearest to `point`, with its edge's normal.
     pub(crate) fn nearest_boundary(&self, point: Vec2) -> Option<Corner> {
         let compound = self.compound.as_ref()?;
         let (mut best, mut distance) = (None, f32::MAX);
-        compound.tree.search(
+        compound.trees(Depth::Solid).search(
             |bounds| bounds.distance_to(point),
             |part| {
                 let hull = self.part(part);
-                for (i, rim) in compound.rims[self.part_range(part)].iter().enumerate() {
+                for (i, rim) in compound.rims(part).iter().enumerate() {
                     let nearest = nearest_on_segment(hull.corners[i].point, hull.edge_end(i), point);
                     if rim.has_open_edge() && nearest.distance(point) < distance {
                         distance = nearest.distance(point);

@@ -15,9 +15,23 @@ const ELLIPSE_POINTS: u32 = 48;
 /// The most sides in a full turn of an arc.
 const FINEST: f32 = 1024.0;
 
+/// The angle of the longest chord that is within some tolerance of its arc. One of angle θ is `r (1 − cos θ/2) ≤ r θ² / 8` off.
+pub(crate) fn arc_step(radius: f32, tolerance: f32) -> f32 {
+    (8.0 * tolerance / radius).sqrt().clamp(TAU as f32 / FINEST, TAU as f32 / 8.0)
+}
+
+/// What to multiply the spokes between the ends of an arc by, so that `n` triangles of angle `θ` have its area.
+///
+/// With a factor `f` they have `r² sin θ (2f + (n − 2) f²) / 2`, and the sector has `r² n θ / 2`.
+fn bulge(steps: f32, turn: f32) -> f32 {
+    let wanted = if turn > 1e-3 { turn / libm::sinf(turn / steps) } else { steps };
+    wanted / (1.0 + (1.0 + (steps - 2.0) * wanted).sqrt())
+}
+
 impl Hull<'_> {
-    /// A ring whose corners lie on the hull's surface, with arcs cut into steps of at most some angle.
-    fn traced(&self, step: f32) -> Vec<Vec2> {
+    /// A ring with arcs cut into steps of at most some angle. Its corners lie on the hull's surface, or else, with
+    /// `same_area`, just so far out that it loses no area.
+    fn traced(&self, step: f32, same_area: bool) -> Vec<Vec2> {
         let mut ring = Vec::new();
         for (i, corner) in self.corners.iter().enumerate() {
             let before = self.corners[i.checked_sub(1).unwrap_or(self.corners.len() - 1)].normal;
@@ -25,9 +39,16 @@ impl Hull<'_> {
                 1 => (Vec2::X, TAU as f32),
                 _ => (before, angle_of(Vec2::new(before.dot(corner.normal), before.perp_dot(corner.normal).abs()))),
             };
-            let steps = libm::ceilf(turn / step).max(1.0);
+            let steps = libm::ceilf(turn / step).max(if same_area && turn > 0.05 * step { 2.0 } else { 1.0 });
+            let factor = |i: u32| match self.corners.len() {
+                1 if same_area => (turn / (steps * libm::sinf(turn / steps))).sqrt(),
+                _ if same_area && i > 0 && i < steps as u32 => bulge(steps, turn),
+                _ => 1.0,
+            };
             let spoke = |i: u32| from.rotate(rotation_of((turn * i as f32 / steps).into())) * self.radius;
-            ring.extend((0..=steps as u32).map(|i| corner.point + spoke(i)));
+            // A full turn ends where it began.
+            let spokes = 0..steps as u32 + u32::from(self.corners.len() > 1 || !same_area);
+            ring.extend(spokes.map(|i| corner.point + spoke(i) * factor(i)));
         }
         hull::ring_around(&ring)
     }
@@ -65,9 +86,27 @@ impl Shape {
                 _ => Ok(Outline::of_solids(self.rings())?),
             };
         }
-        // A chord of angle θ is r · (1 − cos θ/2) ≤ r θ² / 8 off its arc.
-        let step = (8.0 * tolerance / self.radius).sqrt().clamp(TAU as f32 / FINEST, TAU as f32 / 8.0);
-        Ok(Outline::of_solids((0..self.part_count()).map(|part| self.part(part).traced(step)).collect())?)
+        let step = arc_step(self.radius, tolerance);
+        Ok(Outline::of_solids(self.parts().map(|part| self.part(part).traced(step, false)).collect())?)
+    }
+
+    /// The rings of the solid that it covers, with each arc made of edges that keep its area. Those stray by about
+    /// `tolerance` either way, but there are from 32 to 256 of them in a full turn.
+    pub(crate) fn straight_rings(&self, tolerance: f32) -> Result<Vec<Vec<Vec2>>> {
+        if self.radius == 0.0 {
+            return if self.is_solid() { Ok(self.rings()) } else { Err(Error::NoArea) };
+        }
+        let step = arc_step(self.radius, 1.5 * tolerance).clamp(TAU as f32 / 255.9, TAU as f32 / 31.9);
+        let rings = self.parts().map(|part| self.part(part).traced(step, true)).collect();
+        Ok(if self.compound.is_some() { Outline::of_solids(rings)?.to_rings() } else { rings })
+    }
+
+    /// The same as a shape.
+    pub(crate) fn straightened(&self, tolerance: f32) -> Result<Self> {
+        if self.radius == 0.0 && self.is_solid() {
+            return Ok(self.clone());
+        }
+        Self::outline(&Outline::of_solids(self.straight_rings(tolerance)?)?)
     }
 
     /// This shape stretched about the origin by a factor along x and one along y. A negative factor mirrors it.

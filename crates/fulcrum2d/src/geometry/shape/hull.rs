@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
+use super::Rim;
 use crate::base::error::{Error, Result};
 use crate::base::math::{Aabb, Pose, nearest_on_segment};
 use crate::base::sort::sort_by_key;
@@ -31,7 +32,7 @@ impl<R: Real> Corner<R> {
 }
 
 /// The unit vector from one point toward another, or zero if they coincide.
-pub(super) fn heading(from: Vec2, to: Vec2) -> Vec2 {
+pub(crate) fn heading(from: Vec2, to: Vec2) -> Vec2 {
     let (x, y) = (f64::from(to.x) - f64::from(from.x), f64::from(to.y) - f64::from(from.y));
     let length = (x * x + y * y).sqrt();
     if length > 0.0 { Vec2::new((x / length) as f32, (y / length) as f32) } else { Vec2::ZERO }
@@ -101,6 +102,16 @@ pub(crate) struct Hull<'a> {
 }
 
 impl Hull<'_> {
+    pub fn core_bounds(&self) -> Aabb {
+        Aabb::around(self.corners.iter().map(|corner| corner.point))
+    }
+
+    /// The length of those edges of its core that some rims leave in the open.
+    pub fn open_length(&self, rims: &[Rim]) -> f32 {
+        let open = (0..rims.len()).filter(|&i| rims[i].has_open_edge());
+        open.map(|i| self.corners[i].point.distance(self.edge_end(i))).sum()
+    }
+
     /// Its corners in another frame, which are kept in `room`.
     #[inline(always)]
     pub fn placed(self, pose: Pose, room: &mut ArrayVec<Corner, MAX_CORNERS>) -> &[Corner] {

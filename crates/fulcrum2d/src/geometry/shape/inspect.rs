@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Boundary, PolylineDef, Shape, hull};
+use super::{Form, HalfEdge, PolylineDef, Shape, hull};
 use crate::base::each::Each;
 
 /// What a shape is, whichever call made it. Any but a circle, a capsule and a segment may be rounded too.
@@ -26,8 +26,20 @@ pub enum ShapeKind {
 /// Shapes are equal if they have the same points, in the same order, and the same radius and sides.
 impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
-        self.radius == other.radius && self.has_corners_of(other) && self.boundary() == other.boundary()
+        self.radius == other.radius
+            && (self.shares_points_with(other) || self.has_corners_of(other) && self.boundary() == other.boundary())
     }
+}
+
+/// What a compound is bounded by.
+#[derive(Clone, Copy, PartialEq)]
+enum Boundary<'a> {
+    Rings(&'a [Vec<Vec2>]),
+    /// So many segments.
+    Line {
+        segments: usize,
+        one_sided: bool,
+    },
 }
 
 /// The ring that has one of the points of all, and its place in that.
@@ -42,8 +54,11 @@ fn ring_of(rings: &[Vec<Vec2>], mut index: usize) -> Option<(&[Vec2], usize)> {
 }
 
 impl Shape {
-    pub(super) fn boundary(&self) -> Option<&Boundary> {
-        self.compound.as_ref().map(|compound| &compound.boundary)
+    fn boundary(&self) -> Option<Boundary<'_>> {
+        self.compound.as_ref().map(|compound| match compound.form {
+            Form::Solid => Boundary::Rings(compound.rings()),
+            Form::Line { one_sided } => Boundary::Line { segments: compound.slots() as usize, one_sided },
+        })
     }
 
     /// What it is.
@@ -69,13 +84,13 @@ impl Shape {
     /// A circle's center, the ends of a capsule or segment, a polygon's corners counter-clockwise, a polyline's
     /// points, or all of an outline's [rings](Shape::rings) end to end. None is repeated to close a loop.
     pub fn points(&self) -> Vec<Vec2> {
-        let point = |index: usize| self.corners[index].point;
         match self.boundary() {
-            None => (0..self.corners.len()).map(point).collect(),
+            None => self.corners.iter().map(|corner| corner.point).collect(),
             Some(Boundary::Rings(rings)) => rings.concat(),
-            Some(Boundary::Line { .. }) => {
-                let (len, is_open) = (self.corners.len(), self.polyline_def().is_some_and(|def| !def.closed));
-                (0..len).step_by(2).chain(is_open.then_some(len - 1)).map(point).collect()
+            Some(Boundary::Line { segments, .. }) => {
+                let is_open = self.polyline_def().is_some_and(|def| !def.closed);
+                let end = is_open.then(|| self.part(segments as u32 - 1).corners[1].point);
+                self.parts().map(|part| self.part(part).corners[0].point).chain(end).collect()
             }
         }
     }
@@ -83,15 +98,16 @@ impl Shape {
     /// Its [points](Shape::points), ring by ring. Only an outline has more than one, with the solid on the left of each.
     pub fn rings(&self) -> Vec<Vec<Vec2>> {
         match self.boundary() {
-            Some(Boundary::Rings(rings)) => rings.clone(),
+            Some(Boundary::Rings(rings)) => rings.to_vec(),
             _ => vec![self.points()],
         }
     }
 
     /// How its points are joined, if it is a polyline.
     pub fn polyline_def(&self) -> Option<PolylineDef> {
-        let &Boundary::Line { one_sided } = self.boundary()? else { return None };
-        Some(PolylineDef { closed: self.corners[0].point == self.corners[self.corners.len() - 1].point, one_sided })
+        let Form::Line { one_sided } = self.compound.as_ref()?.form else { return None };
+        let closed = self.part(0).corners[0].point == self.part(self.part_slots() - 1).corners[1].point;
+        Some(PolylineDef { closed, one_sided })
     }
 
     /// How many edges it has: none for a circle, and one for a capsule or a segment.
@@ -100,7 +116,7 @@ impl Shape {
             (None, len @ (1 | 2)) => len - 1,
             (None, len) => len,
             (Some(Boundary::Rings(rings)), _) => rings.iter().map(Vec::len).sum(),
-            (Some(Boundary::Line { .. }), len) => len / 2,
+            (Some(Boundary::Line { segments, .. }), _) => segments,
         }
     }
 
@@ -137,20 +153,20 @@ impl Shape {
             (None, 1) => None,
             (None, 2) => Some(0),
             (None, _) => Some(corner),
-            (Some(compound), _) => {
-                let place = compound.places.get(self.part_range(part).start + corner);
-                Some(place.map_or(part, |&place| place) as usize)
+            (Some(compound), _) if compound.form == Form::Solid => {
+                compound.place_of(HalfEdge::new(part, corner)).map(|place| place as usize)
             }
+            (Some(_), _) => Some(part as usize),
         }
     }
 
     /// The index of the edge of a part that something lies beyond, along a normal.
     pub(crate) fn edge_facing(&self, part: u32, normal: Vec2) -> Option<usize> {
-        let (hull, start) = (self.part(part), self.part_range(part).start);
+        let hull = self.part(part);
         let corner = hull.support(normal);
         let before = corner.checked_sub(1).unwrap_or(hull.corners.len() - 1);
         let fit = |i: usize| {
-            let is_open = self.compound.as_ref().is_none_or(|compound| compound.rims[start + i].has_open_edge());
+            let is_open = self.rims(part).is_none_or(|rims| rims[i].has_open_edge());
             is_open.then(|| hull.corners[i].normal.dot(normal))
         };
         self.edge_from(part, if fit(before) > fit(corner) { before } else { corner })

@@ -5,7 +5,7 @@ use std::ops::Add;
 use glam::Vec2;
 
 use super::hull::heading;
-use super::{Boundary, Shape};
+use super::{Hull, Shape};
 use crate::base::each::Each;
 use crate::base::saved::stored;
 
@@ -30,7 +30,7 @@ impl MassProperties {
 
 /// The integrals of 1, x, y and x² + y² over a region. They add up, and `f64` keeps enough digits
 /// to move the last to a center that is far from the origin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
     area: f64,
     x: f64,
@@ -54,6 +54,10 @@ fn widen(point: Vec2) -> (f64, f64) {
 
 impl Moments {
     pub const ZERO: Self = Self { area: 0.0, x: 0.0, y: 0.0, polar: 0.0 };
+
+    pub fn area(self) -> f64 {
+        self.area
+    }
 
     /// The first and the last, which are never negative.
     pub fn sizes(self) -> [f32; 2] {
@@ -126,21 +130,24 @@ impl Moments {
     }
 }
 
+impl Hull<'_> {
+    /// The moments at unit density.
+    pub fn moments(&self) -> Moments {
+        let mut points = [Vec2::ZERO; super::MAX_CORNERS];
+        points.iter_mut().zip(self.corners).for_each(|(point, corner)| *point = corner.point);
+        Moments::ring(&points[..self.corners.len()], self.radius.into())
+    }
+}
+
 impl Shape {
     /// The moments at unit density.
     pub(crate) fn moments(&self) -> Moments {
-        let radius = f64::from(self.radius);
-        let of_part = |part: u32| {
-            let mut points = [Vec2::ZERO; super::MAX_CORNERS];
-            let corners = self.part(part).corners;
-            points.iter_mut().zip(corners).for_each(|(point, corner)| *point = corner.point);
-            Moments::ring(&points[..corners.len()], radius)
-        };
-        match self.compound.as_ref().map(|compound| &compound.boundary) {
-            Some(Boundary::Rings(rings)) => {
-                rings.iter().map(|ring| Moments::ring(ring, radius)).fold(Moments::ZERO, Add::add)
+        match self.mesh() {
+            Some(mesh) if self.radius == 0.0 => mesh.moments,
+            Some(mesh) => {
+                mesh.rings().iter().map(|ring| Moments::ring(ring, self.radius.into())).fold(Moments::ZERO, Add::add)
             }
-            _ => (0..self.part_count()).map(of_part).fold(Moments::ZERO, Add::add),
+            None => self.parts().map(|part| self.part(part).moments()).fold(Moments::ZERO, Add::add),
         }
     }
 }

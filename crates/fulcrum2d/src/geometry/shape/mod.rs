@@ -10,17 +10,22 @@ mod derived;
 mod hull;
 mod inspect;
 mod mass;
+mod mesh;
+mod page;
 mod rim;
 mod tree;
 
 use std::sync::Arc;
 
-pub(crate) use compound::{Boundary, Compound, assemble};
+pub(crate) use compound::{Compound, Form, PIECE_CORNERS, assemble};
+pub(crate) use derived::arc_step;
 use glam::Vec2;
-pub(crate) use hull::{Corner, Hull, MAX_CORNERS};
+pub(crate) use hull::{Corner, Hull, MAX_CORNERS, heading};
 pub use inspect::ShapeKind;
 pub use mass::MassProperties;
 pub(crate) use mass::Moments;
+pub(crate) use mesh::{Polygon, Replacement, solid};
+pub(crate) use page::HalfEdge;
 pub(crate) use rim::Rim;
 pub(crate) use tree::{Depth, PartTree};
 
@@ -33,7 +38,7 @@ use crate::geometry::outline::Outline;
 /// Clones share their points, so one shape can serve any number of colliders.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    /// The corners of all hulls, one after another.
+    /// The corners of its hull, unless it is a compound.
     pub(crate) corners: Arc<[Corner]>,
     pub(crate) radius: f32,
     pub(crate) compound: Option<Arc<Compound>>,
@@ -69,12 +74,12 @@ fn checked_points(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<V
 }
 
 #[inline(never)]
-fn check_points(points: &[Vec2]) -> Result<()> {
+pub(crate) fn check_points(points: &[Vec2]) -> Result<()> {
     points.iter().try_for_each(|&point| bounded_vector("a point", point).map(drop))
 }
 
 impl Shape {
-    fn of_hull(points: &[Vec2], radius: f32) -> Self {
+    pub(crate) fn of_hull(points: &[Vec2], radius: f32) -> Self {
         Self { corners: hull::corners_of(points).collect(), radius, compound: None }
     }
 
@@ -130,14 +135,14 @@ impl Shape {
     /// The solid inside an outline: concave, with holes and separate parts, and exact.
     pub fn outline(outline: &Outline) -> Result<Self> {
         outline.rings().try_for_each(check_points)?;
-        let rings: Vec<_> = outline.rings().map(<[Vec2]>::to_vec).collect();
+        let rings = outline.to_rings();
         if let [ring] = &rings[..]
             && ring.len() <= MAX_CORNERS
             && hull::turns_left_throughout(ring)
         {
             return Ok(Self::of_hull(ring, 0.0));
         }
-        Ok(compound::solid(rings, &outline.indexed_pieces(compound::PIECE_CORNERS)))
+        Ok(solid(outline.polygons(), &rings))
     }
 
     /// A line through the points, with no thickness and no mass. It is smooth at its joins and
@@ -169,14 +174,19 @@ impl Shape {
 
     /// This shape turned by `angle` radians about the origin, then moved by `offset`.
     pub fn placed(self, offset: impl Into<Vec2>, angle: f32) -> Result<Self> {
-        let pose = Pose::new(bounded_vector("offset", offset.into())?, bounded("angle", angle)?);
+        self.at_pose(Pose::new(bounded_vector("offset", offset.into())?, bounded("angle", angle)?))
+    }
+
+    pub(crate) fn at_pose(self, pose: Pose) -> Result<Self> {
         if pose == Pose::IDENTITY {
             return Ok(self);
         }
-        let corners: Arc<[Corner]> = self.corners.iter().map(|corner| corner.placed(pose)).collect();
-        corners.iter().try_for_each(|corner| bounded_vector("a point", corner.point).map(drop))?;
-        let compound = self.compound.map(|compound| Arc::new(compound.placed(pose, &corners)));
-        Ok(Self { corners, radius: self.radius, compound })
+        self.all_corners().try_for_each(|corner| bounded_vector("a point", pose.apply(corner.point)).map(drop))?;
+        let core = match &self.compound {
+            Some(compound) => compound.placed(pose),
+            None => Self { corners: self.corners.iter().map(|corner| corner.placed(pose)).collect(), ..self.clone() },
+        };
+        Ok(Self { radius: self.radius, ..core })
     }
 
     /// The shape's bounds in its own frame.
@@ -192,33 +202,57 @@ impl Shape {
     /// The bounds without the radius.
     pub(crate) fn core_bounds(&self) -> Aabb {
         match &self.compound {
-            Some(compound) => compound.tree.bounds(),
-            None => Aabb::around(self.corners.iter().map(|corner| corner.point)),
+            Some(compound) => compound.trees(Depth::Solid).bounds(),
+            None => self.part(0).core_bounds(),
         }
+    }
+
+    /// Whether two shapes are clones of one, but for their radii.
+    pub(crate) fn shares_points_with(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+
+    /// What tells it and its clones from other shapes, for as long as one of them lives.
+    pub(crate) fn address(&self) -> *const () {
+        self.compound.as_ref().map_or(self.corners.as_ptr().cast(), |compound| Arc::as_ptr(compound).cast())
     }
 
     /// Goes by value, since a shape that was read from a snapshot's bytes shares nothing with its original.
     pub(crate) fn has_corners_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.corners, &other.corners)
-            || bytemuck::cast_slice::<_, u32>(&self.corners) == bytemuck::cast_slice::<_, u32>(&other.corners)
+        let bits = |shape, part| bytemuck::cast_slice::<_, u32>(Self::part(shape, part).corners);
+        self.shares_points_with(other)
+            || self.part_slots() == other.part_slots()
+                && (0..self.part_slots()).all(|part| bits(self, part) == bits(other, part))
     }
 
-    pub(crate) fn part_count(&self) -> u32 {
-        self.compound.as_ref().map_or(1, |compound| compound.starts.len() as u32 - 1)
+    /// The corners of all hulls, one after another.
+    pub(crate) fn all_corners(&self) -> impl Iterator<Item = &Corner> {
+        let pages = self.compound.as_ref().map_or(&[][..], |compound| &compound.pages);
+        self.corners.iter().chain(pages.iter().flat_map(|page| &page.corners))
     }
 
-    /// Where a part's corners lie among the shape's.
-    #[inline(always)]
-    pub(crate) fn part_range(&self, part: u32) -> std::ops::Range<usize> {
-        match &self.compound {
-            Some(compound) => compound.starts[part as usize] as usize..compound.starts[part as usize + 1] as usize,
-            None => 0..self.corners.len(),
-        }
+    /// One more than the highest number that a part may have.
+    pub(crate) fn part_slots(&self) -> u32 {
+        self.compound.as_ref().map_or(1, |compound| compound.slots())
+    }
+
+    pub(crate) fn has_part(&self, part: u32) -> bool {
+        part < self.part_slots() && !self.part(part).corners.is_empty()
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = u32> + '_ {
+        (0..self.part_slots()).filter(|&part| self.has_part(part))
     }
 
     #[inline(always)]
     pub(crate) fn part(&self, part: u32) -> Hull<'_> {
-        Hull { corners: &self.corners[self.part_range(part)], radius: self.radius }
+        let corners = self.compound.as_ref().map_or(&*self.corners, |compound| compound.corners(part));
+        Hull { corners, radius: self.radius }
+    }
+
+    /// Whether it covers any area.
+    pub(crate) fn is_solid(&self) -> bool {
+        self.radius > 0.0 || self.corners.len() > 2 || self.mesh().is_some()
     }
 
     /// Half the shape's width where it is narrowest; for an outline, where it is typical.
@@ -241,6 +275,13 @@ impl Shape {
             },
         );
         (best, core, distance)
+    }
+
+    /// Whether a point is in its core, or is out of that by no more than rounding.
+    pub(crate) fn core_contains(&self, point: Vec2) -> bool {
+        let mut contains = self.compound.is_none() && self.part(0).core_contains(point);
+        self.parts_at(point, 4.0 * f32::EPSILON * point.abs().max_element(), |_| contains = true);
+        contains
     }
 
     /// The shape's nearest point: the point itself, if that is inside.

@@ -1,19 +1,22 @@
 //! Finding the parts of a shape that matter, without visiting the rest.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use super::Shape;
-use super::compound::open_ends;
+use super::page::{Page, open_ends};
 use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
 
 #[derive(Clone, Copy, Debug)]
 enum Content {
     Part(u32),
-    /// The first child follows its parent; this is the index of the second.
+    /// The tree goes on in this page.
+    Page(u32),
+    /// The first child follows its parent; this is how far on the second is.
     Branch(u32),
 }
 
@@ -23,55 +26,126 @@ struct Node {
     content: Content,
 }
 
-/// A balanced binary tree over the core bounds of a compound's parts. It never changes.
-#[derive(Clone, Debug)]
+/// A node, and the nodes after it. It is empty for a tree that has none.
+type Subtree<'a> = &'a [Node];
+
+/// The most subtrees that wait at once: one for each level of a tree over pages, and of a page's own.
+const DEPTH: usize = u32::BITS as usize + 2;
+
+/// A balanced binary tree over the core bounds of some parts, or over the trees of a compound's pages. It never changes.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct PartTree(Vec<Node>);
 
+/// Puts before `middle` the boxes whose centers come first, along the axis on which those are spread the widest.
+pub(super) fn halve(parts: &mut [(Aabb, u32)], middle: usize) {
+    let spread = Aabb::around(parts.iter().map(|part| part.0.center())).size();
+    let key = |part: &(Aabb, u32)| (part.0.center()[usize::from(spread.y > spread.x)], part.1);
+    parts.select_nth_unstable_by(middle, |a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
+}
+
 impl PartTree {
-    pub fn new(parts: impl Iterator<Item = (Aabb, u32)>) -> Self {
-        let mut parts: Vec<_> = parts.collect();
-        let mut tree = Self(Vec::with_capacity(2 * parts.len()));
-        tree.grow(&mut parts);
+    pub fn of_parts(parts: Vec<(Aabb, u32)>) -> Self {
+        Self::new(parts, Content::Part)
+    }
+
+    pub(super) fn of_pages(trees: &mut dyn Iterator<Item = &Self>) -> Self {
+        let roots = trees.zip(0..).filter_map(|(tree, page)| Some((tree.0.first()?.bounds, page)));
+        Self::new(roots.collect(), Content::Page)
+    }
+
+    fn new(mut items: Vec<(Aabb, u32)>, leaf: fn(u32) -> Content) -> Self {
+        let mut tree = Self(Vec::with_capacity(2 * items.len()));
+        if !items.is_empty() {
+            tree.grow(&mut items, leaf);
+        }
         tree
     }
 
-    fn grow(&mut self, parts: &mut [(Aabb, u32)]) {
-        let bounds = parts.iter().fold(Aabb::EMPTY, |all, part| all.union(part.0));
+    fn grow(&mut self, items: &mut [(Aabb, u32)], leaf: fn(u32) -> Content) -> Aabb {
         let index = self.0.len();
-        self.0.push(Node { bounds, content: Content::Part(parts[0].1) });
-        if parts.len() > 1 {
-            let spread = Aabb::around(parts.iter().map(|part| part.0.center())).size();
-            let key = |part: &(Aabb, u32)| (part.0.center()[usize::from(spread.y > spread.x)], part.1);
-            let middle = parts.len() / 2;
-            parts.select_nth_unstable_by(middle, |a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
-            self.grow(&mut parts[..middle]);
-            self.0[index].content = Content::Branch(self.0.len() as u32);
-            self.grow(&mut parts[middle..]);
+        self.0.push(Node { bounds: items[0].0, content: leaf(items[0].1) });
+        if items.len() > 1 {
+            let middle = items.len() / 2;
+            halve(items, middle);
+            let first = self.grow(&mut items[..middle], leaf);
+            let content = Content::Branch((self.0.len() - index) as u32);
+            self.0[index] = Node { bounds: first.union(self.grow(&mut items[middle..], leaf)), content };
         }
+        self.0[index].bounds
     }
 
-    pub fn bounds(&self) -> Aabb {
-        self.0[0].bounds
+    /// It as the top of the trees of some pages.
+    #[inline(always)]
+    pub(super) fn over<'a>(&'a self, pages: &'a [Arc<Page>], depth: Depth) -> Trees<'a> {
+        Trees { root: &self.0, pages, depth }
     }
 
     /// Visits the parts whose bounds overlap a region.
-    pub fn overlap(&self, region: Aabb, mut visit: impl FnMut(u32)) {
-        overlap(&self.0, 0, region, &mut visit);
+    pub fn overlap(&self, region: Aabb, visit: &mut dyn FnMut(u32)) {
+        self.over(&[], Depth::Solid).overlap(region, visit);
+    }
+}
+
+/// The trees of a compound, as one.
+#[derive(Clone, Copy)]
+pub(crate) struct Trees<'a> {
+    root: Subtree<'a>,
+    pages: &'a [Arc<Page>],
+    depth: Depth,
+}
+
+impl<'a> Trees<'a> {
+    #[inline(always)]
+    fn page(self, page: u32) -> Subtree<'a> {
+        &self.pages[page as usize].tree_for(self.depth).0
+    }
+
+    pub fn bounds(self) -> Aabb {
+        self.root.first().map_or(Aabb::EMPTY, |root| root.bounds)
+    }
+
+    /// Visits the parts whose bounds overlap a region.
+    pub fn overlap(self, region: Aabb, mut visit: &mut dyn FnMut(u32)) {
+        self.overlap_under(self.root, region, &mut visit);
+    }
+
+    #[inline]
+    fn overlap_under(self, mut nodes: Subtree<'a>, region: Aabb, visit: &mut impl FnMut(u32)) {
+        let mut stack = ArrayVec::<Subtree<'a>, DEPTH>::new();
+        while let Some((node, rest)) = nodes.split_first() {
+            nodes = match node.content {
+                _ if !node.bounds.overlaps(region) => stack.pop().unwrap_or_default(),
+                Content::Part(part) => {
+                    visit(part);
+                    stack.pop().unwrap_or_default()
+                }
+                Content::Page(page) => self.page(page),
+                Content::Branch(second) => {
+                    stack.push(&nodes[second as usize..]);
+                    rest
+                }
+            };
+        }
+    }
+
+    /// The children of a branch with their costs, the cheaper last.
+    #[inline(always)]
+    fn children(nodes: Subtree<'a>, second: u32, cost: impl Fn(Aabb) -> f32) -> [(Subtree<'a>, f32); 2] {
+        let [a, b] = [&nodes[1..], &nodes[second as usize..]].each(|child| (child, cost(child[0].bounds)));
+        if a.1 < b.1 { [b, a] } else { [a, b] }
     }
 
     /// A distance from a point within which no part's bounds come, if it is over `least`.
-    pub fn clearance(&self, point: Vec2, least: f32) -> Option<f32> {
-        let (mut stack, mut best) = (ArrayVec::<_, { u32::BITS as usize + 1 }>::new(), f32::MAX);
-        stack.push((0, self.bounds().distance_to(point)));
-        while let Some((node, distance)) = stack.pop() {
-            match self.0[node as usize].content {
-                // Looking into bounds that are far off for their size would add little.
-                Content::Branch(second)
-                    if distance <= least || distance < best.min(0.25 * self.0[node as usize].bounds.girth()) =>
-                {
-                    let [a, b] =
-                        [node + 1, second].each(|child| (child, self.0[child as usize].bounds.distance_to(point)));
-                    stack.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+    pub fn clearance(self, point: Vec2, least: f32) -> Option<f32> {
+        let (mut stack, mut best) = (ArrayVec::<_, DEPTH>::new(), f32::MAX);
+        stack.push((self.root, self.bounds().distance_to(point)));
+        while let Some((nodes @ [node, ..], distance)) = stack.pop() {
+            // Looking into bounds that are far off for their size would add little.
+            let is_near = distance <= least || distance < best.min(0.25 * node.bounds.girth());
+            match node.content {
+                Content::Page(page) if is_near => stack.push((self.page(page), distance)),
+                Content::Branch(second) if is_near => {
+                    stack.extend(Self::children(nodes, second, |bounds| bounds.distance_to(point)));
                 }
                 _ if distance > least => best = best.min(distance),
                 _ => return None,
@@ -82,19 +156,18 @@ impl PartTree {
 
     /// Visits parts, cheapest bounds first. `visit` returns the best cost so far, and bounds that
     /// cost more are skipped.
-    pub fn search(&self, cost: impl Fn(Aabb) -> f32, mut visit: impl FnMut(u32) -> f32) {
-        let mut stack = [(0u32, cost(self.bounds())); u32::BITS as usize + 1];
-        let (mut depth, mut best) = (1, f32::MAX);
-        while depth > 0 {
-            depth -= 1;
-            let (node, least) = stack[depth];
-            match self.0[node as usize].content {
+    pub fn search(self, cost: impl Fn(Aabb) -> f32, mut visit: impl FnMut(u32) -> f32) {
+        let (mut stack, mut best) = (ArrayVec::<_, DEPTH>::new(), f32::MAX);
+        stack.push((self.root, cost(self.bounds())));
+        while let Some((nodes @ [node, ..], least)) = stack.pop() {
+            match node.content {
                 _ if least > best => {}
                 Content::Part(part) => best = visit(part),
+                Content::Page(page) => stack.push((self.page(page), least)),
                 Content::Branch(second) => {
-                    let [a, b] = [node + 1, second].each(|child| (child, cost(self.0[child as usize].bounds)));
-                    (stack[depth], stack[depth + 1]) = if a.1 < b.1 { (b, a) } else { (a, b) };
-                    depth += 2;
+                    let [dearer, cheaper] = Self::children(nodes, second, &cost);
+                    stack.push(dearer);
+                    stack.push(cheaper);
                 }
             }
         }
@@ -111,69 +184,51 @@ pub(crate) enum Depth {
 
 /// A walk down two trees at once, in the frame of the first.
 struct Traversal<'a, F> {
-    trees: [&'a [Node]; 2],
+    trees: [Trees<'a>; 2],
     other: &'a Shape,
-    depth: Depth,
     pose: Pose,
     sweep: Vec2,
     reach: f32,
     visit: F,
 }
 
-impl<F: FnMut([u32; 2])> Traversal<'_, F> {
+impl<'a, F: FnMut([u32; 2])> Traversal<'a, F> {
     /// The space that a node of the second tree may come to occupy.
-    fn region(&self, node: u32) -> Aabb {
-        let node = self.trees[1][node as usize];
+    fn region(&self, node: Node) -> Aabb {
         let bounds = match (node.content, &self.other.compound) {
-            (Content::Part(part), Some(compound)) if self.depth == Depth::Skin => {
-                let ends = open_ends(self.other.part(part).corners, &compound.rims[self.other.part_range(part)]);
-                Aabb::around(ends.map(|point| self.pose.apply(point)))
+            (Content::Part(part), Some(compound)) if self.trees[1].depth == Depth::Skin => {
+                Aabb::around(open_ends(compound.corners(part), compound.rims(part)).map(|point| self.pose.apply(point)))
             }
             (Content::Part(part), _) => {
                 Aabb::around(self.other.part(part).corners.iter().map(|corner| self.pose.apply(corner.point)))
             }
-            (Content::Branch(_), _) => node.bounds.placed(self.pose),
+            (Content::Page(_) | Content::Branch(_), _) => node.bounds.placed(self.pose),
         };
         bounds.swept(self.sweep).grown(self.reach)
     }
 
-    fn descend(&mut self, a: u32, b: u32, region: Aabb) {
-        let (first, second) = (self.trees[0][a as usize], self.trees[1][b as usize]);
-        if let Content::Part(j) = second.content {
-            return overlap(self.trees[0], a, region, &mut |i| (self.visit)([i, j]));
-        }
-        if !first.bounds.overlaps(region) {
-            return;
-        }
-        match (first.content, second.content) {
-            (Content::Branch(next), _) if second.bounds.girth() <= first.bounds.girth() => {
-                self.descend(a + 1, b, region);
-                self.descend(next, b, region);
-            }
-            (_, Content::Branch(next)) => {
-                self.descend(a, b + 1, self.region(b + 1));
-                self.descend(a, next, self.region(next));
-            }
-            (_, Content::Part(_)) => {}
+    fn enter(&mut self, a: Subtree<'a>, b: Subtree<'a>) {
+        if let Some(&node) = b.first() {
+            self.descend(a, b, self.region(node));
         }
     }
-}
 
-/// Visits the parts under a node whose bounds overlap a region.
-#[inline]
-fn overlap(nodes: &[Node], root: u32, region: Aabb, visit: &mut impl FnMut(u32)) {
-    let (mut stack, mut depth, mut index) = ([0u32; u32::BITS as usize], 0, root);
-    while let Some(node) = nodes.get(index as usize) {
-        match node.content {
-            _ if !node.bounds.overlaps(region) => {}
-            Content::Part(part) => visit(part),
-            Content::Branch(second) => {
-                (stack[depth], depth, index) = (second, depth + 1, index + 1);
-                continue;
+    fn descend(&mut self, a: Subtree<'a>, b: Subtree<'a>, region: Aabb) {
+        let ([first, ..], [second, ..]) = (a, b) else { return };
+        match (first.content, second.content) {
+            (_, Content::Part(j)) => self.trees[0].overlap_under(a, region, &mut |i| (self.visit)([i, j])),
+            _ if !first.bounds.overlaps(region) => {}
+            (Content::Page(page), _) => self.descend(self.trees[0].page(page), b, region),
+            (_, Content::Page(page)) => self.enter(a, self.trees[1].page(page)),
+            (Content::Branch(next), _) if second.bounds.girth() <= first.bounds.girth() => {
+                self.descend(&a[1..], b, region);
+                self.descend(&a[next as usize..], b, region);
+            }
+            (_, Content::Branch(next)) => {
+                self.enter(a, &b[1..]);
+                self.enter(a, &b[next as usize..]);
             }
         }
-        let Some(top) = depth.checked_sub(1) else { return };
-        (index, depth) = (stack[top], top);
     }
 }
 
@@ -193,32 +248,37 @@ impl Shape {
             let bounds = if shape.compound.is_none() { shape.core_bounds() } else { Aabb::EMPTY };
             [Node { bounds, content: Content::Part(0) }]
         });
-        let tree = |i: usize, shape: &Shape| if shape.compound.is_some() { None } else { Some(&lone[i][..]) };
-        let trees = [tree(0, self).unwrap_or(self.nodes(depth)), tree(1, other).unwrap_or(other.nodes(depth))];
+        let trees = [(self, &lone[0]), (other, &lone[1])].each(|(shape, root)| match &shape.compound {
+            Some(compound) => compound.trees(depth),
+            None => Trees { root, pages: &[], depth },
+        });
         let reach = distance + self.radius + other.radius;
-        let mut traversal = Traversal { trees, other, depth, pose, sweep, reach, visit };
-        traversal.descend(0, 0, traversal.region(0));
+        Traversal { trees, other, pose, sweep, reach, visit }.enter(trees[0].root, trees[1].root);
     }
 
-    /// A compound's tree.
-    fn nodes(&self, depth: Depth) -> &[Node] {
-        let Some(compound) = &self.compound else { return &[] };
-        &compound.skin.as_ref().filter(|_| depth == Depth::Skin).unwrap_or(&compound.tree).0
+    /// Visits the parts whose cores' bounds overlap a region. Of a compound, `depth` says which count.
+    pub(crate) fn parts_in(&self, depth: Depth, region: Aabb, visit: &mut dyn FnMut(u32)) {
+        match &self.compound {
+            Some(compound) => compound.trees(depth).overlap(region, visit),
+            None if self.core_bounds().overlaps(region) => visit(0),
+            None => {}
+        }
     }
 
     /// Visits the parts of a compound whose cores are within `distance` of a point.
     pub(crate) fn parts_at(&self, point: Vec2, distance: f32, mut visit: impl FnMut(u32)) {
-        overlap(self.nodes(Depth::Solid), 0, Aabb { min: point, max: point }.grown(distance), &mut |part| {
+        let Some(trees) = self.compound.as_ref().map(|compound| compound.trees(Depth::Solid)) else { return };
+        trees.overlap_under(trees.root, Aabb { min: point, max: point }.grown(distance), &mut |part| {
             if self.part(part).corners.iter().all(|corner| corner.normal.dot(point - corner.point) <= distance) {
                 visit(part);
             }
         });
     }
 
-    /// Like [`PartTree::search`], for any shape. `cost` sees bounds that include the radius.
+    /// Like [`Trees::search`], for any shape. `cost` sees bounds that include the radius.
     pub(crate) fn search_parts(&self, cost: impl Fn(Aabb) -> f32, mut visit: impl FnMut(u32) -> f32) {
         match &self.compound {
-            Some(compound) => compound.tree.search(|bounds| cost(bounds.grown(self.radius)), visit),
+            Some(compound) => compound.trees(Depth::Solid).search(|bounds| cost(bounds.grown(self.radius)), visit),
             None => drop(visit(0)),
         }
     }

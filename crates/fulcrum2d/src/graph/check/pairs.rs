@@ -15,7 +15,10 @@ impl Checker<'_> {
                 collider.body == pair.bodies[side] && self.model.is_in_play(pair.colliders[side]),
                 "a pair has the wrong body",
             )?;
-            ensure(pair.parts[side] < collider.shape.part_count(), "a pair's part does not exist")?;
+            ensure(
+                collider.shape.has_part(pair.parts[side]) || pair.family != NONE || pair.is_sensor(),
+                "a pair's part does not exist",
+            )?;
         }
         let [a, b] = pair.colliders.each(|collider| &self.model.colliders[collider]);
         let (sensor, is_root) = (a.is_sensor() || b.is_sensor(), pair.root == index);

@@ -20,7 +20,7 @@ use crate::graph::{Edit, Graph};
 use crate::model::Model;
 use crate::model::body::State;
 use crate::model::events::JointBroken;
-use crate::model::joint::{JointData, JointDef, JointKind};
+use crate::model::joint::{Gear, JointData, JointDef, JointKind};
 
 impl Graph {
     /// Makes room for a new joint, which is detached, and has turned through some angle.
@@ -137,6 +137,26 @@ impl Edit<'_> {
         self.attach_joint(joint);
     }
 
+    /// Moves one side of a joint to a body whose origin is at `offset` in the old one's frame. Its gears go along.
+    pub fn move_joint(&mut self, joint: u32, side: usize, body: u32, offset: Vec2) {
+        let mut data = self.model.joints[joint].clone();
+        let old = std::mem::replace(&mut data.bodies[side], body);
+        data.mounting.anchors[side] -= offset;
+
+        self.wake(old);
+        self.relist_joint(joint, data);
+        // What is left of the old body may meet the other now.
+        self.rediscover_pairs([old, self.model.joints[joint].bodies[1 - side]]);
+        for gear in self.model.gears.of(joint).collect::<Vec<_>>() {
+            let JointData { kind: JointKind::Gear(Gear { joints, .. }), bodies, .. } = self.model.joints[gear] else {
+                continue;
+            };
+            for end in (0..2).filter(|&end| joints[end].0.index == joint && bodies[end] == old) {
+                self.move_joint(gear, end, body, offset);
+            }
+        }
+    }
+
     /// Has a gear idle with the joints that it couples, or take them up as they stand now.
     fn remesh(&mut self, joint: u32) {
         let data = self.model.joints[joint].clone();
@@ -184,17 +204,26 @@ impl Edit<'_> {
         self.model.joints.remove(joint);
     }
 
+    /// The ground may have thousands of pairs and colliders, so work on two bodies is done from the other end.
+    fn lighter_first(&self, mut ends: [u32; 2]) -> [u32; 2] {
+        let bodies = &self.model.bodies;
+        sort_by_key(&mut ends, |&body| {
+            (!bodies.is_dynamic(body), bodies.colliders.len(body) + bodies.joints.len(body))
+        });
+        ends
+    }
+
+    /// Has the broad phase offer the pairs between two bodies again.
+    fn rediscover_pairs(&mut self, bodies: [u32; 2]) {
+        let [body, _] = self.lighter_first(bodies);
+        if self.model.bodies.is_enabled(body) {
+            self.for_each_collider(body, |edit, collider| edit.broad.unsettle(collider));
+        }
+    }
+
     /// Drops the pairs between a joint's bodies, or has them found again, as their joints now say.
     fn review_contacts_across(&mut self, joint: u32) {
-        let mut bodies = self.model.joints[joint].bodies;
-        // The ground may have thousands of pairs and colliders, so work from the other end.
-        sort_by_key(&mut bodies, |&body| {
-            (
-                !self.model.bodies.is_dynamic(body),
-                self.model.bodies.colliders.len(body) + self.model.bodies.joints.len(body),
-            )
-        });
-        let [body, other] = bodies;
+        let [body, other] = self.lighter_first(self.model.joints[joint].bodies);
         if self.model.joints[joint].is_lock() || self.model.bodies.status[body].state == State::Disabled {
             return;
         }
@@ -205,7 +234,7 @@ impl Edit<'_> {
         }
         // Sensors see again when the bodies cease to ignore each other, even if another joint keeps them from colliding.
         if !forbidden || matches!(self.model.joints[joint].kind, JointKind::Ignore(_)) {
-            self.for_each_collider(body, |edit, collider| edit.broad.unsettle(collider));
+            self.rediscover_pairs(self.model.joints[joint].bodies);
         }
     }
 

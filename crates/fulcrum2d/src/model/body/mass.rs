@@ -47,7 +47,7 @@ impl Tally {
     pub fn with(self, collider: &ColliderData) -> Self {
         let shape = &collider.shape;
         Self {
-            moments: self.moments + shape.moments().times(collider.density.into()),
+            moments: self.moments + shape.moments().times(collider.weight().into()),
             core: self.core.union(shape.core_bounds()),
             radius: self.radius.at_least(shape.radius),
             thickness: self.thickness.at_most(shape.thickness()),
@@ -70,7 +70,7 @@ impl Model {
 
     /// Takes from its body's sums a collider that has gone, or has been replaced.
     pub fn untally(&mut self, old: &ColliderData) {
-        let (tally, own) = (&mut self.bodies.data[old.body].tally, old.shape.moments().times(old.density.into()));
+        let (tally, own) = (&mut self.bodies.data[old.body].tally, old.shape.moments().times(old.weight().into()));
         tally.moments = tally.moments + own.times(-1.0);
         tally.removed = [0, 1].each(|i| tally.removed[i] + own.sizes()[i]);
         tally.removals = tally.removals.saturating_add(1);

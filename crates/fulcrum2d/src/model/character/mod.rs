@@ -67,6 +67,8 @@ pub(crate) struct CharacterData {
     pub pushing: Vec<u32>,
     /// During a step, how far the characters under it may take it.
     pub headroom: Vec2,
+    /// During a step, the gravity that areas give it in place of the world's.
+    pub gravity: Option<Vec2>,
 }
 
 carry!(CharacterData {
@@ -74,7 +76,7 @@ carry!(CharacterData {
         body, gait, walk, rise, drift, carried, shoved, recoil, resistance, load, flying, dropping, squeezed, ground,
         hits, touches
     ],
-    scratch: [pushing, headroom],
+    scratch: [pushing, headroom, gravity],
 });
 
 impl CharacterData {
@@ -98,6 +100,7 @@ impl CharacterData {
             touches: Vec::new(),
             pushing: Vec::new(),
             headroom: Vec2::ZERO,
+            gravity: None,
         }
     }
 
@@ -209,6 +212,9 @@ impl Model {
 
     /// A character's acceleration against its up direction.
     pub fn fall_rate(&self, body: u32) -> f32 {
-        self.settings.gravity.length() * self.bodies.loads[body].gravity_scale()
+        let character = Some(body).filter(|_| self.in_play.areas > 0).and_then(|body| self.characters.find(body).ok());
+        let own = character
+            .and_then(|at| self.characters.list[at].gravity.map(|it| -it.dot(self.characters.list[at].gait.up)));
+        own.unwrap_or(self.settings.gravity.length()) * self.bodies.loads[body].gravity_scale()
     }
 }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::area::{Area, Tire};
 use super::material::{Material, Mixing, SegmentMaterial};
 use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded, counted, direction, non_negative};
 use crate::base::setters::{setters, unsetters};
 use crate::geometry::shape::Shape;
+use crate::model::cut::Breakable;
 
 /// Decides which colliders meet. By default all do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +119,9 @@ pub struct ColliderDef {
     pub(crate) hooked: bool,
     pub(crate) one_way: Option<Vec2>,
     pub(crate) sticky: Option<Sticky>,
+    pub(crate) area: Option<Area>,
+    pub(crate) tire: Option<Tire>,
+    pub(crate) breakable: Option<Breakable>,
     pub(crate) user_data: u64,
 }
 
@@ -147,6 +152,9 @@ impl ColliderDef {
             hooked: false,
             one_way: None,
             sticky: None,
+            area: None,
+            tire: None,
+            breakable: None,
             user_data: 0,
         }
     }
@@ -183,6 +191,10 @@ impl ColliderDef {
         hooked: bool,
         /// Makes it weld to what it hits.
         sticky: Sticky,
+        /// Makes it a tire, for views from above.
+        tire: Tire,
+        /// Makes it shatter when it is hit hard.
+        breakable: Breakable,
         /// Yours to use. Default: 0.
         user_data: u64,
     }
@@ -190,6 +202,11 @@ impl ColliderDef {
     /// Makes it solid only to what comes from the side that `up` points to, in the body's frame.
     pub fn one_way(self, up: impl Into<Vec2>) -> Self {
         Self { one_way: Some(up.into()), ..self }
+    }
+
+    /// Makes it a sensor that weighs nothing, and acts on what is inside it.
+    pub fn area(self, area: impl Into<Area>) -> Self {
+        Self { area: Some(area.into()), ..self }
     }
 
     /// Gives each segment of a polyline its own surface, in the order of [its edges](Shape::edge).
@@ -204,6 +221,9 @@ impl ColliderDef {
         without_segment_materials: segment_materials,
         without_one_way: one_way,
         without_sticky: sticky,
+        without_area: area,
+        without_tire: tire,
+        without_breakable: breakable,
     }
 
     /// Its own surface, in a world where a meter is `unit` long.
@@ -224,6 +244,12 @@ impl ColliderDef {
             segments.iter().try_for_each(|segment| segment.over(Material::default()).check())?;
         }
         self.one_way.map(|up| direction("the one-way direction", up)).transpose()?;
+        if (self.area.is_some() || self.breakable.is_some()) && !self.shape.is_solid() {
+            return Err(Error::NoArea);
+        }
+        self.area.as_ref().map_or(Ok(()), Area::check)?;
+        self.tire.map_or(Ok(()), Tire::check)?;
+        self.breakable.map_or(Ok(()), Breakable::check)?;
         self.sticky.map_or(Ok(()), Sticky::check)
     }
 }

@@ -1,11 +1,13 @@
 //! Colliders: a shape on a body, with a material and a filter.
 
+mod area;
 mod def;
 mod material;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use area::{Area, Attraction, Floor, Tire, Water, Wind};
 pub use def::{ColliderDef, Filter, Sticky};
 use glam::Vec2;
 pub(crate) use material::Material;
@@ -19,6 +21,7 @@ use crate::base::settings::Settings;
 use crate::geometry::shape::{Rim, Shape};
 use crate::model::Model;
 use crate::model::body::{NOBODY, State};
+use crate::model::cut::Breakable;
 
 bitflags::bitflags! {
     /// Whatever takes a collider's contacts off the plain path.
@@ -40,6 +43,10 @@ bitflags::bitflags! {
         const OFF = 1 << 10;
         /// Its body is a character.
         const CHARACTER = 1 << 11;
+        /// It is a sensor too.
+        const AREA = 1 << 12;
+        const BREAKABLE = 1 << 13;
+        const TIRE = 1 << 14;
     }
 }
 
@@ -47,6 +54,26 @@ impl Traits {
     /// Whether a collider of these traits reports one of others that overlaps it.
     pub fn senses(self, other: Self) -> bool {
         self.contains(Self::SENSOR) && (self.contains(Self::SEES_SENSORS) || !other.contains(Self::SENSOR))
+    }
+}
+
+/// How many colliders there are of the kinds that a step has a stage for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Census {
+    pub sensors: usize,
+    pub areas: usize,
+    pub breakables: usize,
+}
+
+stored!(Census { sensors, areas, breakables });
+
+impl Census {
+    /// Adds so many colliders of some traits.
+    pub fn count(&mut self, traits: Traits, change: isize) {
+        let counts = [&mut self.sensors, &mut self.areas, &mut self.breakables];
+        for (count, kind) in counts.into_iter().zip([Traits::SENSOR, Traits::AREA, Traits::BREAKABLE]) {
+            *count = count.wrapping_add_signed(if traits.contains(kind) { change } else { 0 });
+        }
     }
 }
 
@@ -90,13 +117,16 @@ pub(crate) struct Rare {
     /// For friction and for restitution.
     pub mixing: [Option<Mixing>; 2],
     pub segments: Option<Arc<[SegmentMaterial]>>,
+    pub area: Option<Arc<Area>>,
+    pub tire: Option<Tire>,
+    pub breakable: Option<Breakable>,
     /// The rims of the parts that flush neighbors cover, in place of the shape's own.
     pub seams: Arc<BTreeMap<u32, Vec<Rim>>>,
     /// What other neighbors cover at times, in the order of the parts.
     pub covers: Arc<Vec<Cover>>,
 }
 
-carry!(Rare { portable: [one_way, sticky, mixing, segments], cached: [seams, covers] });
+carry!(Rare { portable: [one_way, sticky, mixing, segments, area, tire, breakable], cached: [seams, covers] });
 
 impl Rare {
     pub fn is_seamed(&self) -> bool {
@@ -112,7 +142,10 @@ impl ColliderData {
         if size < settings.least_size {
             return Err(Error::TooSmall { size, least: settings.least_size });
         }
-        traits.set(Traits::SENSOR, def.sensor);
+        traits.set(Traits::SENSOR, def.sensor || def.area.is_some());
+        traits.set(Traits::AREA, def.area.is_some());
+        traits.set(Traits::TIRE, def.tire.is_some());
+        traits.set(Traits::BREAKABLE, def.breakable.is_some());
         let (material, mixing) = (def.material(settings.unit), [def.friction_mixing, def.restitution_mixing]);
         let mut surfaces =
             def.segment_materials.iter().flat_map(|all| all.iter()).map(|segment| segment.over(material));
@@ -125,9 +158,14 @@ impl ColliderData {
         traits.set(Traits::ONE_WAY, def.one_way.is_some());
         traits.set(Traits::COMPOUND, def.shape.compound.is_some());
         let (one_way, sticky, segments) = (def.one_way.map(Vec2::normalize), def.sticky, def.segment_materials);
-        let rare = || Box::new(Rare { one_way, sticky, mixing, segments, ..Rare::default() });
+        let (area, tire, breakable) = (def.area.map(Arc::new), def.tire, def.breakable);
+        let rare = || Box::new(Rare { one_way, sticky, mixing, segments, area, tire, breakable, ..Rare::default() });
         Ok(Self {
-            rare: traits.intersects(Traits::STICKY | Traits::ONE_WAY | Traits::VARIED).then(rare),
+            rare: traits
+                .intersects(
+                    Traits::STICKY | Traits::ONE_WAY | Traits::VARIED | Traits::AREA | Traits::TIRE | Traits::BREAKABLE,
+                )
+                .then(rare),
             shape: def.shape,
             body,
             traits,
@@ -140,6 +178,28 @@ impl ColliderData {
 
     pub fn is_sensor(&self) -> bool {
         self.traits.contains(Traits::SENSOR)
+    }
+
+    /// Whether it has an area, and stops things.
+    pub fn is_solid(&self) -> bool {
+        !self.is_sensor() && self.shape.is_solid()
+    }
+
+    /// The density that it weighs with.
+    pub fn weight(&self) -> f32 {
+        if self.traits.contains(Traits::AREA) { 0.0 } else { self.density }
+    }
+
+    pub fn area(&self) -> Option<&Area> {
+        self.rare.as_ref()?.area.as_deref()
+    }
+
+    pub fn tire(&self) -> Option<Tire> {
+        self.rare.as_ref()?.tire
+    }
+
+    pub fn breakable(&self) -> Option<Breakable> {
+        self.rare.as_ref()?.breakable
     }
 
     pub fn is_enabled(&self) -> bool {

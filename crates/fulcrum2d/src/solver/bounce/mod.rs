@@ -17,13 +17,16 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
+use glam::Vec2;
 pub(super) use group::Groups;
 pub(super) use lanes::visit;
 pub(crate) use poisson::{Delassus, Impulses};
 
 use super::Context;
 use super::report::Strike;
-use crate::base::wide::Real;
+use crate::base::twist::Twist;
+use crate::base::wide::{Block, Field, LANES, Real};
+use crate::graph::WatchBlock;
 
 /// What the threads of a batch share about its bounces.
 #[derive(Default)]
@@ -33,9 +36,23 @@ pub(crate) struct Bounces {
     /// By block, the lanes that may. Few have any, so these are not with the rows.
     pub(super) lanes: Vec<AtomicU8>,
     pub(super) strikes: Mutex<Vec<Strike>>,
+    /// By seat, what areas add to the acceleration of gravity. It is empty unless the batch is in any.
+    pub(super) lifts: Vec<Twist>,
 }
 
 impl Bounces {
+    /// How much more of that the second body of each contact has than the first.
+    #[inline(never)]
+    fn lifts_between(&self, context: &Context<'_>, watch: &WatchBlock) -> <Vec2 as Field>::Block {
+        let (mut lifts, of) = (<Vec2 as Field>::Block::default(), |body: u32| self.lift_of(context, body));
+        (0..LANES).for_each(|lane| lifts.set(lane, of(watch.bodies[1][lane]) - of(watch.bodies[0][lane])));
+        lifts
+    }
+
+    fn lift_of(&self, context: &Context<'_>, body: u32) -> Vec2 {
+        self.lifts[context.links.seats()[body] as usize].linear
+    }
+
     #[inline(always)]
     pub(super) fn foresee(&self, block: u32, lanes: u8) {
         self.lanes[block as usize].store(lanes, Relaxed);

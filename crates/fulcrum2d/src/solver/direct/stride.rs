@@ -47,8 +47,10 @@ impl System {
     }
 
     /// The most substeps that it may take in one solve, of the numbers that divide them evenly.
-    pub(super) fn choose_stride(&self, &Surroundings { context, seats, batch, .. }: &Surroundings<'_>) -> u32 {
-        if self.plan.jostled || self.plan.pressed {
+    pub(super) fn choose_stride(&self, &Surroundings { context, seats, batch, bodies, .. }: &Surroundings<'_>) -> u32 {
+        let is_in_area =
+            |trend: &Trend| bodies[trend.seat as usize / LANES].in_area >> (trend.seat as usize % LANES) & 1 != 0;
+        if self.plan.jostled || self.plan.pressed || self.trends.iter().any(is_in_area) {
             return 1;
         }
         let (slop, Tolerance { closing, open, .. }) = (context.settings.slop, self.newton.tolerance);

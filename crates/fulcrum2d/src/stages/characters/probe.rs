@@ -123,7 +123,7 @@ impl<'a> Probe<'a> {
     pub fn foot(&self) -> Vec2 {
         let (pose, middle) = (self.pose_at(Vec2::ZERO), self.bounds.center());
         let depths = self.solids().map(|own| &self.view.model.colliders[own].shape).flat_map(|shape| {
-            shape.corners.iter().map(move |corner| (middle - pose.apply(corner.point)).dot(self.up) + shape.radius)
+            shape.all_corners().map(move |corner| (middle - pose.apply(corner.point)).dot(self.up) + shape.radius)
         });
         middle - self.up * depths.fold(0.0, f32::max)
     }

@@ -44,8 +44,8 @@ struct Survey {
 /// Many pieces of an outline may reach its boundary only at a corner. Whatever touches that corner
 /// also touches the pieces whose open edges meet there, so the rest matter only to what is buried in them.
 fn is_exposed_to(shape: &Shape, part: u32, other: Hull<'_>, pose: Pose, sweep: Vec2, reach: f32) -> bool {
-    let Some(compound) = &shape.compound else { return true };
-    let (hull, rims) = (shape.part(part), &compound.rims[shape.part_range(part)]);
+    let Some(rims) = shape.rims(part) else { return true };
+    let hull = shape.part(part);
     let region = Aabb::around(other.corners.iter().map(|corner| pose.apply(corner.point))).swept(sweep).grown(reach);
     let is_near =
         |i: usize| rims[i].has_open_edge() && Aabb::new(hull.corners[i].point, hull.edge_end(i)).overlaps(region);
@@ -69,9 +69,9 @@ fn list_near([a, b]: [&Shape; 2], frame: Pose, sweep: Vec2, distance: f32, slack
     }
     // A lone hull meets the boundary, or else is buried in one part.
     a.near_parts(b, Depth::Skin, frame, sweep, distance, |parts| near.push(parts));
-    if a.is_solid_compound() {
+    if a.mesh().is_some() {
         a.parts_at(frame.apply(b.part(0).middle()), slack, |part| near.push([part, 0]));
-    } else if b.is_solid_compound() {
+    } else if b.mesh().is_some() {
         b.parts_at(back.apply(a.part(0).middle()), slack, |part| near.push([0, part]));
     }
 }
@@ -116,7 +116,7 @@ fn stale_families(model: &Model, watch: &WatchBlock) -> u8 {
 
 /// A distance within which no part of a compound comes to a point, if it is over `least`.
 fn clearance(shape: &Shape, point: Vec2, least: f32) -> Option<f32> {
-    let tree = &shape.compound.as_ref()?.tree;
+    let tree = shape.compound.as_ref()?.trees(Depth::Solid);
     Some(tree.clearance(point, least + shape.radius)? - shape.radius)
 }
 

@@ -43,7 +43,7 @@ pub(super) fn holds(cover: &Cover, view: View<'_>, own: &ColliderData, slider: S
     });
     // A one-way neighbor is solid only to what is on top of it.
     let bears = |up: Vec2| {
-        let top = neighbor.shape.corners.iter().map(|corner| up.dot(corner.point)).fold(f32::MIN, f32::max);
+        let top = neighbor.shape.all_corners().map(|corner| up.dot(corner.point)).fold(f32::MIN, f32::max);
         let up = cover.pose.rotation.rotate(up);
         slider.lowest(up) - up.dot(cover.pose.position) > top - 2.0 * view.model.settings.slop
     };

@@ -53,7 +53,7 @@ impl<'a> Side<'a> {
         let collider = index.map(|index| &view.model.colliders[index]);
         let rare = collider.and_then(|collider| collider.rare.as_deref());
         let seams = rare.and_then(|rare| rare.seams.get(&part)).map(Vec::as_slice);
-        let rims = seams.or_else(|| Some(&shape.compound.as_ref()?.rims[shape.part_range(part)]));
+        let rims = seams.or_else(|| shape.rims(part));
         let covers =
             rare.map_or(&[][..], |rare| &rare.covers[rare.covers.partition_point(|cover| cover.part < part)..]);
         let covers = &covers[..covers.iter().take(u64::BITS as usize).take_while(|cover| cover.part == part).count()];
@@ -227,7 +227,7 @@ impl<'a> PartPair<'a> {
 
     /// For a hull whose middle is inside a part of an outline: the way out by the nearest boundary.
     fn escape(&self) -> Option<Patch> {
-        let side = (0..2).find(|&side| self.sides[side].shape.is_solid_compound() && self.engulfs(side))?;
+        let side = (0..2).find(|&side| self.sides[side].shape.mesh().is_some() && self.engulfs(side))?;
         let (this, other, middle) = (&self.sides[side], &self.sides[1 - side], self.other_middle(side));
         let exit = this.shape.nearest_boundary(middle)?;
         let way = exit.point - middle;

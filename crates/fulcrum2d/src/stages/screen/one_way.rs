@@ -41,7 +41,8 @@ pub(super) fn hangs_through(
     let own = model.bodies.colliders_of(model.colliders[collider].body);
     own.filter(|&own| !model.colliders[own].is_sensor() && model.may_meet([ledge, own])).any(|own| {
         let shape = &model.colliders[own].shape;
-        (0..shape.part_count())
+        shape
+            .parts()
             .any(|other| (own, other) != (collider, part) && reaches_under(shape.part(other), frame, span, top))
     })
 }

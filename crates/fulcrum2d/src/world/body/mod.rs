@@ -8,7 +8,7 @@ mod view;
 
 pub use edit::BodyMut;
 use glam::{BVec2, Vec2};
-pub use push::Explosion;
+pub(super) use push::knock_of;
 pub use view::Body;
 
 use crate::base::arena::BodyId;

@@ -4,16 +4,13 @@ use glam::Vec2;
 
 use super::{Body, BodyMut};
 use crate::base::error::Quantity;
-use crate::base::error::{Error, Result, bounded, bounded_vector, finite, finite_vector, non_negative, positive};
-use crate::base::math::{Aabb, angle_of};
-use crate::base::setters::setters;
-use crate::base::sort::sort_by_key;
+use crate::base::error::{Error, Result, bounded_vector, finite, finite_vector, positive};
+use crate::base::math::angle_of;
+
 use crate::base::twist::Twist;
 use crate::model::Model;
 use crate::model::body::{BodyType, checked_velocity};
 use crate::stages::drives::{drive_freely, halt};
-use crate::stages::query::{QueryFilter, each_near, nearest_point_of};
-use crate::world::World;
 
 impl Body<'_> {
     #[inline]
@@ -184,74 +181,6 @@ impl BodyMut<'_> {
 }
 
 /// What an impulse adds to a character's velocity.
-fn knock_of(model: &Model, body: u32, impulse: Vec2) -> Result<Vec2> {
+pub(in crate::world) fn knock_of(model: &Model, body: u32, impulse: Vec2) -> Result<Vec2> {
     bounded_vector(Quantity::Velocity, impulse / model.character_mass(body))
-}
-
-/// A radial blast, for [`World::explode`].
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-#[non_exhaustive]
-pub struct Explosion {
-    center: Vec2,
-    radius: f32,
-    impulse: f32,
-    filter: QueryFilter,
-}
-
-impl Explosion {
-    /// A blast that gives `impulse`, in kg·units/s, to a body at its center, fading evenly to nothing
-    /// at `radius`. A negative impulse pulls inward.
-    pub fn new(center: impl Into<Vec2>, radius: f32, impulse: f32) -> Self {
-        Self { center: center.into(), radius, impulse, filter: QueryFilter::default() }
-    }
-
-    setters! {
-        /// Which colliders feel it. Default: all but sensors.
-        filter: QueryFilter,
-    }
-}
-
-impl World {
-    /// Strikes each dynamic body in range, and each character that can be knocked back, once,
-    /// at its nearest point and away from the blast.
-    pub fn explode(&mut self, explosion: Explosion) -> Result<()> {
-        let Explosion { center, radius, impulse, filter } = explosion;
-        bounded_vector("center", center)?;
-        non_negative(Quantity::Radius, bounded(Quantity::Radius, radius)?)?;
-        finite(Quantity::Impulse, impulse)?;
-        filter.check()?;
-
-        let mut nearest: Vec<(u32, f32, u32, Vec2)> = Vec::new();
-        each_near(self.view(), Aabb::new(center, center).grown(radius), &filter, |collider| {
-            let (body, point) = (self.model.colliders[collider].body, nearest_point_of(&self.model, collider, center));
-            if (self.model.bodies.is_dynamic(body) || self.model.knockable(body).is_some())
-                && point.distance(center) < radius
-            {
-                nearest.push((body, point.distance(center), collider, point));
-            }
-        });
-        sort_by_key(&mut nearest, |&(body, distance, collider, _)| (body, distance, collider));
-        nearest.dedup_by_key(|found| found.0);
-
-        let strike = |&(body, distance, _, point): &(u32, f32, u32, Vec2)| {
-            let arm = point - self.model.bodies.poses[body].position;
-            // From inside a body, the blast pushes toward its center of mass. A character's origin may be at its feet.
-            let middle = |_| Body { world: self, index: body }.bounds().map(|bounds| bounds.center() - point);
-            let inward = || self.model.knockable(body).and_then(middle).unwrap_or(-arm);
-            let away = if distance > self.model.settings.least_size { point - center } else { inward() };
-            let push = away.normalize_or_zero() * (impulse * (1.0 - distance / radius));
-            match self.model.knockable(body) {
-                Some(_) => knock_of(&self.model, body, push).map(|change| (body, Twist::new(change, 0.0))),
-                None => Ok((body, self.model.velocity_after(body, Twist::new(push, arm.perp_dot(push)))?)),
-            }
-        };
-        for (body, velocity) in nearest.iter().map(strike).collect::<Result<Vec<_>>>()? {
-            match self.model.knockable(body) {
-                Some(at) => self.model.characters.list[at].knock(velocity.linear),
-                None => self.edit().set_dynamic_velocity(body, velocity),
-            }
-        }
-        Ok(())
-    }
 }

@@ -10,6 +10,7 @@ use crate::base::twist::Twist;
 use crate::geometry::shape::MassProperties;
 use crate::graph::Contact;
 use crate::model::body::{Accuracy, BodyData, BodyDef, BodyType, State, Steady, TailDrag};
+use crate::stages::areas::submersion;
 use crate::world::{Collider, Joint, World};
 
 /// A body, for reading. See [`World::body`].
@@ -278,6 +279,11 @@ impl<'w> Body<'w> {
             .all_joints_of(self.index)
             .filter(|&joint| !model.joints[joint].is_lock())
             .map(move |index| Joint { world: self.world, index })
+    }
+
+    /// The share of its area that is in [water](crate::Water) now, from 0 to 1.
+    pub fn submerged(self) -> f32 {
+        submersion(self.world.view(), self.index).0
     }
 
     /// What it touches now. In each contact, `a` is its own collider.

@@ -28,7 +28,7 @@ macro_rules! parts {
     ($($($part:ident).+: $type:ty,)*) => {
         fn write_parts(world: &World, out: &mut Vec<u8>) {
             // The trees are grown afresh, and a new field must be placed here.
-            let World { graph, model: _, claims: _, stages: _, events: _, upcoming: _, broad: _, team: _, timings: _, poisoned: _ } = world;
+            let World { graph, model: _, claims: _, stages: _, events: _, upcoming: _, broad: _, fracture: _, team: _, timings: _, poisoned: _ } = world;
             $(world.$($part).+.write_cached(out);)*
             graph.write_cache(out);
         }

@@ -97,7 +97,19 @@ impl World {
     }
 
     pub(super) fn copy_state(&mut self, source: &Self) {
-        let Self { model, broad, graph, claims, stages, events, upcoming, team: _, timings: _, poisoned: _ } = source;
+        let Self {
+            model,
+            broad,
+            graph,
+            claims,
+            stages,
+            events,
+            upcoming,
+            fracture: _,
+            team: _,
+            timings: _,
+            poisoned: _,
+        } = source;
         let level = self.model.settings.level;
         self.model.clone_from(model);
         self.model.settings.level = level;

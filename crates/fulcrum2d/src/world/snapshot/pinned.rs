@@ -2,7 +2,7 @@
 //! so that a build with other arithmetic does not promise to continue a snapshot exactly.
 
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
-pub const PINNED: [(&str, u64); 9] = [
+pub const PINNED: [(&str, u64); 11] = [
     ("pyramid", 0x4ae8_ad66_e1a8_1460),
     ("islands", 0x3808_0f55_e824_9084),
     ("drum", 0x6df1_3e77_075f_eaa9),
@@ -12,4 +12,6 @@ pub const PINNED: [(&str, u64); 9] = [
     ("level", 0x2c37_061b_a93a_cb14),
     ("loads", 0x9201_f6e4_e30b_35f5),
     ("shards", 0x9094_ee0d_f7cf_82c5),
+    ("harbor", 0xcad4_2ad9_843e_4e51),
+    ("quarry", 0x8f62_d84c_b780_62f9),
 ];

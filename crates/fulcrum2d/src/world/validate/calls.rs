@@ -69,7 +69,10 @@ impl Monkey {
         }
         let filter = Filter::default().category(CATEGORY).mask(CATEGORY).group(-i32::from(self.one_in(6)));
         let def = ColliderDef::new(shape).filter(filter).density(self.number(0.5, 3.0)).friction(self.number(0.0, 1.0));
-        Ok(match self.rng.u32(..16) {
+        Ok(match self.rng.u32(..20) {
+            11 | 12 => def.area(self.area()),
+            13 => def.tire(Tire::new(self.vector(1.0)).grip(self.number(0.0, 2.0))),
+            14 => def.breakable(Breakable::new(self.number(0.0, 9.0)).shatter(Shatter::default().shards(3))),
             0 | 1 => def.restitution(self.number(0.0, 1.0).min(10.0)),
             2 | 7 => def.sensor(true).sees_sensors(self.rng.bool()),
             8 => def.enabled(false),
@@ -81,6 +84,33 @@ impl Monkey {
             6 => def.rolling_resistance(self.number(0.0, 0.5)),
             _ => def,
         })
+    }
+
+    fn area(&mut self) -> Area {
+        match self.rng.u32(..5) {
+            0 => Wind::new(self.vector(9.0)).density(self.number(0.0, 1.0)).into(),
+            1 => Attraction::new(self.number(-9.0, 9.0), self.number(0.5, 2.0)).falloff(self.number(0.0, 2.0)).into(),
+            2 => Area::default().gravity(self.vector(9.0)).linear_damping(self.number(0.0, 2.0)),
+            3 => Floor::new(self.number(0.0, 1.0)).into(),
+            _ => Water::new(self.number(0.5, 9.0)).drag(self.number(0.0, 3.0)).flow(self.vector(2.0)).into(),
+        }
+    }
+
+    fn cut(&mut self, world: &mut World, body: BodyId) -> Result<()> {
+        let at = world.body(body)?.position() + self.vector(0.6);
+        let cut = match self.rng.u32(..5) {
+            0 => Cut::fill(self.collider()?.shape, at),
+            1 => Cut::slice([at + self.vector(3.0), at, at + self.vector(3.0)]),
+            2 => Cut::shatter(at, Shatter::default().shards(3).seed(self.rng.u64(..)).radius(self.number(0.2, 2.0))),
+            _ => Cut::carve(self.collider()?.shape, Placement::new(at, self.number(-3.0, 3.0))),
+        };
+        let cut = cut.dust(self.number(0.0, 0.1)).fall_below(self.number(0.0, 1.0));
+        let remains = match self.one_in(4) {
+            true => world.cut_all(&cut, QueryFilter::default().mask(CATEGORY))?,
+            false => Vec::from_iter(world.cut(body, &cut)?),
+        };
+        self.bodies.extend(remains.iter().flat_map(|remains| &remains.pieces).map(|piece| piece.body));
+        Ok(())
     }
 
     fn joint_kind(&mut self) -> JointKind {
@@ -120,8 +150,9 @@ impl Monkey {
         }
         let bodies = if self.one_in(8) { self.bodies.clone() } else { live };
         let (body, other) = (self.one_of(&bodies), self.one_of(&bodies));
-        match self.rng.u32(..20) {
+        match self.rng.u32(..22) {
             0 => world.remove_body(body),
+            12 | 13 => self.cut(world, body),
             1..=3 => self.call_collider(world, body),
             4..=7 => self.call_joint(world, body, other),
             8..=10 => self.call_character(world, body),
@@ -218,6 +249,7 @@ impl Monkey {
         assert!(hits.iter().flatten().all(|hit| (0.0..=1.0).contains(&hit.fraction)), "{hits:?}");
         let inside = world.overlap_point(point, filter)?;
         assert!(inside.is_empty() || world.closest_point(point, 1.0, filter)?.is_some());
-        world.explode(Explosion::new(point, self.number(1.0, 4.0), self.number(-5.0, 5.0)).filter(filter))
+        let blast = Explosion::new(point, self.number(1.0, 4.0), self.number(-5.0, 5.0)).filter(filter);
+        world.explode(blast.by_width(self.rng.bool()).blocked(self.rng.bool()))
     }
 }

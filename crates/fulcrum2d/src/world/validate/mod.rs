@@ -82,16 +82,18 @@ impl World {
         }
     }
 }
-/// Adds a sliding box and a pendulum that meet nothing that random calls make, but share lanes with it.
+
+/// Adds a sliding box and a pendulum that meet nothing that random calls make, but share lanes with it. Their floor is far from
+/// the ground, or the two would have seams.
 fn add_bystanders(world: &mut World) -> Result<[BodyId; 2]> {
     let mut add = |def: BodyDef, width: f32| {
         let (body, filter) = (world.create_body(def.can_sleep(false))?, Filter::default().category(1 << 63));
         world.create_collider(body, ColliderDef::new(Shape::rectangle(width, 1.0)?).filter(filter.mask(1 << 63)))?;
         Ok::<_, Error>(body)
     };
-    let floor = add(BodyDef::default().position([0.0, -0.5]), 100.0)?;
-    let slider = add(BodyDef::new(BodyType::Dynamic).position([0.0, 0.5]).velocity([5.0, 0.0]), 1.0)?;
-    let bob = add(BodyDef::new(BodyType::Dynamic).position([-9.0, -5.0]), 1.0)?;
+    let floor = add(BodyDef::default().position([0.0, 49.5]), 100.0)?;
+    let slider = add(BodyDef::new(BodyType::Dynamic).position([0.0, 50.5]).velocity([5.0, 0.0]), 1.0)?;
+    let bob = add(BodyDef::new(BodyType::Dynamic).position([-9.0, 45.0]), 1.0)?;
     world.create_joint(JointDef::new(floor, bob, Distance::default()))?;
     Ok([slider, bob])
 }
@@ -146,8 +148,14 @@ fn run(seed: u64, wildness: f32, tally: &mut Tally) -> Result<()> {
         twin.restore(&world.snapshot());
         twin.validate();
 
-        let disabled = enabled.into_iter().filter(|&body| !world.body(body).is_ok_and(|body| body.is_enabled()));
-        assert_eq!(disabled.collect::<Vec<_>>(), world.events().runaways(), "step {step}");
+        let is_broken = |body| world.events().cuts().iter().any(|remains| remains.body == body && remains.is_removed);
+        let disabled = enabled
+            .iter()
+            .copied()
+            .filter(|&body| world.body(body).map_or(!is_broken(body), |body| !body.is_enabled()));
+        let runaways =
+            world.events().runaways().iter().copied().filter(|body| enabled.contains(body) && !is_broken(*body));
+        assert_eq!(disabled.collect::<Vec<_>>(), runaways.collect::<Vec<_>>(), "step {step}");
         for body in bystanders {
             assert_eq!(world.body(body)?.position(), quiet.body(body)?.position(), "step {step} harmed a bystander");
         }

@@ -79,7 +79,11 @@ impl Substep<'_, '_> {
         let (speeds, opened) =
             (jacobian.opening([motions[0].0, motions[1].0]), jacobian.opening([motions[0].1, motions[1].1]));
         let scale = if is_anchored(place.0) { self.context.tables.loads.get(b).gravity_scale() } else { 0.0 };
-        let fall = jacobian.normal.dot(self.context.settings.gravity) * scale;
+        let mut fall = jacobian.normal.dot(self.context.settings.gravity) * scale;
+        if !self.seats.bounces.lifts.is_empty() {
+            let lift = |body: u32| self.seats.bounces.lift_of(self.context, body);
+            fall += jacobian.normal.dot(lift(b) - lift(a));
+        }
         let approach = |i: usize| Approach { gap: rows.gaps[i][lane] + opened[i], speed: speeds[i], fall };
         [approach(0), approach(1)]
     }

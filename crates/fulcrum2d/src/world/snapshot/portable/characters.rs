@@ -28,6 +28,7 @@ pub(super) fn save(character: &CharacterData) -> (records::Character, records::C
         ref touches,
         pushing: _,
         headroom: _,
+        gravity: _,
     } = character;
     let Gait { up, max_slope, step_height, snap_distance, push_force, knock_back, recovery } = gait;
     let contact = |&CharacterContact { collider, body, point, normal, approach_speed }: &CharacterContact| {

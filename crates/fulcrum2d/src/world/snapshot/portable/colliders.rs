@@ -1,7 +1,7 @@
 //! Colliders, to and from their records.
 
 use super::shapes::{self, Geometries};
-use super::{Loaded, at, check_slots, ensure, generations_of, records, taken, unit};
+use super::{Loaded, at, check_slots, effects, ensure, generations_of, records, taken, unit};
 use crate::base::each::Each;
 use crate::base::error::{Error, Result, bounded, non_negative};
 use crate::geometry::shape::Shape;
@@ -15,11 +15,12 @@ pub(super) fn save(data: &ColliderData, geometries: &mut Geometries) -> records:
     let ColliderData { ref shape, traits, material, density, filter, user_data, ref rare, body: _ } = *data;
     let Material { friction, restitution, restitution_threshold, rolling_resistance, conveyor_speed } = material;
     let Filter { category, mask, group } = filter;
-    let (one_way, sticky) = rare
-        .as_deref()
-        .map_or((None, None), |&Rare { one_way, sticky, mixing: _, segments: _, seams: _, covers: _ }| {
+    let (one_way, sticky) = rare.as_deref().map_or(
+        (None, None),
+        |&Rare { one_way, sticky, mixing: _, segments: _, area: _, tire: _, breakable: _, seams: _, covers: _ }| {
             (one_way, sticky)
-        });
+        },
+    );
     records::Collider {
         geometry: geometries.index_of(shape),
         radius: shape.radius,
@@ -32,7 +33,7 @@ pub(super) fn save(data: &ColliderData, geometries: &mut Geometries) -> records:
         category,
         mask,
         group,
-        sensor: traits.contains(Traits::SENSOR),
+        sensor: traits.intersection(Traits::SENSOR | Traits::AREA) == Traits::SENSOR,
         hooked: traits.contains(Traits::HOOKED),
         one_way: one_way.map(Into::into),
         sticky: sticky.map(|Sticky { impulse, mask, to_sticky, release_impulse }| records::Sticky {
@@ -52,6 +53,17 @@ const MIXINGS: [(Mixing, records::Mixing); 5] = [
     (Mixing::Product, records::Mixing::Product),
     (Mixing::Max, records::Mixing::Max),
 ];
+
+/// The record of each collider that has one.
+pub(super) fn list<T>(world: &World, save: fn(&ColliderData) -> Option<T>) -> Vec<(u32, T)> {
+    let colliders = &world.model.colliders;
+    colliders.indices().filter_map(|index| Some((index, save(&colliders[index])?))).collect()
+}
+
+/// The record that such a list has for a collider.
+fn listed<T>(list: &[(u32, T)], index: u32) -> Option<&T> {
+    list.binary_search_by_key(&index, |entry| entry.0).ok().map(|at| &list[at].1)
+}
 
 pub(super) fn save_extras(data: &ColliderData) -> Option<records::ColliderExtras> {
     let segment = |&SegmentMaterial { friction, restitution, rolling_resistance, conveyor_speed }: &SegmentMaterial| {
@@ -83,7 +95,7 @@ fn load(
     world: &World,
     body: u32,
     record: &records::Collider,
-    extras: Option<&records::ColliderExtras>,
+    (all, index): (&records::World, u32),
     shapes: &[Shape],
 ) -> Result<ColliderData> {
     ensure(body != NOBODY, "no body has it")?;
@@ -108,7 +120,12 @@ fn load(
     });
     let one_way = record.one_way.map(|up| unit("the one-way direction", up)).transpose()?;
     let def = one_way.into_iter().fold(sticky.into_iter().fold(def, ColliderDef::sticky), ColliderDef::one_way);
-    let def = extras.into_iter().fold(def, with_extras);
+    let def = ColliderDef {
+        area: listed(&all.areas, index).map(effects::load_area),
+        tire: listed(&all.tires, index).map(effects::load_tire),
+        breakable: listed(&all.breakables, index).map(effects::load_breakable),
+        ..listed(&all.collider_extras, index).into_iter().fold(def, with_extras)
+    };
     let mut data = ColliderData::new(body, def, world.model.traits_from(body), &world.model.settings)?;
     if let Some(rare) = &mut data.rare {
         rare.one_way = one_way;
@@ -135,13 +152,15 @@ impl records::World {
         let shape = |(geometry, index)| shapes::load(geometry).map_err(at("geometry", index));
         let shapes: Vec<Shape> = self.geometries.iter().zip(0..).map(shape).collect::<Loaded<_>>()?;
         check_slots("collider", &self.colliders, 0, self.collider_extras.iter().map(|entry| entry.0))?;
-        let mut extras = self.collider_extras.iter().peekable();
+        check_slots("collider", &self.colliders, 0, self.areas.iter().map(|entry| entry.0))?;
+        check_slots("collider", &self.colliders, 0, self.tires.iter().map(|entry| entry.0))?;
+        check_slots("collider", &self.colliders, 0, self.breakables.iter().map(|entry| entry.0))?;
+
         for ((slot, body), index) in self.colliders.iter().zip(self.owners()?).zip(0..) {
-            let extras = extras.next_if(|entry| entry.0 == index).map(|entry| &entry.1);
-            let data = slot
-                .content
-                .as_ref()
-                .map_or_else(|| Ok(ColliderData::default()), |record| load(world, body, record, extras, &shapes));
+            let data = slot.content.as_ref().map_or_else(
+                || Ok(ColliderData::default()),
+                |record| load(world, body, record, (self, index), &shapes),
+            );
             world.model.colliders.insert(data.map_err(at("collider", index))?);
             world.graph.add_collider(index);
         }

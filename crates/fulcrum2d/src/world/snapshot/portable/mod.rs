@@ -7,6 +7,7 @@
 mod bodies;
 mod characters;
 mod colliders;
+mod effects;
 mod joints;
 mod records;
 mod sections;
@@ -117,9 +118,10 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
         geometries: geometries.records,
         meeting: announced.map(|pair| pair.colliders).collect(),
         max_speeds: world.model.bodies.max_speeds.entries().to_vec(),
-        collider_extras: (world.model.colliders.indices())
-            .filter_map(|index| Some((index, colliders::save_extras(&world.model.colliders[index])?)))
-            .collect(),
+        collider_extras: colliders::list(world, colliders::save_extras),
+        areas: colliders::list(world, |data| data.area().map(effects::save_area)),
+        tires: colliders::list(world, |data| data.tire().map(effects::save_tire)),
+        breakables: colliders::list(world, |data| data.breakable().map(effects::save_breakable)),
         joints_off: world.model.joints.indices().filter(|&joint| !world.model.joints[joint].enabled).collect(),
     };
     sections::write(record, bytes)

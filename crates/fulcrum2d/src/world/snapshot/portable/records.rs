@@ -26,6 +26,10 @@ pub(crate) struct World {
     pub(super) joints_off: Vec<u32>,
     /// One for each character, or none.
     pub(super) character_extras: Vec<CharacterExtras>,
+    /// These go by slot too.
+    pub(super) areas: Vec<(u32, Area)>,
+    pub(super) tires: Vec<(u32, Tire)>,
+    pub(super) breakables: Vec<(u32, Breakable)>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -167,6 +171,38 @@ pub(super) struct Sticky {
     pub mask: u64,
     pub to_sticky: bool,
     pub release_impulse: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Area {
+    /// Its density, drag, form drag, and the two components of its flow.
+    pub water: Option<[f32; 5]>,
+    /// Its velocity and its density.
+    pub wind: Option<(Point, f32)>,
+    /// Its acceleration, distance and falloff.
+    pub attract: Option<[f32; 3]>,
+    pub gravity: Option<Point>,
+    /// Linear and angular.
+    pub damping: [f32; 2],
+    /// Its friction.
+    pub floor: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Tire {
+    pub forward: Point,
+    pub grip: f32,
+    pub brake: f32,
+    pub load: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Breakable {
+    pub impulse: f32,
+    pub shards: u32,
+    pub seed: u64,
+    pub radius: Option<f32>,
+    pub dust: Option<f32>,
 }
 
 /// One whose first body is 0 is the lock of its second.

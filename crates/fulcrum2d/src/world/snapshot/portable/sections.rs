@@ -71,7 +71,7 @@ impl<T: Serialize + DeserializeOwned> Section for T {
 }
 
 /// Every section that this release knows. New ones go at the end.
-fn sections(world: &mut records::World) -> [(Tag, &mut dyn Section); 11] {
+fn sections(world: &mut records::World) -> [(Tag, &mut dyn Section); 14] {
     let records::World {
         settings,
         geometries,
@@ -84,6 +84,9 @@ fn sections(world: &mut records::World) -> [(Tag, &mut dyn Section); 11] {
         collider_extras,
         joints_off,
         character_extras,
+        areas,
+        tires,
+        breakables,
     } = world;
     [
         (*b"SETS", settings),
@@ -97,6 +100,9 @@ fn sections(world: &mut records::World) -> [(Tag, &mut dyn Section); 11] {
         (*b"COLX", collider_extras),
         (*b"JOFF", joints_off),
         (*b"CHRX", character_extras),
+        (*b"AREA", areas),
+        (*b"TIRE", tires),
+        (*b"BRAK", breakables),
     ]
 }
 

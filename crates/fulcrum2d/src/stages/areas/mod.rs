@@ -1,0 +1,277 @@
+//! Finding what is in each area, for the [solver](crate::solver::Bath) to act on.
+//!
+//! An area is a sensor, so its pairs are kept as any sensor's are. For each collider that moves in one, this finds the faces of
+//! the area that it can reach in the step. Nearly always that is one or none, and the collider goes into a lane.
+
+mod figure;
+mod floors;
+mod probe;
+
+use figure::{Figures, Traced};
+use glam::Vec2;
+pub(crate) use probe::{gravity_at, submersion, weigh_characters};
+
+use crate::base::arena::{BodyId, Table};
+use crate::base::error::LARGEST;
+use crate::base::math::{NONE, Pose};
+use crate::base::saved::carry;
+use crate::base::sort::{indices_of, key_of, sort_by_key};
+use crate::base::thresholds::{AFLOAT_ERROR, AFLOAT_REST};
+use crate::base::twist::Twist;
+use crate::base::wide::{Real, Vector};
+use crate::geometry::shape::Corner;
+use crate::geometry::wetted::{Edge, Lie};
+use crate::graph::Edit;
+use crate::model::Model;
+use crate::model::body::State;
+use crate::model::collider::{Area, Traits};
+use crate::solver::{Bather, Figure, Medium, Shore, Solver, Surround, Term};
+
+/// An area that has something awake in it.
+struct Active {
+    collider: u32,
+    size: f64,
+    /// Of its body's origin, and of its center.
+    frame: Pose,
+    center: Pose,
+    media: std::ops::Range<u32>,
+    density: f32,
+    floor: Option<f32>,
+}
+
+/// What is known of a body in this step.
+#[derive(Clone, Copy)]
+struct Noted {
+    /// Its place among its batch's bathers, or [`NONE`].
+    bather: u32,
+    /// One over the area of its solids.
+    share: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Areas {
+    /// The [reaction](Bather::reaction) that each body ended its last step in an area with.
+    reactions: Table<(BodyId, Twist)>,
+    figures: Figures,
+    /// Each an area and a collider that is awake, whose proxies overlap.
+    pairs: Vec<[u32; 2]>,
+    active: Vec<Active>,
+    /// By collider, its place in that list, and by body what is known of it.
+    places: Table<u32>,
+    noted: Table<Noted>,
+    terms: Vec<Term>,
+    order: Vec<u64>,
+    /// Each a body, and the place of a floor that it may be on.
+    floors: Vec<u64>,
+}
+
+carry!(Areas { cached: [reactions], scratch: [figures, pairs, active, places, noted, terms, order, floors] });
+
+/// The fluids of an area, the first of which has its fields too. `center` is that of its shape, from its body's.
+fn media_of(area: &Area, base: Medium, center: Vec2) -> impl Iterator<Item = Medium> + use<> {
+    let Area { water, wind, attract, gravity, linear_damping, angular_damping, floor: _ } = *area;
+    let (damping, attraction) = (Vec2::new(linear_damping, angular_damping), attract.map(|it| (center, it)));
+    let fields = Medium { damping, gravity, attraction, ..base };
+    let water = water.map(|it| {
+        let (viscous, form) = (it.density * it.drag, 0.5 * it.density * it.form_drag);
+        Medium { flow: it.flow, density: it.density, viscous, form, ..fields }
+    });
+    let has_fields = damping != Vec2::ZERO || gravity.is_some() || attract.is_some();
+    let wind = wind.map(|wind| Medium { flow: wind.velocity, form: 0.5 * wind.density, ..base });
+    water.or(has_fields.then_some(fields)).into_iter().chain(wind)
+}
+
+/// The way that a body's points may go in this step, as seen from an area's body, and how far they may stray from it.
+fn travel(model: &Model, body: u32, area: &Active) -> (Vec2, f32) {
+    let (bodies, reach) = (&model.bodies, model.bodies.extents[body].reach);
+    let (own, other) = (bodies.velocities[body], bodies.velocities[model.colliders[area.collider].body]);
+    let way = (own.linear - other.at(bodies.poses[body].position - area.center.position)) * model.dt;
+    let turn = ((own.angular - other.angular).abs() * model.dt).capped(2.0);
+    // Within the step it may be sped up or knocked aside.
+    let stray = reach * (turn + 0.1) + 0.5 * way.abs().element_sum() + model.settings.margin;
+    (area.frame.rotation.unrotate(way), stray)
+}
+
+/// Keeps awake what is in an area that moves.
+pub(crate) fn stir_areas(edit: &mut Edit<'_>) {
+    // Waking a body adds its pairs to the list.
+    let mut at = 0;
+    while let Some(sensing) = edit.graph.sensing().get(at) {
+        let (pair, model) = (&edit.graph.links().pairs()[sensing.pair], &*edit.model);
+        let stirs = |&side: &usize| {
+            let (body, velocity) = (pair.bodies[side], model.bodies.velocities[pair.bodies[side]]);
+            let least = if model.bodies.is_dynamic(body) { model.settings.sleep_speed } else { 0.0 };
+            model.bodies.is_moving(body)
+                && model.colliders[pair.colliders[side]].traits.contains(Traits::AREA)
+                && velocity.linear.length() + velocity.angular.abs() * model.bodies.extents[body].reach > least
+        };
+        if let Some(side) = (0..2).find(stirs).filter(|_| pair.is_sensing()) {
+            edit.wake(pair.bodies[1 - side]);
+        }
+        at += 1;
+    }
+}
+
+impl Areas {
+    /// Gives the solver the terms of this step.
+    pub fn gather(&mut self, edit: &Edit<'_>, solver: &mut Solver) {
+        let (model, links) = (&*edit.model, edit.graph.links());
+        self.pairs.clear();
+        for pair in edit.graph.sensing().iter().map(|sensing| &links.pairs()[sensing.pair]) {
+            let traits = |side: usize| model.colliders[pair.colliders[side]].traits;
+            let side = usize::from(!traits(0).contains(Traits::SENSOR));
+            if traits(side).contains(Traits::AREA)
+                && !traits(1 - side).contains(Traits::SENSOR)
+                && model.bodies.status[pair.bodies[1 - side]].state == State::Awake
+            {
+                self.pairs.push([pair.colliders[side], pair.colliders[1 - side]]);
+            }
+        }
+        self.list_media(model, solver.surround());
+        self.noted.0.resize(model.bodies.data.slots(), Noted { bather: NONE, share: 0.0 });
+        (0..edit.graph.batch_count() as u32).for_each(|batch| solver.bath(batch).clear());
+        for i in 0..self.pairs.len() {
+            self.add_pair(edit, self.pairs[i], solver);
+        }
+        self.order.sort_unstable();
+        for term in self.order.drain(..).map(|key| &self.terms[indices_of(key)[1] as usize]) {
+            solver.bath(links.batch_of(term.body)).terms.push(term.clone());
+        }
+        self.terms.clear();
+        self.stand_on_floors(edit, solver);
+    }
+
+    /// Lists the areas of the pairs, the smallest first, and their media.
+    fn list_media(&mut self, model: &Model, surround: &mut Surround) {
+        self.active.drain(..).for_each(|old| self.places[old.collider] = NONE);
+        self.places.0.resize(self.places.0.len().max(model.colliders.slots()), NONE);
+        for &[collider, _] in &self.pairs {
+            let data = &model.colliders[collider];
+            if let (NONE, Some(area)) = (std::mem::replace(&mut self.places[collider], 0), data.area()) {
+                let (frame, center) = (model.bodies.frame(data.body), model.bodies.poses[data.body]);
+                let (density, floor) = (area.water.map_or(0.0, |it| it.density), area.floor.map(|it| it.friction));
+                self.active.push(Active {
+                    collider,
+                    size: data.shape.moments().area(),
+                    frame,
+                    center,
+                    media: 0..0,
+                    density,
+                    floor,
+                });
+            }
+        }
+        sort_by_key(&mut self.active, |area| (area.size, area.collider));
+        let Surround { media, edges, faces, parts } = surround;
+        media.clear();
+        edges.clear();
+        faces.clear();
+        parts.clear();
+        edges.push(Edge::NOTHING);
+        for (active, place) in self.active.iter_mut().zip(0..) {
+            let (data, start) = (&model.colliders[active.collider], media.len() as u32);
+            let center = self.figures.trace(active.collider, &data.shape, &model.settings).center;
+            let base =
+                Medium { pose: active.center, velocity: model.bodies.velocities[data.body], ..Medium::default() };
+            let center = center + model.bodies.origins[data.body].position;
+            media.extend(data.area().into_iter().flat_map(|area| media_of(area, base, center)));
+            (active.media, self.places[active.collider]) = (start..media.len() as u32, place);
+        }
+    }
+
+    /// A body's place among its batch's bathers, to which it is added if need be.
+    fn bather_of<'a>(&mut self, edit: &Edit<'_>, body: u32, solver: &'a mut Solver) -> &'a mut Bather {
+        let (model, bathers) = (&*edit.model, &mut solver.bath(edit.graph.links().batch_of(body)).bathers);
+        if self.noted[body].bather == NONE {
+            let solids = model.bodies.colliders_of(body).filter(|&it| !model.colliders[it].is_sensor());
+            let area: f32 =
+                solids.map(|it| self.figures.trace(it, &model.colliders[it].shape, &model.settings).area).sum();
+            self.noted[body] = Noted { bather: bathers.len() as u32, share: area.inverse() };
+            let known = self.reactions.0.get(body as usize).filter(|known| known.0 == model.bodies.id(body));
+            let reaction = known.map_or(Twist::ZERO, |known| known.1);
+            bathers.push(Bather { body, reaction, grip: 0.0, floor: Twist::ZERO, density: 0.0, submerged: 0.0 });
+        }
+        &mut bathers[self.noted[body].bather as usize]
+    }
+
+    fn add_pair(&mut self, edit: &Edit<'_>, [area, collider]: [u32; 2], solver: &mut Solver) {
+        let (model, place) = (&*edit.model, self.places[area]);
+        let (data, active) = (&model.colliders[collider], &self.active[place as usize]);
+        self.floors.extend(active.floor.map(|_| key_of([data.body, place])));
+        if active.media.is_empty() {
+            return;
+        }
+        let bounds = self.figures.trace(collider, &data.shape, &model.settings).bounds;
+        let (way, stray) = travel(model, data.body, active);
+        let bounds = bounds.placed(active.frame.relative(model.bodies.frame(data.body))).swept(way).grown(stray);
+        let (region, surround) = (&self.figures.get(area).flat, solver.surround());
+        let shore = match region.lie_of(bounds) {
+            Lie::Outside => return,
+            Lie::Inside => Shore::Line(Vec2::Y, LARGEST),
+            Lie::Across(Corner { point, normal }) => {
+                let depth = normal.dot(point - active.frame.unapply(model.bodies.poses[data.body].position));
+                Shore::Line(active.frame.rotation.rotate(normal), depth)
+            }
+            Lie::AtCorner => {
+                let (Surround { faces, parts, .. }, origin) =
+                    (&mut *surround, model.bodies.origins[model.colliders[area].body]);
+                let (first_face, first_part) = (faces.len(), parts.len() as u32);
+                let mut start = first_face as u32;
+                region.faces_in(bounds, faces, &mut |end| {
+                    parts.push(std::mem::replace(&mut start, end as u32)..end as u32)
+                });
+                faces[first_face..].iter_mut().for_each(|face| face.point += origin.position);
+                Shore::Parts(first_part..parts.len() as u32)
+            }
+        };
+        let figure = figure_of(model, collider, self.figures.get(collider), &shore, &mut surround.edges);
+        let (media, density) = (active.media.clone(), active.density);
+        let bather = self.bather_of(edit, data.body, solver);
+        bather.density = bather.density.at_least(density);
+        for medium in media {
+            let term = Term {
+                body: data.body,
+                medium,
+                figure: figure.clone(),
+                shore: shore.clone(),
+                share: self.noted[data.body].share,
+            };
+            self.order.push(key_of([medium << 5 | term.class(), self.terms.len() as u32]));
+            self.terms.push(term);
+        }
+    }
+
+    /// Keeps what the solver has left of each bather. One that floats must be far slower than others to sleep, or it would
+    /// stop at the top of a bob, or in a slow stream.
+    pub fn finish(&mut self, edit: &mut Edit<'_>, solver: &Solver) {
+        let (unit, bodies, links) = (edit.model.settings.unit, &mut edit.model.bodies, edit.graph.links());
+        for &Bather { body, reaction, submerged, .. } in solver.bathers() {
+            self.reactions.0.resize(self.reactions.0.len().max(body as usize + 1), (BodyId::from_bits(0), Twist::ZERO));
+            let is_sound = reaction.linear.is_finite() && reaction.angular.is_finite();
+            self.reactions[body] = (bodies.id(body), if is_sound { reaction } else { Twist::ZERO });
+            self.noted[body].bather = NONE;
+            let (velocity, extent) = (bodies.velocities[body], bodies.extents[body]);
+            // What has a draft `d` bobs at √(g/d), so a speed `v` leaves it `v / √(g d)` of its draft off.
+            let bobbing = || AFLOAT_ERROR * (20.0 * unit * submerged * extent.thickness).sqrt();
+            let limit =
+                || bobbing().at_least(AFLOAT_REST[0] * extent.sleep_speed).at_most(AFLOAT_REST[1] * extent.sleep_speed);
+            if submerged > 0.0
+                && bodies.moves[body].rest_time() > 0.0
+                && (submerged < 0.99 || links.nodes()[body].contacts() == 0)
+                && velocity.linear.length() + velocity.angular.abs() * extent.reach > limit()
+            {
+                bodies.moves[body] = bodies.moves[body].with_rest_time(0.0);
+            }
+        }
+    }
+}
+
+fn figure_of(model: &Model, collider: u32, traced: &Traced, shore: &Shore, edges: &mut Vec<Edge>) -> Figure {
+    let (data, start) = (&model.colliders[collider], edges.len() as u32);
+    let origin = model.bodies.origins[data.body].position;
+    if let ([only], Shore::Line(..)) = (&*data.shape.corners, shore) {
+        return Figure::Disc(only.point + origin, data.shape.radius);
+    }
+    edges.extend_from_slice(&traced.edges);
+    Figure::Edges(origin, start..edges.len() as u32)
+}
