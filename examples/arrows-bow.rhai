@@ -32,6 +32,7 @@ fn shoot(target) {
 
     this.state.arrows.push(arrow);
     if this.state.arrows.len > MOST_ARROWS {
-        this.state.arrows.shift().remove();
+        let oldest = this.state.arrows.shift();
+        oldest.remove();
     }
 }

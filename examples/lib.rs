@@ -20,6 +20,13 @@ pub const ALL: &[Entry] = examples! {
     "hokkaido" ["hokkaido.rhai"] "A concave coastline falls, with its center of mass shown. Click to strike it."
     "layers" ["layers-robot.rhai", "images/robot.png", "images/tiles.png", "images/plank.png", "images/crate.png"]
         "The arrow keys walk a robot through a world that scrolls."
+    "artillery" ["artillery-player.rhai", "artillery-foe.rhai", "artillery-grenade.rhai", "puff.rhai",
+        "images/earth.png", "images/robot.png", "images/crate.png"]
+        "Click to throw grenades that dig craters. The arrow keys walk."
+    "slingshot" ["slingshot.rhai", "puff.rhai", "images/beams.png", "images/earth.png"]
+        "Drag and let go to break towers of wood, glass and stone."
+    "harbor" ["harbor-wind.rhai", "harbor-berth.rhai", "puff.rhai", "images/beams.png", "images/crate.png"]
+        "Click to load a boat, and turn the wind with the left and right keys."
     "components" [] "Bodies and box colliders, as a start to edit. The arrow keys push a box."
     "seesaw" [] "A heavy ball lands on a seesaw and throws a crate."
     "bridge" [] "A plank bridge carries a crate, and breaks under a boulder."

@@ -5,6 +5,7 @@
 
 mod chart;
 mod compare;
+mod effects;
 mod engines;
 mod growth;
 mod memory;
@@ -68,6 +69,9 @@ struct Options {
     /// Time removals, teleports and snapshots instead
     #[arg(long, group = "mode")]
     upkeep: bool,
+    /// Time craters and floating bodies instead
+    #[arg(long, group = "mode")]
+    effects: bool,
     /// Predict Fulcrum's speed on 2 to 16 threads instead
     #[arg(long, group = "mode")]
     scaling: bool,
@@ -123,6 +127,9 @@ fn run(options: Options) -> Result<()> {
     }
     if options.upkeep {
         return upkeep::print_tables(options.repeats.get());
+    }
+    if options.effects {
+        return effects::print_tables(options.repeats.get());
     }
     if options.scaling {
         return scaling::print_table(&selection(&options.scene));

@@ -119,6 +119,7 @@ impl<'a> Event<'a> {
             EventKind::SensorEnter => ("sensor_enter", None, None),
             EventKind::SensorExit => ("sensor_exit", None, None),
             EventKind::Runaway => ("runaway", None, None),
+            EventKind::Cut => ("cut", None, None),
             // Each body has `asleep`, which tells of that.
             _ => return None,
         };

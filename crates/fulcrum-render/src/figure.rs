@@ -46,8 +46,14 @@ pub enum Figure {
 }
 
 /// The corners of the square that a [`Quad`] covers.
-pub(crate) const SQUARE: [Vec2; 4] =
-    [Vec2::new(-0.5, -0.5), Vec2::new(0.5, -0.5), Vec2::new(0.5, 0.5), Vec2::new(-0.5, 0.5)];
+const SQUARE: [Vec2; 4] = [Vec2::new(-0.5, -0.5), Vec2::new(0.5, -0.5), Vec2::new(0.5, 0.5), Vec2::new(-0.5, 0.5)];
+
+pub(crate) static BOX: LazyLock<Arc<Figure>> = LazyLock::new(|| Arc::new(Figure::Area(vec![SQUARE.into()])));
+
+/// Points around a circle about the origin.
+fn rim(radius: f32) -> impl Iterator<Item = Vec2> {
+    (0..SEGMENTS).map(move |i| radius * Vec2::from_angle(TAU * i as f32 / SEGMENTS as f32))
+}
 
 impl Figure {
     pub(crate) fn segment(a: Vec2, b: Vec2) -> Self {
@@ -68,13 +74,12 @@ impl Figure {
 
     /// The shape of a sprite that has no image, in the square from -0.5 to 0.5.
     pub(crate) fn of_sprite(sprite: &Sprite) -> Arc<Self> {
-        static BOX: LazyLock<Arc<Figure>> = LazyLock::new(|| Arc::new(Figure::Area(vec![SQUARE.into()])));
         static DISC: LazyLock<Arc<Figure>> = LazyLock::new(|| Arc::new(Figure::rounded(&[Vec2::ZERO], 0.5)));
-        let on_circle = |i: usize| 0.5 * Vec2::from_angle(TAU * i as f32 / SEGMENTS as f32);
+
         let rim: Vec<Vec2> = match (sprite.shape, sprite.thickness < 1.0) {
             (SpriteShape::Circle, false) => return DISC.clone(),
             (_, false) => return BOX.clone(),
-            (SpriteShape::Circle, true) => (0..SEGMENTS).map(on_circle).collect(),
+            (SpriteShape::Circle, true) => rim(0.5).collect(),
             (_, true) => SQUARE.into(),
         };
         let hole = rim.iter().map(|point| (1.0 - sprite.thickness.max(0.0)) * point).collect();
@@ -102,6 +107,21 @@ impl Figure {
         Self::Area(vec![ring])
     }
 
+    /// The rings of what it fills.
+    pub(crate) fn rings(&self) -> Vec<Vec<Vec2>> {
+        match self {
+            Self::Circle { center, radius } => vec![rim(*radius).map(|point| center + point).collect()],
+            Self::Area(rings) => rings.clone(),
+            Self::Line { .. } | Self::Dot { .. } => Vec::new(),
+            Self::Quad(quad) => quad.shape().rings(),
+        }
+    }
+
+    /// Whether it fills all of the square from -0.5 to 0.5.
+    pub(crate) fn is_square(&self) -> bool {
+        std::ptr::eq(if let Self::Quad(quad) = self { quad.shape() } else { self }, &**BOX)
+    }
+
     /// Its point that lies farthest along a unit `direction`.
     pub(crate) fn support(&self, direction: Vec2) -> Option<Vec2> {
         match self {
@@ -109,7 +129,7 @@ impl Figure {
             Self::Area(rings) => farthest(rings.iter().flatten().copied(), direction),
             Self::Line { points, .. } => farthest(points.iter().copied(), direction),
             Self::Dot { center, .. } => Some(*center),
-            Self::Quad(_) => farthest(SQUARE.into_iter(), direction),
+            Self::Quad(quad) => quad.shape().support(direction),
         }
     }
 
@@ -124,7 +144,7 @@ impl Figure {
             Self::Area(rings) => rings.iter().flatten().map(place).collect(),
             Self::Line { points, .. } => points.iter().map(place).collect(),
             Self::Dot { center, .. } => place(center),
-            Self::Quad(_) => SQUARE.iter().map(place).collect(),
+            Self::Quad(quad) => quad.shape().bounds(pose),
         }
     }
 }

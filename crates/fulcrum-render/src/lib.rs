@@ -23,6 +23,7 @@
 
 mod animation;
 mod bounds;
+mod clip;
 mod figure;
 mod film;
 mod framing;

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use fulcrum_scene::{BodyType, Color, Diagnostic, Entity, EntityRef, Folder, Scene, Sprite};
+use fulcrum_scene::{BodyType, Collider, Color, Diagnostic, Entity, EntityRef, Folder, Scene, Sprite};
+use fulcrum2d::BodyId;
 use glam::Vec2;
 
 use crate::bounds::Bounds;
+use crate::clip::{clipped, clippers};
 use crate::text::Fonts;
 use crate::{Figure, ImageStore, Item, Quad, theme};
 
@@ -31,6 +33,8 @@ pub(crate) struct Look {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Style {
     revision: u64,
+    /// The sum of the revisions of what clips its sprite.
+    clip: u64,
     color: Color,
     /// What edges are mixed with to stand out from the background.
     ink: Color,
@@ -71,14 +75,21 @@ impl Looks {
             return false;
         }
         let before = std::mem::take(&mut self.all);
+        let recent =
+            scene.world().into_iter().flat_map(|world| world.cuts_since_step().iter().chain(world.events().cuts()));
+        let kin = recent.flat_map(|cut| cut.pieces.iter().map(|piece| (piece.body, Entity::from_bits(cut.user_data))));
+        let parents: HashMap<BodyId, Entity> = kin.collect();
         for (index, entity) in scene.entities().enumerate() {
             let in_place = before.get(index).filter(|look| look.entity == entity.handle());
             let old = in_place.or_else(|| self.by_entity.get(&entity.handle())).cloned();
-            let hue = old.as_ref().and_then(|old| old.hue).or_else(|| self.deal_hue(entity));
+            let hue = old.as_ref().and_then(|old| old.hue).or_else(|| self.inherit_hue(&parents, entity));
+            let hue = hue.or_else(|| self.deal_hue(entity));
             let color = self.color(scene, entity, hue);
-            let style = Style { revision: entity.revision(), color, ink, meter: entity.units_per_meter() };
+            let clippers = clippers(scene, entity);
+            let clip = clippers.iter().fold(0, |sum, part| part.revision().wrapping_add(sum));
+            let style = Style { revision: entity.revision(), clip, color, ink, meter: entity.units_per_meter() };
             let look = old.filter(|old| old.style == style).unwrap_or_else(|| {
-                let look = Arc::new(self.build(entity, style, hue));
+                let look = Arc::new(self.build(entity, &clippers, style, hue));
                 self.by_entity.insert(entity.handle(), look.clone());
                 look
             });
@@ -88,6 +99,11 @@ impl Looks {
             self.by_entity.retain(|&entity, _| scene.entity(entity).is_some());
         }
         true
+    }
+
+    /// A piece has the hue of the body that it came from.
+    fn inherit_hue(&self, parents: &HashMap<BodyId, Entity>, entity: EntityRef) -> Option<Color> {
+        self.by_entity.get(parents.get(&entity.body_id()?)?)?.hue
     }
 
     fn deal_hue(&mut self, entity: EntityRef) -> Option<Color> {
@@ -110,29 +126,44 @@ impl Looks {
         })
     }
 
-    fn build(&mut self, entity: EntityRef, style: Style, hue: Option<Color>) -> Look {
+    fn build(&mut self, entity: EntityRef, clippers: &[EntityRef], style: Style, hue: Option<Color>) -> Look {
         let (mut items, mut colliders) = (Vec::new(), Vec::new());
         if entity.is_active() {
             let enabled = entity.forms().filter(|(_, def, _)| def.enabled);
-            colliders.extend(enabled.map(|(_, def, form)| (Arc::new(Figure::of_form(form)), def.sensor)));
-            items = self.items(entity, &colliders, style);
+            colliders.extend(enabled.map(|(_, def, form)| (Arc::new(Figure::of_form(form)), !def.is_solid())));
+            items = self.items(entity, &colliders, clippers, style);
         }
         let shapes = colliders.iter().map(|(figure, _)| figure.bounds(glam::Affine2::IDENTITY));
         let bounds = items.iter().map(|(_, item)| item.bounds()).chain(shapes).collect();
         Look { entity: entity.handle(), items, colliders, bounds, center: OnceLock::new(), style, hue }
     }
 
-    fn items(&mut self, entity: EntityRef, colliders: &[(Arc<Figure>, bool)], style: Style) -> Vec<(i32, Item)> {
+    fn items(
+        &mut self,
+        entity: EntityRef,
+        colliders: &[(Arc<Figure>, bool)],
+        clippers: &[EntityRef],
+        style: Style,
+    ) -> Vec<(i32, Item)> {
         let def = entity.def();
         let stretch = glam::Affine2::from_mat2(entity.stretch());
         let sprite = def.sprite.as_ref().map(|sprite| (sprite.order, self.sprite(sprite, style)));
         let mut items = Vec::new();
         // A placeholder does not tell what shape the thing has.
         if sprite.as_ref().is_none_or(|(_, item)| is_placeholder(item)) {
-            let shapes = colliders.iter().flat_map(|(figure, sensor)| collider(entity, figure, *sensor, style));
-            items.extend(shapes.flatten().map(|item| (0, item)));
+            for ((figure, _), def) in
+                colliders.iter().zip(entity.forms().map(|(_, def, _)| def).filter(|def| def.enabled))
+            {
+                // What floats is seen through the water.
+                let order = i32::from(is_water(def));
+                items.extend(collider(entity, figure, def, style).into_iter().flatten().map(|item| (order, item)));
+            }
         }
-        items.extend(sprite.map(|(order, item)| (order, item.placed(stretch))));
+        if let Some((order, item)) = sprite {
+            let item = item.placed(stretch);
+            let item = if clippers.is_empty() { Some(item) } else { clipped(item, entity, clippers) };
+            items.extend(item.map(|item| (order, item)));
+        }
         if let Some(text) = &def.text {
             let color = text.color.or(def.color).unwrap_or(style.ink);
             let glyphs = self.fonts.lay_out(text, style.meter).into_iter();
@@ -158,11 +189,15 @@ impl Looks {
             if region.is_none() {
                 self.images.warn(name, "a sprite's region lies outside the image");
             }
-            Some(Quad { region: region?, image, tiling: sprite.tiling.into(), smooth: sprite.smooth })
+            Some(Quad { region: region?, image, tiling: sprite.tiling.into(), smooth: sprite.smooth, clip: None })
         });
         let quad = quad.unwrap_or_else(|| Quad { smooth: false, ..Quad::new(ImageStore::placeholder()) });
         Item::new(Figure::Quad(quad)).filled(sprite.color.unwrap_or(theme::WHITE)).placed(frame)
     }
+}
+
+fn is_water(collider: &Collider) -> bool {
+    collider.area.as_ref().is_some_and(|area| area.water.is_some())
 }
 
 fn is_placeholder(item: &Item) -> bool {
@@ -170,11 +205,15 @@ fn is_placeholder(item: &Item) -> bool {
 }
 
 /// A collider's shape and, if it is round and moves, a spoke: without one, rolling looks like sliding.
-fn collider(entity: EntityRef, figure: &Arc<Figure>, is_sensor: bool, style: Style) -> [Option<Item>; 2] {
+fn collider(entity: EntityRef, figure: &Arc<Figure>, def: &Collider, style: Style) -> [Option<Item>; 2] {
     let (item, given) = (Item::new(figure.clone()), entity.def().color);
     let edge = theme::mix(style.color, style.ink, 0.35);
     match **figure {
-        _ if is_sensor => {
+        _ if is_water(def) => {
+            let color = given.unwrap_or(theme::WATER);
+            [Some(item.filled(theme::fade(color, 0.4)).stroked(theme::fade(color, 0.8), 1.0)), None]
+        }
+        _ if !def.is_solid() => {
             let color = given.unwrap_or(theme::SENSOR);
             [Some(item.filled(theme::fade(color, 0.15)).stroked(theme::fade(color, 0.7), 1.0)), None]
         }

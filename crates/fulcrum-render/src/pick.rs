@@ -4,29 +4,32 @@ use fulcrum_scene::Entity;
 use glam::Vec2;
 
 use crate::bounds::Bounds;
-use crate::figure::SQUARE;
+
 use crate::{DrawList, Figure, Item};
 
 impl DrawList {
     /// The frontmost entity that is drawn at `point`, or within `tolerance` of it, in the world's units.
-    /// An image counts with all of its rectangle.
+    /// An image counts with all of its rectangle, unless it is clipped.
     pub fn pick(&self, point: Vec2, tolerance: f32) -> Option<Entity> {
         self.pick_all(point, tolerance).next()
     }
 
     /// Like [`DrawList::pick`], but the entity of every item there, from front to back.
     pub fn pick_all(&self, point: Vec2, tolerance: f32) -> impl Iterator<Item = Entity> {
-        self.items.iter().rev().filter_map(move |item| item.entity.filter(|_| item.touches(point, tolerance)))
+        self.items
+            .iter()
+            .rev()
+            .filter_map(move |item| item.entity.filter(|_| item.touches(&item.figure, point, tolerance)))
     }
 }
 
 impl Item {
-    fn touches(&self, point: Vec2, tolerance: f32) -> bool {
+    fn touches(&self, figure: &Figure, point: Vec2, tolerance: f32) -> bool {
         if !self.bounds().grown(tolerance).contains(Bounds::point(point)) {
             return false;
         }
         let offset = |corner: Vec2| self.pose.transform_point2(corner) - point;
-        let (chains, closed, solid): (Vec<&[Vec2]>, _, _) = match &*self.figure {
+        let (chains, closed, solid): (Vec<&[Vec2]>, _, _) = match figure {
             Figure::Dot { .. } => return true,
             Figure::Circle { center, radius } => {
                 let inside = (self.pose.inverse().transform_point2(point) - center).clamp_length_max(radius.abs());
@@ -34,7 +37,7 @@ impl Item {
             }
             Figure::Area(rings) => (rings.iter().map(Vec::as_slice).collect(), true, true),
             Figure::Line { points, closed } => (vec![points], *closed, false),
-            Figure::Quad(_) => (vec![&SQUARE], true, true),
+            Figure::Quad(quad) => return self.touches(quad.shape(), point, tolerance),
         };
         let mut is_inside = false;
         for chain in chains {

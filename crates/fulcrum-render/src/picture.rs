@@ -6,7 +6,6 @@ use fulcrum_scene::Color;
 use glam::{Affine2, Vec2};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Transform};
 
-use crate::figure::SQUARE;
 use crate::{DrawList, Figure, Item, View, theme};
 
 /// The picture height in whose pixels stroke widths are given.
@@ -103,7 +102,7 @@ impl Picture {
         let Some(path) = path(&item.figure, to_pixels, point_size) else { return };
 
         match (&*item.figure, item.fill) {
-            (Figure::Quad(quad), tint) => quad.paint(&mut self.pixmap, to_pixels, tint.unwrap_or(theme::WHITE)),
+            (Figure::Quad(quad), tint) => quad.paint(&mut self.pixmap, to_pixels, &path, tint.unwrap_or(theme::WHITE)),
             (Figure::Line { .. }, _) | (_, None) => {}
             (_, Some(color)) => {
                 self.pixmap.fill_path(&path, &paint(color), FillRule::EvenOdd, Transform::identity(), None);
@@ -140,7 +139,7 @@ fn path(figure: &Figure, to_pixels: Affine2, point_size: f32) -> Option<Path> {
         }
         Figure::Area(rings) => chains(rings.iter().map(Vec::as_slice), true, to_pixels),
         Figure::Line { points, closed } => chains([&points[..]], *closed, to_pixels),
-        Figure::Quad(_) => chains([&SQUARE[..]], true, to_pixels),
+        Figure::Quad(quad) => path(quad.shape(), to_pixels, point_size),
     }
 }
 

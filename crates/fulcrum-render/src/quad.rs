@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use fulcrum_scene::{Color, Image};
 use glam::{Affine2, Vec2, Vec4};
-use tiny_skia::Pixmap;
+use tiny_skia::{FillRule, Mask, Path, Pixmap, Transform};
 
-use crate::bounds::Bounds;
+use crate::Figure;
+use crate::figure::BOX;
 
 /// The most samples along each side of a pixel, when an image is drawn smaller than it is.
 const MAX_SAMPLES: f32 = 4.0;
@@ -23,19 +24,26 @@ pub struct Quad {
     pub tiling: Vec2,
     /// Whether to blend between pixels, or else to take the nearest.
     pub smooth: bool,
+    /// The [area](Figure::Area) within the square that is shown, unless all of it is.
+    pub clip: Option<Arc<Figure>>,
 }
 
 impl Quad {
     /// All of `image`, once, and smooth.
     pub fn new(image: Arc<Image>) -> Self {
-        Self { region: [0, 0, image.width(), image.height()], image, tiling: Vec2::ONE, smooth: true }
+        Self { region: [0, 0, image.width(), image.height()], image, tiling: Vec2::ONE, smooth: true, clip: None }
+    }
+
+    /// The area that it covers.
+    pub(crate) fn shape(&self) -> &Figure {
+        self.clip.as_ref().unwrap_or(&BOX)
     }
 
     /// Blends it into an opaque `pixmap`.
     ///
     /// A pixel whose center is inside is covered in full, so that no seam shows between tiles.
-    /// Slanted edges are smoothed by fading outward from there.
-    pub(crate) fn paint(&self, pixmap: &mut Pixmap, to_pixels: Affine2, tint: Color) {
+    /// Slanted edges are smoothed by fading outward from there. `outline` is its [shape](Quad::shape) in pixels.
+    pub(crate) fn paint(&self, pixmap: &mut Pixmap, to_pixels: Affine2, outline: &Path, tint: Color) {
         let from_pixels = to_pixels.inverse();
         let Some(sampler) = Sampler::new(self).filter(|_| from_pixels.is_finite()) else { return };
         let rows = from_pixels.matrix2.transpose();
@@ -48,15 +56,22 @@ impl Quad {
         let weight = premultiplied([tint.r, tint.g, tint.b, tint.a]) / offsets.len() as f32;
 
         let (width, height) = (pixmap.width(), pixmap.height());
-        let covered = Bounds { min: Vec2::splat(-0.5), max: Vec2::splat(0.5) }.placed(to_pixels).grown(1.5);
+        let covered = self.shape().bounds(to_pixels).grown(1.5);
         let columns = covered.min.x as u32..width.min(covered.max.x as u32);
         let rows = covered.min.y as u32..height.min(covered.max.y as u32);
+        let mut mask = self.clip.as_ref().and_then(|_| Mask::new(columns.len() as u32, rows.len() as u32));
+        let corner = Transform::from_translate(-(columns.start as f32), -(rows.start as f32));
+        mask.iter_mut().for_each(|mask| mask.fill_path(outline, FillRule::EvenOdd, true, corner));
         let pixels = pixmap.data_mut().as_chunks_mut::<4>().0;
-        for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
+        for (i, (x, y)) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))).enumerate() {
             // Off center by a hair: an edge right through the centers would leave it to rounding.
             let point = from_pixels.transform_point2(vector(x, y) + 0.503);
             let outside = ((point.abs() - 0.5) / per_pixel).max_element();
-            let coverage = if is_slanted { (1.0 - outside).min(1.0) } else { f32::from(outside <= 0.0) };
+            let coverage = match &mask {
+                Some(mask) => f32::from(mask.data()[i]) / 255.0,
+                None if is_slanted => (1.0 - outside).min(1.0),
+                None => f32::from(outside <= 0.0),
+            };
             if coverage > 0.0 {
                 let color = offsets.iter().map(|offset| sampler.at(point + offset)).sum::<Vec4>() * weight * coverage;
                 let pixel = &mut pixels[(y * width + x) as usize];

@@ -6,6 +6,7 @@ pub const BACKGROUND: Color = Color::hex(0x161b26);
 pub const STATIC: Color = Color::hex(0x46526a);
 pub const KINEMATIC: Color = Color::hex(0x7f93c9);
 pub const SENSOR: Color = Color::hex(0xf2d16b);
+pub const WATER: Color = Color::hex(0x3d8fd9);
 pub const JOINT: Color = Color::hex(0xe4e9f2);
 pub const WHITE: Color = Color::hex(0xffffff);
 

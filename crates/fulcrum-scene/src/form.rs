@@ -45,6 +45,19 @@ impl Form {
         placement.form(&collider.geometry).within(collider.geometry.key())
     }
 
+    /// The solid of an outline.
+    pub(crate) fn of_outline(outline: Outline) -> Self {
+        convex_ring(&outline).map_or(Self::Outline(outline), |points| Self::Convex { points, radius: 0.0 })
+    }
+
+    pub(crate) fn has_area(&self) -> bool {
+        match self {
+            Self::Convex { points, radius } => points.len() > 2 || *radius > 0.0,
+            Self::Outline(_) => true,
+            Self::Polyline { .. } => false,
+        }
+    }
+
     pub(crate) fn shape(&self) -> fulcrum2d::Result<Shape> {
         match self {
             &Self::Convex { ref points, radius } => match points[..] {

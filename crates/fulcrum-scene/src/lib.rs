@@ -50,19 +50,19 @@ pub use extras::Component;
 #[doc(hidden)]
 pub use file::catalog;
 pub use file::{
-    AngularMotor, Body, BoxGeometry, Camera, CapsuleGeometry, Character, CircleGeometry, Collider, Color,
-    DistanceJoint, DragJoint, EllipseGeometry, EntityDef, Explosion, Filter, FrictionJoint, GearJoint, Geometry,
-    IgnoreJoint, IntoValue, Joint, JointKind, Launch, LinearMotor, MotorJoint, PhysicsRoot, Pivot, PolygonGeometry,
-    PolygonPart, PolylineGeometry, Properties, Property, PulleyJoint, RevoluteJoint, SceneFile, Script,
-    SegmentGeometry, SegmentMaterial, SlidingJoint, Spring, Sprite, SpriteShape, Sticky, TailDrag, Text, TextAlign,
-    Transform, WeldJoint, WheelJoint, WorldSettings,
+    AngularMotor, Area, Attraction, Body, BoxGeometry, Breakable, Camera, CapsuleGeometry, Character, CircleGeometry,
+    Collider, Color, DistanceJoint, DragJoint, EllipseGeometry, EntityDef, Explosion, Filter, Floor, FrictionJoint,
+    GearJoint, Geometry, IgnoreJoint, IntoValue, Joint, JointKind, Launch, LinearMotor, MotorJoint, PhysicsRoot, Pivot,
+    PolygonGeometry, PolygonPart, PolylineGeometry, Properties, Property, PulleyJoint, RevoluteJoint, SceneFile,
+    Script, SegmentGeometry, SegmentMaterial, SlidingJoint, Spring, Sprite, SpriteShape, Sticky, TailDrag, Text,
+    TextAlign, Tire, Transform, Water, WeldJoint, WheelJoint, Wind, WorldSettings,
 };
 pub use form::Form;
 pub use fulcrum2d::glam::{Affine2, Mat2};
 pub use fulcrum2d::{self, BodyType, Mixing, Vec2};
 pub use input::{Controls, InputQueue, Key, Recording};
 pub use physics::{Event, EventKind, Party};
-pub use scene::{EntityRef, Keep, Removed, Scene, SceneSnapshot, Settings};
+pub use scene::{Aftermath, EntityRef, Keep, Removed, Scene, SceneSnapshot, Settings};
 pub use script::{Behavior, HookResult, Impact, ScriptMessage};
 #[doc(hidden)]
 pub use text::{AtomicFile, write_atomically};

@@ -123,14 +123,21 @@ impl Batch {
         true
     }
 
-    /// Covers `square` with the part `uv` of a texture.
-    pub fn add_image(&mut self, square: &Flat, pose: Affine2, texture: TextureId, uv: Rect, tint: Color32) {
+    /// Covers `square`, or what is left of it if it is `clipped`, with the part `uv` of a texture.
+    pub fn add_image(
+        &mut self,
+        square: &Flat,
+        pose: Affine2,
+        (texture, uv): (TextureId, Rect),
+        tint: Color32,
+        clipped: bool,
+    ) {
         self.use_texture(texture);
         self.place(square, pose);
         let first = self.mesh.vertices.len();
         // Upright images keep hard edges, so that tiles meet without a seam.
         let is_upright = pose.x_axis.abs().min_element() < 1e-4 * pose.x_axis.abs().max_element();
-        let layers = if is_upright {
+        let layers = if is_upright && !clipped {
             self.strips(square, true, [(0.0, tint)]);
             1
         } else {

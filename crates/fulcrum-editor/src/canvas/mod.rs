@@ -44,6 +44,10 @@ fn ink(item: &Item) -> Ink {
     Ink { fill: item.fill.map(theme::color), stroke }
 }
 
+fn detailed<'a>(known: &'a mut FxHashMap<usize, Detailed>, figure: &Arc<Figure>) -> &'a mut Detailed {
+    known.entry(Arc::as_ptr(figure).addr()).or_insert_with(|| Detailed::new(figure))
+}
+
 /// Keep one from frame to frame: it holds the triangulations and the textures.
 #[derive(Default)]
 pub struct Canvas {
@@ -88,7 +92,7 @@ impl Canvas {
         }
     }
 
-    fn add(&mut self, ctx: &Context, item: &Item, pose: Affine2, mut ink: Ink) {
+    fn add(&mut self, ctx: &Context, item: &Item, pose: Affine2, ink: Ink) {
         match &*item.figure {
             Figure::Circle { center, radius } => {
                 self.add_disc(pose * Affine2::from_mat2_translation(Mat2::IDENTITY * *radius, *center), ink);
@@ -99,8 +103,7 @@ impl Canvas {
             }
             Figure::Quad(quad) => {
                 if self.batch.shows(pose, Vec2::ZERO, Vec2::splat(0.5), ink) {
-                    self.add_image(ctx, quad, pose, ink.fill.take().unwrap_or(Color32::WHITE));
-                    self.batch.add(&self.units.square, pose, ink);
+                    self.add_image(ctx, quad, pose, ink);
                 }
             }
             // The overlay makes these anew in each frame, so caching them would not pay.
@@ -112,8 +115,7 @@ impl Canvas {
                 }
             }
             Figure::Area(_) | Figure::Line { .. } => {
-                let address = Arc::as_ptr(&item.figure).addr();
-                let detailed = self.figures.entry(address).or_insert_with(|| Detailed::new(&item.figure));
+                let detailed = detailed(&mut self.figures, &item.figure);
                 if self.batch.shows(pose, detailed.center, detailed.half_size, ink) {
                     self.batch.add(detailed.at_scale(self.batch.pixels_per_unit(pose)), pose, ink);
                 }
@@ -128,8 +130,13 @@ impl Canvas {
         }
     }
 
-    fn add_image(&mut self, ctx: &Context, quad: &Quad, pose: Affine2, tint: Color32) {
+    fn add_image(&mut self, ctx: &Context, quad: &Quad, pose: Affine2, mut ink: Ink) {
         let (texture, uv): (TextureId, Rect) = self.textures.get(ctx, quad);
-        self.batch.add_image(&self.units.square, pose, texture, uv, tint);
+        let flat = match &quad.clip {
+            Some(clip) => detailed(&mut self.figures, clip).at_scale(self.batch.pixels_per_unit(pose)),
+            None => &self.units.square,
+        };
+        self.batch.add_image(flat, pose, (texture, uv), ink.fill.take().unwrap_or(Color32::WHITE), quad.clip.is_some());
+        self.batch.add(flat, pose, ink);
     }
 }

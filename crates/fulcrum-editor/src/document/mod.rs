@@ -5,6 +5,7 @@
 
 mod clipboard;
 mod commands;
+mod cuts;
 mod history;
 mod names;
 mod references;

@@ -42,16 +42,17 @@ pub const NO_UNIT: Display = plain("", 0.01);
 /// In a table that has any of these, the other keys are under "More".
 const PROMINENT: &str = "body.type body.fixed_rotation body.velocity body.spin \
     colliders.offset colliders.angle colliders.density colliders.friction colliders.restitution \
-    colliders.restitution_threshold colliders.sensor \
+    colliders.restitution_threshold colliders.sensor colliders.area colliders.breakable \
     sprite.image sprite.shape sprite.size sprite.color sprite.order \
     text.string text.size text.color text.align polygon.points polygon.holes polygon.rounding";
 /// A joint's own keys are prominent, and these that all joints share are not.
 const MINOR_IN_JOINTS: &str = "id name enabled reference_angle break_force break_torque properties";
 
 /// What a key means when it is left out, in meters, where that does not depend on other keys.
-const IMPLIED: [(&str, &str); 7] = [
-    ("gravity", "[0, -10]"),
+const IMPLIED: [(&str, &str); 8] = [
+    ("world.gravity", "[0, -10]"),
     ("hit_speed", "1"),
+    ("dust", "0.02"),
     ("recovery", "20"),
     ("restitution_threshold", "0.5"),
     ("camera.height", "10"),
@@ -60,7 +61,14 @@ const IMPLIED: [(&str, &str); 7] = [
 ];
 
 /// What a key starts as when it is switched on, in meters. The first match counts.
-const FIRST_VALUES: [(&str, &str); 34] = [
+const FIRST_VALUES: [(&str, &str); 41] = [
+    ("area", r#"{"water": null}"#),
+    ("water.density", "2"),
+    ("wind.velocity", "[5, 0]"),
+    ("area.gravity", "[0, 10]"),
+    ("acceleration", "10"),
+    ("at_distance", "2"),
+    ("floor.friction", "0.8"),
     ("body", r#"{"type": "dynamic"}"#),
     ("text", r#"{"string": "Text"}"#),
     ("color", "\"#4fb99f\""),

@@ -106,6 +106,7 @@ const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     key(PLAIN, Key::L, Action::Tool(Tool::Polyline)),
     key(PLAIN, Key::J, Action::Tool(Tool::Joint)),
     key(PLAIN, Key::P, Action::Tool(Tool::Pivot)),
+    key(PLAIN, Key::K, Action::Tool(Tool::Cut)),
     key(PLAIN, Key::F, Action::FrameSelection),
     key(PLAIN, Key::Home, Action::FrameAll),
     key(PLAIN, Key::Plus, Action::ZoomIn),

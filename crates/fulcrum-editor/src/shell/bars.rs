@@ -6,7 +6,7 @@ use fulcrum_scene::BodyType;
 use super::Editor;
 use super::actions::Action;
 use super::menus::settings_menu;
-use crate::tools::{Drawing, JointTool, Primitive, Tool};
+use crate::tools::{CutTool, Drawing, JointTool, Primitive, Tool};
 use crate::{pictograms, theme};
 
 pub const TOOLS: [&[(&str, Tool)]; 3] = [
@@ -24,7 +24,7 @@ pub const TOOLS: [&[(&str, Tool)]; 3] = [
         ("Draw an outline", Tool::Outline),
         ("Draw a polyline", Tool::Polyline),
     ],
-    &[("Place a joint", Tool::Joint), ("Place a pivot", Tool::Pivot)],
+    &[("Place a joint", Tool::Joint), ("Place a pivot", Tool::Pivot), ("Cut a body", Tool::Cut)],
 ];
 
 const DRAWINGS: [(&str, &str, Drawing); 4] = [
@@ -109,6 +109,11 @@ impl Editor {
             Tool::Draw(_) | Tool::Outline | Tool::Polyline => {
                 for (label, tip, drawing) in DRAWINGS {
                     ui.selectable_value(&mut tools.drawing, drawing, label).on_hover_text(tip);
+                }
+            }
+            Tool::Cut => {
+                for cut in CutTool::ALL {
+                    ui.selectable_value(&mut tools.cut, cut, cut.name()).on_hover_text(cut.hint());
                 }
             }
             Tool::Joint => {

@@ -1,6 +1,6 @@
 //! The ready-made entities of the Create menu.
 
-use fulcrum_scene::{BodyType, Collider, EntityDef, Geometry, Text};
+use fulcrum_scene::{Area, BodyType, Collider, EntityDef, Geometry, Text, Water};
 use glam::Vec2;
 
 use super::Editor;
@@ -12,6 +12,7 @@ use crate::tools::{Primitive, new_entity};
 pub enum Preset {
     Empty,
     Floor,
+    Water,
     Body(Primitive),
     Sprite,
     Text,
@@ -19,9 +20,10 @@ pub enum Preset {
 }
 
 impl Preset {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Empty,
         Self::Floor,
+        Self::Water,
         Self::Body(Primitive::Box),
         Self::Body(Primitive::Circle),
         Self::Body(Primitive::Capsule),
@@ -34,6 +36,7 @@ impl Preset {
         match self {
             Self::Empty => "Empty entity".into(),
             Self::Floor => "Static floor".into(),
+            Self::Water => "Water".into(),
             Self::Body(primitive) => format!("Dynamic {}", primitive.name().to_lowercase()),
             Self::Sprite => "Sprite".into(),
             Self::Text => "Text".into(),
@@ -51,6 +54,10 @@ impl Preset {
             Self::Floor => {
                 def = new_entity("Floor", BodyType::Static, Collider::new(Geometry::rectangle([40.0 * meter, meter])));
                 def.transform.position = [0.0, -meter / 2.0];
+            }
+            Self::Water => {
+                let pool = Collider::new(Geometry::rectangle([8.0 * meter, 3.0 * meter]));
+                def.colliders.push(pool.area(Area::default().water(Water::default().density(2.0))));
             }
             Self::Body(shape) => def = new_entity(shape.name(), BodyType::Dynamic, shape.collider(at, at, meter)),
             Self::Sprite => def.sprite = Some(Default::default()),

@@ -4,6 +4,7 @@
 //! [`Gesture`], which edits the document as it goes and ends as one undo step. What there is to
 //! see of a tool, its handles and previews, comes back as [`Mark`]s.
 
+mod cut;
 mod draw;
 mod grips;
 mod joints;
@@ -21,6 +22,7 @@ use fulcrum_scene::{BodyType, Entity};
 use glam::{Affine2, Vec2};
 
 use crate::document::{Document, Result};
+pub use cut::CutTool;
 pub use draw::{Drawing, Primitive, new_entity};
 use grips::Offer;
 pub use joints::JointTool;
@@ -46,6 +48,7 @@ pub enum Tool {
     Polyline,
     Joint,
     Pivot,
+    Cut,
 }
 
 /// The pointer at one moment.
@@ -136,6 +139,7 @@ pub struct Tools {
     pub grid: Grid,
     pub drawing: Drawing,
     pub joint: JointTool,
+    pub cut: CutTool,
     gesture: Option<Box<dyn Gesture>>,
     landmarks: Landmarks,
 }
@@ -180,6 +184,7 @@ impl Tools {
                 Tool::Outline | Tool::Polyline => start(draw::Chain::new(self.tool == Tool::Outline, self.drawing)),
                 Tool::Joint => joints::press(self.joint, hand),
                 Tool::Pivot => joints::place_pivot(hand).map(|()| None),
+                Tool::Cut => start(cut::Stroke::new(self.cut, hand)),
             }?;
         }
         self.moved(document, list, pointer)
@@ -265,7 +270,7 @@ impl Tools {
                 vertices::marks(document, &idle, &mut marks);
                 grips::marks(document, Offer::Points, &idle, &mut marks);
             }
-            Tool::Draw(_) | Tool::Outline | Tool::Polyline => {
+            Tool::Draw(_) | Tool::Outline | Tool::Polyline | Tool::Cut => {
                 marks.push(Mark::Glyph(self.grid.snap(&idle).point(idle.at), Glyph::Cross, Tone::Hot));
             }
             Tool::Joint | Tool::Pivot => {
@@ -300,6 +305,7 @@ impl Tools {
             Tool::Outline => "Click each corner. The first one or Enter closes it, and Backspace takes one back.",
             Tool::Polyline => "Click each point. Enter or a double click ends it, and Backspace takes one back.",
             Tool::Joint => self.joint.hint(),
+            Tool::Cut => self.cut.hint(),
             Tool::Pivot => "Click a body where it should turn: freely if it is dynamic, else at a steady rate.",
         }
     }

@@ -340,3 +340,50 @@ fn during_play_a_drag_pulls_a_body_and_edits_nothing() {
     desk.send(Tools::release, [8.0, 3.0]).unwrap();
     assert!(desk.tools.pull().is_none() && desk.document.take_live_edits().is_empty());
 }
+
+#[test]
+fn each_cut_is_one_step_whose_result_plays_and_can_be_undone() {
+    let entities = "
+        {id: beam, body: {type: dynamic}, colliders: [box: {size: [6, 1]}], joints: [revolute: {anchor: [2.5, 0]}],
+         children: [{id: flag, transform: {position: [2, 1]}, sprite: {}}]},
+        {id: bob, transform: {position: [0, -9]}, body: {type: dynamic}, colliders: [circle: {radius: 0.5}],
+         joints: [distance: {to: beam, to_anchor: [2, 0]}]}";
+    for (cut, from, to, bodies, joints) in [
+        (CutTool::Carve, [0.0, 0.0], [0.25, 0.0], 2, 2),
+        (CutTool::Carve, [0.0, 0.0], [1.0, 0.0], 3, 2),
+        (CutTool::Carve, [2.5, 0.0], [3.5, 0.0], 2, 0),
+        (CutTool::Carve, [0.0, 0.0], [5.0, 0.0], 1, 0),
+        (CutTool::Fill, [3.0, 0.0], [3.0, 0.0], 2, 2),
+        (CutTool::Slice, [1.0, -2.0], [1.0, 2.0], 3, 2),
+        (CutTool::Shatter, [1.0, 0.0], [1.0, 0.0], 13, 2),
+    ] {
+        let mut desk = Desk::new(entities);
+        let before = desk.document.scene().to_file();
+        desk.tools.cut = cut;
+        desk.with(Tool::Cut).drag(from, to);
+        let after = desk.document.scene().to_file();
+        let played = Scene::start(&after, &Default::default()).unwrap();
+        let counts = (played.with::<fulcrum_scene::Body>().len(), played.world().unwrap().joints().count());
+        assert_eq!((counts, after != before), ((bodies, joints), true), "{cut:?} {to:?}");
+        assert!(bodies == 1 || desk.frame("flag").translation.abs_diff_eq(vec2(2.0, 1.0), 1e-5));
+        desk.document.undo();
+        assert_eq!((desk.document.scene().to_file(), desk.document.undo_label()), (before, None));
+        desk.document.redo();
+        assert_eq!(desk.document.scene().to_file(), after);
+    }
+}
+
+#[test]
+fn a_cut_that_misses_says_so_and_one_in_play_is_for_the_run_alone() {
+    let mut desk = Desk::new(THREE);
+    let before = desk.document.scene().to_file();
+    assert!(desk.with(Tool::Cut).try_drag([9.0, 9.0], [9.5, 9.0]).unwrap_err().cause.contains("changes nothing"));
+    desk.document.start(Scene::play).unwrap();
+    let start = desk.document.scene().snapshot().unwrap();
+    let cut = desk.click([-1.0, -1.0]).document.scene().to_file();
+    let [again] = &desk.document.take_live_edits()[..] else { panic!("the timeline cannot make it again") };
+    desk.document.run(|scene| scene.restore(&start).and_then(|()| again(scene))).unwrap();
+    assert!(cut != before && desk.document.scene().to_file() == cut);
+    desk.document.run(Scene::stop);
+    assert_eq!((desk.document.scene().to_file(), desk.document.undo_label()), (before, None));
+}

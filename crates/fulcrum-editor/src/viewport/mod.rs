@@ -269,7 +269,10 @@ impl Viewport {
         if response.double_clicked() {
             tools.double_click(document);
         }
-        let draws = matches!(tools.tool(), Tool::Draw(_) | Tool::Outline | Tool::Polyline | Tool::Joint | Tool::Pivot);
+        let draws = matches!(
+            tools.tool(),
+            Tool::Draw(_) | Tool::Outline | Tool::Polyline | Tool::Joint | Tool::Pivot | Tool::Cut
+        );
         if draws && response.hovered() && !is_hand {
             ui.set_cursor_icon(CursorIcon::Crosshair);
         }

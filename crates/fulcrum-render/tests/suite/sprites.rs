@@ -79,3 +79,40 @@ fn an_image_that_cannot_be_shown_gets_one_warning_and_a_placeholder() {
         assert_eq!(extent(&picture, |[_, _, b]| b > 30), [45, 45, 54, 54]);
     }
 }
+
+#[test]
+fn a_cut_leaves_the_picture_as_it_was_but_for_the_hole() {
+    use fulcrum2d::{Cut, QueryFilter, Shape, Shatter};
+
+    let sprites = ["image: art/a.png, smooth: false", "color: red", "color: red, shape: circle"];
+    let parts = ["colliders: [box: {size: [6, 6]}]", "children: [{colliders: [box: {size: [6, 6]}]}]"];
+    for (sprite, part) in sprites.into_iter().flat_map(|sprite| parts.map(|part| (sprite, part))) {
+        let slab = format!(
+            "{{transform: {{angle: 20, scale: [-1, 1.2]}}, body: {{}}, sprite: {{size: [6, 6], {sprite}}}, {part}}}"
+        );
+        let (mut scene, mut painter) =
+            (scene(&[CAMERA, &slab]), Painter::new(Folder::in_memory([("art/a.png", quarters())])));
+        scene.stop();
+        scene.play().unwrap();
+        let mut paint = |scene: &fulcrum_scene::Scene| {
+            let mut list = painter.draw(scene);
+            // A part with no sprite of its own shows its collider.
+            list.items.retain(|item| item.stroke.is_none());
+            Vec::from_iter(picture(&list, scene).pixels())
+        };
+        let before = paint(&scene);
+        let hole = Cut::carve(Shape::circle(1.0).unwrap(), [0.0, 1.5]);
+        for cut in
+            [hole, Cut::slice([[-9.0, -1.0], [9.0, -2.0]]), Cut::shatter([0.0, -1.0], Shatter::default().shards(3))]
+        {
+            assert!(!scene.cut_all(&cut, QueryFilter::default()).unwrap().is_empty());
+            let (after, mut seams) = (paint(&scene), 0);
+            for (i, (old, new)) in before.iter().zip(after).enumerate() {
+                let from_hole = glam::vec2((i % 100) as f32 - 49.5, (i / 100) as f32 - 34.5).length();
+                assert!(from_hole > 9.0 || new.iter().all(|&part| part < 20), "{sprite}, {part}: pixel {i}");
+                seams += usize::from(from_hole > 11.0 && (0..3).any(|i| old[i].abs_diff(new[i]) > 140));
+            }
+            assert!(seams < 150, "{sprite}, {part}: {seams} pixels differ");
+        }
+    }
+}

@@ -5,10 +5,10 @@ use serde::de::{self, DeserializeSeed, MapAccess};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Properties;
 use super::catalog::{self, Field, Kind};
 use super::keys::{Keys, Listed, Table, WriteKeys, find_word, keys, words};
 use super::types::key_type;
+use super::{Area, Properties, Tire};
 
 keys! {
     /// A shape with a material. In a file, the shape's key sits among the others.
@@ -48,6 +48,12 @@ keys! {
         sticky: Option<Sticky> = None,
         /// Makes it solid only from the side that this points to, in the entity's frame.
         one_way: Option<[f32; 2]> [Plain in Entity] = None,
+        /// Makes it act on what is inside it, as water, wind or a field, in place of being solid.
+        area: Option<Area> = None,
+        /// Makes it a tire, in a view from above.
+        tire: Option<Tire> = None,
+        /// Makes it shatter when it is hit hard.
+        breakable: Option<Breakable> = None,
         /// Values of your own, which scripts can read.
         properties: Properties = Properties::new(),
     }
@@ -57,6 +63,11 @@ impl Collider {
     /// A collider with the default material.
     pub fn new(geometry: Geometry) -> Self {
         Self { geometry, ..Self::default() }
+    }
+
+    /// Whether it is neither a sensor nor an area.
+    pub fn is_solid(&self) -> bool {
+        !self.sensor && self.area.is_none()
     }
 }
 
@@ -169,6 +180,20 @@ keys! {
         to_sticky: bool = false,
         /// The impulse, within one step, that knocks it loose, in kg·units/s.
         release_impulse: Option<f32> [Impulse] = None,
+    }
+
+    /// When a collider shatters, and into what. Its shards do not break again.
+    pub struct Breakable {
+        /// The greatest impulse that it bears, in kg·units/s.
+        impulse: f32 [Impulse],
+        /// How many pieces it breaks into, from 1 to 256.
+        shards: u32 = 8,
+        /// Picks the pattern, together with the place of the blow.
+        seed: u64 = 0,
+        /// How far from the blow it breaks. Without this, all of it does.
+        radius: Option<f32> [Length] = None,
+        /// Shards with less area than a square of this side are dropped. The default is 2 cm.
+        dust: Option<f32> [Length] = None => auto,
     }
 }
 

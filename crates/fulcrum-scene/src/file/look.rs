@@ -121,6 +121,9 @@ keys! {
         color: Option<Color> as Given = None => auto,
         /// The share that is filled, from the rim inward: 1 is solid, less is a ring.
         thickness: f32 [Plain] = 1.0,
+        /// Shows only what solid colliders cover: its entity's if that is a part of a body and has any, or else the whole
+        /// body's. Where none is solid, areas and sensors count. A cut turns this on.
+        clip: bool = false,
         /// Higher orders are drawn on top. Colliders are drawn at 0.
         order: i32 = 0,
     }

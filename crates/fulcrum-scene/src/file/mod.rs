@@ -3,6 +3,7 @@
 //! `units_per_meter` is `None`. Nothing here is checked beyond its type;
 //! [`Scene::play`](crate::Scene::play) does that.
 
+mod area;
 mod body;
 #[doc(hidden)]
 pub mod catalog;
@@ -25,10 +26,11 @@ use fulcrum2d::DebugFlags;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use area::{Area, Attraction, Floor, Tire, Water, Wind};
 pub use body::{Body, Character, Launch, Pivot, TailDrag};
 pub use collider::{
-    BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, EllipseGeometry, Filter, Geometry, PolygonGeometry,
-    PolygonPart, PolylineGeometry, SegmentGeometry, SegmentMaterial, Sticky,
+    BoxGeometry, Breakable, CapsuleGeometry, CircleGeometry, Collider, EllipseGeometry, Filter, Geometry,
+    PolygonGeometry, PolygonPart, PolylineGeometry, SegmentGeometry, SegmentMaterial, Sticky,
 };
 use debug::Overlay;
 pub use explosion::Explosion;

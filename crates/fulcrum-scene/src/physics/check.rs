@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use fulcrum2d::{BodyDef, BodyId, BodyType, Explosion, MassProperties, World, WorldDef};
+use fulcrum2d::{BodyDef, BodyId, BodyType, MassProperties, World, WorldDef};
+use glam::Vec2;
 
 use super::apply::Part;
 use super::defs::{body_of, collider_def, create_body, create_character, override_mass, pixels_per_meter, world_def};
+use super::effects::explosion_def;
 use super::links::{Site, connect};
 use super::{Link, start};
-use crate::error::{Result, SceneError, Within, finite, not_negative, positive, refuse, size, vector};
+use crate::error::{Result, SceneError, Within, finite, positive, refuse, size, vector};
 use crate::tree::{Node, Tree};
 use crate::{Entity, EntityDef, Settings, Sprite, Text, Transform, WorldSettings};
 
@@ -205,9 +207,7 @@ fn check_physics_root(tree: &Tree, node: &Node) -> Result<()> {
 }
 
 fn check_explosion(explosion: &crate::Explosion) -> Result<()> {
-    let blast = Explosion::new([0.0; 2], positive("radius", explosion.radius)?, finite("impulse", explosion.impulse)?);
-    not_negative("time", explosion.time)?;
-    Ok(World::default().explode(blast)?)
+    Ok(World::default().explode(explosion_def(explosion, Vec2::ZERO)?)?)
 }
 
 fn check_sprite(sprite: &Sprite) -> Result<()> {

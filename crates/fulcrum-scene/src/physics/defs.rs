@@ -9,6 +9,7 @@ use fulcrum2d::{
 };
 use glam::Vec2;
 
+use super::effects::{area_def, breakable_def, tire_def};
 use crate::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, vector};
 use crate::tree::{Node, Tree};
 use crate::{
@@ -184,6 +185,9 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
         enabled,
         ref sticky,
         one_way,
+        ref area,
+        ref tire,
+        ref breakable,
         name: _,
         offset: _,
         angle: _,
@@ -223,6 +227,18 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
     }
     if let Some(sticky) = sticky {
         def = def.sticky(sticky_def(sticky).within("sticky")?);
+    }
+    if let Some(area) = area {
+        def = def.area(area_def(area, mount.affine().matrix2).within("area")?);
+    }
+    if let Some(tire) = tire {
+        def = def.tire(tire_def(tire, mount.affine().matrix2).within("tire")?);
+    }
+    if let Some(breakable) = breakable {
+        if !collider.is_solid() || !form.has_area() {
+            return refuse("breakable", "is for solid colliders, and not for lines, sensors or areas");
+        }
+        def = def.breakable(breakable_def(breakable).within("breakable")?);
     }
     if let Some(up) = one_way {
         // It is a surface's normal, so it scales inversely.
@@ -273,7 +289,7 @@ fn sticky_def(sticky: &Sticky) -> Result<fulcrum2d::Sticky> {
     })
 }
 
-pub(super) fn overrides_mass(body: &Body) -> bool {
+pub(crate) fn overrides_mass(body: &Body) -> bool {
     body.mass.is_some() || body.center_of_mass.is_some() || body.inertia.is_some()
 }
 

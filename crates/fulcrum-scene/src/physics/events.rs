@@ -1,6 +1,6 @@
 //! A step's events, in terms of entities.
 
-use fulcrum2d::{BodyId, ColliderId, Hit, JointBroken, Stuck, Touch};
+use fulcrum2d::{BodyId, ColliderId, Hit, JointBroken, Remains, Stuck, Touch};
 
 use super::Physics;
 use crate::Entity;
@@ -50,6 +50,8 @@ pub enum EventKind {
     Runaway,
     /// `a` fell asleep. There is no `b`.
     Sleep,
+    /// `a` was cut or broke, and `b` came off it. There is one for each piece, or one with no `b` if nothing came off.
+    Cut,
 }
 
 impl Physics {
@@ -62,7 +64,7 @@ impl Physics {
         Some(Entity::from_bits(self.world.collider(id).ok()?.user_data())).filter(|entity| entity.serial != 0)
     }
 
-    fn party(&self, body: BodyId, collider: Option<ColliderId>) -> Option<Party> {
+    pub fn party(&self, body: BodyId, collider: Option<ColliderId>) -> Option<Party> {
         let departed = &self.ties.departed;
         let body =
             self.entity_of_body(body).or_else(|| departed.iter().find_map(|gone| gone.bodies.get(&body).copied()))?;
@@ -97,6 +99,12 @@ impl Physics {
             b: self.party(joint.body_b, None),
         };
         let alone = move |kind| move |&body: &BodyId| Event { kind, a: self.party(body, None), b: None };
+        let cut = move |remains: &Remains| {
+            let (a, mut pieces) = (self.party(remains.body, None), Vec::new());
+            pieces.extend(remains.pieces.iter().filter_map(|piece| self.party(piece.body, None)).map(Some));
+            pieces.resize(pieces.len().max(1), None);
+            pieces.into_iter().map(move |b| Event { kind: EventKind::Cut, a, b })
+        };
         (all.contacts_begun().iter().map(touch(EventKind::ContactBegin)))
             .chain(all.hits().iter().map(hit))
             .chain(all.stuck().iter().map(stuck))
@@ -106,5 +114,6 @@ impl Physics {
             .chain(all.sensors_exited().iter().map(touch(EventKind::SensorExit)))
             .chain(all.runaways().iter().map(alone(EventKind::Runaway)))
             .chain(all.fell_asleep().iter().map(alone(EventKind::Sleep)))
+            .chain(all.cuts().iter().flat_map(cut))
     }
 }

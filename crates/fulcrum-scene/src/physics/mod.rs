@@ -3,7 +3,9 @@
 mod apply;
 mod check;
 mod defs;
+mod effects;
 mod events;
+mod heirs;
 mod joint_def;
 mod links;
 mod motion;
@@ -12,10 +14,10 @@ mod start;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use fulcrum2d::{BodyId, ColliderId, Explosion, World};
+use fulcrum2d::{BodyId, ColliderId, World};
 
 pub(crate) use check::{Trial, new_world};
-pub(crate) use defs::{body_of, pixels_per_meter};
+pub(crate) use defs::{body_of, overrides_mass, pixels_per_meter};
 pub use events::{Event, EventKind, Party};
 pub(crate) use links::Link;
 pub(crate) use motion::Motion;
@@ -58,6 +60,8 @@ pub(crate) struct Ties {
     pub blasts: Arc<BTreeSet<(u64, Entity)>>,
     /// What was removed before the last step, and what since.
     pub departed: [Departed; 2],
+    /// How many of the cuts since the last step the tree shows already.
+    pub cuts_shown: usize,
 }
 
 impl Ties {
@@ -85,13 +89,14 @@ impl Physics {
         self.world.body(self.built(entity)?.body?).ok()
     }
 
-    pub fn step(&mut self, tree: &mut Tree, dt: f32) -> Result<()> {
+    /// The tree is then to be shown what was cut, and after that [what has moved](Physics::note_motions).
+    pub fn step(&mut self, tree: &Tree, dt: f32) -> Result<()> {
         self.set_off_blasts(tree);
         self.tow_riders(tree, dt);
         self.world.step(dt)?;
         self.ties.steps += 1;
         self.ties.departed[0] = std::mem::take(&mut self.ties.departed[1]);
-        self.note_motions(tree);
+
         Ok(())
     }
 
@@ -101,7 +106,7 @@ impl Physics {
             let Some(explosion) = &tree[entity].def.explosion else { continue };
             let center = self.frame(tree, &tree[entity]).position.as_vec2();
             // Its values were checked, so it fails only out of the engine's range, where nothing is.
-            self.world.explode(Explosion::new(center, explosion.radius, explosion.impulse)).ok();
+            effects::explosion_def(explosion, center).map(|blast| self.world.explode(blast)).ok();
         }
     }
 

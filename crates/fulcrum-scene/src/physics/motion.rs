@@ -124,6 +124,15 @@ impl Physics {
         }
     }
 
+    /// Writes into the tree where a body that the engine has removed was last seen.
+    pub(super) fn settle_last_pose(&mut self, tree: &mut Tree, entity: Entity) {
+        let Motion { after, seated, .. } = *self.motion(entity);
+        if after != seated {
+            tree[entity].layout.seat = Frame::of_pose(after);
+        }
+        self.settle_body(tree, entity);
+    }
+
     /// Moves the engine's origin, and the poses that are noted here with it.
     pub fn shift_origin(&mut self, tree: &Tree, origin: Vec2) -> Result<()> {
         let bodies =
@@ -141,7 +150,7 @@ impl Physics {
         Ok(())
     }
 
-    pub(super) fn note_motions(&mut self, tree: &mut Tree) {
+    pub fn note_motions(&mut self, tree: &mut Tree) {
         let (world, ties) = (&self.world, &mut self.ties);
         let mut movers = Vec::new();
         ties.carriers.clear();

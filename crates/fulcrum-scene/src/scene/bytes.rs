@@ -29,6 +29,8 @@ const COMPONENTS: Tag = *b"COMP";
 const STATE: Tag = *b"STAT";
 const WORLD: Tag = *b"WRLD";
 const SCRIPTS: Tag = *b"SCRP";
+/// It is left out where it would be zero.
+const CUTS_SHOWN: Tag = *b"CUTS";
 
 fn invalid(cause: impl std::fmt::Display) -> SceneError {
     SceneError::new(format_args!("the snapshot is not valid: {cause}"))
@@ -296,14 +298,20 @@ impl SceneSnapshot {
         })?;
         let state = postcard::to_allocvec(&SavedScene::new(&self.stage.tree, &self.ties)).map_err(SceneError::new)?;
         let (world, scripts) = (self.world.to_bytes(), self.memory.to_bytes());
-        Ok(frame(&[(COMPONENTS, &components), (STATE, &state), (WORLD, &world), (SCRIPTS, &scripts)]))
+        let shown = (self.ties.cuts_shown as u32).to_le_bytes();
+        let sections =
+            [(COMPONENTS, &*components), (STATE, &state), (WORLD, &world), (SCRIPTS, &scripts), (CUTS_SHOWN, &shown)];
+        Ok(frame(&sections[..sections.len() - usize::from(self.ties.cuts_shown == 0)]))
     }
 
     /// Reads what [`SceneSnapshot::to_bytes`] wrote. Bytes that are damaged are refused.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let sections = Sections::new(bytes)?;
         let world = Snapshot::from_bytes(sections.get(WORLD)?).map_err(SceneError::new)?;
-        let (stage, ties) = SavedScene::read(&sections)?.revive()?;
+        let (stage, mut ties) = SavedScene::read(&sections)?.revive()?;
+        if let Ok(count) = sections.get(CUTS_SHOWN) {
+            ties.cuts_shown = u32::from_le_bytes(count.try_into().map_err(invalid)?) as usize;
+        }
         let memory = Memory::from_bytes(sections.get(SCRIPTS)?).map_err(invalid)?;
         let size = stage.tree.unshared_bytes() + ties.unshared_bytes() + memory.unshared_bytes();
         Ok(Self { size, stage, world, ties, memory })

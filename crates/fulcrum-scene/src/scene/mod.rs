@@ -2,6 +2,7 @@
 
 mod bytes;
 mod components;
+mod cut;
 mod edit;
 mod origin;
 mod play;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use fulcrum2d::SimdLevel;
 use glam::Affine2;
 
+pub use cut::Aftermath;
 pub use snapshot::SceneSnapshot;
 pub use structure::{Keep, Removed};
 pub use view::EntityRef;

@@ -38,7 +38,7 @@ pub(super) struct Stage {
     pub extras: Option<Copies>,
 }
 
-fn not_playing() -> SceneError {
+pub(super) fn not_playing() -> SceneError {
     SceneError::new("the scene is not playing")
 }
 
@@ -164,13 +164,18 @@ impl Scene {
     fn tick(&mut self, update: &mut dyn FnMut(&mut Self)) -> Result<()> {
         self.run.as_mut().ok_or_else(not_playing)?.ticking = true;
         update(self);
+        self.show_cuts();
         take_turns(self);
+        self.clear_husks();
 
         let dt = self.step_duration();
         let Some(run) = &mut self.run else { return Ok(()) };
         run.ticking = false;
         run.memory.controls = run.memory.controls.held();
-        run.physics.step(&mut self.tree, dt)
+        run.physics.step(&self.tree, dt)?;
+        self.show_cuts_of_step();
+        self.run.iter_mut().for_each(|run| run.physics.note_motions(&mut self.tree));
+        Ok(())
     }
 
     /// How many steps this play has taken.

@@ -66,7 +66,7 @@ impl Scene {
         Ok(tops)
     }
 
-    fn plant(&mut self, mut def: EntityDef, parent: Option<Entity>, index: usize) -> Entity {
+    pub(super) fn plant(&mut self, mut def: EntityDef, parent: Option<Entity>, index: usize) -> Entity {
         let (entity, children) = (self.tree.new_handle(), std::mem::take(&mut def.children));
         self.tree.insert(Node::new(entity, Arc::new(def), parent));
         self.tree.link(entity, parent, index);
@@ -83,7 +83,7 @@ impl Scene {
         })
     }
 
-    fn settle_owner(&mut self, entity: Option<Entity>) {
+    pub(super) fn settle_owner(&mut self, entity: Option<Entity>) {
         if let (Some(run), Some(owner)) = (&mut self.run, entity.and_then(|entity| self.tree[entity].layout.owner)) {
             run.physics.settle_body(&mut self.tree, owner);
         }

@@ -5,7 +5,7 @@ use std::error::Error;
 
 use glam::Vec2;
 
-use crate::{Entity, Scene};
+use crate::{Aftermath, Entity, Scene};
 
 /// An error stops the behavior that gave it, and goes to [`Scene::take_script_messages`].
 pub type HookResult = Result<(), Box<dyn Error>>;
@@ -80,6 +80,11 @@ pub trait Behavior: Clone + Send + Sync + 'static {
     fn on_sleep(&mut self, scene: &mut Scene, this: Entity) -> HookResult {
         Ok(())
     }
+
+    /// Its body was cut, or broke. If that has destroyed it, this is the last hook to be called.
+    fn on_cut(&mut self, scene: &mut Scene, this: Entity, cut: &Aftermath) -> HookResult {
+        Ok(())
+    }
 }
 
 /// A hit, as one of its two sides felt it, in the physics root's frame.
@@ -102,7 +107,7 @@ pub struct Impact {
 
 /// A call of a hook, with its argument.
 #[derive(Clone, Copy)]
-pub(super) enum Hook {
+pub(super) enum Hook<'a> {
     Start,
     Update(f32),
     Hit(Impact),
@@ -111,11 +116,21 @@ pub(super) enum Hook {
     SensorExit(Entity),
     JointBreak(Option<Entity>),
     Sleep,
+    Cut(&'a Aftermath),
 }
 
-impl Hook {
-    pub const NAMES: [&str; 8] =
-        ["start", "update", "on_hit", "on_stick", "on_sensor_enter", "on_sensor_exit", "on_joint_break", "on_sleep"];
+impl Hook<'_> {
+    pub const NAMES: [&'static str; 9] = [
+        "start",
+        "update",
+        "on_hit",
+        "on_stick",
+        "on_sensor_enter",
+        "on_sensor_exit",
+        "on_joint_break",
+        "on_sleep",
+        "on_cut",
+    ];
 
     /// Its place in [`Hook::NAMES`].
     pub fn index(self) -> usize {
@@ -128,6 +143,7 @@ impl Hook {
             Self::SensorExit(_) => 5,
             Self::JointBreak(_) => 6,
             Self::Sleep => 7,
+            Self::Cut(_) => 8,
         }
     }
 }
@@ -149,6 +165,7 @@ impl<T: Behavior> Erased for T {
             Hook::SensorExit(other) => self.on_sensor_exit(scene, this, other),
             Hook::JointBreak(other) => self.on_joint_break(scene, this, other),
             Hook::Sleep => self.on_sleep(scene, this),
+            Hook::Cut(cut) => self.on_cut(scene, this, cut),
         }
     }
 

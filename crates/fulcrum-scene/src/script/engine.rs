@@ -34,6 +34,8 @@ fn build() -> Engine {
         BasicMapPackage::init,
     ];
     packages.into_iter().for_each(|add| add(&mut language));
+    // Otherwise each call is looked for by hashing every function of those packages.
+    language.register_lazy_functions();
 
     let mut engine = Engine::new_raw();
     engine.register_global_module(language.into());

@@ -128,7 +128,8 @@ impl Program {
             let most = usize::from(![Hook::Start, Hook::Sleep].map(Hook::index).contains(&index));
             let counts = || ast.iter_functions().filter(|found| found.name == name).map(|found| found.params.len());
             hooks[index] = counts().filter(|&count| count <= most).max().map(|count| count == 1);
-            if hooks[index].is_none() && counts().next().is_some() {
+            // A script from before a hook was added may use its name for a function of its own.
+            if hooks[index].is_none() && counts().next().is_some() && index <= Hook::Sleep.index() {
                 let takes = ["no parameters", "one parameter"][most];
                 let text = format!("the hook `{name}` takes {takes}; its entity is `this`");
                 return Err(refuse(&text, listing.definition("fn", name)));

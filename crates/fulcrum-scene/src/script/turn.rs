@@ -7,7 +7,7 @@ use super::behavior::{Attached, Hook, Impact};
 use super::host::Budget;
 use super::library::{Loaded, ScriptMessage};
 use super::memory::Progress;
-use crate::{Diagnostic, Entity, Event, EventKind, Party, Scene, Script};
+use crate::{Aftermath, Diagnostic, Entity, Event, EventKind, Party, Scene, Script};
 
 /// The entities that have scripts, oldest first, as of one revision of the scene.
 #[derive(Clone)]
@@ -21,7 +21,8 @@ pub(crate) fn take_turns(scene: &mut Scene) {
     let Some(Roster { scripts, .. }) = roster(scene) else { return };
     let mut entities = scene.with::<Attached>();
     entities.extend(scripts.iter().map(|&(entity, _)| entity));
-    entities.retain(|&entity| is_active(scene, entity));
+    let cuts: Vec<Aftermath> = scene.cuts().collect();
+    entities.retain(|&entity| is_active(scene, entity) || cuts.iter().any(|cut| cut.entity == entity));
     if entities.is_empty() {
         return;
     }
@@ -30,6 +31,7 @@ pub(crate) fn take_turns(scene: &mut Scene) {
 
     let mut notices = Vec::new();
     scene.events().for_each(|event| address(event, &entities, &mut notices));
+    notices.extend(cuts.iter().map(|cut| (cut.entity, Hook::Cut(cut))));
     let dt = scene.step_duration();
     let mut turn = Turn { budgets: vec![Budget::FULL; scripts.len()], scripts: &scripts, overruns: BTreeMap::new() };
     entities.iter().for_each(|&entity| turn.call(scene, entity, Hook::Start));
@@ -50,6 +52,11 @@ pub(crate) fn take_turns(scene: &mut Scene) {
 
 fn is_active(scene: &Scene, entity: Entity) -> bool {
     scene.is_playing() && scene.entity(entity).is_some_and(|entity| entity.is_active())
+}
+
+/// The entity of a body that has been destroyed is disabled, and hears of nothing but that.
+fn hears(scene: &Scene, entity: Entity, hook: Hook) -> bool {
+    is_active(scene, entity) || matches!(hook, Hook::Cut(cut) if cut.is_destroyed && scene.entity(entity).is_some())
 }
 
 fn roster(scene: &mut Scene) -> Option<Roster> {
@@ -114,12 +121,12 @@ struct Turn<'a> {
 impl Turn<'_> {
     fn call(&mut self, scene: &mut Scene, entity: Entity, hook: Hook) {
         let step = scene.steps() + 1;
-        if is_active(scene, entity)
+        if hears(scene, entity, hook)
             && let Err(error) = self.call_script(scene, entity, hook)
         {
             scene.library_mut().report(error.about(entity, step));
         }
-        if is_active(scene, entity)
+        if hears(scene, entity, hook)
             && let Err((name, cause)) = Attached::call(scene, entity, hook)
         {
             scene

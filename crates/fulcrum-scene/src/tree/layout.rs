@@ -33,6 +33,9 @@ pub(crate) struct Layout {
     pub glide: Option<(u64, Pose)>,
     /// The geometry of its colliders, stretched.
     pub forms: Arc<[Result<Form>]>,
+    /// Some of those were traced from the engine's shapes after a cut, which is quicker. They are only good for drawing: a scene
+    /// that is read from bytes has other last digits.
+    pub is_traced: bool,
     /// Zero until it is first laid out.
     pub revision: u64,
 }
@@ -50,6 +53,7 @@ impl Default for Layout {
             seat: Frame::IDENTITY,
             glide: None,
             forms: Arc::default(),
+            is_traced: false,
             revision: 0,
         }
     }
@@ -123,7 +127,9 @@ impl Tree {
             let mut layout = if reach == Reach::Subtree { self.place(node) } else { old.clone() };
             let old_def = change.old_def(entity);
             let reshaped = old.is_new() || layout.mount.stretch != old.mount.stretch;
-            if reshaped || old_def.is_some_and(|def| def.colliders != node.def.colliders) {
+            let is_untraced = old.is_traced && !layout.fits_like(old);
+            if reshaped || is_untraced || old_def.is_some_and(|def| def.colliders != node.def.colliders) {
+                layout.is_traced = false;
                 let stretch = layout.mount.stretch.matrix();
                 layout.forms = node.def.colliders.iter().map(|collider| Form::new(collider, stretch)).collect();
             }

@@ -306,10 +306,15 @@ impl Tree {
         let mut def = EntityDef::clone(&self[entity].def);
         change(&mut def);
         if def != *self[entity].def {
-            self.replace_def(entity, Arc::new(def));
-            self.revision = new_revision();
-            self[entity].layout.revision = self.revision;
+            self.revise(entity, def);
         }
+    }
+
+    /// Replaces components that the engine has changed by itself.
+    pub fn revise(&mut self, entity: Entity, def: EntityDef) {
+        self.replace_def(entity, Arc::new(def));
+        self.revision = new_revision();
+        self[entity].layout.revision = self.revision;
     }
 
     fn index_def(&mut self, entity: Entity, def: &EntityDef, present: bool) {

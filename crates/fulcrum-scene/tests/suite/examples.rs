@@ -143,3 +143,43 @@ fn the_components_fall_and_the_keys_push_the_player() {
     assert!(position(&scene, "player").x > 0.0 && highest > 2.0);
     assert!((position(&scene, "crate").y - 0.6).abs() < 0.02 && position(&scene, "ice").y < 2.0);
 }
+
+#[test]
+fn the_bow_keeps_no_more_than_forty_arrows() {
+    let mut scene = start(Example::named("arrows").unwrap());
+    let clicks =
+        Vec::from_iter((1..=50).map(|step| format!("{{step: {step}, press: [mouse_left], release: [mouse_left]}}")));
+    let text = format!("{{fulcrum_input: 1, events: [{}]}}", clicks.join(", "));
+    let input = Recording::parse(&Source::from_bytes("clicks", text.as_bytes()).unwrap()).unwrap();
+    for step in 1..=50 {
+        scene.set_controls(input.at(step));
+        scene.step().unwrap();
+    }
+    assert_eq!(named(&scene, "arrow").len(), 40);
+}
+
+#[test]
+fn grenades_dig_the_island_away_and_sink_a_robot() {
+    let mut dug = 0.0;
+    let scene = replay("artillery", |scene| dug += scene.cuts().map(|cut| cut.lost_area).sum::<f32>());
+    assert!(dug > 10.0 && named(&scene, "foe").len() < 3, "{dug}: {}", text(&scene, "score"));
+}
+
+#[test]
+fn the_towers_stand_until_they_are_shot_and_then_break() {
+    let mut broken = std::collections::BTreeSet::new();
+    let scene = replay("slingshot", |scene| {
+        broken.extend(scene.cuts().map(|cut| scene.entity(cut.entity).unwrap().name().into_owned()));
+        assert!(scene.steps() > 80 || broken.is_empty() && named(scene, "imp").len() == 4);
+    });
+    assert!(broken.contains("glass") && broken.contains("wood") && named(&scene, "imp").len() < 4, "{broken:?}");
+}
+
+#[test]
+fn the_wind_takes_the_boat_and_its_cargo_across() {
+    let scene = replay("harbor", |scene| {
+        assert!(view(scene, "boat").angle().abs() < 20.0 && position(scene, "boat").y.abs() < 0.8);
+        assert!(scene.steps() > 130 || position(scene, "boat").x < -6.0);
+    });
+    assert!(text(&scene, "score").starts_with("Crates landed 4"), "{}", text(&scene, "score"));
+}

@@ -1,5 +1,7 @@
 //! The scene file, from bytes to a running world.
 
+mod areas;
+mod cuts;
 mod editing;
 mod encodings;
 mod errors;

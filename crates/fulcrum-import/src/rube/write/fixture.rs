@@ -71,6 +71,9 @@ impl Writer<'_> {
             owner,
             [
                 (collider.sticky.is_some(), "sticking"),
+                (collider.area.is_some(), "what an area does"),
+                (collider.tire.is_some(), "tires"),
+                (collider.breakable.is_some(), "breaking"),
                 (collider.one_way.is_some(), "a platform's being one-way"),
                 (collider.friction_mixing.or(collider.restitution_mixing).is_some(), "mixing rules"),
                 (
@@ -87,10 +90,10 @@ impl Writer<'_> {
             ],
         );
         let mut material = json!({
-            "density": collider.density / (self.scale * self.scale),
+            "density": if collider.area.is_some() { 0.0 } else { collider.density } / (self.scale * self.scale),
             "friction": collider.friction,
             "restitution": collider.restitution,
-            "sensor": collider.sensor,
+            "sensor": !collider.is_solid(),
             "filter-categoryBits": filter.category as u16,
             "filter-maskBits": filter.mask as u16,
             "filter-groupIndex": i16::try_from(filter.group).unwrap_or(0),

@@ -73,12 +73,7 @@ impl Args<'_, '_> {
     }
 
     pub fn vector(&self, index: usize) -> Result<DVec2> {
-        self.read(index, "a vector or an array of two numbers", |value| {
-            cast(value).or_else(|| match &value.read_lock::<Array>()?[..] {
-                [x, y] => Some(DVec2::new(number(x)?, number(y)?)),
-                _ => None,
-            })
-        })
+        self.read(index, "a vector or an array of two numbers", vector_of)
     }
 
     /// A vector for the scene, which is finite and has 32 bits.
@@ -178,6 +173,13 @@ impl Args<'_, '_> {
         }
         Ok(this.handle())
     }
+}
+
+pub(super) fn vector_of(value: &Dynamic) -> Option<DVec2> {
+    cast(value).or_else(|| match &value.read_lock::<Array>()?[..] {
+        [x, y] => Some(DVec2::new(number(x)?, number(y)?)),
+        _ => None,
+    })
 }
 
 const OUTSIDE_HOOKS: &str = "the scene can be used only in hooks; move this into `fn start()`";

@@ -21,6 +21,7 @@ pub(super) const CALLS: &[Call] = &[
     ("entity.inertia", |a| give(a.body()?.inertia())),
     ("entity.center_of_mass", |a| give(a.body()?.center_of_mass())),
     ("entity.is_awake", |a| give(a.body()?.is_awake())),
+    ("entity.submerged", |a| give(a.body()?.submerged())),
     ("entity.accuracy", |a| {
         give(Dynamic::from(match a.body()?.accuracy() {
             Accuracy::Exact => "exact",
@@ -69,6 +70,7 @@ pub(super) const CALLS: &[Call] = &[
     ("entity.ground", |a| {
         give(character(a)?.ground().and_then(|ground| a.host.scene.entity_of_collider(ground.collider)))
     }),
+    ("entity.water", |a| give(character(a)?.water().and_then(|water| a.host.scene.entity_of_collider(water)))),
     ("entity.wall", |a| give(character(a)?.wall().map(|wall| surface(a, &wall)))),
     ("entity.ceiling", |a| give(character(a)?.ceiling().map(|ceiling| surface(a, &ceiling)))),
     ("entity.surfaces", |a| give(Vec::from_iter(character(a)?.contacts().iter().map(|contact| surface(a, contact))))),

@@ -2,10 +2,12 @@
 
 mod args;
 mod body;
+mod cut;
 mod entity;
 mod joint;
 mod keys;
 mod math;
+mod options;
 mod query;
 mod world;
 
@@ -28,7 +30,9 @@ use args::{Args, Fault, Give};
 type Call = (&'static str, fn(&mut Args) -> Result<Dynamic, Fault>);
 
 fn all() -> impl Iterator<Item = &'static Call> {
-    [world::CALLS, query::CALLS, entity::CALLS, body::CALLS, joint::CALLS, math::CALLS].into_iter().flatten()
+    [world::CALLS, query::CALLS, entity::CALLS, body::CALLS, cut::CALLS, joint::CALLS, math::CALLS]
+        .into_iter()
+        .flatten()
 }
 
 /// Rhai's name for a call, and its parameters.
@@ -138,6 +142,12 @@ pub(super) fn argument(hook: Hook) -> Dynamic {
         ]),
         Hook::SensorEnter(other) | Hook::SensorExit(other) => other.give(),
         Hook::JointBreak(other) => other.give(),
+        Hook::Cut(cut) => record([
+            ("pieces", cut.pieces.clone().give()),
+            ("is_destroyed", cut.is_destroyed.give()),
+            ("lost_area", cut.lost_area.give()),
+            ("other", cut.other.give()),
+        ]),
     }
 }
 

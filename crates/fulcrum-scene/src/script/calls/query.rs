@@ -1,16 +1,16 @@
 //! Calls that ask what lies along a path or in a place.
 
-use fulcrum2d::{Aabb, BodyId, CastHit, Collider, ColliderId, Query, QueryFilter, Shape};
+use fulcrum2d::{Aabb, BodyId, CastHit, Collider, ColliderId, Query, Shape};
 use glam::Vec2;
 use rhai::{Array, Dynamic};
 
 use super::args::{Args, Give, Result, give};
+use super::options::Options;
 use super::world::oldest_first;
 use super::{Call, record};
 use crate::Entity;
 use crate::script::host;
 use crate::script::value::cast;
-use crate::text::suggest;
 
 pub(super) const CALLS: &[Call] = &[
     ("cast_ray(from, to)", cast_ray),
@@ -27,15 +27,9 @@ pub(super) const CALLS: &[Call] = &[
 
 /// Runs a query with the options that the argument at `index` gives, if the call has that.
 fn ask<T>(args: &Args, index: usize, run: impl FnOnce(Query) -> fulcrum2d::Result<T>) -> Result<T> {
-    let (mut filter, mut ignored) = (QueryFilter::default(), Vec::new());
-    for (key, value) in args.optional(index, Args::map)?.unwrap_or_default() {
-        match key.as_str() {
-            "mask" => filter = filter.mask(value.as_int().or(Err("`mask` must be a whole number"))?.cast_unsigned()),
-            "sensors" => filter = filter.sensors(value.as_bool().or(Err("`sensors` must be true or false"))?),
-            "ignore" => ignored = bodies(args, value)?,
-            _ => return Err(format!("unknown option `{key}`{}", suggest(&key, &["ignore", "mask", "sensors"])).into()),
-        }
-    }
+    let options = Options::new(args, index, &["ignore", "mask", "sensors"])?;
+    let (filter, ignored) =
+        (options.filter()?, options.get("ignore").map_or(Ok(Vec::new()), |it| bodies(args, it.clone()))?);
     host::spend(20 + ignored.len());
     let is_seen = |collider: Collider| ignored.binary_search(&collider.body()).is_err();
     Ok(run(args.world()?.query(filter).matching(&is_seen))?)

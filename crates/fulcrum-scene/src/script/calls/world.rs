@@ -1,6 +1,6 @@
 //! Calls on no entity: input, time, chance and the world's settings.
 
-use fulcrum2d::{DebugFlags, Explosion};
+use fulcrum2d::DebugFlags;
 use rhai::Dynamic;
 use serde_json::json;
 
@@ -32,17 +32,13 @@ pub(super) const CALLS: &[Call] = &[
     ("random_int(low, high)", random_int),
     ("find(id)", |a| give(a.scene()?.find(&a.text(0)?))),
     ("find_all(name)", find_all),
-    ("explode(center, radius, impulse)", |a| {
-        let blast = Explosion::new(a.point(0)?, a.float(1)?, a.float(2)?);
-        host::spend(1000);
-        give(a.world_mut()?.explode(blast)?)
-    }),
     ("shift_origin(point)", |a| {
         let origin = a.point(0)?;
         host::spend(2 * a.scene()?.len());
         give(a.scene_mut()?.shift_origin(origin)?)
     }),
     ("gravity()", |a| give(a.world()?.gravity())),
+    ("gravity_at(point)", |a| give(a.world()?.gravity_at(a.point(0)?)?)),
     ("set_gravity(acceleration)", |a| {
         let gravity = a.point(0)?;
         change_settings(a, |settings| settings.gravity = Some(gravity.into()))
