@@ -80,11 +80,14 @@ pub fn print_tables(repeats: usize) -> Result<()> {
         println!("{:<40} {:>8.3} {worst:>8.3}", format!("{vertices} vertices"), median_ms(runs.concat()));
     }
 
-    println!("\n{:<40} {:>8} {:>8} {:>8}", "a step of 2,000 bodies, ms", "dry", "afloat", "ratio");
-    for width in [80.0, 400.0] {
-        let [dry, wet] = [false, true].map(|is_wet| (0..repeats).map(|_| tank(width, is_wet)).collect::<Result<_>>());
-        let (dry, wet) = (median_ms(dry?), median_ms(wet?));
-        println!("{:<40} {dry:>8.3} {wet:>8.3} {:>8.2}", format!("in a tank {width} m wide"), wet / dry);
-    }
+    let time = |width, is_wet| (0..repeats).map(|_| tank(width, is_wet)).collect::<Result<_>>().map(median_ms);
+    println!("\n{:<40} {:>8} {:>8}", "a step of 2,000 bodies", "ms", "ratio");
+    let dry = time(80.0, false)?;
+    let cases = [
+        ("a dry pile, 80 m wide", dry),
+        ("that pile afloat", time(80.0, true)?),
+        ("each afloat by itself", time(2500.0, true)?),
+    ];
+    cases.iter().for_each(|(name, time)| println!("{name:<40} {time:>8.3} {:>8.2}", time / dry));
     Ok(())
 }

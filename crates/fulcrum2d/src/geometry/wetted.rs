@@ -84,14 +84,14 @@ impl<R: Real> Wetted<R> {
     }
 
     #[inline(always)]
-    fn add_triangle(&mut self, a: R::Vec, b: R::Vec) {
+    pub fn add_triangle(&mut self, a: R::Vec, b: R::Vec) {
         let (total, sum) = (a.perp_dot(b) * 0.5, a + b);
         let polar = (sum.dot(sum) - a.dot(b)) * total * (1.0 / 6.0);
         self.area = self.area.plus(Spread { total, moment: sum * (total * (1.0 / 3.0)), polar });
     }
 
     #[inline(always)]
-    fn add_flux(&mut self, a: R::Vec, b: R::Vec, velocity: Twist<R>) {
+    pub fn add_flux(&mut self, a: R::Vec, b: R::Vec, velocity: Twist<R>) {
         let middle = (a + b) * velocity.angular.constant(0.5);
         self.flux = self.flux.plus(Spread::at(middle, velocity.at(middle).perp_dot(b - a).floored(0.0)));
     }
@@ -197,6 +197,21 @@ fn heights(bounds: Aabb, face: Corner) -> [f32; 2] {
 }
 
 impl Shape {
+    /// How a disc lies to it, if it is one convex polygon and that is plain to see.
+    #[inline]
+    pub(crate) fn lie_of_disc(&self, center: Vec2, radius: f32) -> Option<Lie> {
+        let mut lie = Some(Lie::Inside).filter(|_| self.corners.len() > 2);
+        for &face in &*self.corners {
+            let height = face.normal.dot(center - face.point);
+            if height > radius {
+                return Some(Lie::Outside);
+            } else if height > -radius {
+                lie = matches!(lie, Some(Lie::Inside)).then_some(Lie::Across(face));
+            }
+        }
+        lie
+    }
+
     /// How a box lies to it, if it has no radius.
     pub(crate) fn lie_of(&self, bounds: Aabb) -> Lie {
         let mut lie = None;

@@ -13,8 +13,8 @@ use crate::base::math::Pose;
 use crate::base::thresholds::{LEAST_ACCELERATION, REST_TIME, STEADY_RATE};
 use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{
-    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Vector, Wide, WideMask, dispatch, gather, lanes_in,
-    load_records, pick, sin_cos, splat, splat_vec, store_records, third_to_fourth,
+    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records,
+    pick, sin_cos, splat, splat_vec, store_records, third_to_fourth,
 };
 use crate::graph::SeatBlock;
 
@@ -83,31 +83,21 @@ impl BodyRows {
         self.gain.get(lane)
     }
 
-    /// The velocities that the step began with, but for lanes that have been stopped.
-    #[inline(always)]
-    pub fn start_of<S: Simd>(&self, simd: S, context: &Context<'_>) -> Twist<Wide<S>> {
-        let mut velocities = <Twist as Field>::Block::default();
-        velocities.store(context.tables.velocities.gather(simd, self.seats.bodies()));
-        lanes_in(self.runaway).for_each(|lane| velocities.set(lane, Twist::ZERO));
-        velocities.load(simd)
+    /// What damping leaves of a lane's velocity and of its spin in a substep.
+    pub fn keep(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.linear_keep[lane], self.angular_keep[lane])
     }
 
-    pub fn gains(&self) -> <Twist as Field>::Block {
-        self.gain
+    /// Replaces what the coming substep adds to a lane.
+    #[inline(always)]
+    pub fn set_gain(&mut self, lane: usize, gain: Twist) {
+        self.gain.set(lane, gain);
     }
 
-    /// Replaces what the coming substep adds, and returns the velocity that this gives before any constraint acts. The `first`
-    /// substep has been begun, and is begun again.
+    /// Replaces a lane's velocity before any constraint acts, in a substep that has been begun.
     #[inline(always)]
-    pub fn regain<S: Simd>(
-        &mut self,
-        simd: S,
-        gain: Twist<Wide<S>>,
-        velocity: SolverVelocity<Wide<S>>,
-        first: bool,
-    ) -> SolverVelocity<Wide<S>> {
-        self.gain.store(gain);
-        if first { self.accelerate(simd, velocity) } else { self.freed(simd, velocity).with_turned(velocity.turned()) }
+    pub fn set_free(&mut self, lane: usize, free: Twist) {
+        self.free.set(lane, free);
     }
 
     /// Has the next substep add less.
@@ -116,14 +106,10 @@ impl BodyRows {
     }
 
     #[inline(always)]
-    fn freed<S: Simd>(&self, simd: S, velocity: SolverVelocity<Wide<S>>) -> Twist<Wide<S>> {
-        let gained = velocity.plus(self.gain.load(simd));
-        Twist::new(gained.linear * self.linear_keep.load(simd), gained.angular * self.angular_keep.load(simd))
-    }
-
-    #[inline(always)]
     fn accelerate<S: Simd>(&mut self, simd: S, velocity: SolverVelocity<Wide<S>>) -> SolverVelocity<Wide<S>> {
-        let free = self.freed(simd, velocity);
+        let gained = velocity.plus(self.gain.load(simd));
+        let free =
+            Twist::new(gained.linear * self.linear_keep.load(simd), gained.angular * self.angular_keep.load(simd));
         self.free.store(free);
         free.with_turned(velocity.turned())
     }

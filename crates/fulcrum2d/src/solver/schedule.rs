@@ -86,7 +86,7 @@ impl Run<'_> {
         let Scratch { velocities, shifts, bodies, bounces, .. } = &mut *self.scratch;
         let rows = &mut bodies[..self.blocks];
         if elapsed == 0.0 {
-            bath.prepare(&self.context, rows);
+            bath.prepare(&self.context, surround, rows);
         }
         bath.act(&self.context, surround, Seated { rows, velocities, shifts }, (elapsed, &mut bounces.lifts));
     }

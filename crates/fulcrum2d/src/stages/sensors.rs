@@ -74,13 +74,17 @@ impl Ways<'_> {
     }
 
     /// A bound on how far any point of a body's outline moved in this step.
+    #[inline(always)]
     fn distance_moved(&self, body: u32) -> f32 {
         let swing = self.model.bodies.extents[body].swing;
-        self.legs_of(body)
-            .map(|(from, until, path)| {
-                (path.velocity.linear.length() + path.velocity.angular.abs() * swing) * (until - from)
-            })
-            .sum()
+        let length = |(from, until, path): (f32, f32, Path)| {
+            (path.velocity.linear.length() + path.velocity.angular.abs() * swing) * (until - from)
+        };
+        if self.legs.is_empty() {
+            length((0.0, self.model.dt, path_of(self.model, body)))
+        } else {
+            self.legs_of(body).map(length).sum()
+        }
     }
 
     fn passed_through(&self, encounter: Encounter<'_>) -> bool {

@@ -13,15 +13,14 @@
 
 use glam::Vec2;
 
-use super::terms::resistance;
+use super::terms::{Moment, TermBlock, resistance};
 use super::{Bather, Seated, Tread};
-use crate::base::each::Each;
 use crate::base::math::TINY;
 use crate::base::thresholds::STIFFEST_WATER;
 use crate::base::twist::Twist;
 use crate::base::wide::{
-    Aligned, Block, Column, Field, LANES, Real, Simd, Vector, Wide, WideVec, dispatch, gather, load_records, pick,
-    record, sin_cos, splat, splat_vec, store_records,
+    Aligned, Block, Column, Field, LANES, Real, Shared, Simd, Vector, Wide, WideVec, lanes_in, load_records, pick,
+    record, sin_cos, splat, splat_vec,
 };
 use crate::geometry::wetted::Spread;
 use crate::solver::Context;
@@ -49,6 +48,18 @@ impl<R: Real> Quartet<R> {
     pub fn new(vector: R::Vec, first: R, second: R) -> Self {
         Self { vector, first, second }
     }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self::new(self.vector + other.vector, self.first + other.first, self.second + other.second)
+    }
+
+    /// A [pull](Loads::pull) with its area's gravity, which acts on as much of the body as smaller areas have not `taken`.
+    #[inline(always)]
+    fn with_gravity(self, gravity: R::Vec, taken: R) -> Self {
+        let share = self.second.at_most(-taken + 1.0);
+        Self::new(self.vector + gravity * share, share, self.second)
+    }
 }
 
 impl Quartet {
@@ -73,7 +84,7 @@ pub(super) struct Loads<R: Real> {
     pub pull: Quartet<R>,
 }
 
-/// The fields of [`Loads`] by seat, which are zero between substeps.
+/// The fields of [`Loads`] of the terms that do not lead, by lane, which are zero between substeps.
 #[derive(Default)]
 pub(super) struct Sums([Aligned<Quartet>; 4]);
 
@@ -82,17 +93,10 @@ impl Sums {
         self.0.iter_mut().for_each(|table| table.grow(blocks, Quartet::ZERO));
     }
 
-    /// Adds a term. Its area's gravity acts on as much of the body as no smaller area's does.
     #[inline(always)]
-    pub fn add(&mut self, seat: usize, mut loads: [Quartet; 4], gravity: Option<Vec2>) {
-        if let Some(gravity) = gravity {
-            loads[3].first = loads[3].second.at_most(1.0 - self.0[3][seat].first);
-            loads[3].vector += gravity * loads[3].first;
-        }
-        for (table, load) in self.0.iter_mut().zip(loads) {
-            let (sum, load): (&mut [f32; 4], [f32; 4]) = (bytemuck::cast_mut(&mut table[seat]), bytemuck::cast(load));
-            *sum = [0, 1, 2, 3].each(|i| sum[i] + load[i]);
-        }
+    pub fn add(&mut self, lane: usize, mut loads: [Quartet; 4], gravity: Option<Vec2>) {
+        loads[3] = gravity.map_or(loads[3], |gravity| loads[3].with_gravity(gravity, self.0[3][lane].first));
+        self.0.iter_mut().zip(loads).for_each(|(table, load)| table[lane] = table[lane].plus(load));
     }
 
     #[inline(always)]
@@ -104,13 +108,28 @@ impl Sums {
     }
 }
 
-/// Eight seats, of which some are in areas.
+/// A gain, or what stops a speed outright if that leaves next to nothing of it. Drag would soon make it a subnormal number, on
+/// which processors are slow.
+#[inline(always)]
+fn stopping<R: Real>(gain: R, speed: R) -> R {
+    pick((speed + gain).abs().under(1e-12), -speed, gain)
+}
+
+/// The bodies of a block of leads.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Response {
-    block: usize,
+    /// The lanes that have a body which has not been stopped.
+    live: u8,
+    /// Whether they have other terms, and whether any is on a floor.
+    has_more: bool,
+    rubs: bool,
     /// What the world's gravity and the forces add in a substep, and what areas add to that in this one.
     gain: <Twist as Field>::Block,
     change: <Twist as Field>::Block,
+    /// What each body's own damping leaves of its velocity and its spin.
+    keep: <Vec2 as Field>::Block,
+    /// The velocity that this substep began with.
+    velocity: <Twist as Field>::Block,
     /// The velocity before any constraint acted in the last substep. At the start of a step, what they did then.
     pub free: <Twist as Field>::Block,
     /// The velocity that this substep is expected to end with.
@@ -119,49 +138,72 @@ pub(super) struct Response {
     /// The most that the floor takes from the speed in a substep.
     grip: Column<f32>,
     density: Column<f32>,
+    gravity_scale: Column<f32>,
     pub submerged: Column<f32>,
 }
 
 impl Response {
-    pub fn new(block: usize, rows: &BodyRows) -> Self {
-        Self { block, gain: rows.gains(), ..Self::default() }
+    /// Makes an empty one that of a block's bathers.
+    #[inline]
+    pub fn fill<'a>(
+        &mut self,
+        Context { tables, h, .. }: &Context<'_>,
+        block: &TermBlock,
+        bathers: impl Iterator<Item = &'a Bather>,
+        rows: &mut [BodyRows],
+        has_more: bool,
+    ) {
+        self.has_more = has_more;
+        for (lane, bather) in bathers.enumerate() {
+            let seat = block.seats.get(lane) as usize;
+            let rows = &mut rows[seat / LANES];
+            rows.in_area |= 1 << (seat % LANES);
+            self.live |= (!rows.runaway >> (seat % LANES) & 1) << lane;
+            self.gain.set(lane, rows.gain(seat));
+            self.keep.set(lane, rows.keep(seat));
+            self.free.set(lane, bather.reaction.scaled(*h));
+            (self.density[lane], self.gravity_scale[lane]) =
+                (bather.density, tables.loads.get(bather.body).gravity_scale());
+            if bather.grip > 0.0 {
+                self.floor.set(lane, bather.floor);
+                (self.grip[lane], self.rubs) = (bather.grip * h, true);
+            }
+        }
     }
 
-    pub fn add(&mut self, lane: usize, bather: &Bather, h: f32) {
-        self.free.set(lane, bather.reaction.scaled(h));
-        self.floor.set(lane, bather.floor);
-        (self.grip[lane], self.density[lane]) = (bather.grip * h, bather.density);
-    }
-
+    /// Works out what areas add in a substep. It is the response at `index`, by which it finds its sums.
     #[inline(always)]
-    fn find<S: Simd>(
+    pub fn find<S: Simd>(
         &mut self,
         simd: S,
-        context: &Context<'_>,
+        moment: &Moment<'_>,
+        block: &TermBlock,
         seats: &Seated<'_>,
-        out: (&mut Sums, &mut [Twist]),
-        first: bool,
+        (sums, index): (&mut Sums, usize),
+        lifts: &mut [Twist],
     ) {
-        let (tables, bodies, h, block) =
-            (&context.tables, seats.rows[self.block].seats.bodies(), context.h, self.block);
-        let (sums, zero, one) = (out.0, splat(simd, 0.0), splat(simd, 1.0));
-        let (displaced, dampers) = (sums.take(simd, 0, block), sums.take(simd, 1, block));
-        let (drive, pull) = (sums.take(simd, 2, block), sums.take(simd, 3, block));
-        let (inertia, scale) =
-            (gather(simd, tables.inertias, bodies), tables.loads.gather(simd, bodies).gravity_scale());
-        let (lightness, agility) = (inertia.inverse_mass * h, inertia.inverse_inertia * h);
-        let (velocity, reaction) = if first {
-            (tables.velocities.gather(simd, bodies), self.free.load(simd))
-        } else {
-            let velocity = load_records(simd, &seats.velocities.as_chunks::<LANES>().0[block]).plain();
-            (velocity, velocity.minus(self.free.load(simd)))
-        };
+        let (context, h, first) = (moment.context, moment.context.h, moment.elapsed == 0.0);
+        let (zero, one, velocity) = (splat(simd, 0.0), splat(simd, 1.0), block.velocities(simd, moment, seats));
+        let Loads { mut displaced, mut dampers, mut drive, mut pull } = block.loads(simd, moment, seats, velocity);
+        let mut pulled = Quartet::new(splat_vec(simd, Vec2::ZERO), zero, zero);
+        if self.has_more {
+            (displaced, dampers) = (displaced.plus(sums.take(simd, 0, index)), dampers.plus(sums.take(simd, 1, index)));
+            (drive, pulled) = (drive.plus(sums.take(simd, 2, index)), sums.take(simd, 3, index));
+        }
+        if let Some(gravity) = block.gravity(moment) {
+            pull = pull.with_gravity(splat_vec(simd, gravity), pulled.first);
+        }
+        let (pull, velocity, scale) = (pull.plus(pulled), velocity.plain(), self.gravity_scale.load(simd));
+        let inverse_mass = block.inverse_masses[0].load(simd);
+        let (lightness, agility) = (inverse_mass * h, block.inverse_masses[1].load(simd) * h);
+        let reaction = if first { self.free.load(simd) } else { velocity.minus(self.free.load(simd)) };
+        self.velocity.store(velocity);
 
         let world = splat_vec(simd, context.settings.gravity);
         let field = (pull.vector - world * pull.first) * scale;
         let gravity = world * scale + field;
         // A waterline of width `2r` is a spring of `ρ g 2r` in heave, and of a third of `r²` times that in roll.
-        let reach = gather(simd, tables.extents, bodies).reach;
+        let reach = block.reach.load(simd);
         let yielding = lightness.at_least(agility * reach * reach * (1.0 / 3.0));
         let stiffness = self.density.load(simd) * gravity.length() * reach * yielding * (2.0 * h / STIFFEST_WATER);
         // Water that is too stiff acts as if it were less dense, in its drag too.
@@ -178,26 +220,38 @@ impl Response {
         let linear = load.linear * (lightness * keep);
         let polar = (dampers.polar - lever.dot(lever) * lightness * keep).floored(0.0);
         let angular = agility * (load.angular - lever.dot(linear)) / (one + agility * polar);
-        let change = Twist::<Wide<S>>::new(linear - lever * (angular * lightness * keep), angular);
+        let mut change = Twist::<Wide<S>>::new(linear - lever * (angular * lightness * keep), angular);
 
         // Sliding and turning share the floor's friction, as if all of the weight lay at the radius of gyration.
-        let slip = coasting.plus(change).minus(self.floor.load(simd));
-        let (gyration, turns) = (lightness * agility.inverse(), agility.over(0.0));
-        let speed = (slip.linear.dot(slip.linear) + slip.angular * slip.angular * gyration).sqrt();
-        let held = (self.grip.load(simd) / speed.floored(TINY)).capped(1.0);
-        let change = change.minus(Twist::new(slip.linear * held, pick(turns, slip.angular * held, zero)));
+        if self.rubs {
+            let slip = coasting.plus(change).minus(self.floor.load(simd));
+            let (gyration, turns) = (lightness * agility.inverse(), agility.over(0.0));
+            let speed = (slip.linear.dot(slip.linear) + slip.angular * slip.angular * gyration).sqrt();
+            let held = (self.grip.load(simd) / speed.floored(TINY)).capped(1.0);
+            change = change.minus(Twist::new(slip.linear * held, pick(turns, slip.angular * held, zero)));
+        }
         self.expected.store(coasting.plus(change));
         self.change.store(change.plus(Twist::new(field * (zero + h), zero)));
         self.submerged.store(drive.second);
-        let at_rest = field + lift * (displaced.first * inertia.inverse_mass);
-        store_records(simd, &mut out.1.as_chunks_mut::<LANES>().0[block], Twist::new(at_rest, zero));
+        if first {
+            let at_rest = field + lift * (displaced.first * inverse_mass);
+            Shared::new(lifts).scatter(simd, &block.seats, Twist::new(at_rest, zero), self.live);
+        }
     }
 
-    /// Adds what the tires of the body at some seat do.
-    pub fn roll(&mut self, context: &Context<'_>, seat: usize, treads: &[Tread], seats: &Seated<'_>) {
-        let (body, treads) = (treads[0].body, &treads[..treads.len().min(MAX_TIRES)]);
+    /// Adds what the tires of the body in some lane do.
+    pub fn roll(
+        &mut self,
+        context: &Context<'_>,
+        block: &TermBlock,
+        lane: usize,
+        treads: &[Tread],
+        seats: &Seated<'_>,
+    ) {
+        let (body, seat, treads) =
+            (block.bodies.get(lane), block.seats.get(lane) as usize, &treads[..treads.len().min(MAX_TIRES)]);
         let rotation = context.tables.poses.get(body).rotation.rotate(sin_cos(seats.velocities[seat].turned()));
-        let (inertia, expected) = (context.tables.inertias[body as usize], self.expected.get(seat));
+        let (inertia, expected) = (context.tables.inertias[body as usize], self.expected.get(lane));
         let (mut change, mut impulses): (Twist, _) = (Twist::ZERO, [[0.0; 2]; MAX_TIRES]);
         for _ in 0..if treads.len() == 1 { 2 } else { TIRE_SWEEPS } {
             for (tread, impulses) in treads.iter().zip(&mut impulses) {
@@ -211,46 +265,35 @@ impl Response {
                 }
             }
         }
-        self.change.set(seat, self.change.get(seat).plus(change));
+        self.change.set(lane, self.change.get(lane).plus(change));
     }
 
+    /// Hands the result to the seats. The `first` substep has been begun, and is begun again.
     #[inline(always)]
-    fn apply<S: Simd>(&mut self, simd: S, context: &Context<'_>, seats: &mut Seated<'_>, first: bool) {
-        let (rows, records) =
-            (&mut seats.rows[self.block], &mut seats.velocities.as_chunks_mut::<LANES>().0[self.block]);
+    pub fn apply<S: Simd>(&mut self, simd: S, block: &TermBlock, seats: &mut Seated<'_>, first: bool) {
         // Loads that overflow are left out, so that nothing out of range reaches another body.
-        let (change, zero) = (self.change.load(simd), splat(simd, 0.0));
+        let (change, zero, keep) = (self.change.load(simd), splat(simd, 0.0), self.keep.load(simd));
         let sound = in_range(change);
         let change =
             Twist::new(pick(sound, change.linear, splat_vec(simd, Vec2::ZERO)), pick(sound, change.angular, zero));
-        let velocity = match first {
-            true => rows.start_of(simd, context).with_turned(zero),
-            false => load_records(simd, records),
-        };
-        let free = rows.regain(simd, self.gain.load(simd).plus(change), velocity, first);
-        if first {
-            store_records(simd, records, free);
-        }
+        let (gain, velocity) = (self.gain.load(simd).plus(change), self.velocity.load(simd));
+        let linear =
+            WideVec::new(stopping(gain.linear.x, velocity.linear.x), stopping(gain.linear.y, velocity.linear.y));
+        let gain = Twist::new(linear, stopping(gain.angular, velocity.angular));
+        let gained = velocity.plus(gain);
+        let free = Twist::<Wide<S>>::new(gained.linear * keep.x, gained.angular * keep.y);
         self.free.store(free);
+        self.change.store(gain);
+        for lane in lanes_in(self.live) {
+            let seat = block.seats.get(lane) as usize;
+            let rows = &mut seats.rows[seat / LANES];
+            rows.set_gain(seat, self.change.get(lane));
+            if first {
+                rows.set_free(seat, self.free.get(lane));
+            }
+        }
+        if first {
+            Shared::new(seats.velocities).scatter(simd, &block.seats, free.with_turned(zero), self.live);
+        }
     }
-}
-
-#[inline(never)]
-pub(super) fn find(
-    context: &Context<'_>,
-    responses: &mut [Response],
-    seats: &Seated<'_>,
-    (sums, lifts): (&mut Sums, &mut [Twist]),
-    first: bool,
-) {
-    dispatch!(context.settings.level, simd => for response in responses {
-        response.find(simd, context, seats, (&mut *sums, &mut *lifts), first);
-    });
-}
-
-#[inline(never)]
-pub(super) fn apply(context: &Context<'_>, responses: &mut [Response], seats: &mut Seated<'_>, first: bool) {
-    dispatch!(context.settings.level, simd => for response in responses {
-        response.apply(simd, context, seats, first);
-    });
 }

@@ -33,7 +33,9 @@ impl Areas {
                 (model.bodies.poses[body], || model.bodies.colliders_of(body).map(|it| &model.colliders[it]));
             let count = colliders().filter(|collider| collider.tire().is_some()).count();
             if let Some(floor) = self.floor_at(model, own, pose.position).filter(|_| count == 0) {
-                let bather = self.bather_of(edit, body, solver);
+                let bath = solver.bath(edit.graph.links().batch_of(body));
+                let place = self.bather_of(model, body, bath);
+                let bather = &mut bath.bathers[place as usize];
                 (bather.grip, bather.floor) = floor;
             }
             for (collider, tire) in colliders().filter_map(|collider| Some((collider, collider.tire()?))) {
@@ -41,9 +43,9 @@ impl Areas {
                 let Some((grip, floor)) = self.floor_at(model, own, pose.apply(arm)) else { continue };
                 let most = grip * tire.load.unwrap_or(model.bodies.data[body].mass.mass / count as f32);
                 let (forward, limits) = (tire.forward.normalize(), [tire.brake * most, tire.grip * most]);
-                self.bather_of(edit, body, solver);
-                let tread = Tread { body, arm, forward, limits, velocity: floor.linear };
-                solver.bath(edit.graph.links().batch_of(body)).treads.push(tread);
+                let bath = solver.bath(edit.graph.links().batch_of(body));
+                let bather = self.bather_of(model, body, bath);
+                bath.treads.push(Tread { bather, arm, forward, limits, velocity: floor.linear });
             }
         }
         floors.clear();

@@ -12,20 +12,20 @@ use glam::Vec2;
 pub(crate) use probe::{gravity_at, submersion, weigh_characters};
 
 use crate::base::arena::{BodyId, Table};
-use crate::base::error::LARGEST;
+
 use crate::base::math::{NONE, Pose};
 use crate::base::saved::carry;
-use crate::base::sort::{indices_of, key_of, sort_by_key};
+use crate::base::sort::{key_of, sort_by_key};
 use crate::base::thresholds::{AFLOAT_ERROR, AFLOAT_REST};
 use crate::base::twist::Twist;
-use crate::base::wide::{Real, Vector};
+use crate::base::wide::{Real, Vector, prefetch};
 use crate::geometry::shape::Corner;
-use crate::geometry::wetted::{Edge, Lie};
+use crate::geometry::wetted::Lie;
 use crate::graph::Edit;
 use crate::model::Model;
 use crate::model::body::State;
 use crate::model::collider::{Area, Traits};
-use crate::solver::{Bather, Figure, Medium, Shore, Solver, Surround, Term};
+use crate::solver::{Bath, Bather, Figure, Medium, Shore, Solver, Surround, Term};
 
 /// An area that has something awake in it.
 struct Active {
@@ -59,13 +59,12 @@ pub(crate) struct Areas {
     /// By collider, its place in that list, and by body what is known of it.
     places: Table<u32>,
     noted: Table<Noted>,
-    terms: Vec<Term>,
-    order: Vec<u64>,
+
     /// Each a body, and the place of a floor that it may be on.
     floors: Vec<u64>,
 }
 
-carry!(Areas { cached: [reactions], scratch: [figures, pairs, active, places, noted, terms, order, floors] });
+carry!(Areas { cached: [reactions], scratch: [figures, pairs, active, places, noted, floors] });
 
 /// The fluids of an area, the first of which has its fields too. `center` is that of its shape, from its body's.
 fn media_of(area: &Area, base: Medium, center: Vec2) -> impl Iterator<Item = Medium> + use<> {
@@ -98,12 +97,17 @@ pub(crate) fn stir_areas(edit: &mut Edit<'_>) {
     let mut at = 0;
     while let Some(sensing) = edit.graph.sensing().get(at) {
         let (pair, model) = (&edit.graph.links().pairs()[sensing.pair], &*edit.model);
+        let is_fast = |body: u32| {
+            let (velocity, least) = (
+                model.bodies.velocities[body],
+                if model.bodies.is_dynamic(body) { model.settings.sleep_speed } else { 0.0 },
+            );
+            velocity.linear.length() + velocity.angular.abs() * model.bodies.extents[body].reach > least
+        };
         let stirs = |&side: &usize| {
-            let (body, velocity) = (pair.bodies[side], model.bodies.velocities[pair.bodies[side]]);
-            let least = if model.bodies.is_dynamic(body) { model.settings.sleep_speed } else { 0.0 };
-            model.bodies.is_moving(body)
-                && model.colliders[pair.colliders[side]].traits.contains(Traits::AREA)
-                && velocity.linear.length() + velocity.angular.abs() * model.bodies.extents[body].reach > least
+            model.colliders[pair.colliders[side]].traits.contains(Traits::AREA)
+                && model.bodies.is_moving(pair.bodies[side])
+                && is_fast(pair.bodies[side])
         };
         if let Some(side) = (0..2).find(stirs).filter(|_| pair.is_sensing()) {
             edit.wake(pair.bodies[1 - side]);
@@ -125,20 +129,29 @@ impl Areas {
                 && model.bodies.status[pair.bodies[1 - side]].state == State::Awake
             {
                 self.pairs.push([pair.colliders[side], pair.colliders[1 - side]]);
+                self.prefetch(model, pair.bodies[1 - side], pair.colliders[1 - side]);
             }
         }
+        self.figures.tidy();
         self.list_media(model, solver.surround());
         self.noted.0.resize(model.bodies.data.slots(), Noted { bather: NONE, share: 0.0 });
         (0..edit.graph.batch_count() as u32).for_each(|batch| solver.bath(batch).clear());
         for i in 0..self.pairs.len() {
             self.add_pair(edit, self.pairs[i], solver);
         }
-        self.order.sort_unstable();
-        for term in self.order.drain(..).map(|key| &self.terms[indices_of(key)[1] as usize]) {
-            solver.bath(links.batch_of(term.body)).terms.push(term.clone());
-        }
-        self.terms.clear();
         self.stand_on_floors(edit, solver);
+        // The solver has them on loan until it has finished.
+        std::mem::swap(&mut self.figures.edges, &mut solver.surround().edges);
+    }
+
+    /// The solver's rows have pushed all this out of the cache since the last step.
+    #[inline(always)]
+    fn prefetch(&self, model: &Model, body: u32, collider: u32) {
+        self.figures.prefetch(collider);
+        self.reactions.0.get(body as usize).map(prefetch);
+        prefetch(&model.colliders[collider].shape);
+        prefetch(&model.bodies.origins[body]);
+        prefetch(&model.bodies.data[body]);
     }
 
     /// Lists the areas of the pairs, the smallest first, and their media.
@@ -162,12 +175,11 @@ impl Areas {
             }
         }
         sort_by_key(&mut self.active, |area| (area.size, area.collider));
-        let Surround { media, edges, faces, parts } = surround;
+        let Surround { media, faces, parts, .. } = surround;
         media.clear();
-        edges.clear();
         faces.clear();
         parts.clear();
-        edges.push(Edge::NOTHING);
+        media.push(Medium::default());
         for (active, place) in self.active.iter_mut().zip(0..) {
             let (data, start) = (&model.colliders[active.collider], media.len() as u32);
             let center = self.figures.trace(active.collider, &data.shape, &model.settings).center;
@@ -180,70 +192,72 @@ impl Areas {
     }
 
     /// A body's place among its batch's bathers, to which it is added if need be.
-    fn bather_of<'a>(&mut self, edit: &Edit<'_>, body: u32, solver: &'a mut Solver) -> &'a mut Bather {
-        let (model, bathers) = (&*edit.model, &mut solver.bath(edit.graph.links().batch_of(body)).bathers);
+    #[inline(always)]
+    fn bather_of(&mut self, model: &Model, body: u32, Bath { bathers, .. }: &mut Bath) -> u32 {
         if self.noted[body].bather == NONE {
-            let solids = model.bodies.colliders_of(body).filter(|&it| !model.colliders[it].is_sensor());
-            let area: f32 =
-                solids.map(|it| self.figures.trace(it, &model.colliders[it].shape, &model.settings).area).sum();
+            let mut area = 0.0;
+            for collider in model.bodies.colliders_of(body).filter(|&it| !model.colliders[it].is_sensor()) {
+                area += self.figures.trace(collider, &model.colliders[collider].shape, &model.settings).area;
+            }
             self.noted[body] = Noted { bather: bathers.len() as u32, share: area.inverse() };
             let known = self.reactions.0.get(body as usize).filter(|known| known.0 == model.bodies.id(body));
             let reaction = known.map_or(Twist::ZERO, |known| known.1);
             bathers.push(Bather { body, reaction, grip: 0.0, floor: Twist::ZERO, density: 0.0, submerged: 0.0 });
         }
-        &mut bathers[self.noted[body].bather as usize]
+        self.noted[body].bather
     }
 
+    #[inline(always)]
     fn add_pair(&mut self, edit: &Edit<'_>, [area, collider]: [u32; 2], solver: &mut Solver) {
         let (model, place) = (&*edit.model, self.places[area]);
         let (data, active) = (&model.colliders[collider], &self.active[place as usize]);
-        self.floors.extend(active.floor.map(|_| key_of([data.body, place])));
+        if active.floor.is_some() {
+            self.floors.push(key_of([data.body, place]));
+        }
         if active.media.is_empty() {
             return;
         }
-        let bounds = self.figures.trace(collider, &data.shape, &model.settings).bounds;
-        let (way, stray) = travel(model, data.body, active);
-        let bounds = bounds.placed(active.frame.relative(model.bodies.frame(data.body))).swept(way).grown(stray);
-        let (region, surround) = (&self.figures.get(area).flat, solver.surround());
-        let shore = match region.lie_of(bounds) {
+        self.figures.trace(collider, &data.shape, &model.settings);
+        let (traced, region) = (self.figures.get(collider), &self.figures.get(area).flat);
+        let ((way, stray), frame) = (travel(model, data.body, active), model.bodies.frame(data.body));
+        let center = active.frame.unapply(frame.apply(traced.center)) + 0.5 * way;
+        let bounds = || traced.flat.bounds().placed(active.frame.relative(frame)).swept(way).grown(stray);
+        let lie = region.lie_of_disc(center, traced.radius + stray + 0.5 * way.abs().element_sum());
+        let shore = match lie.unwrap_or_else(|| region.lie_of(bounds())) {
             Lie::Outside => return,
-            Lie::Inside => Shore::Line(Vec2::Y, LARGEST),
+            Lie::Inside => Shore::Far,
             Lie::Across(Corner { point, normal }) => {
-                let depth = normal.dot(point - active.frame.unapply(model.bodies.poses[data.body].position));
-                Shore::Line(active.frame.rotation.rotate(normal), depth)
+                // In the world, the line is rounded alike in every step, so what floats at it feels no noise.
+                let normal = active.frame.rotation.rotate(normal);
+                Shore::Line(normal, normal.dot(active.frame.apply(point) - model.bodies.poses[data.body].position))
             }
             Lie::AtCorner => {
                 let (Surround { faces, parts, .. }, origin) =
-                    (&mut *surround, model.bodies.origins[model.colliders[area].body]);
+                    (solver.surround(), model.bodies.origins[model.colliders[area].body]);
                 let (first_face, first_part) = (faces.len(), parts.len() as u32);
                 let mut start = first_face as u32;
-                region.faces_in(bounds, faces, &mut |end| {
+                region.faces_in(bounds(), faces, &mut |end| {
                     parts.push(std::mem::replace(&mut start, end as u32)..end as u32)
                 });
                 faces[first_face..].iter_mut().for_each(|face| face.point += origin.position);
                 Shore::Parts(first_part..parts.len() as u32)
             }
         };
-        let figure = figure_of(model, collider, self.figures.get(collider), &shore, &mut surround.edges);
-        let (media, density) = (active.media.clone(), active.density);
-        let bather = self.bather_of(edit, data.body, solver);
-        bather.density = bather.density.at_least(density);
+        let (figure, media, density) =
+            (figure_of(model, collider, traced, &shore), active.media.clone(), active.density);
+        let bath = solver.bath(edit.graph.links().batch_of(data.body));
+        let (bather, share) = (self.bather_of(model, data.body, bath), self.noted[data.body].share);
+        let densest = &mut bath.bathers[bather as usize].density;
+        *densest = densest.at_least(density);
         for medium in media {
-            let term = Term {
-                body: data.body,
-                medium,
-                figure: figure.clone(),
-                shore: shore.clone(),
-                share: self.noted[data.body].share,
-            };
-            self.order.push(key_of([medium << 5 | term.class(), self.terms.len() as u32]));
-            self.terms.push(term);
+            bath.terms.push(Term { bather, medium, figure: figure.clone(), shore: shore.clone(), share });
         }
     }
 
     /// Keeps what the solver has left of each bather. One that floats must be far slower than others to sleep, or it would
     /// stop at the top of a bob, or in a slow stream.
-    pub fn finish(&mut self, edit: &mut Edit<'_>, solver: &Solver) {
+    pub fn finish(&mut self, edit: &mut Edit<'_>, solver: &mut Solver) {
+        std::mem::swap(&mut self.figures.edges, &mut solver.surround().edges);
         let (unit, bodies, links) = (edit.model.settings.unit, &mut edit.model.bodies, edit.graph.links());
         for &Bather { body, reaction, submerged, .. } in solver.bathers() {
             self.reactions.0.resize(self.reactions.0.len().max(body as usize + 1), (BodyId::from_bits(0), Twist::ZERO));
@@ -266,12 +280,12 @@ impl Areas {
     }
 }
 
-fn figure_of(model: &Model, collider: u32, traced: &Traced, shore: &Shore, edges: &mut Vec<Edge>) -> Figure {
-    let (data, start) = (&model.colliders[collider], edges.len() as u32);
+#[inline(always)]
+fn figure_of(model: &Model, collider: u32, traced: &Traced, shore: &Shore) -> Figure {
+    let data = &model.colliders[collider];
     let origin = model.bodies.origins[data.body].position;
-    if let ([only], Shore::Line(..)) = (&*data.shape.corners, shore) {
-        return Figure::Disc(only.point + origin, data.shape.radius);
+    match (traced.disc, shore) {
+        (Some(center), Shore::Far | Shore::Line(..)) => Figure::Disc(center + origin, data.shape.radius),
+        _ => Figure::Edges(origin, traced.edges.clone()),
     }
-    edges.extend_from_slice(&traced.edges);
-    Figure::Edges(origin, start..edges.len() as u32)
 }

@@ -63,18 +63,19 @@ pub(crate) fn submersion(view: View<'_>, body: u32) -> (f32, Option<u32>) {
     let (mut whole, mut wet, mut deepest) = (0.0, 0.0, (0.0, None));
     let is_counted = |&own: &u32| model.in_play.areas > 0 && model.is_in_play(own) && !model.colliders[own].is_sensor();
     for own in model.bodies.colliders_of(body).filter(is_counted) {
-        let figure = Traced::new(&model.colliders[own].shape, &model.settings);
+        let mut edges = Vec::new();
+        let figure = Traced::new(&model.colliders[own].shape, &model.settings, &mut edges);
         let is_water =
             |it: u32| model.colliders[it].area().is_some_and(|area| area.water.is_some()) && model.may_go_on([it, own]);
         whole += figure.area;
         for area in areas_in(view, view.broad.bounds(own), &is_water) {
             let place = model.bodies.frame(body).relative(model.bodies.frame(model.colliders[area].body));
-            let bounds = figure.bounds.placed(place.relative(Pose::IDENTITY)).grown(model.settings.margin);
+            let bounds = figure.flat.bounds().placed(place.relative(Pose::IDENTITY)).grown(model.settings.margin);
             let (mut faces, mut ends, mut wetted) = (Vec::new(), vec![0], Wetted::nothing(0.0));
             let region = flat_of(&model.colliders[area].shape, &model.settings);
             region.faces_in(bounds, &mut faces, &mut |end| ends.push(end));
             for part in ends.windows(2) {
-                clipper.add(&mut wetted, &figure.edges, &faces[part[0]..part[1]], place, Twist::ZERO);
+                clipper.add(&mut wetted, &edges, &faces[part[0]..part[1]], place, Twist::ZERO);
             }
             wet += wetted.area.total;
             deepest = if wetted.area.total > deepest.0 { (wetted.area.total, Some(area)) } else { deepest };

@@ -12,6 +12,6 @@ pub const PINNED: [(&str, u64); 11] = [
     ("level", 0x2c37_061b_a93a_cb14),
     ("loads", 0x9201_f6e4_e30b_35f5),
     ("shards", 0x9094_ee0d_f7cf_82c5),
-    ("harbor", 0xcad4_2ad9_843e_4e51),
+    ("harbor", 0x2d7f_9234_0530_6651),
     ("quarry", 0x8f62_d84c_b780_62f9),
 ];
