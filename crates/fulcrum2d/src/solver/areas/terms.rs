@@ -133,7 +133,7 @@ impl TermBlock {
         let (origin, square) = (self.origin.load(simd), self.radius.load(simd) * self.radius.load(simd));
         let mut whole = Wetted::nothing(splat(simd, 0.0));
         whole.area = Spread::at(origin, square * PI);
-        whole.area.polar = whole.area.polar + square * square * (0.5 * PI);
+        whole.area.polar += square * square * (0.5 * PI);
         for (block, i) in edges.iter_mut().zip(0..) {
             let mut indices = Column::default();
             for lane in 0..LANES {

@@ -104,7 +104,7 @@ fn bounce<S: Simd>(
     let scale = if color.anchored { context.tables.loads.gather(simd, &watch.bodies[1]).gravity_scale() } else { zero };
     let mut fall = jacobian.normal.dot(splat_vec(simd, context.settings.gravity)) * scale;
     if !seats.bounces.lifts.is_empty() {
-        fall = fall + jacobian.normal.dot(seats.bounces.lifts_between(context, watch).load(simd));
+        fall += jacobian.normal.dot(seats.bounces.lifts_between(context, watch).load(simd));
     }
     let (starts, paired) = (load_both(simd, &rows.gaps), rows.masses[1].load(simd).over(0.0));
     let (threshold, delassus) =
