@@ -2,6 +2,9 @@
 //! file, and prints how it ends.
 //!
 //! `.ci/wasm` builds it for WebAssembly, runs it under Node, and compares its output with the native build's.
+//!
+//! For the checks of the bindings, `pinned FOLDER` saves how each of those scenes starts, and lists its steps and its hash.
+//! `relay FROM STEPS TO` steps a snapshot on, saves it, and prints its hash.
 
 #[allow(unused)]
 #[path = "../../fulcrum2d/tests/engine/basics.rs"]
@@ -65,9 +68,32 @@ fn play_scene_file() {
     }
 }
 
+fn save_pinned_scenes(folder: &str) {
+    for (scene, (name, hash)) in SCENES.iter().zip(PINNED) {
+        let mut world = World::default();
+        (scene.build)(&mut world);
+        std::fs::write(format!("{folder}/{name}"), world.snapshot().to_bytes()).unwrap();
+        say(&format!("{name} {} {hash:016x}", scene.steps));
+    }
+}
+
+fn relay(from: &str, steps: &str, to: &str) {
+    let mut world = World::default();
+    world.restore(&Snapshot::from_bytes(&std::fs::read(from).unwrap()).unwrap());
+    run(&mut world, steps.parse().unwrap());
+    std::fs::write(to, world.snapshot().to_bytes()).unwrap();
+    say(&format!("{:016x}", world.state_hash()));
+}
+
 fn main() {
     std::panic::set_hook(Box::new(|panic| say(&panic.to_string())));
     assert_eq!(SimdLevel::available().contains(&SimdLevel::Wasm), cfg!(target_feature = "simd128"));
-    run_pinned_scenes();
-    play_scene_file();
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [verb, folder] if verb == "pinned" => save_pinned_scenes(folder),
+        [verb, from, steps, to] if verb == "relay" => relay(from, steps, to),
+        _ => {
+            run_pinned_scenes();
+            play_scene_file();
+        }
+    }
 }
