@@ -7,6 +7,7 @@ mod chart;
 mod compare;
 mod effects;
 mod engines;
+mod export;
 mod growth;
 mod memory;
 mod outline_growth;
@@ -72,6 +73,9 @@ struct Options {
     /// Time craters and floating bodies instead
     #[arg(long, group = "mode")]
     effects: bool,
+    /// Print the scenes that the JavaScript benchmark can run instead, as JSON
+    #[arg(long, group = "mode")]
+    export: bool,
     /// Predict Fulcrum's speed on 2 to 16 threads instead
     #[arg(long, group = "mode")]
     scaling: bool,
@@ -130,6 +134,9 @@ fn run(options: Options) -> Result<()> {
     }
     if options.effects {
         return effects::print_tables(options.repeats.get());
+    }
+    if options.export {
+        return export::print(&selection(&options.scene));
     }
     if options.scaling {
         return scaling::print_table(&selection(&options.scene));
