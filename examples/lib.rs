@@ -20,6 +20,12 @@ pub const ALL: &[Entry] = examples! {
     "hokkaido" ["hokkaido.rhai"] "A concave coastline falls, with its center of mass shown. Click to strike it."
     "layers" ["layers-robot.rhai", "images/robot.png", "images/tiles.png", "images/plank.png", "images/crate.png"]
         "The arrow keys walk a robot through a world that scrolls."
+    "platformer" ["platformer.scene.yaml", "platformer/cave.scene.yaml", "platformer/coin.scene.yaml",
+        "platformer/flag.scene.yaml", "platformer/player.scene.yaml", "platformer/spikes.scene.yaml",
+        "platformer/view.scene.yaml", "platformer/player.rhai", "platformer/view.rhai", "platformer/things.png",
+        "platformer/coin.wav", "platformer/goal.wav", "platformer/hurt.wav", "platformer/jump.wav",
+        "images/robot.png", "images/tiles.png", "images/plank.png", "images/crate.png"]
+        "A game of two levels, made of prefabs. The arrow keys walk, and space jumps."
     "artillery" ["artillery-player.rhai", "artillery-foe.rhai", "artillery-grenade.rhai", "puff.rhai",
         "images/earth.png", "images/robot.png", "images/crate.png"]
         "Click to throw grenades that dig craters. The arrow keys walk."

@@ -1,6 +1,7 @@
 // Runs Cargo for WebAssembly. As a command, it takes Cargo's arguments: `node cargo.js build -p NAME`.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -52,9 +53,23 @@ function toolchain() {
  * @param {string[]} args
  * @param {Record<string, string>} more
  */
-export function cargoForWasm(args, more = {}) {
+function cargoForWasm(args, more = {}) {
   const { cargo, env } = toolchain();
   return run(cargo, [...args, '--locked', '--target', TARGET], { ...env, ...more });
+}
+
+/**
+ * Builds a crate's library as a module with SIMD.
+ * @param {string} name
+ * @param {string} profile
+ * @param {string[]} flags For the compiler.
+ */
+export function buildModule(name, profile, flags = []) {
+  // Panic messages hold the paths of their files, which should not be the builder's.
+  const paths = [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), root].map((it) => `--remap-path-prefix=${it}=`);
+  return cargoForWasm(['rustc', '-p', name, '--lib', '--crate-type', 'cdylib', '--profile', profile], {
+    CARGO_ENCODED_RUSTFLAGS: ['-Ctarget-feature=+simd128', ...flags, ...paths].join('\x1f'),
+  });
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await cargoForWasm(process.argv.slice(2));

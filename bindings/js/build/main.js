@@ -1,13 +1,13 @@
 // Builds the package: the engine as WebAssembly, classes from its catalog of calls, and the bundles in `dist`.
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 
 import { build } from 'esbuild';
 
-import { TARGET, builds, cargoForWasm, root, run } from './cargo.js';
+import { TARGET, buildModule, builds, root, run } from './cargo.js';
 import { generate } from './generate.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -17,13 +17,7 @@ if (process.argv.includes('--if-missing') && existsSync('dist/fulcrum2d.js')) pr
 const tool = (path, ...args) => run(process.execPath, [resolve('node_modules', path), ...args]);
 
 async function buildEngine() {
-  // Panic messages hold the paths of their files, which should not be the builder's.
-  const paths = [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), root].map(
-    (path) => `--remap-path-prefix=${path}=`,
-  );
-  await cargoForWasm(['rustc', '-p', 'fulcrum2d-c', '--lib', '--crate-type', 'cdylib', '--profile', 'js'], {
-    CARGO_ENCODED_RUSTFLAGS: ['-Ctarget-feature=+simd128', ...paths].join('\x1f'),
-  });
+  await buildModule('fulcrum2d-c', 'js');
   const [built, compact] = ['fulcrum2d_c.wasm', 'fulcrum2d.wasm'].map((name) => join(builds, TARGET, 'js', name));
   // Binaryen only writes it anew, which saves a twelfth. Its optimizing passes save 1% more, and make a step slower.
   await tool(

@@ -41,6 +41,8 @@ pub enum Command {
     Shape(ShapeArgs),
     /// Convert a file to a scene file, or to R.U.B.E.'s JSON for Box2D
     Import(ImportArgs),
+    /// Write a game as one program, or as one page
+    Export(ExportArgs),
     /// Validate files without running them
     Check(CheckArgs),
     /// Print the JSON Schema of scene files, for completion in text editors
@@ -159,6 +161,17 @@ pub enum OutputFormat {
     /// R.U.B.E.'s JSON, for Box2D; the default for other *.json
     #[value(alias = "b2djson")]
     Rube,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    #[arg(help = scene_help())]
+    pub file: PathBuf,
+    /// The file to write: a page if it ends in .html, and else a program for this system
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub import: SceneArgs,
 }
 
 #[derive(Args)]

@@ -35,7 +35,7 @@ pub struct Loaded {
     pub script_errors: Vec<Diagnostic>,
 }
 
-/// Reads a scene, checks its values, loads its images and compiles its scripts, without taking a step.
+/// Reads a scene and those that it can load, checks their values, loads their images and compiles their scripts.
 pub fn load(input: &Input, options: &fulcrum_import::Options) -> Result<Loaded, Diagnostic> {
     let imported = read_scene(input, options)?;
     let (scene, mut warnings) = (imported.value, imported.warnings);
@@ -43,9 +43,19 @@ pub fn load(input: &Input, options: &fulcrum_import::Options) -> Result<Loaded, 
     live.check().map_err(|error| input.locate(&error))?;
     live.set_folder(input.folder().clone());
     let locate = |error: ScriptMessage| input.source().map(|source| error.locate(source)).unwrap_or(error.diagnostic);
-    let script_errors = live.check_scripts().into_iter().map(locate).collect();
+    let mut script_errors: Vec<_> = live.check_scripts().into_iter().map(locate).collect();
+    let later = scene.later_scenes(input.folder())?;
+    for mut level in later.values().flat_map(Scene::from_file) {
+        level.set_folder(input.folder().clone());
+        script_errors.extend(level.check_scripts().into_iter().map(|error| error.diagnostic));
+    }
     let mut images = ImageStore::new(input.folder().clone());
-    for image in scene.all_entities().filter_map(|entity| entity.sprite.as_ref()?.image.as_ref()) {
+    for image in later
+        .values()
+        .chain([&scene])
+        .flat_map(SceneFile::all_entities)
+        .filter_map(|entity| entity.sprite.as_ref()?.image.as_ref())
+    {
         images.get(image);
     }
     warnings.extend(images.take_warnings());

@@ -15,10 +15,13 @@ pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
     let Loaded { mut scene, warnings, script_errors } = load(input, &args.import.options())?;
     warnings.iter().chain(&script_errors).for_each(warn);
     args.import.warn_if_unused(input);
+    let (name, summary) = (args.output.display().to_string(), contents(&scene));
+    let format = args.format.unwrap_or_else(|| format_of(&name));
+    if !matches!(format, OutputFormat::Rube) {
+        scene.collapse_prefabs(input.folder());
+    }
     scene.rebase_paths(input.folder(), args.output.parent().unwrap_or(Path::new("")));
-
-    let name = args.output.display().to_string();
-    let (text, kind) = match args.format.unwrap_or_else(|| format_of(&name)) {
+    let (text, kind) = match format {
         OutputFormat::Yaml => (scene.to_yaml().map_err(|error| error.message), "a scene"),
         OutputFormat::Json => (json(&scene), "a scene"),
         OutputFormat::Rube => {
@@ -35,7 +38,7 @@ pub fn import(args: &ImportArgs, input: &Input) -> Result<(), Diagnostic> {
     let mut output = Output::create(&args.output, &args.file)?;
     output.write(write)?;
     output.commit()?;
-    print(|out| writeln!(out, "{}: {kind} of {}", printable(&name), contents(&scene)))
+    print(|out| writeln!(out, "{}: {kind} of {summary}", printable(&name)))
 }
 
 fn json(scene: &SceneFile) -> Result<String, String> {

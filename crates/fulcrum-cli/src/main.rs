@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod example;
+mod export;
 mod import;
 mod messages;
 mod output;
@@ -23,6 +24,12 @@ use fulcrum_scene::{Diagnostic, SceneFile};
 use args::{Cli, Command};
 
 fn main() -> ExitCode {
+    #[cfg(feature = "editor")]
+    if let Some(game) = fulcrum_export::own_game() {
+        return game
+            .and_then(window::play_game)
+            .map_or_else(|error| messages::fail(&error, None), |()| ExitCode::SUCCESS);
+    }
     // On bad usage, this exits with status 2.
     refuse_mistyped_command();
     let Cli { file, command } = Cli::parse();
@@ -35,6 +42,7 @@ fn main() -> ExitCode {
         Command::Edit { file } => window::edit(file.as_deref()),
         Command::Shape(args) => with_input(example::or_file(&args.file), |input| shape::shape(&args, input)),
         Command::Import(args) => with_input(Input::read(&args.file), |input| import::import(&args, input)),
+        Command::Export(args) => with_input(example::or_file(&args.file), |input| export::export(&args, input)),
         Command::Check(args) => check::check(&args),
         Command::Schema => print(SceneFile::json_schema().as_bytes()),
         Command::Completions { shell } => {

@@ -47,6 +47,11 @@ impl Output {
 
     /// Lends the file to `write`, and names it in any error.
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
+        self.write_file(|file| write(file))
+    }
+
+    /// The same, for what needs more than its bytes.
+    pub fn write_file(&mut self, write: impl FnOnce(&mut AtomicFile) -> io::Result<()>) -> Result<(), Diagnostic> {
         write(&mut self.file).and_then(|()| self.file.flush()).map_err(|error| cannot_write(&self.name, &error))
     }
 

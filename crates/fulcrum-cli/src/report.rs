@@ -131,7 +131,7 @@ impl<'a> Event<'a> {
 impl<'a> Report<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         Self {
-            steps: scene.steps(),
+            steps: scene.total_steps(),
             hash: format!("{:016x}", scene.world().map_or(0, |world| world.state_hash())),
             bodies: scene.entities().filter_map(BodyReport::new).collect(),
             events: None,

@@ -45,23 +45,23 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
         let mut painter = Painter::new(input.folder().clone());
         painter.set_overlay(args.overlay.flags());
         let aspect = args.resolution.aspect();
-        let camera = |scene: &Scene| View::of_camera(scene).filter(|_| !args.no_camera);
+        let camera = |scene: &Scene| View::through_camera(scene, aspect).filter(|_| !args.no_camera);
         if let Some(png) = &mut png {
             let view = camera(&scene).unwrap_or_else(|| framer.still(&scene, aspect));
-            let picture = Picture::paint(&painter.draw(&scene), &view, args.resolution);
+            let picture = Picture::paint(&painter.draw_within(&scene, &view, aspect), &view, args.resolution);
             png.write(|out| picture.write_png(out))?;
         }
         if let Some(gif) = &mut gif {
             // The view depends on the whole run. Runs repeat exactly, so the film is
             // shot on a second one, and no frames pile up in memory.
-            let mut rerun = start()?;
+            let (mut rerun, steps) = (start()?, scene.total_steps());
             let shoot = |scene: &Scene| {
                 let view = camera(scene).unwrap_or_else(|| framer.film(scene, aspect));
-                (painter.draw(scene), view)
+                (painter.draw_within(scene, &view, aspect), view)
             };
             let mut progress = Progress::new("drawing", steps);
             let advance = |scene: &mut Scene| {
-                progress.reach(scene.steps());
+                progress.reach(scene.total_steps());
                 scripts::step(scene, &recording).map_err(io::Error::other)
             };
             gif.write(|out| write_film(out, &mut rerun, steps, args.resolution, shoot, advance))?;
@@ -71,7 +71,7 @@ pub fn run(args: &RunArgs, input: &Input) -> Result<(), Diagnostic> {
     [trace, png, gif].into_iter().flatten().try_for_each(Output::commit)?;
 
     let report = Report::new(&scene);
-    let simulated = steps as f64 * f64::from(scene.step_duration());
+    let simulated = scene.total_steps() as f64 * f64::from(scene.step_duration());
     print(|out| if args.json { json_line(out, &report) } else { report.write_summary(out, simulated, spent) })
 }
 
@@ -100,6 +100,9 @@ fn simulate(
         scripts::report(scene, input);
         after_step(scene)?;
         progress.reach(step);
+        if scene.has_quit() {
+            break;
+        }
     }
     Ok(spent)
 }

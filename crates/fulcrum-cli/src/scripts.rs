@@ -15,7 +15,7 @@ pub fn read_recording(path: &Path) -> Result<Recording, Diagnostic> {
 
 /// Takes a step with its input from a recording.
 pub fn step(scene: &mut Scene, recording: &Recording) -> Result<(), SceneError> {
-    scene.set_controls(recording.at(scene.steps() + 1));
+    scene.set_controls(recording.at(scene.total_steps() + 1));
     scene.step()
 }
 

@@ -5,9 +5,10 @@ use std::process::ExitCode;
 
 use fulcrum_editor::{Start, WindowError};
 use fulcrum_import::{Input, read_scene};
-use fulcrum_scene::{Diagnostic, Scene};
+use fulcrum_scene::{Diagnostic, Package, Scene};
+use fulcrum2d::SimdLevel;
 
-use crate::args::PlayArgs;
+use crate::args::{EngineArgs, PlayArgs};
 use crate::example;
 use crate::messages::{fail, warn};
 use crate::output::Output;
@@ -19,7 +20,13 @@ pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
     args.import.warn_if_unused(input);
     let mut scene = Scene::start(&imported.value, &settings(&args.engine)).map_err(|error| input.locate(&error))?;
     scene.set_folder(input.folder().clone());
-    let name = args.file.file_name().unwrap_or_default().to_string_lossy();
+    let name = imported
+        .value
+        .world
+        .window
+        .title
+        .as_deref()
+        .map_or(args.file.file_name().unwrap_or_default().to_string_lossy(), Into::into);
     let output = args.record.as_ref().map(|path| Output::create(path, &args.file)).transpose()?;
     let recording = fulcrum_editor::play(&format!("{name} - Fulcrum"), scene, args.overlay.flags())
         .map_err(|error| no_window(&error, Some(&args.file)))?;
@@ -27,6 +34,13 @@ pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
     let text = recording.to_yaml()?;
     output.write(|out| out.write_all(text.as_bytes()))?;
     output.commit()
+}
+
+/// What an exported program does.
+pub fn play_game(game: Package) -> Result<(), Diagnostic> {
+    let title = game.title.clone();
+    let scene = game.start(&settings(&EngineArgs { threads: None, simd: SimdLevel::Auto }))?;
+    fulcrum_editor::play_game(&title, scene).map_err(|error| Diagnostic::new(title, error.to_string()))
 }
 
 pub fn edit(file: Option<&Path>) -> ExitCode {

@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
+use fulcrum_scene::ScriptMessage;
+
 use crate::theme;
 
 /// Older lines are dropped.
@@ -43,6 +45,8 @@ pub struct Console {
     /// The worst that has come since it was last shown.
     unseen: Option<Level>,
     echo: Option<Echo>,
+    /// The errors of scripts since play began, or a script was last saved.
+    pub script_faults: Vec<ScriptMessage>,
 }
 
 /// Is told of each line that does not repeat the one before.
@@ -81,6 +85,10 @@ impl Console {
         if self.lines.len() > MAX_LINES {
             self.lines.pop_front();
         }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { echo: self.echo, ..Self::default() };
     }
 
     /// From the oldest to the newest.

@@ -146,6 +146,7 @@ fn draw_thumbnails(ctx: &Context) -> Receiver<Option<ColorImage>> {
 
 fn thumbnail(example: &Example) -> Option<ColorImage> {
     let file = SceneFile::parse(&Source::from_bytes(example.name(), example.text().as_bytes()).ok()?).ok()?;
+
     let mut scene = playback::start(&file, &example.folder()).ok()?;
     let mut framer = Framer::new(&scene, example.folder());
     for _ in 0..THUMBNAIL_STEPS {

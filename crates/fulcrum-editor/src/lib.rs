@@ -1,6 +1,7 @@
 //! The editor and the player window.
 
 mod canvas;
+mod code;
 mod console;
 mod document;
 mod files;
@@ -13,6 +14,7 @@ mod playback;
 mod player;
 mod shell;
 mod space;
+mod speaker;
 mod theme;
 mod tools;
 mod viewport;
@@ -20,6 +22,8 @@ mod watch;
 mod window;
 
 pub use player::play;
+#[doc(hidden)]
+pub use player::play_game;
 #[doc(hidden)]
 pub use shell::without_window;
 pub use shell::{Start, edit};

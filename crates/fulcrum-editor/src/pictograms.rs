@@ -135,6 +135,20 @@ pub fn entity(painter: &Painter, center: Pos2, entity: EntityRef) {
     }
 }
 
+/// A padlock.
+pub fn lock(painter: &Painter, center: Pos2, is_shut: bool, color: Color32) {
+    let pen = Pen { painter, center, scale: 0.75, color };
+    pen.frame([-6.0, -1.0], [6.0, 7.0], 1.0);
+    pen.line(&[
+        [-3.5, -1.0],
+        [-3.5, -5.5],
+        [-1.5, -7.5],
+        [1.5, -7.5],
+        [3.5, -5.5],
+        [3.5, if is_shut { -1.0 } else { -5.0 }],
+    ]);
+}
+
 /// An open eye, or a shut one.
 pub fn eye(painter: &Painter, center: Pos2, is_open: bool, color: Color32) {
     let pen = Pen { painter, center, scale: 0.8, color };

@@ -3,21 +3,18 @@
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
 use egui::{Align2, CentralPanel, Key, Sense, Ui, ViewportCommand, vec2};
 use fulcrum_render::{Framer, Painter, View};
-use fulcrum_scene::{Entity, Folder, Recording, Scene, Script};
+use fulcrum_scene::{Entity, Recording, Scene, Script};
 use fulcrum2d::DebugFlags;
 
 use crate::canvas::{self, Canvas};
 use crate::console::{Console, Level};
 use crate::playback::{Command, Playback, Viewport};
-use crate::{WindowError, theme, window};
+use crate::window::{self, Purpose};
+use crate::{WindowError, theme};
 
-/// A scene with no camera is run ahead for this long, to see where its action goes.
-const LOOK_AHEAD_STEPS: usize = 300;
-const LOOK_AHEAD_TIME: Duration = Duration::from_millis(400);
 /// How far from a body a click may be and still take hold of it, in points.
 const REACH: f32 = 3.0;
 
@@ -26,9 +23,20 @@ const REACH: f32 = 3.0;
 /// Images are found in [`Scene::folder`], and `overlay` adds to the scene's own debug overlay.
 /// Scripts' errors and output go to standard error. Returns the input since the run last started.
 pub fn play(title: &str, scene: Scene, overlay: DebugFlags) -> Result<Recording, WindowError> {
-    let recording = Rc::default();
-    window::run(title, [960.0, 600.0], |_| {
-        let mut player = Player::new(scene, Rc::clone(&recording));
+    show(title, scene, overlay, false)
+}
+
+/// The same for an exported game. It has no keys of its own but F11, for the full screen.
+#[doc(hidden)]
+pub fn play_game(title: &str, scene: Scene) -> Result<(), WindowError> {
+    show(title, scene, DebugFlags::NONE, true).map(drop)
+}
+
+fn show(title: &str, scene: Scene, overlay: DebugFlags, is_exported: bool) -> Result<Recording, WindowError> {
+    let (recording, settings) = (Rc::default(), &scene.world_settings().window);
+    let purpose = Purpose::Playing { full_screen: is_exported && settings.full_screen };
+    window::run(title, settings.size.map(|side| side as f32), purpose, |_| {
+        let mut player = Player::new(scene, Rc::clone(&recording), is_exported);
         player.painter.set_overlay(overlay);
         player
     })?;
@@ -43,14 +51,15 @@ struct Player {
     playback: Playback,
     console: Console,
     held: Option<Entity>,
+    is_exported: bool,
     /// Shared, since the window never gives its app back.
     recording: Rc<RefCell<Recording>>,
 }
 
 impl Player {
-    fn new(mut scene: Scene, recording: Rc<RefCell<Recording>>) -> Self {
+    fn new(mut scene: Scene, recording: Rc<RefCell<Recording>>, is_exported: bool) -> Self {
         let folder = scene.folder().clone();
-        let framer = look_ahead(&mut scene, &folder);
+        let framer = Framer::looking_ahead(&mut scene);
         let (mut playback, mut console) = (Playback::default(), Console::with_echo(echo));
         playback.command(Command::Play, &mut scene, &mut console);
         Self {
@@ -61,6 +70,7 @@ impl Player {
             playback,
             console,
             held: None,
+            is_exported,
             recording,
         }
     }
@@ -70,7 +80,8 @@ impl Player {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::drag());
         let rect = response.rect;
         let view = |player: &Self| {
-            View::of_camera(&player.scene).unwrap_or_else(|| player.framer.film(&player.scene, rect.aspect_ratio()))
+            View::through_camera(&player.scene, rect.aspect_ratio())
+                .unwrap_or_else(|| player.framer.film(&player.scene, rect.aspect_ratio()))
         };
         let viewport = Viewport { response: &response, to_screen: canvas::to_screen(&view(self), rect) };
         self.drag(&viewport);
@@ -86,16 +97,22 @@ impl Player {
     }
 
     fn obey_keys(&mut self, ui: &Ui) {
+        let pressed = |key| ui.input(|input| input.key_pressed(key));
+        if pressed(Key::F11) {
+            ui.send_viewport_cmd(ViewportCommand::Fullscreen(
+                ui.input(|input| input.viewport().fullscreen) != Some(true),
+            ));
+        }
+        if self.scene.has_quit() || pressed(Key::Escape) && !self.is_exported {
+            ui.send_viewport_cmd(ViewportCommand::Close);
+        }
         let keys = [
             (Key::F8, &[Command::Stop, Command::Play][..]),
             (Key::F5, &[Command::TogglePause]),
             (Key::F7, &[Command::Step]),
         ];
-        for (_, commands) in keys.into_iter().filter(|&(key, _)| ui.input(|input| input.key_pressed(key))) {
+        for (_, commands) in keys.into_iter().filter(|&(key, _)| pressed(key) && !self.is_exported) {
             commands.iter().for_each(|&command| self.playback.command(command, &mut self.scene, &mut self.console));
-        }
-        if ui.input(|input| input.key_pressed(Key::Escape)) {
-            ui.send_viewport_cmd(ViewportCommand::Close);
         }
     }
 
@@ -104,7 +121,7 @@ impl Player {
         let to_scene = viewport.to_screen.inverse();
         let pointer = viewport.response.interact_pointer_pos().filter(|_| viewport.response.dragged());
         let pointer = pointer.map(|pointer| to_scene.transform_point2(canvas::vector(pointer)));
-        if viewport.response.drag_started() && self.scene.with::<Script>().is_empty() {
+        if viewport.response.drag_started() && !self.is_exported && self.scene.with::<Script>().is_empty() {
             self.held =
                 pointer.and_then(|point| self.painter.draw(&self.scene).pick(point, REACH * to_scene.x_axis.length()));
         }
@@ -134,21 +151,4 @@ impl eframe::App for Player {
 fn echo(level: Level, text: &str) {
     let spelled = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
     let _ = writeln!(io::stderr(), "{}{}", level.prefix(), text.chars().map(spelled).collect::<String>());
-}
-
-/// Watches the start of the run, and puts the scene back.
-fn look_ahead(scene: &mut Scene, folder: &Folder) -> Framer {
-    let mut framer = Framer::new(scene, folder.clone());
-    let Some(start) = scene.snapshot().filter(|_| View::of_camera(scene).is_none()) else { return framer };
-    let began = Instant::now();
-    for _ in 0..LOOK_AHEAD_STEPS {
-        if began.elapsed() > LOOK_AHEAD_TIME || scene.step().is_err() {
-            break;
-        }
-        framer.observe(scene);
-    }
-    scene.restore(&start).expect("a scene that is playing takes its own snapshot");
-    // Scripts will say all this again.
-    scene.take_script_messages();
-    framer
 }

@@ -1,6 +1,6 @@
 //! Going between frames, in numbers that read well in a file.
 
-use fulcrum_scene::{Entity, Scene};
+use fulcrum_scene::{EditorFlags, Entity, Scene};
 use glam::{Affine2, Vec2};
 
 /// From an entity's own frame to the scene's. No entity means the scene itself.
@@ -21,6 +21,22 @@ pub fn tidy(value: f32) -> f32 {
 /// [`tidy`] for degrees, whose rounding is that of radians made larger.
 pub fn tidy_angle(degrees: f32) -> f32 {
     tidy_within(degrees, 1e-4)
+}
+
+/// A number to five digits, however small it is.
+pub fn significant(value: f32) -> f32 {
+    format!("{value:.4e}").parse().unwrap_or(value)
+}
+
+/// Whether an entity, or one above it, has one of the editor's flags.
+pub fn is_flagged(scene: &Scene, entity: Entity, flag: fn(&EditorFlags) -> bool) -> bool {
+    std::iter::successors(scene.entity(entity), |entity| scene.entity(entity.parent()?))
+        .any(|it| flag(&it.def().editor))
+}
+
+/// Whether the pointer passes over an entity.
+pub fn is_out_of_reach(scene: &Scene, entity: Entity) -> bool {
+    !scene.is_playing() && is_flagged(scene, entity, |flags| flags.locked || flags.hidden)
 }
 
 pub fn tidy_point(point: Vec2) -> [f32; 2] {

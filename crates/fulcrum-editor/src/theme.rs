@@ -25,6 +25,8 @@ pub const WEAK: Color32 = hex(0x98a3b8);
 pub const ACCENT: Color32 = hex(0x62a8f0);
 /// The accent, dark enough to carry text.
 pub const ACCENT_FILL: Color32 = hex(0x2f5f96);
+/// The name of an instance.
+pub const PREFAB: Color32 = hex(0xa9d3ff);
 pub const RUNNING: Color32 = hex(0x5cc9a7);
 pub const WARNING: Color32 = hex(0xf0c36a);
 pub const ERROR: Color32 = hex(0xff8a85);

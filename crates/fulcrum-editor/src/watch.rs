@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use fulcrum_scene::{Folder, Scene};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::console::Console;
 
 /// A save is often several writes, so a change counts once the file has been left alone this long.
 const SETTLE: Duration = Duration::from_millis(60);
 
-pub struct Watch {
+struct Watch {
     ctx: egui::Context,
     _watcher: RecommendedWatcher,
     events: Receiver<PathBuf>,
@@ -20,7 +23,7 @@ pub struct Watch {
 
 impl Watch {
     /// Watches those of `files` whose folders exist, and wakes `ctx` when one is written.
-    pub fn new(ctx: &egui::Context, files: impl IntoIterator<Item = PathBuf>) -> notify::Result<Self> {
+    fn new(ctx: &egui::Context, files: impl IntoIterator<Item = PathBuf>) -> notify::Result<Self> {
         let files: Vec<(PathBuf, PathBuf)> = files.into_iter().filter_map(|file| Some((real(&file)?, file))).collect();
         // Text editors save by renaming a new file over the old, which only its folder sees.
         let folders: BTreeSet<PathBuf> = files.iter().filter_map(|(real, _)| Some(real.parent()?.into())).collect();
@@ -41,7 +44,7 @@ impl Watch {
     }
 
     /// The files saved since the last call, named as they were given.
-    pub fn take_changed(&mut self) -> BTreeSet<PathBuf> {
+    fn take_changed(&mut self) -> BTreeSet<PathBuf> {
         for file in self.events.try_iter() {
             self.changed.insert(file);
             self.last_event = Instant::now();
@@ -52,6 +55,43 @@ impl Watch {
         }
         std::mem::take(&mut self.changed)
     }
+}
+
+/// Watches a set of files that changes as the scene does.
+#[derive(Default)]
+pub struct Lookout {
+    /// The scene's revision and folder that `files` was found for.
+    known: Option<(u64, Folder)>,
+    files: BTreeSet<PathBuf>,
+    watch: Option<Watch>,
+}
+
+impl Lookout {
+    /// The files saved since the last call, of those that `names` gives in the scene's folder.
+    pub fn take_changed(
+        &mut self,
+        ctx: &egui::Context,
+        scene: &Scene,
+        console: &mut Console,
+        names: impl FnOnce() -> BTreeSet<String>,
+    ) -> BTreeSet<PathBuf> {
+        let folder = scene.folder();
+        if self.known.as_ref().is_none_or(|known| known.0 != scene.revision() || known.1 != *folder) {
+            self.known = Some((scene.revision(), folder.clone()));
+            let files: BTreeSet<PathBuf> = names().iter().filter_map(|name| path_of(folder, name)).collect();
+            if files != self.files {
+                let watch = (!files.is_empty()).then(|| Watch::new(ctx, files.iter().cloned()));
+                let warn = |error: &_| console.warn(format_args!("files will not reload when saved: {error}"));
+                (self.watch, self.files) = (watch.and_then(|watch| watch.inspect_err(warn).ok()), files);
+            }
+        }
+        self.watch.as_mut().map(Watch::take_changed).unwrap_or_default()
+    }
+}
+
+/// Where a file that a scene names is, or would be.
+pub fn path_of(folder: &Folder, name: &str) -> Option<PathBuf> {
+    Some(folder.path()?.join(folder.find(name).as_deref().unwrap_or(name)))
 }
 
 /// The path without links, of a file that need not exist yet.

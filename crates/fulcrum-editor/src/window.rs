@@ -18,10 +18,21 @@ impl fmt::Display for WindowError {
 
 impl std::error::Error for WindowError {}
 
+/// What a window is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Editing,
+    /// Control with C, X or V is then a key like any other.
+    Playing {
+        full_screen: bool,
+    },
+}
+
 /// Runs the app that `make` gives until its window is closed. `size` is in points.
 pub fn run<A: eframe::App + 'static>(
     title: &str,
     size: [f32; 2],
+    purpose: Purpose,
     make: impl FnOnce(&egui::Context) -> A,
 ) -> Result<(), WindowError> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -33,9 +44,15 @@ pub fn run<A: eframe::App + 'static>(
         .with_title(title)
         .with_app_id("fulcrum")
         .with_inner_size(size)
-        .with_min_inner_size([480.0, 320.0]);
+        .with_fullscreen(purpose == Purpose::Playing { full_screen: true })
+        .with_min_inner_size([size[0].min(480.0), size[1].min(320.0)]);
     // Flat colors need no dithering, and without it they match the exported pictures.
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        clipboard_shortcuts: purpose == Purpose::Editing,
+        ..Default::default()
+    };
     let create: eframe::AppCreator = Box::new(|creation| {
         theme::install(&creation.egui_ctx);
         Ok(Box::new(make(&creation.egui_ctx)))

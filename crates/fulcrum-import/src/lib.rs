@@ -22,6 +22,8 @@ mod sprite;
 mod svg;
 mod tiled;
 
+use std::collections::BTreeSet;
+
 use fulcrum_scene::{Diagnostic, SceneFile, Source};
 use fulcrum2d::{FillRule, Outline, OutlineError};
 use roxmltree::{Document, Error, ParsingOptions};
@@ -79,13 +81,17 @@ pub struct Imported<T> {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Reads a file of any [`Format`] as a scene. An outline is dropped on the ground.
+/// Reads a file of any [`Format`] as a scene. An outline is dropped on the ground, and prefabs are filled in.
 ///
 /// The files that the scene names, such as images, are in [`Input::folder`].
 pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile>, Diagnostic> {
     let mut warnings = input.warnings();
     let value = match input.format() {
-        Format::Scene => SceneFile::parse(input.text()?)?,
+        Format::Scene => {
+            let mut scene = SceneFile::parse(input.text()?)?;
+            warnings.extend(scene.expand_prefabs(input.folder()).map_err(|error| input.locate(&error))?);
+            scene
+        }
         Format::Hazel => hazel::read(input.text()?, input.folder(), &mut warnings)?,
         Format::Tiled => tiled::read(input, options, &mut warnings)?,
         Format::Rube => rube::read(input.text()?, input.folder(), &mut warnings)?,
@@ -94,6 +100,9 @@ pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile
         Format::Image => sprite::read(input, options)?,
     };
     warnings.extend(sprite::missing_images(&value, input.folder()));
+    let sounds: BTreeSet<_> = value.all_entities().flat_map(|entity| &entity.sounds).map(|sound| &sound.file).collect();
+    let missing = sounds.into_iter().filter(|name| input.folder().find(name).is_none());
+    warnings.extend(missing.map(|name| Diagnostic::new(input.folder().label(name), "no such file; nothing is heard")));
     Ok(Imported { value, warnings })
 }
 

@@ -82,6 +82,27 @@ impl Framer {
         framer
     }
 
+    /// For a window: watches the next seconds of a scene that has no camera, and puts the scene back. The more entities it
+    /// has, the fewer steps are watched.
+    #[doc(hidden)]
+    pub fn looking_ahead(scene: &mut Scene) -> Self {
+        const MOST_STEPS: usize = 300;
+        const MOST_WORK: usize = 500_000;
+        let mut framer = Self::new(scene, scene.folder().clone());
+        let Some(start) = scene.snapshot().filter(|_| View::of_camera(scene).is_none()) else { return framer };
+        for _ in 0..MOST_STEPS.min(MOST_WORK / scene.len().max(1)) {
+            if scene.step().is_err() || scene.level().is_some() {
+                break;
+            }
+            framer.observe(scene);
+        }
+        scene.restore(&start).expect("a scene that is playing takes its own snapshot");
+        // Scripts will say and play all this again.
+        scene.take_script_messages();
+        scene.take_sounds();
+        framer
+    }
+
     /// Notes where everything is. Call it after each step, or every few.
     pub fn observe(&mut self, scene: &Scene) {
         if self.looks.refresh(scene) {

@@ -48,4 +48,6 @@ pub use list::{DrawList, Item, Stroke};
 pub use painter::Painter;
 pub use picture::{Picture, Resolution};
 pub use quad::Quad;
+#[doc(hidden)]
+pub use text::is_built_in;
 pub use view::View;

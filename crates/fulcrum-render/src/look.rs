@@ -24,6 +24,8 @@ pub(crate) struct Look {
     pub bounds: Bounds,
     /// Its center of mass, once the overlay has asked for it.
     pub center: OnceLock<Option<Vec2>>,
+    /// Whether its sprite's cell follows the time.
+    pub is_animated: bool,
     style: Style,
     /// The color that a dynamic body was dealt, which it keeps while others come and go.
     hue: Option<Color>,
@@ -61,6 +63,10 @@ impl Looks {
 
     pub fn all(&self) -> &[Arc<Look>] {
         &self.all
+    }
+
+    pub fn colors_of(&self, entity: Entity) -> Option<[Color; 2]> {
+        self.by_entity.get(&entity).map(|look| [look.style.color, look.style.ink])
     }
 
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
@@ -135,7 +141,8 @@ impl Looks {
         }
         let shapes = colliders.iter().map(|(figure, _)| figure.bounds(glam::Affine2::IDENTITY));
         let bounds = items.iter().map(|(_, item)| item.bounds()).chain(shapes).collect();
-        Look { entity: entity.handle(), items, colliders, bounds, center: OnceLock::new(), style, hue }
+        let is_animated = entity.def().sprite.as_ref().is_some_and(|sprite| sprite.animation.is_some());
+        Look { entity: entity.handle(), is_animated, items, colliders, bounds, center: OnceLock::new(), style, hue }
     }
 
     fn items(
@@ -193,6 +200,15 @@ impl Looks {
         });
         let quad = quad.unwrap_or_else(|| Quad { smooth: false, ..Quad::new(ImageStore::placeholder()) });
         Item::new(Figure::Quad(quad)).filled(sprite.color.unwrap_or(theme::WHITE)).placed(frame)
+    }
+}
+
+/// An item of an entity's look, with the cell that its animation has come to if the item is its sprite.
+pub(crate) fn at_present_cell(item: Item, entity: EntityRef) -> Item {
+    let (Figure::Quad(quad), Some(sprite)) = (&*item.figure, &entity.def().sprite) else { return item };
+    match sprite.cell_in(&quad.image, entity.sprite_cell()).filter(|_| !is_placeholder(&item)) {
+        Some(region) => Item { figure: Figure::Quad(Quad { region, ..quad.clone() }).into(), ..item },
+        None => item,
     }
 }
 

@@ -1,13 +1,14 @@
 //! A scene into draw lists.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-use fulcrum_scene::{BodyType, Diagnostic, Entity, EntityRef, Folder, JointKind, Scene};
+use fulcrum_scene::{BodyType, Color, Diagnostic, Entity, EntityRef, Folder, JointKind, Scene};
 use fulcrum2d::DebugFlags;
 use glam::{Affine2, Vec2};
 
 use crate::bounds::Bounds;
-use crate::look::Looks;
+use crate::look::{Looks, at_present_cell};
 use crate::{DrawList, ImageStore, Item, View, overlay, theme};
 
 /// Draws a scene frame after frame, stopped or playing, however it is changed in between.
@@ -30,6 +31,8 @@ struct Layer {
     order: i32,
     look: usize,
     items: Range<usize>,
+    /// The point of the picture that it stays with, from -1 to 1.
+    anchor: Option<Vec2>,
 }
 
 impl Painter {
@@ -48,6 +51,12 @@ impl Painter {
         &mut self.looks.images
     }
 
+    /// As of the last frame: the color that an entity has or was dealt, and that of text which has none.
+    #[doc(hidden)]
+    pub fn colors_of(&self, entity: Entity) -> Option<[Color; 2]> {
+        self.looks.colors_of(entity)
+    }
+
     /// What could not be drawn since the last call, such as a missing image. Each is given once.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
         self.looks.take_warnings()
@@ -55,25 +64,32 @@ impl Painter {
 
     /// The frame that shows all of the scene, with bodies between their last two steps.
     pub fn draw(&mut self, scene: &Scene) -> DrawList {
-        self.draw_inside(scene, Bounds::ALL)
+        self.draw_inside(scene, None)
     }
 
     /// Like [`Painter::draw`], but it may leave out what `view` does not show in a picture whose
-    /// width over height is `aspect`.
+    /// width over height is `aspect`. Seen through the camera, what has a `screen_anchor` keeps to its edge of that picture.
     pub fn draw_within(&mut self, scene: &Scene, view: &View, aspect: f32) -> DrawList {
-        self.draw_inside(scene, view.reach(aspect))
+        self.draw_inside(scene, Some((view, aspect)))
     }
 
-    fn draw_inside(&mut self, scene: &Scene, seen: Bounds) -> DrawList {
+    fn draw_inside(&mut self, scene: &Scene, picture: Option<(&View, f32)>) -> DrawList {
+        let seen = picture.map_or(Bounds::ALL, |(view, aspect)| view.reach(aspect));
+        let overhang = LazyCell::new(|| picture.map(|(view, aspect)| (view.pose, view.overhang(scene, aspect))));
         if self.looks.refresh(scene) {
             self.sort(scene);
         }
         let mut items = Vec::new();
         for layer in &self.layers {
             let look = &self.looks.all()[layer.look];
-            let Some(pose) = scene.entity(look.entity).map(EntityRef::drawn_pose) else { continue };
+            let Some(entity) = scene.entity(look.entity) else { continue };
+            let mut pose = entity.drawn_pose();
+            if let Some((anchor, (view, overhang))) = layer.anchor.and_then(|anchor| Some((anchor, (*overhang)?))) {
+                pose.translation += view.transform_vector2(anchor * overhang);
+            }
             if seen.overlaps(look.bounds.placed(pose)) {
-                items.extend(look.items[layer.items.clone()].iter().map(|(_, item)| item.clone().placed(pose)));
+                let shown = look.items[layer.items.clone()].iter().map(|(_, item)| item.clone().placed(pose));
+                items.extend(shown.map(|item| if look.is_animated { at_present_cell(item, entity) } else { item }));
             }
         }
         let joints = || self.jointed.iter().filter_map(|&entity| scene.entity(entity)).flat_map(|e| joints(scene, e));
@@ -87,8 +103,11 @@ impl Painter {
         self.layers.clear();
         for (index, look) in self.looks.all().iter().enumerate() {
             let mut start = 0;
+            let mut lineage = std::iter::successors(scene.entity(look.entity), |entity| scene.entity(entity.parent()?));
+            let anchor =
+                lineage.find_map(|entity| entity.def().screen_anchor).map(|anchor| 2.0 * Vec2::from(anchor) - 1.0);
             for run in look.items.chunk_by(|a, b| a.0 == b.0) {
-                self.layers.push(Layer { order: run[0].0, look: index, items: start..start + run.len() });
+                self.layers.push(Layer { order: run[0].0, look: index, items: start..start + run.len(), anchor });
                 start += run.len();
             }
         }

@@ -121,6 +121,13 @@ impl Fonts {
     }
 }
 
+/// Whether text with this letter needs no font of the system's.
+#[doc(hidden)]
+pub fn is_built_in(letter: char) -> bool {
+    static BUNDLED: LazyLock<Option<FontRef>> = LazyLock::new(|| FontRef::new(epaint_default_fonts::UBUNTU_LIGHT).ok());
+    letter.is_ascii() || BUNDLED.as_ref().and_then(|font| font.cmap().ok()?.map_codepoint(letter)).is_some()
+}
+
 fn has(font: &Font, letter: char) -> bool {
     font.charmap().map_unicode(letter).is_some_and(|glyph| font.outline_glyphs().get(glyph).is_some())
 }

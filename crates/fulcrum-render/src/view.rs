@@ -40,6 +40,21 @@ impl View {
         })
     }
 
+    /// [`View::of_camera`] for a picture whose width over height is `aspect`. Where that is narrower than the scene's
+    /// `window`, it shows more above and below, so that nothing of the camera's frame is cut off.
+    pub fn through_camera(scene: &Scene, aspect: f32) -> Option<Self> {
+        Self::of_camera(scene)
+            .map(|view| Self { height: view.height * (window_aspect(scene) / aspect).max(1.0), ..view })
+    }
+
+    /// How far the top right corner of this view lies from that of the camera's frame. It is zero for any other view.
+    pub(crate) fn overhang(&self, scene: &Scene, aspect: f32) -> Vec2 {
+        let camera = Self::of_camera(scene).filter(|camera| camera.pose == self.pose);
+        camera.map_or(Vec2::ZERO, |camera| {
+            (Vec2::new(aspect, 1.0) * self.height - Vec2::new(window_aspect(scene), 1.0) * camera.height) / 2.0
+        })
+    }
+
     /// The view that shows all of `list` in a picture whose width over height is `aspect`.
     pub fn of_all(list: &DrawList, aspect: f32) -> Self {
         Self::around(list.items.iter().map(Item::bounds).collect(), aspect)
@@ -64,4 +79,9 @@ impl View {
         let half = Vec2::new(aspect, 1.0) * self.height / 2.0;
         Bounds { min: -half, max: half }.placed(self.pose)
     }
+}
+
+fn window_aspect(scene: &Scene) -> f32 {
+    let [width, height] = scene.world_settings().window.size.map(|side| side.max(1) as f32);
+    width / height
 }

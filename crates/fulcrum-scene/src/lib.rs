@@ -42,27 +42,30 @@ mod script;
 mod text;
 mod tree;
 
+#[doc(hidden)]
+pub use assets::Package;
 pub use assets::{Folder, Image};
 pub use entity::Entity;
 pub use error::SceneError;
 pub use example::Example;
 pub use extras::Component;
-#[doc(hidden)]
-pub use file::catalog;
 pub use file::{
-    AngularMotor, Area, Attraction, Body, BoxGeometry, Breakable, Camera, CapsuleGeometry, Character, CircleGeometry,
-    Collider, Color, DistanceJoint, DragJoint, EllipseGeometry, EntityDef, Explosion, Filter, Floor, FrictionJoint,
-    GearJoint, Geometry, IgnoreJoint, IntoValue, Joint, JointKind, Launch, LinearMotor, MotorJoint, PhysicsRoot, Pivot,
-    PolygonGeometry, PolygonPart, PolylineGeometry, Properties, Property, PulleyJoint, RevoluteJoint, SceneFile,
-    Script, SegmentGeometry, SegmentMaterial, SlidingJoint, Spring, Sprite, SpriteShape, Sticky, TailDrag, Text,
-    TextAlign, Tire, Transform, Water, WeldJoint, WheelJoint, Wind, WorldSettings,
+    AngularMotor, Animation, Area, Attraction, Body, BoxGeometry, Breakable, Camera, CapsuleGeometry, Character,
+    CircleGeometry, Collider, Color, DistanceJoint, DragJoint, EditorFlags, EllipseGeometry, EntityDef, Explosion,
+    Filter, Floor, FrictionJoint, Gamepad, GearJoint, Geometry, IgnoreJoint, IntoValue, Joint, JointKind, Launch,
+    LinearMotor, MotorJoint, Overrides, PhysicsRoot, Pivot, PolygonGeometry, PolygonPart, PolylineGeometry, Properties,
+    Property, PulleyJoint, RevoluteJoint, SceneFile, Script, SegmentGeometry, SegmentMaterial, SlidingJoint, Sound,
+    Spring, Sprite, SpriteShape, Sticky, TailDrag, Text, TextAlign, Tire, Transform, Water, WeldJoint, WheelJoint,
+    Wind, Window, WorldSettings,
 };
+#[doc(hidden)]
+pub use file::{Prefabs, catalog};
 pub use form::Form;
 pub use fulcrum2d::glam::{Affine2, Mat2};
 pub use fulcrum2d::{self, BodyType, Mixing, Vec2};
 pub use input::{Controls, InputQueue, Key, Recording};
 pub use physics::{Event, EventKind, Party};
-pub use scene::{Aftermath, EntityRef, Keep, Removed, Scene, SceneSnapshot, Settings};
+pub use scene::{Aftermath, EntityRef, Keep, Removed, Scene, SceneSnapshot, Settings, Voice};
 pub use script::{Behavior, HookResult, Impact, ScriptMessage};
 #[doc(hidden)]
 pub use text::{AtomicFile, write_atomically};

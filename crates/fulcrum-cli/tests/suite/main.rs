@@ -2,6 +2,7 @@
 
 mod compat;
 mod corpus;
+mod export;
 mod files;
 mod manual;
 mod run;

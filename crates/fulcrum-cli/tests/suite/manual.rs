@@ -60,7 +60,13 @@ fn the_commands_in_the_manual_run() {
         }
         let outcome = folder.fulcrum(&args);
         let wants_a_window = outcome.status == 1 && outcome.stderr.contains("To simulate");
-        let is_left_out = !cfg!(feature = "editor") && matches!(args.first(), None | Some(&("play" | "edit")));
-        assert!(outcome.status == 0 || wants_a_window || is_left_out, "`{command}`: {}", outcome.stderr);
+        let wants_the_web_player = outcome.status == 1 && outcome.stderr.contains("build.mjs");
+        let is_left_out =
+            !cfg!(feature = "editor") && matches!(args.first(), None | Some(&("play" | "edit" | "export")));
+        assert!(
+            outcome.status == 0 || wants_a_window || wants_the_web_player || is_left_out,
+            "`{command}`: {}",
+            outcome.stderr
+        );
     }
 }

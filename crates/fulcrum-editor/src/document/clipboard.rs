@@ -2,18 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use fulcrum_scene::{Entity, EntityDef, Joint, JointKind, Scene, SceneFile, Source};
+use fulcrum_scene::{Entity, EntityDef, Joint, Scene, SceneFile};
 use glam::{Affine2, Vec2};
 
+use super::anchors::move_world_points;
+use super::densities;
 use super::references::geared;
 use super::{Document, Editing, Refusal, Result};
 use crate::space::{degrees_between, frame_of, tidy_angle, tidy_point};
+
+const ADDING: &str = "Add a file";
+
+/// What a cut took from the entities that stayed.
+pub(super) struct Severed {
+    text: String,
+    joints: Vec<(Entity, Vec<Joint>)>,
+}
 
 impl Document {
     /// The selected entities as a scene file, each placed as it is in the world.
     pub fn copy(&self) -> Result<String> {
         let mut file = SceneFile::default();
         file.world.units_per_meter = self.scene.world_settings().units_per_meter;
+        file.world.layers.clone_from(&self.scene.world_settings().layers);
         for top in self.selection.tops(&self.scene).into_iter().filter_map(|top| self.scene.entity(top)) {
             let mut def = top.to_tree();
             if top.parent().is_some() {
@@ -24,21 +35,60 @@ impl Document {
         Ok(file.to_yaml()?)
     }
 
-    /// Adds the entities of a scene file's text, with the middle of their origins at `at` if that is given.
-    pub fn paste(&mut self, text: &str, at: Option<Vec2>) -> Result {
-        let file = Source::from_bytes("the clipboard", text.as_bytes()).and_then(|source| SceneFile::parse(&source));
-        let file = file.map_err(|error| Refusal::new(format!("only a scene's text can be pasted ({error})")))?;
-        self.edit("Paste", |editing| editing.bring_in(file, at))
+    /// Removes the selection, whose copy is `text`. Joints that led to it come back if that is pasted here.
+    pub fn cut_selected(&mut self, text: &str) -> Result {
+        let jointed = self.scene.entities().filter(|entity| !entity.def().joints.is_empty());
+        let mut joints: Vec<_> = jointed.map(|entity| (entity.handle(), entity.def().joints.clone())).collect();
+        self.delete_selected()?;
+        joints.retain_mut(|(holder, old)| {
+            old.retain(|joint| self.scene.entity(*holder).is_some_and(|now| !now.def().joints.contains(joint)));
+            !old.is_empty()
+        });
+        self.severed = Some(Severed { text: text.into(), joints });
+        Ok(())
+    }
+
+    /// Adds the entities that `text` was read as, with the middle of their origins at `at` if that is given.
+    pub fn paste(&mut self, file: SceneFile, text: &str, at: Option<Vec2>) -> Result {
+        let file = self.with_prefabs(file)?;
+        let severed = self.severed.take_if(|severed| severed.text.trim() == text.trim());
+        self.edit("Paste", |editing| {
+            editing.bring_in(file, at)?;
+            for (holder, joints) in severed.into_iter().flat_map(|severed| severed.joints) {
+                let is_missing =
+                    |joint: &Joint| editing.scene.entity(holder).is_some_and(|it| !it.def().joints.contains(joint));
+                let joints: Vec<Joint> = joints.into_iter().filter(is_missing).collect();
+                if !joints.is_empty() {
+                    editing.change(holder, |def| def.joints.extend(joints))?;
+                }
+            }
+            Ok(())
+        })
     }
 
     /// Adds the entities of another scene. An empty scene takes on its world's settings too.
     pub fn add(&mut self, file: SceneFile) -> Result {
-        self.edit("Add a file", |editing| {
+        let file = self.with_prefabs(file)?;
+        self.keep_editing(ADDING, |editing| {
             if editing.scene.is_empty() && !editing.scene.is_playing() {
                 editing.set_world(file.world.clone())?;
             }
             editing.bring_in(file, None)
         })
+        .inspect_err(|_| self.cancel())
+    }
+
+    /// Moves what has just been added, as part of the same step.
+    pub fn move_added(&mut self, shift: Vec2) -> Result {
+        let tops = self.selection.tops(&self.scene);
+        let moved = self.keep_editing(ADDING, |editing| tops.into_iter().try_for_each(|top| editing.shift(top, shift)));
+        self.finish();
+        moved
+    }
+
+    fn with_prefabs(&mut self, mut file: SceneFile) -> Result<SceneFile> {
+        self.prefabs.expand(&mut file)?;
+        Ok(file)
     }
 }
 
@@ -48,8 +98,21 @@ impl Editing<'_> {
         if defs.is_empty() {
             return Err(Refusal::new("there are no entities in it"));
         }
-        drop_loose_joints(&mut defs, self.scene);
-        self.make_unique(&mut defs);
+        let dropped = drop_loose_joints(&mut defs, self.scene);
+        *self.remark = (!dropped.is_empty()).then(|| {
+            format!(
+                "Joints to `{}` were left out, since this scene has no such thing.",
+                Vec::from_iter(dropped).join("`, `")
+            )
+        });
+        self.scene.make_ids_unique(&mut defs);
+        let mut world = self.scene.world_settings().clone();
+        let new_layers: Vec<String> =
+            file.world.layers.into_iter().filter(|name| !world.layers.contains(name)).collect();
+        if !new_layers.is_empty() {
+            world.layers.extend(new_layers);
+            self.set_world(world)?;
+        }
         let root = self.scene.physics_root();
         // A second root would not count, and a first one would take all else out of the physics.
         if !self.scene.is_empty() {
@@ -64,8 +127,11 @@ impl Editing<'_> {
         let to_root = frame_of(self.scene, root).inverse();
         if moved != Affine2::IDENTITY {
             let moved = to_root * moved * to_root.inverse();
+            visit(&mut defs, &mut |def| move_world_points(def, moved, false));
+        }
+        if ratio != 1.0 {
             visit(&mut defs, &mut |def| {
-                world_points(def).for_each(|point| *point = tidy_point(moved.transform_point2((*point).into())));
+                def.colliders.iter_mut().for_each(|collider| densities::scale(collider, ratio.powi(-2)))
             });
         }
 
@@ -89,7 +155,7 @@ impl Editing<'_> {
 }
 
 /// Sets a transform from a matrix, less its shear. The x axis stays mirrored if it was.
-fn place(def: &mut EntityDef, frame: Affine2) {
+pub(super) fn place(def: &mut EntityDef, frame: Affine2) {
     let transform = &mut def.transform;
     let width = frame.x_axis.length().copysign(transform.scale[0]);
     let along = frame.x_axis / width;
@@ -101,38 +167,27 @@ fn place(def: &mut EntityDef, frame: Affine2) {
     }
 }
 
-/// The points of an entity's components that are given in the world, and not in its own frame.
-fn world_points(def: &mut EntityDef) -> impl Iterator<Item = &mut [f32; 2]> {
-    let of_body = def.body.iter_mut().flat_map(|body| {
-        [body.pivot.as_mut().and_then(|pivot| pivot.point.as_mut()), body.launch.as_mut().map(|aim| &mut aim.target)]
-    });
-    let of_joints = def.joints.iter_mut().flat_map(|joint| {
-        let [first, second] = match &mut joint.kind {
-            JointKind::Pulley(pulley) => [Some(&mut pulley.ground), Some(&mut pulley.to_ground)],
-            JointKind::Drag(drag) => [drag.target.as_mut(), None],
-            _ => [None, None],
-        };
-        [first, second, joint.to_anchor.as_mut().filter(|_| joint.to.is_none())]
-    });
-    of_body.chain(of_joints).flatten()
-}
-
-/// Removes the joints that lead to something that is neither among `defs` nor in the scene.
-fn drop_loose_joints(defs: &mut [EntityDef], scene: &Scene) {
-    let (mut entities, mut joints) = (BTreeSet::new(), BTreeSet::new());
+/// Removes the joints that lead to something that is neither among `defs` nor in the scene, and returns those ids.
+fn drop_loose_joints(defs: &mut [EntityDef], scene: &Scene) -> BTreeSet<String> {
+    let (mut entities, mut joints, mut missing) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut is_there = |id: &String, exists: bool| {
+        missing.extend((!exists).then(|| id.clone()));
+        exists
+    };
     visit(defs, &mut |def| entities.extend(def.id.clone()));
-    let leads_on = |joint: &Joint| joint.to.as_ref().is_none_or(|id| entities.contains(id) || scene.find(id).is_some());
     visit(defs, &mut |def| {
-        def.joints.retain(leads_on);
+        def.joints
+            .retain(|joint| joint.to.iter().all(|id| is_there(id, entities.contains(id) || scene.find(id).is_some())));
         joints.extend(def.joints.iter().filter_map(|joint| joint.id.clone()));
     });
-    let exists = |id: &String| joints.contains(id) || scene.find_joint(id).is_some();
-    visit(defs, &mut |def| def.joints.retain(|joint| geared(joint).iter().all(exists)));
+    visit(defs, &mut |def| {
+        def.joints.retain(|joint| {
+            geared(joint).iter().all(|id| is_there(id, joints.contains(id) || scene.find_joint(id).is_some()))
+        });
+    });
+    missing
 }
 
 fn visit(defs: &mut [EntityDef], action: &mut impl FnMut(&mut EntityDef)) {
-    for def in defs {
-        action(def);
-        visit(&mut def.children, action);
-    }
+    defs.iter_mut().for_each(|def| def.visit(action));
 }

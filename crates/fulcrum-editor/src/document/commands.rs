@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use fulcrum_scene::{BodyType, Entity, EntityDef, EntityRef, Keep};
 
+use super::densities::weigh_new_parts;
 use super::history::Change;
-use super::names::Names;
+use super::play_edits::PlayEdit;
 use super::{Document, Editing, Result, fresh_name};
 use crate::space::{frame_of, local_point};
 
@@ -14,6 +15,7 @@ impl Document {
     pub fn create(&mut self, mut def: EntityDef, parent: Option<Entity>) -> Result<Entity> {
         let kind = def.name.take().unwrap_or_else(|| "Entity".into());
         def.name = Some(fresh_name(&self.scene, &kind));
+        weigh_new_parts(&mut def, &[], &self.scene);
         self.edit(&format!("Create {}", kind.to_lowercase()), |editing| {
             let entity = editing.spawn(&[def], parent, usize::MAX)?[0];
             editing.select([entity]);
@@ -34,9 +36,7 @@ impl Document {
     }
 
     pub fn set_enabled(&mut self, entities: &[Entity], enabled: bool) -> Result {
-        self.edit(if enabled { "Enable" } else { "Disable" }, |editing| {
-            entities.iter().try_for_each(|&entity| editing.change(entity, |def| def.enabled = enabled))
-        })
+        self.change_all(if enabled { "Enable" } else { "Disable" }, entities, |def| def.enabled = enabled)
     }
 
     /// Gives each selected entity a body of this kind.
@@ -53,24 +53,20 @@ impl Document {
         self.edit("Delete", |editing| editing.despawn(&tops))
     }
 
-    /// Adds a copy of each selected entity beside it, and selects the copies. Joints among the
-    /// originals become joints among the copies; joints to anything else keep leading there.
     pub fn duplicate_selected(&mut self) -> Result {
-        let scene = &self.scene;
-        let tops: Vec<EntityRef> = self.selection.tops(scene).into_iter().filter_map(|top| scene.entity(top)).collect();
-        let mut defs: Vec<EntityDef> = tops.iter().map(|top| top.to_tree()).collect();
-        let places: Vec<_> = tops.iter().map(|top| (top.handle(), top.parent())).collect();
-        self.edit("Duplicate", |editing| {
-            editing.make_unique(&mut defs);
-            let (mut copies, mut defs) = (Vec::new(), &defs[..]);
-            for siblings in places.chunk_by(|a, b| a.1 == b.1) {
-                let (last, parent) = siblings[siblings.len() - 1];
-                let index = editing.entity(last)?.sibling_index() + 1;
-                copies.extend(editing.spawn(defs.split_off(..siblings.len()).unwrap_or_default(), parent, index)?);
-            }
-            editing.select(copies);
-            Ok(())
-        })
+        self.edit("Duplicate", |editing| editing.duplicate_selected().map(drop))
+    }
+
+    pub fn set_locked(&mut self, entities: &[Entity], is_on: bool) -> Result {
+        self.change_all(if is_on { "Lock" } else { "Unlock" }, entities, |def| def.editor.locked = is_on)
+    }
+
+    pub fn set_hidden(&mut self, entities: &[Entity], is_on: bool) -> Result {
+        self.change_all(if is_on { "Hide" } else { "Show" }, entities, |def| def.editor.hidden = is_on)
+    }
+
+    fn change_all(&mut self, label: &str, entities: &[Entity], change: impl Fn(&mut EntityDef)) -> Result {
+        self.edit(label, |editing| entities.iter().try_for_each(|&entity| editing.change(entity, &change)))
     }
 
     /// Moves the selected entities under `parent`, ahead of its child `before` or else last. They
@@ -105,14 +101,25 @@ impl Document {
 }
 
 impl Editing<'_> {
-    /// Gives entities that are about to be added ids and names that are free.
-    pub(super) fn make_unique(&self, defs: &mut [EntityDef]) {
-        self.scene.make_ids_unique(defs);
-        let mut names = Names::of(self.scene);
-        defs.iter_mut().filter_map(|def| def.name.as_mut()).for_each(|name| *name = names.take(name));
+    /// Adds a copy of each selected entity beside it, and selects the copies. Joints among the originals become joints among
+    /// the copies; joints to anything else keep leading there. A copy keeps its name, by which scripts find it.
+    pub(super) fn duplicate_selected(&mut self) -> Result<Vec<Entity>> {
+        let tops: Vec<EntityRef> =
+            self.selection.tops(self.scene).into_iter().filter_map(|top| self.scene.entity(top)).collect();
+        let mut defs: Vec<EntityDef> = tops.iter().map(|top| top.to_tree()).collect();
+        let places: Vec<_> = tops.iter().map(|top| (top.handle(), top.parent())).collect();
+        self.scene.make_ids_unique(&mut defs);
+        let (mut copies, mut defs) = (Vec::new(), &defs[..]);
+        for siblings in places.chunk_by(|a, b| a.1 == b.1) {
+            let (last, parent) = siblings[siblings.len() - 1];
+            let index = self.entity(last)?.sibling_index() + 1;
+            copies.extend(self.spawn(defs.split_off(..siblings.len()).unwrap_or_default(), parent, index)?);
+        }
+        self.select(copies.iter().copied());
+        Ok(copies)
     }
 
-    fn reparent(&mut self, entity: Entity, parent: Option<Entity>, before: Option<Entity>) -> Result {
+    pub(super) fn reparent(&mut self, entity: Entity, parent: Option<Entity>, before: Option<Entity>) -> Result {
         let view = self.entity(entity)?;
         let (old_parent, old_index, transform) = (view.parent(), view.sibling_index(), view.transform());
         let index = before.map_or(Ok(usize::MAX), |before| self.entity(before).map(EntityRef::sibling_index))?;
@@ -121,6 +128,7 @@ impl Editing<'_> {
         self.history.record(Change::Transform(entity, transform));
         self.history.record(Change::Place(entity, old_parent, old_index));
         if self.scene.is_playing() {
+            self.note(PlayEdit::Reparent { entity, parent, before });
             self.live_edits.push(Rc::new(move |scene| scene.reparent(entity, parent, index, Keep::World)));
         }
         Ok(())

@@ -112,6 +112,11 @@ pub struct History {
 }
 
 impl History {
+    /// An empty one whose numbers go on from those of another.
+    pub fn after(other: &Self) -> Self {
+        Self { state: other.last_state + 1, last_state: other.last_state + 1, ..Self::default() }
+    }
+
     /// A number for the present contents of the scene. Undo and redo come back to earlier numbers.
     pub fn state(&self) -> u64 {
         self.state

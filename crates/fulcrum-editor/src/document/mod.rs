@@ -1,26 +1,41 @@
 //! The scene that is being edited, with its selection and its history. Nothing here paints.
 //!
 //! While the scene is stopped, every edit can be undone. While it plays, edits apply to the run
-//! alone, and stop discards them.
+//! alone, and can be made again when it stops.
 
+mod anchors;
+mod arrange;
 mod clipboard;
 mod commands;
 mod cuts;
+mod densities;
 mod history;
 mod names;
+mod play_edits;
+mod prefabs;
 mod references;
 mod selection;
 #[cfg(test)]
 pub mod tests;
+mod three_way;
 
+use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use fulcrum_scene::{Diagnostic, Entity, EntityDef, EntityRef, Scene, SceneError, SceneFile, Transform, WorldSettings};
+use fulcrum_render::ImageStore;
+
+use fulcrum_scene::{
+    Diagnostic, Entity, EntityDef, EntityRef, Folder, Image, Prefabs, Scene, SceneError, SceneFile, Transform,
+    WorldSettings,
+};
 
 use crate::files::Work;
+pub use arrange::{Edge, Extents};
 use history::{Change, History};
 pub use names::{fresh_id, fresh_name};
+use play_edits::PlayEdit;
 pub use selection::Selection;
 
 /// Why an edit was not made.
@@ -70,13 +85,35 @@ pub struct Document {
     before_play: Option<SceneFile>,
     /// Made during play, and not yet taken.
     live_edits: Vec<LiveEdit>,
+    /// All that were made in this run.
+    play_edits: Vec<PlayEdit>,
+    prefabs: Prefabs,
+    /// For the proportions of sprites that give no size.
+    images: RefCell<ImageStore>,
+    /// The text that was last cut, and the joints that led to it from what stayed.
+    severed: Option<clipboard::Severed>,
+    /// What the last edit has left out, until the user is told.
+    pub remark: Option<String>,
 }
 
 impl Default for Document {
     fn default() -> Self {
         let history = History::default();
         let (scene, selection, saved) = (Scene::new(), Selection::default(), Some(history.state()));
-        Self { scene, selection, history, saved, before_play: None, live_edits: Vec::new() }
+        let (live_edits, play_edits, prefabs, images) = Default::default();
+        Self {
+            scene,
+            selection,
+            history,
+            saved,
+            before_play: None,
+            live_edits,
+            play_edits,
+            prefabs,
+            images,
+            severed: None,
+            remark: None,
+        }
     }
 }
 
@@ -89,6 +126,17 @@ impl Document {
 
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// Says where the scene's files are, and has its images read anew.
+    pub fn set_folder(&mut self, folder: &Folder) {
+        self.scene.set_folder(folder.clone());
+        self.images = ImageStore::new(folder.clone()).into();
+    }
+
+    /// The image of an entity's sprite.
+    pub fn image_of(&self, entity: EntityRef) -> Option<Arc<Image>> {
+        self.images.borrow_mut().get(entity.def().sprite.as_ref()?.image.as_ref()?)
     }
 
     /// Lends out the scene to something that may start it.
@@ -107,6 +155,7 @@ impl Document {
         if !self.scene.is_playing() {
             self.before_play = None;
             self.live_edits.clear();
+            self.play_edits.clear();
         }
         if self.scene.revision() != revision {
             self.selection.prune(&self.scene);
@@ -128,9 +177,19 @@ impl Document {
         self.selection.prune(&self.scene);
     }
 
+    /// The selected entities, in the order in which they were selected.
+    pub fn selected(&self) -> impl Iterator<Item = EntityRef<'_>> {
+        self.selection.iter().filter_map(|entity| self.scene.entity(entity))
+    }
+
     /// The selected entity, if there is exactly one.
     pub fn single(&self) -> Option<EntityRef<'_>> {
         self.scene.entity(self.selection.single()?)
+    }
+
+    /// The same, unless it is locked or hidden.
+    pub fn single_in_reach(&self) -> Option<EntityRef<'_>> {
+        self.single().filter(|entity| !crate::space::is_out_of_reach(&self.scene, entity.handle()))
     }
 
     /// Makes changes as one step. If `edit` fails while the scene is stopped, none of them stay.
@@ -151,8 +210,8 @@ impl Document {
         if !self.scene.is_playing() {
             self.history.open(label, &self.scene, &self.selection);
         }
-        let Self { scene, selection, history, live_edits, .. } = self;
-        edit(&mut Editing { scene, selection, history, live_edits })
+        let Self { scene, selection, history, live_edits, play_edits, remark, .. } = self;
+        edit(&mut Editing { scene, selection, history, live_edits, play_edits, remark })
     }
 
     pub fn finish(&mut self) {
@@ -189,12 +248,9 @@ impl Document {
         self.saved = Some(self.history.state());
     }
 
-    /// Stops, and leaves the bodies where they are, as one step.
-    pub fn stop_keeping_poses(&mut self) {
-        let replaced = self.run(Scene::stop_keeping_poses);
-        self.history.open("Keep simulated poses", &self.scene, &self.selection);
-        replaced.into_iter().for_each(|(entity, old)| self.history.record(Change::Transform(entity, old)));
-        self.finish();
+    /// Says that there is something to save beside the scene itself.
+    pub fn mark_modified(&mut self) {
+        self.saved = None;
     }
 
     /// The changes that were made during play since the last call.
@@ -213,6 +269,16 @@ impl Work for Document {
         self.before_play.clone().unwrap_or_else(|| self.scene.to_file())
     }
 
+    fn file(&self) -> SceneFile {
+        let mut file = Work::scene(self);
+        self.prefabs.clone().collapse(&mut file);
+        file
+    }
+
+    fn has_play_edits(&self) -> bool {
+        !self.play_edits.is_empty()
+    }
+
     fn is_modified(&self) -> bool {
         self.saved != Some(self.history.state())
     }
@@ -228,6 +294,8 @@ pub struct Editing<'a> {
     selection: &'a mut Selection,
     history: &'a mut History,
     live_edits: &'a mut Vec<LiveEdit>,
+    play_edits: &'a mut Vec<PlayEdit>,
+    remark: &'a mut Option<String>,
 }
 
 impl Editing<'_> {
@@ -244,7 +312,7 @@ impl Editing<'_> {
     }
 
     pub fn set_transform(&mut self, entity: Entity, transform: Transform) -> Result {
-        self.apply(Change::Transform(entity, transform))
+        self.carrying_anchors(entity, |editing| editing.apply(Change::Transform(entity, transform)))
     }
 
     pub fn set_world(&mut self, settings: WorldSettings) -> Result {
@@ -264,6 +332,12 @@ impl Editing<'_> {
         entities.iter().for_each(|&entity| self.history.record(Change::Despawn(entity)));
         if self.scene.is_playing() {
             let defs = defs.to_vec();
+            let made = entities
+                .iter()
+                .filter_map(|&top| self.scene.entity(top))
+                .flat_map(EntityRef::subtree)
+                .map(EntityRef::handle);
+            self.note(PlayEdit::Spawn { defs: defs.clone(), parent, index, made: made.collect() });
             self.live_edits.push(Rc::new(move |scene| scene.spawn_all(&defs, parent, index).map(drop)));
         }
         Ok(entities)
@@ -271,7 +345,9 @@ impl Editing<'_> {
 
     fn apply(&mut self, change: Change) -> Result {
         let again = self.scene.is_playing().then(|| change.clone());
-        self.history.record(change.apply(self.scene)?);
+        let inverse = change.apply(self.scene)?;
+        again.iter().filter_map(|change| PlayEdit::of(change, &inverse)).for_each(|edit| self.note(edit));
+        self.history.record(inverse);
         if let Some(change) = again {
             self.live_edits.push(Rc::new(move |scene| change.clone().apply(scene).map(drop)));
         }

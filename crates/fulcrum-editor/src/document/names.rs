@@ -1,35 +1,13 @@
 //! Names and ids for new things.
 
 use fulcrum_scene::Scene;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-/// Hands out names that no entity has.
-pub struct Names {
-    taken: FxHashSet<String>,
-    /// The number to try next after each stem, so that many copies need no long search.
-    next: FxHashMap<String, u64>,
-}
-
-impl Names {
-    pub fn of(scene: &Scene) -> Self {
-        Self { taken: scene.entities().map(|entity| entity.name().into_owned()).collect(), next: FxHashMap::default() }
-    }
-
-    /// `wish` if it is free, and else the same with another number at its end.
-    pub fn take(&mut self, wish: &str) -> String {
-        let stem = wish.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok()).map_or(wish, |(stem, _)| stem);
-        let next = self.next.entry(stem.into()).or_insert(2);
-        let mut name = wish.to_owned();
-        while !self.taken.insert(name.clone()) {
-            name = format!("{stem} {next}");
-            *next += 1;
-        }
-        name
-    }
-}
-
+/// `wish` if no entity has that name, and else the same with a number at its end.
 pub fn fresh_name(scene: &Scene, wish: &str) -> String {
-    Names::of(scene).take(wish)
+    let taken: FxHashSet<_> = scene.entities().map(|entity| entity.name()).collect();
+    let mut names = std::iter::once(wish.into()).chain((2..).map(|number| format!("{wish} {number}")));
+    names.find(|name: &String| !taken.contains(name.as_str())).unwrap_or_default()
 }
 
 /// An id, made from a name, that no entity and no joint has.

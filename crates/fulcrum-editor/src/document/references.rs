@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use fulcrum_scene::{Entity, EntityDef, EntityRef, Joint, JointKind, Scene};
 
+use super::densities::weigh_new_parts;
 use super::history::Change;
 use super::{Editing, Refusal, Result, fresh_id};
 
@@ -54,10 +55,28 @@ fn refuse<T>(key: String, cause: String) -> Result<T> {
 impl Editing<'_> {
     /// Replaces an entity's components. Joints follow a change of its id, gears follow a change of
     /// its joints' ids, and a gear goes with a joint that is removed.
-    pub fn set_def(&mut self, entity: Entity, def: EntityDef) -> Result {
-        let fates = self.fates(self.entity(entity)?, &def)?;
-        self.apply(Change::Def(entity, Box::new(def)))?;
+    pub fn set_def(&mut self, entity: Entity, mut def: EntityDef) -> Result {
+        let old = self.entity(entity)?;
+        let fates = self.fates(old, &def)?;
+        weigh_new_parts(&mut def, &old.def().colliders, self.scene);
+        self.carrying_anchors(entity, |editing| editing.apply(Change::Def(entity, Box::new(def))))?;
         self.follow(fates)
+    }
+
+    /// Puts other entities in the place of one and all below it. Joints from outside lead to those of the same names.
+    pub(super) fn exchange(&mut self, entity: Entity, def: &mut EntityDef) -> Result {
+        let old = self.entity(entity)?;
+        let (parent, index) = (old.parent(), old.sibling_index());
+        let named: Vec<_> =
+            old.subtree().filter_map(|part| Some((part.id()?.to_owned(), part.name().into_owned()))).collect();
+        self.apply(Change::Despawn(entity))?;
+        self.scene.make_ids_unique(std::slice::from_mut(def));
+        let new = self.spawn(std::slice::from_ref(def), parent, index)?[0];
+        self.select([new]);
+        let new = self.entity(new)?;
+        let heir = |name: &str| new.subtree().find(|part| part.name() == name)?.id().map(String::from);
+        let gone = named.into_iter().filter(|(id, _)| self.scene.find(id).is_none());
+        self.follow(Fates { entities: gone.map(|(id, name)| (id, heir(&name))).collect(), ..Fates::default() })
     }
 
     /// Removes entities that do not lie below each other, and all joints that lead to them.

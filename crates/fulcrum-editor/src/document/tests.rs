@@ -14,6 +14,10 @@ pub fn open(entities: &str) -> Document {
 
 /// Ways for tests to get at entities by name.
 impl Document {
+    fn paste_text(&mut self, text: &str, at: Option<Vec2>) -> Result {
+        self.paste(SceneFile::parse(&Source::from_bytes("test", text.as_bytes())?)?, text, at)
+    }
+
     pub fn named(&self, name: &str) -> EntityRef<'_> {
         self.scene.entities().find(|entity| entity.name() == name).unwrap_or_else(|| panic!("nothing is named {name}"))
     }
@@ -73,7 +77,9 @@ fn edit_at_random(document: &mut Document, random: &mut fastrand::Rng) {
         (4, _) => document.reparent_selected(any, None),
         (5, Some(entity)) => document.reparent_selected(document.scene.entity(entity).unwrap().parent(), any),
         (6, Some(entity)) => document.set_enabled(&[entity], random.bool()),
-        (7, _) => document.copy().and_then(|text| document.paste(&text, random.bool().then_some(Vec2::splat(number)))),
+        (7, _) => {
+            document.copy().and_then(|text| document.paste_text(&text, random.bool().then_some(Vec2::splat(number))))
+        }
         (8, _) => document.add(file(MACHINE)),
         (9, _) => document.group_selected(),
         (10, Some(entity)) => {
@@ -96,7 +102,7 @@ fn edit_at_random(document: &mut Document, random: &mut fastrand::Rng) {
         (13, _) if document.scene.check().is_ok() => {
             document.play_for(3);
             let _ = document.delete_selected();
-            document.stop_keeping_poses();
+            document.stop(true, false).unwrap();
             Ok(())
         }
         _ => {
@@ -179,16 +185,19 @@ fn copies_are_joined_to_each_other_and_to_what_was_not_copied() {
         let mut document = open(MACHINE);
         document.pick(&["left", "right"]);
         let copy = |document: &mut Document| match is_pasted {
-            true => document.paste(&document.copy().unwrap(), None).unwrap(),
+            true => document.paste_text(&document.copy().unwrap(), None).unwrap(),
             false => document.duplicate_selected().unwrap(),
         };
         copy(&mut document);
-        assert_eq!(document.selected_names(), ["left 2", "right 2"]);
-        assert_eq!(document.leads_to("left 2"), ["base"]);
+        assert_eq!(document.selected_names(), ["left", "right"]);
+        let ends = |document: &Document| {
+            Vec::from_iter(document.selected().filter_map(|it| it.def().joints.first()?.to.clone()))
+        };
+        assert_eq!(ends(&document), ["base"; 2]);
         assert_eq!(gears(&document)[1], ["left_axle_2", "right_axle_2"]);
         document.pick(&["base", "left"]);
         copy(&mut document);
-        assert_eq!(document.leads_to("left 3"), ["base 2"]);
+        assert_eq!(ends(&document), ["base_2"]);
         document.scene.check().unwrap();
     }
 }
@@ -216,19 +225,18 @@ fn pasting_elsewhere_keeps_the_world_pose_and_drops_joints_that_lead_nowhere() {
     let mut source = open(MACHINE);
     source.pick(&["right", "ball"]);
     let mut target = open("{id: root, physics_root: {}, transform: {position: [3, 0], angle: 90}}");
-    target.paste(&source.copy().unwrap(), None).unwrap();
+    target.paste_text(&source.copy().unwrap(), None).unwrap();
     assert!(target.named("ball").world_transform().abs_diff_eq(source.named("ball").world_transform(), 1e-4));
     assert!(target.named("ball").is_in_physics() && target.named("right").def().joints.is_empty());
     target.scene.check().unwrap();
-    assert!(target.paste("a shopping list", None).unwrap_err().cause.starts_with("only a scene's text"));
 }
 
 #[test]
 fn a_pasted_pendulum_takes_its_hook_along() {
     let mut document = open("{id: bob, body: {type: dynamic}, joints: [distance: {to_anchor: [0, 2]}]}");
     document.pick(&["bob"]);
-    document.paste(&document.copy().unwrap(), Some(Vec2::new(5.0, 1.0))).unwrap();
-    assert_eq!(document.named("bob 2").joint_anchors(0), Some([Vec2::new(5.0, 1.0), Vec2::new(5.0, 3.0)]));
+    document.paste_text(&document.copy().unwrap(), Some(Vec2::new(5.0, 1.0))).unwrap();
+    assert_eq!(document.single().unwrap().joint_anchors(0), Some([Vec2::new(5.0, 1.0), Vec2::new(5.0, 3.0)]));
 }
 
 #[test]
@@ -287,7 +295,7 @@ fn kept_poses_are_one_step() {
     let mut document = open(MACHINE);
     let (edited, height) = (document.scene.to_file(), document.named("ball").pose().translation.y);
     document.play_for(30);
-    document.stop_keeping_poses();
+    document.stop(true, false).unwrap();
     assert!(!document.scene.is_playing() && document.is_modified());
     assert!(document.named("ball").pose().translation.y < height - 1.0);
     document.undo();

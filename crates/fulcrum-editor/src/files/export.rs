@@ -123,8 +123,10 @@ impl Shot {
         let mut painter = Painter::new(self.folder.clone());
         painter.set_overlay(self.overlay);
         let shoot = |scene: &Scene| {
-            let view = self.view.or_else(|| View::of_camera(scene));
-            (painter.draw(scene), view.unwrap_or_else(|| framer.film(scene, self.resolution.aspect())))
+            let aspect = self.resolution.aspect();
+            let view =
+                self.view.or_else(|| View::through_camera(scene, aspect)).unwrap_or_else(|| framer.film(scene, aspect));
+            (painter.draw_within(scene, &view, aspect), view)
         };
         write_film(out, &mut scene, steps, self.resolution, shoot, |scene| {
             shared.report(scene.steps() as f32 / steps as f32)?;

@@ -5,10 +5,12 @@
 
 mod autosave;
 mod chooser;
+mod clip;
 mod dialog;
 mod export;
+mod output;
 mod place;
-mod prompt;
+pub mod prompt;
 mod recent;
 mod recovery;
 #[cfg(test)]
@@ -29,14 +31,23 @@ use chooser::{Chooser, Question};
 use dialog::{Dialog, Purpose};
 use export::Export;
 pub use export::Subject;
+pub use output::Output;
 use place::{Obstacle, Opened, Place};
 pub use prompt::default_button;
 use recent::Recent;
 
 /// The scene that is being edited.
 pub trait Work {
-    /// What a save writes.
+    /// The scene while it is stopped, with its prefabs filled in.
     fn scene(&self) -> SceneFile;
+    /// What a save writes.
+    fn file(&self) -> SceneFile {
+        self.scene()
+    }
+    /// Whether it has been changed during a run that is still going.
+    fn has_play_edits(&self) -> bool {
+        false
+    }
     /// Whether it differs from what was last opened or saved.
     fn is_modified(&self) -> bool;
     /// A number that changes with each edit, undo and redo.
@@ -52,8 +63,18 @@ pub enum Request {
     OpenExample(String),
     /// Reads a file to add to the scene. Without a path, asks for one.
     Add(Option<PathBuf>),
-    /// Asks for an image or a script.
+    /// Asks for an image, a sound, a script or another scene.
     PickFile,
+    /// Asks where to write a file, for which this is the name to suggest.
+    Write(String, Box<Output>),
+    /// Replaces the entities of the prefab at this path of the scene's folder.
+    Apply(String, Box<SceneFile>),
+    /// Reads the scene's file again if another program has changed it, unless that would lose work.
+    Reload,
+    /// Ends a run in which there were edits.
+    Stop {
+        keeps_poses: bool,
+    },
     Save,
     SaveAs,
     Export(Box<Subject>),
@@ -71,6 +92,12 @@ pub enum Outcome {
     Added(SceneFile),
     /// A path as the scene should give it.
     Picked(String),
+    /// The open scene, as its file now has it.
+    Reloaded(SceneFile),
+    Stop {
+        keeps_poses: bool,
+        keeps_edits: bool,
+    },
     Saved,
     Closed,
 }
@@ -137,6 +164,41 @@ impl Files {
         self.place.folder()
     }
 
+    /// The file that Save replaces.
+    pub fn file(&self) -> Option<&Path> {
+        self.place.file()
+    }
+
+    /// Whether the scene's files are copies that only a save keeps.
+    pub fn is_example(&self) -> bool {
+        self.place.is_example()
+    }
+
+    /// What to put on the clipboard for some entities, given as the text of a scene.
+    pub fn to_clip(&self, text: &str) -> String {
+        clip::write(&self.place, text)
+    }
+
+    /// The entities on the clipboard, with paths that start in [`Files::folder`].
+    pub fn read_clip(&self, text: &str) -> Result<SceneFile, Diagnostic> {
+        clip::read(&self.place, text)
+    }
+
+    /// Whether the scene was read from this file.
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.place.is_source(path)
+    }
+
+    pub fn has_requests(&self) -> bool {
+        !self.requests.is_empty()
+    }
+
+    /// Shows an error in place of what was asked for.
+    pub fn fail(&mut self, error: Diagnostic) {
+        self.requests.clear();
+        self.dialog = Some(Dialog::Failed(error));
+    }
+
     /// The newest first.
     pub fn recent(&self) -> &[PathBuf] {
         self.recent.files()
@@ -193,13 +255,16 @@ impl Files {
     }
 
     fn start(&mut self, request: Request, turn: &mut Turn) -> Progress {
-        match request {
+        let leaves = matches!(
+            request,
             Request::New | Request::Close | Request::Open(Some(_)) | Request::OpenExample(_) | Request::Quit
-                if turn.work.is_modified() =>
-            {
-                self.ask(Dialog::Unsaved(request))
-            }
-            request => self.carry_out(request, turn),
+        );
+        if leaves && turn.work.has_play_edits() {
+            self.ask(Dialog::PlayEdits { keeps_poses: false, then: Some(request) })
+        } else if leaves && turn.work.is_modified() {
+            self.ask(Dialog::Unsaved(request))
+        } else {
+            self.carry_out(request, turn)
         }
     }
 
@@ -227,6 +292,12 @@ impl Files {
             Request::Open(None) => self.choose(turn, "Open a file", "Open", None, Purpose::Open),
             Request::Add(None) => self.choose(turn, "Add a file to the scene", "Add", None, Purpose::Add),
             Request::PickFile => self.choose(turn, "Choose a file", "Choose", None, Purpose::Pick),
+            Request::Write(name, output) => {
+                self.choose(turn, output.question(), "Write", Some(name), Purpose::Write(output))
+            }
+            Request::Apply(name, prefab) => self.ask(Dialog::Apply(name, prefab)),
+            Request::Reload => Ok(self.reload(turn)),
+            Request::Stop { keeps_poses } => self.ask(Dialog::PlayEdits { keeps_poses, then: None }),
             Request::Save => match self.place.file().map(Path::to_owned) {
                 Some(path) => self.try_to_save(path, false, turn),
                 None => self.carry_out(Request::SaveAs, turn),
@@ -244,7 +315,24 @@ impl Files {
         }
     }
 
+    /// A file that is being edited elsewhere is often faulty for a while, so that opens no dialog.
+    fn reload(&mut self, turn: &mut Turn) -> Option<Outcome> {
+        let path = self.place.file().filter(|path| self.place.obstacle(path) == Some(Obstacle::Changed))?;
+        if turn.work.is_modified() {
+            turn.console.warn(format_args!(
+                "{} has changed on disk, and is not reloaded over your unsaved changes",
+                self.name()
+            ));
+            return None;
+        }
+        let opened = Place::open(path, &Options::default()).map_err(|error| turn.console.error(error)).ok()?;
+        opened.warnings.iter().for_each(|warning| turn.console.warn(warning));
+        self.place = opened.place;
+        Some(Outcome::Reloaded(opened.scene))
+    }
+
     fn switch_to(&mut self, opened: Opened, turn: &mut Turn) -> Progress {
+        turn.console.clear();
         opened.warnings.iter().for_each(|warning| turn.console.warn(warning));
         self.autosave.clear();
         self.place = opened.place;
@@ -264,7 +352,7 @@ impl Files {
     }
 
     fn save(&mut self, path: &Path, turn: &mut Turn) -> Progress {
-        self.place.save(&turn.work.scene(), path)?;
+        self.place.save(&turn.work.file(), path)?;
         self.autosave.clear();
         self.recent.add(path);
         if let Some(request) = self.after_save.take() {

@@ -1,5 +1,6 @@
 //! Where a scene came from and where it is saved.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
@@ -9,12 +10,13 @@ use fulcrum_scene::{Diagnostic, EntityDef, Example, Folder, SceneFile, Script, S
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::clip::Home;
 use crate::watch::real;
 
 const SUFFIX: &str = ".scene.yaml";
 
 /// All that must be known of a scene's past in order to save it. A recovery copy holds this too.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Origin {
     /// What the title bar calls it.
     name: String,
@@ -25,8 +27,14 @@ pub struct Origin {
     imported: Option<PathBuf>,
     /// The scene file that Save replaces, and a hash of what that held when last read or written.
     file: Option<(PathBuf, u64)>,
-    /// Whether that file has comments, which saving drops.
+    /// The comment at the top of that file, which saving keeps.
+    #[serde(default)]
+    heading: String,
+    /// Whether that file has other comments, which saving drops.
     has_comments: bool,
+    /// Whether it has YAML aliases, which saving writes out in full.
+    #[serde(default)]
+    has_aliases: bool,
 }
 
 pub struct Place {
@@ -43,7 +51,8 @@ pub enum Obstacle {
     Foreign,
     /// Another program wrote the scene's own file.
     Changed,
-    Comments,
+    /// The file has what a save does not keep.
+    Layout { comments: bool, aliases: bool },
     /// Some other file is there.
     Exists,
 }
@@ -61,8 +70,7 @@ impl Place {
     }
 
     fn named(name: &str, folder: PathBuf) -> Self {
-        let origin =
-            Origin { name: name.into(), folder, example: None, imported: None, file: None, has_comments: false };
+        let origin = Origin { name: name.into(), folder, ..Origin::default() };
         Self { folder: Folder::on_disk(&origin.folder), origin, unpacked: None }
     }
 
@@ -77,7 +85,10 @@ impl Place {
         match (input.format(), input.source(), hash) {
             (Format::Scene, Some(source), Some(hash)) => {
                 place.origin.file = Some((path, hash));
-                place.origin.has_comments = has_comments(source.text(), &imported.value);
+                let (heading, rest) = source.text().split_at(heading(source.text()).len());
+                place.origin.heading = heading.lines().flat_map(|line| [line, "\n"]).collect();
+                place.origin.has_comments = rest.contains('#') && has_comments(rest, &SceneFile::parse(source)?);
+                place.origin.has_aliases = source.has_aliases();
             }
             _ => place.origin.imported = Some(path),
         }
@@ -143,7 +154,10 @@ impl Place {
         let hash = hash_of_file(path)?;
         match &self.origin.file {
             Some((_, known)) if self.is_source(path) && *known != hash => Some(Obstacle::Changed),
-            Some(_) if self.is_source(path) => self.origin.has_comments.then_some(Obstacle::Comments),
+            Some(_) if self.is_source(path) => {
+                let (comments, aliases) = (self.origin.has_comments, self.origin.has_aliases);
+                (comments || aliases).then_some(Obstacle::Layout { comments, aliases })
+            }
             _ if self.is_source(path) || Input::read(path).is_ok_and(|input| input.format() != Format::Scene) => {
                 Some(Obstacle::Foreign)
             }
@@ -154,17 +168,8 @@ impl Place {
     /// Writes the scene, with paths that work from its new folder, and makes that file its own.
     pub fn save(&mut self, scene: &SceneFile, path: &Path) -> Result<(), Diagnostic> {
         let target = path.parent().unwrap_or(path);
-        let mut moved = scene.clone();
-        match &self.unpacked {
-            Some(_) => copy_files(&mut moved, &self.folder, target)?,
-            None => moved.rebase_paths(&self.folder, target),
-        }
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-            let cannot = |error| Diagnostic::new(path.display().to_string(), format!("cannot be saved: {error}"));
-            write_atomically(path, serde_json::to_string_pretty(&moved).map_err(cannot)? + "\n")?;
-        } else {
-            moved.save(path)?;
-        }
+        let (moved, heading) = (self.moved_to(scene, target)?, self.origin.heading.clone());
+        write_atomically(path, text_for(&moved, &heading, path)?)?;
         // The scene being edited, and its undo steps, keep their paths. So its folder follows
         // the file only if those paths work from there too.
         if moved == *scene {
@@ -173,8 +178,38 @@ impl Place {
         self.origin.name = file_name(path);
         self.origin.file = hash_of_file(path).map(|hash| (path.into(), hash));
         self.origin.imported = None;
-        self.origin.has_comments = false;
+        (self.origin.heading, self.origin.has_comments, self.origin.has_aliases) = (heading, false, false);
         Ok(())
+    }
+
+    /// A scene of this place, with paths that work from `target`. An example's files are copied there.
+    pub fn moved_to(&self, scene: &SceneFile, target: &Path) -> Result<SceneFile, Diagnostic> {
+        let mut moved = scene.clone();
+        match &self.unpacked {
+            Some(_) => copy_files(&mut moved, &self.folder, target)?,
+            None => moved.rebase_paths(&self.folder, target),
+        }
+        Ok(moved)
+    }
+
+    pub fn is_example(&self) -> bool {
+        self.unpacked.is_some()
+    }
+
+    pub fn home_of_files(&self) -> Home {
+        self.origin.example.clone().map_or_else(|| Home::Folder(self.origin.folder.clone()), Home::Example)
+    }
+
+    /// Copies the files that a scene names from a folder that is not on disk to this one's.
+    pub fn take_copies(&self, scene: &mut SceneFile, from: &Folder) -> Result<(), Diagnostic> {
+        let own = self.folder.path().filter(|_| self.is_example() || self.file().is_some());
+        copy_files(
+            scene,
+            from,
+            own.ok_or_else(|| {
+                Diagnostic::new(self.origin.name(), "save it first, so that the example's files have a folder to go to")
+            })?,
+        )
     }
 
     /// Rewrites the paths of a scene that was read elsewhere, so that it can join this one.
@@ -214,34 +249,56 @@ pub fn with_scene_suffix(path: PathBuf) -> PathBuf {
     }
 }
 
+/// The comments and the blank lines at the top of a file.
+pub fn heading(text: &str) -> &str {
+    let lines = text
+        .split_inclusive('\n')
+        .take_while(|line| line.ends_with('\n') && line.trim().chars().next().is_none_or(|first| first == '#'));
+    &text[..lines.map(str::len).sum()]
+}
+
+/// A scene as the file at `path` should hold it.
+pub fn text_for(scene: &SceneFile, heading: &str, path: &Path) -> Result<String, Diagnostic> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        let cannot = |error| Diagnostic::new(path.display().to_string(), format!("cannot be saved: {error}"));
+        return Ok(serde_json::to_string_pretty(scene).map_err(cannot)? + "\n");
+    }
+    Ok(format!("{heading}{}", scene.to_yaml()?))
+}
+
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }
 
-/// Copies the files that a scene names by relative paths into `target`. Where a name is taken by
-/// another file, the copy gets a number, and the scene is changed to match.
+/// Copies the files that a scene names by relative paths, and those that they name, into `target`. Where a name is taken
+/// by another file, the copy gets a number, and the scene is changed to match.
 fn copy_files(scene: &mut SceneFile, from: &Folder, target: &Path) -> Result<(), Diagnostic> {
-    let mut outcome = Ok(());
-    let mut copied = std::collections::BTreeMap::new();
-    scene.for_each_path(|name| {
-        let copy = || {
-            let bytes = from.read(name).ok().filter(|_| Path::new(name).is_relative())?;
-            let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-            let mut names = std::iter::once(name.clone()).chain((2..).map(|n| format!("{stem}-{n}{extension}")));
-            let free = names.find(|name| fs::read(target.join(name)).ok().is_none_or(|there| there == bytes))?;
-            let path = target.join(&free);
-            // If this fails, so does the write, which says why.
-            let _ = path.parent().map(fs::create_dir_all);
-            if let Err(error) = write_atomically(&path, &bytes) {
-                outcome = Err(error);
-            }
-            Some(free)
-        };
-        if let Some(new_name) = copied.entry(name.clone()).or_insert_with(copy) {
-            name.clone_from(new_name);
+    let (all, mut own, mut copies) = (scene.files_in(from), BTreeSet::new(), BTreeMap::new());
+    scene.for_each_path(|name| _ = own.insert(name.clone()));
+    let is_flat = all == own;
+    for name in all.into_iter().filter(|name| Path::new(name).is_relative()) {
+        let Ok(bytes) = from.read(&name) else { continue };
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let mut names = std::iter::once(name.clone()).chain((2..).map(|n| format!("{stem}-{n}{extension}")));
+        let free =
+            names.find(|name| fs::read(target.join(name)).ok().is_none_or(|there| there == bytes)).unwrap_or_default();
+        // The other scenes would go on naming the file that is in the way.
+        if free != name && !is_flat {
+            return Err(Diagnostic::new(
+                target.join(name).display().to_string(),
+                "the example has another file of this name; choose another folder",
+            ));
         }
-    });
-    outcome
+        copies.insert(name, (free, bytes));
+    }
+    for (name, bytes) in copies.values() {
+        let path = target.join(name);
+        // If this fails, so does the write, which says why.
+        let _ = path.parent().map(fs::create_dir_all);
+        write_atomically(&path, bytes)?;
+    }
+    scene.for_each_path(|name| copies.get(name).into_iter().for_each(|(free, _)| name.clone_from(free)));
+    Ok(())
 }
 
 /// `None` unless it is a regular file.

@@ -131,7 +131,7 @@ fn an_imported_file_is_never_overwritten() {
 #[test]
 fn what_a_save_would_lose_is_asked_about_first() {
     for (opened, later, question) in
-        [(SCENE, "{fulcrum: 1}", "changed on disk"), ("# Mine\nfulcrum: 1", "# Mine\nfulcrum: 1", "has comments")]
+        [(SCENE, "{fulcrum: 1}", "changed on disk"), ("fulcrum: 1 # Mine", "fulcrum: 1 # Mine", "has comments")]
     {
         let home = tempdir().unwrap();
         let (mut window, path) = Window::editing(&home, "a.scene.yaml", opened);

@@ -1,5 +1,6 @@
 //! The tree of entities. Only the rows in view are laid out, so its size does not matter.
 
+mod faults;
 mod rows;
 
 use egui::accesskit::Role;
@@ -10,6 +11,7 @@ use fulcrum_scene::{Entity, EntityRef};
 
 use crate::document::{Document, Result};
 use crate::{pictograms, theme};
+use faults::Faults;
 use rows::Rows;
 
 /// In points.
@@ -22,7 +24,8 @@ enum Deed {
     /// Selects it unless it is selected, as before a drag or a menu.
     Take(Entity),
     Flip(Entity),
-    Enable(Entity, bool),
+    Lock(Entity, bool),
+    Hide(Entity, bool),
     StartRenaming(Entity),
     Rename(Entity, String),
     Deselect,
@@ -35,6 +38,7 @@ enum Deed {
 #[derive(Default)]
 pub struct Hierarchy {
     rows: Rows,
+    faults: Faults,
     /// The entity whose name is being typed, the text so far, and whether the field is new.
     renaming: Option<(Entity, String, bool)>,
     is_dragging: bool,
@@ -72,6 +76,10 @@ impl Hierarchy {
         self.shown = primary;
         revealed.into_iter().for_each(|entity| self.rows.reveal(document.scene(), entity));
         self.rows.refresh(document.scene());
+        // Checking is slow for large outlines, so it waits for the end of a drag.
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.faults.refresh(document.scene());
+        }
         self.renaming.take_if(|(entity, ..)| self.rows.position(*entity).is_none());
 
         let (mut deeds, mut wants_menu) = (Vec::new(), false);
@@ -130,35 +138,56 @@ impl Hierarchy {
 
         let left = rect.left() + indent(rect, entity.depth());
         let square = |x: f32| Rect::from_center_size(pos2(x, rect.center().y), vec2(18.0, ROW_HEIGHT));
-        let button = |ui: &Ui, x: f32, name: String| {
-            let response = ui.interact(square(x), id.with(x > left + 20.0), Sense::CLICK);
+        let button = |ui: &Ui, x: f32, verbs: [&str; 2], is_on: bool| {
+            let name = format!("{} {name}", verbs[usize::from(is_on)]);
+            let response = ui.interact(square(x), id.with(verbs[0]), Sense::CLICK);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
             response
         };
         if !entity.children().is_empty() {
             let is_folded = self.rows.is_folded(entity) && self.rows.search.is_empty();
-            let fold = button(ui, left + 8.0, format!("{} {name}", if is_folded { "Unfold" } else { "Fold" }));
+            let fold = button(ui, left + 8.0, ["Fold", "Unfold"], is_folded);
             arrow(ui, fold.rect.center(), is_folded);
             deeds.extend(fold.clicked().then_some(Deed::Flip(handle)));
         }
-        let is_enabled = entity.def().enabled;
-        let eye = button(ui, rect.right() - 16.0, format!("{} {name}", if is_enabled { "Disable" } else { "Enable" }));
-        if is_pointed_at || !is_enabled {
-            pictograms::eye(
-                ui.painter(),
-                eye.rect.center(),
-                is_enabled,
-                if eye.hovered() { theme::STRONG } else { theme::WEAK },
-            );
+        let (locked, hidden) = (entity.def().editor.locked, entity.def().editor.hidden);
+        let eye = button(ui, rect.right() - 16.0, ["Hide", "Show"], hidden)
+            .on_hover_text("Hidden in the editor, and not in the game");
+        let lock = button(ui, rect.right() - 34.0, ["Lock", "Unlock"], locked)
+            .on_hover_text("Locked against clicks and drags in the viewport");
+        let color = |button: &Response| if button.hovered() { theme::STRONG } else { theme::WEAK };
+        if is_pointed_at || hidden {
+            pictograms::eye(ui.painter(), eye.rect.center(), !hidden, color(&eye));
         }
-        deeds.extend(eye.clicked().then_some(Deed::Enable(handle, !is_enabled)));
+        if is_pointed_at || locked {
+            pictograms::lock(ui.painter(), lock.rect.center(), locked, color(&lock));
+        }
+        deeds.extend(eye.clicked().then_some(Deed::Hide(handle, !hidden)));
+        deeds.extend(lock.clicked().then_some(Deed::Lock(handle, !locked)));
+        let fault = self.faults.of(entity, self.rows.is_folded(entity)).map(String::from);
+        let response = match &fault {
+            Some(cause) => response.on_hover_text(cause),
+            None => response,
+        };
+        let taken = if is_pointed_at || locked {
+            44.0
+        } else if hidden {
+            26.0
+        } else {
+            4.0
+        };
         pictograms::entity(ui.painter(), square(left + 24.0).center(), entity);
 
-        let room = Rect::from_x_y_ranges(left + 36.0..=rect.right() - 26.0, rect.y_range());
+        let room = Rect::from_x_y_ranges(left + 36.0..=rect.right() - taken, rect.y_range());
         if self.renaming.as_ref().is_some_and(|renaming| renaming.0 == handle) {
             deeds.extend(self.name_field(ui, room));
         } else {
-            let color = if entity.is_active() { theme::TEXT } else { theme::WEAK.gamma_multiply(0.7) };
+            let color = match entity {
+                _ if fault.is_some() => theme::ERROR,
+                _ if !entity.is_active() => theme::WEAK.gamma_multiply(0.7),
+                _ if entity.def().instance_of.is_some() => theme::PREFAB,
+                _ => theme::TEXT,
+            };
             label(ui, room, &name, color);
         }
         response
@@ -236,7 +265,8 @@ impl Hierarchy {
             Deed::Click(entity) | Deed::Take(entity) => document.select([entity]),
             Deed::Deselect => document.select([]),
             Deed::Flip(entity) => self.rows.flip(entity),
-            Deed::Enable(entity, enabled) => document.set_enabled(&[entity], enabled)?,
+            Deed::Lock(entity, is_on) => document.set_locked(&[entity], is_on)?,
+            Deed::Hide(entity, is_on) => document.set_hidden(&[entity], is_on)?,
             Deed::StartRenaming(entity) => self.start_renaming(document, Some(entity)),
             Deed::Rename(entity, name) => document.rename(entity, &name)?,
             Deed::Drop { parent, before } => {

@@ -11,22 +11,29 @@ use serde::de::DeserializeOwned;
 
 use super::form::{Form, page};
 use super::hints::{Hints, TABLES};
-use super::value::{Map, Value};
-use super::widgets::{Fold, fits_a_row, row, short, wide_button};
+
+use super::widgets::{Fold, fits_a_row, row, short};
 use super::{Action, as_map};
-use fulcrum_scene::catalog::{Field, Kind, Table};
+use fulcrum_scene::catalog::{Field, Kind, Map, Table, Value};
 
 /// An outline with more vertices than this is edited in the viewport alone.
 const MAX_LISTED_VERTICES: usize = 200;
+/// The keys that have a card, or a switch in the hierarchy, in place of a form.
+const ELSEWHERE: &str = "prefab overrides instance_of editor";
+/// The lists that have a card only while they are not empty.
+const OPTIONAL_LISTS: &str = "tags sounds";
 
 pub fn show(form: &mut Form, ui: &mut Ui, entity: &mut EntityDef) {
     // These may be huge, so they are converted only item by item, if at all.
     let children = take(&mut entity.children);
     let (mut colliders, mut joints) = (take(&mut entity.colliders), take(&mut entity.joints));
     let collider_count = colliders.len();
+    let has_anchor = form.facts.is_in_hud || entity.screen_anchor.is_some();
+    let is_shown = |field: &&Field| !field.is_any(ELSEWHERE) && (has_anchor || !field.is("screen_anchor"));
+    let has_colliders = collider_count > 0;
     as_map(entity, |map| {
         let (lines, components): (Vec<_>, Vec<_>) =
-            TABLES.entity.fields.iter().partition(|field| fits_a_row(&field.kind));
+            TABLES.entity.fields.iter().filter(is_shown).partition(|field| fits_a_row(&field.kind));
         form.named("entity", |form| lines.into_iter().for_each(|field| form.field(ui, field, map)));
         ui.add_space(4.0);
         for &field in &components {
@@ -35,7 +42,7 @@ pub fn show(form: &mut Form, ui: &mut Ui, entity: &mut EntityDef) {
                 "joints" => cards(form, ui, field, &mut joints, |form, ui, table, joint| {
                     as_map(joint, |map| form.table(ui, table, map))
                 }),
-                _ => card(form, ui, field, map),
+                _ => card(form, ui, field, map, has_colliders),
             }
         }
         ui.add_space(4.0);
@@ -53,23 +60,30 @@ pub fn show(form: &mut Form, ui: &mut Ui, entity: &mut EntityDef) {
     (entity.children, entity.colliders, entity.joints) = (children, colliders, joints);
 }
 
-fn card(form: &mut Form, ui: &mut Ui, field: &Field, map: &mut Map) {
-    let Some(shown) = map.get(field.key).cloned().or_else(|| field.default_value()) else { return };
+fn card(form: &mut Form, ui: &mut Ui, field: &Field, map: &mut Map, has_colliders: bool) {
+    let Some(shown) =
+        map.get(field.key).cloned().or_else(|| field.default_value().filter(|_| !field.is_any(OPTIONAL_LISTS)))
+    else {
+        return;
+    };
     form.within(ui, field.key, field.key, |form, ui| {
         let mut value = shown.clone();
         let (name, tip) = (&form.name(), field.description);
         let starts_open = !field.is("properties") || shown.entries().next().is_some();
-        let fold = Fold { title: name, name, tip, starts_open, is_removable: field.may_be_null, is_card: true };
+        let fold = Fold {
+            title: name,
+            name,
+            tip,
+            starts_open,
+            is_removable: field.may_be_null || field.is_any(OPTIONAL_LISTS),
+            is_card: true,
+        };
         let is_removed = fold.show(ui, |ui| {
             form.contents(ui, field, &field.kind, &mut value);
             if field.is("body") {
                 mass(form, ui);
-            } else if value.get("image").is_some() && field.is("sprite") {
-                let button = wide_button(ui, "Trace into a collider", "Trace into a collider");
-                if button.on_hover_text("Adds an outline around the image's opaque pixels.").clicked() {
-                    form.edit.action = Some(Action::TraceSprite);
-                }
             }
+            buttons(form, ui, field, &value, has_colliders);
         });
         if is_removed {
             form.changed("Remove");
@@ -79,6 +93,38 @@ fn card(form: &mut Form, ui: &mut Ui, field: &Field, map: &mut Map) {
             map.insert(field.key.into(), value);
         }
     });
+}
+
+/// What can be done with a component, besides editing its keys.
+fn buttons(form: &mut Form, ui: &mut Ui, field: &Field, value: &Value, has_colliders: bool) {
+    let (is_sprite, is_script) = (field.is("sprite"), field.is("script"));
+    let has_file = value.get("file").and_then(Value::text).is_some_and(|name| !name.is_empty());
+    let all = [
+        (is_sprite && has_colliders, "Fit to collider", "Makes the sprite cover the colliders.", Action::FitSprite),
+        (is_sprite && has_colliders, "Fit collider", "Makes the first collider fill the sprite.", Action::FitCollider),
+        (
+            is_sprite && value.get("image").is_some(),
+            "Trace into a collider",
+            "Adds an outline around the image's opaque pixels.",
+            Action::TraceSprite,
+        ),
+        (is_script && has_file, "Open the script", "Shows it below the viewport.", Action::OpenScript),
+        (
+            is_script,
+            "New script file…",
+            "Starts a file, with the text that is written here if there is any.",
+            Action::NewScript,
+        ),
+    ];
+    if is_sprite || is_script {
+        ui.horizontal_wrapped(|ui| {
+            for (_, label, tip, action) in all.into_iter().filter(|button| button.0) {
+                if ui.button(label).on_hover_text(tip).clicked() {
+                    form.edit.action = Some(action);
+                }
+            }
+        });
+    }
 }
 
 fn mass(form: &Form, ui: &mut Ui) {
@@ -208,7 +254,10 @@ fn add_menu<'a>(form: &mut Form, ui: &mut Ui, components: &[&'a Field], map: &Ma
         for &field in components.iter().filter(|field| !map.contains_key(field.key)) {
             let mut offer = |ui: &mut Ui, label: String, source: &Field, is_variant: bool| {
                 if ui.button(&label).on_hover_text(source.description.replace('`', "")).clicked() {
-                    let value = source.first_value(meter);
+                    let value = match &source.kind {
+                        Kind::List(item) => Value::List(vec![source.first_item(item, meter)]),
+                        _ => source.first_value(meter),
+                    };
                     chosen =
                         Some((field, if is_variant { Value::Map([(source.key.into(), value)].into()) } else { value }));
                     form.edit.change = Some(format!("Add {}", label.to_lowercase()));
@@ -223,7 +272,7 @@ fn add_menu<'a>(form: &mut Form, ui: &mut Ui, components: &[&'a Field], map: &Ma
                         }
                     });
                 }
-                _ if field.may_be_null => offer(ui, field.label(), field, false),
+                _ if field.may_be_null || field.is_any(OPTIONAL_LISTS) => offer(ui, field.label(), field, false),
                 _ => {}
             }
         }

@@ -3,12 +3,12 @@
 use egui::{RichText, TextEdit, Ui};
 
 use super::hints::{Hints, capitalized};
-use super::value::{Map, Value};
+
 use super::widgets::{self, Fold, Look, fits_a_row, row, wide_button};
 use super::{Action, Edit, Facts, Problem};
 use crate::icons::Icon;
-use crate::theme;
-use fulcrum_scene::catalog::{Field, Kind, Table};
+use crate::{code, theme};
+use fulcrum_scene::catalog::{Field, Kind, Map, Table, Unit, Value};
 
 /// How many items of a list are shown at a time.
 const PAGE: usize = 24;
@@ -22,8 +22,8 @@ pub struct Form<'a> {
     path: Vec<String>,
     /// The words that name it for people.
     names: Vec<String>,
-    /// Until it has been shown.
-    problem: Option<&'a Problem>,
+    /// Those that have not been shown yet.
+    problems: Vec<&'a Problem>,
 }
 
 impl<'a> Form<'a> {
@@ -34,7 +34,7 @@ impl<'a> Form<'a> {
             hides_vertices: false,
             path: Vec::new(),
             names: Vec::new(),
-            problem: facts.problem,
+            problems: facts.problems.iter().collect(),
         }
     }
 
@@ -60,7 +60,10 @@ impl<'a> Form<'a> {
         self.path.push(key.into());
         self.names.push(name.into());
         let result = ui.push_id(key, |ui| show(self, ui)).inner;
-        self.show_problem(ui);
+        if !self.problems.is_empty() {
+            let path = self.path.clone();
+            self.show_problems(ui, |problem| problem.path.starts_with(&path));
+        }
         self.names.pop();
         self.path.pop();
         result
@@ -73,8 +76,8 @@ impl<'a> Form<'a> {
         self.names.pop();
     }
 
-    pub fn show_problem(&mut self, ui: &mut Ui) {
-        if let Some(problem) = self.problem.take_if(|problem| problem.path.starts_with(&self.path)) {
+    pub fn show_problems(&mut self, ui: &mut Ui, is_here: impl Fn(&Problem) -> bool) {
+        for problem in self.problems.extract_if(.., |problem| is_here(problem)) {
             ui.add(egui::Label::new(RichText::new(problem.cause.replace('`', "")).color(theme::ERROR)).wrap());
         }
     }
@@ -153,15 +156,14 @@ impl<'a> Form<'a> {
         let name = self.name();
         let reset = format!("Reset {}", name.to_lowercase());
         let can_reset = is_given && !field.is_required && !field.is("script.file");
-        row(ui, &field.label(), field.description, can_reset.then_some((Icon::Reset, &reset)), |ui| {
+        let (is_mixed, share) = (self.is_mixed() && !field.is("id"), format!("Give all this {}", name.to_lowercase()));
+        let (label, tail) = match is_mixed {
+            true => (format!("{} (mixed)", field.label()), Some((Icon::Equal, &*share))),
+            false => (field.label(), can_reset.then_some((Icon::Reset, &*reset))),
+        };
+        let is_clicked = row(ui, &label, field.description, tail, |ui| {
             if field.is("to") {
                 return self.other_entity(ui, value);
-            }
-            if field.is_any("sprite.image script.file") {
-                let button = ui.button("…").accessible_name(format!("Choose {}", name.to_lowercase()));
-                if button.on_hover_text("Choose a file").clicked() {
-                    self.edit.action = Some(if field.is("image") { Action::ChooseImage } else { Action::ChooseScript });
-                }
             }
             match (&field.kind, &mut *value) {
                 // Empty text is no text.
@@ -176,37 +178,67 @@ impl<'a> Form<'a> {
                 (_, None) => {
                     let text = if field.is_automatic { "Automatic" } else { "None" };
                     if wide_button(ui, text, &name).on_hover_text("Click to give a value").clicked() {
-                        *value = Some(self.computed(field).unwrap_or_else(|| field.first_value(self.meter())));
+                        let present = (self.facts.present)().at(&self.path).cloned();
+                        *value = Some(present.unwrap_or_else(|| field.first_value(self.meter())));
                     }
                 }
             }
-        })
+        });
+        if is_clicked && is_mixed {
+            self.edit.action = Some(Action::Share(self.path.clone()));
+        }
+        is_clicked && !is_mixed
     }
 
-    /// What the key would replace, so that giving it changes nothing at first.
-    fn computed(&self, field: &Field) -> Option<Value> {
-        let mass = self.facts.mass.filter(|mass| mass.mass > 0.0 && field.table == "body")?;
-        match field.key {
-            "mass" => Some(Value::of(&mass.mass)),
-            "inertia" => Some(Value::of(&mass.inertia)),
-            "center_of_mass" => Some(Value::of(&mass.center.to_array())),
-            _ => None,
-        }
+    /// Whether the selected entities differ here. One that lacks the whole component does not count.
+    fn is_mixed(&self) -> bool {
+        let Some((key, above)) = self.path.split_last() else { return false };
+        let mut values = self.facts.selected.iter().filter_map(|entity| Some(entity.at(above)?.get(key)));
+        values.next().is_some_and(|first| values.any(|other| other != first))
     }
 
     pub fn inline(&mut self, ui: &mut Ui, field: &Field, kind: &Kind, value: &mut Value) {
+        if field.is_any("sprite.image script.file sounds.file world.scenes") {
+            let button = ui.button("…").accessible_name(format!("Choose {}", self.name().to_lowercase()));
+            if button.on_hover_text("Choose a file").clicked() {
+                self.edit.action = Some(Action::Choose(self.path.clone()));
+            }
+        }
+        if let Value::Text(chosen) = value
+            && field.is_any("filter.layer filter.meets")
+        {
+            return self.layer(ui, chosen);
+        }
         let (unit, meter) = (field.display(), self.meter());
+        // A density that is far below 1, as in a world of pixels, is dragged in steps of its own size.
+        let slowness = value
+            .number()
+            .filter(|&it| field.unit == Unit::Density && it > 0.0 && meter > 1.0)
+            .map_or(1.0, |it| it.min(1.0));
         let look = Look {
             name: &self.name(),
             symbol: unit.symbols[usize::from(meter != 1.0)],
-            speed: if unit.scales { unit.speed * meter } else { unit.speed },
+            speed: if unit.scales { unit.speed * meter } else { unit.speed * slowness },
+            unit: field.unit,
+            meter,
             halves: match field.key {
                 "limits" => ["least", "greatest"],
                 "joints" => ["1", "2"],
                 _ => ["x", "y"],
             },
         };
-        self.edit.is_ongoing |= widgets::inline(ui, kind, value, look);
+        widgets::inline(ui, kind, value, look, &mut self.edit);
+    }
+
+    fn layer(&self, ui: &mut Ui, chosen: &mut String) {
+        let current = Some(&*chosen).filter(|name| !name.is_empty()).or(self.facts.layers.first()).cloned();
+        let menu = widgets::menu(ui, ui.available_width(), current.as_deref().unwrap_or("None"), |ui| {
+            self.facts.layers.iter().for_each(|name| drop(ui.selectable_value(chosen, name.clone(), name)));
+            if self.facts.layers.is_empty() {
+                ui.weak("Select nothing, and name the world's layers.");
+            }
+        });
+        menu.accessible_name(self.name());
     }
 
     /// The entity at a joint's other end.
@@ -232,9 +264,11 @@ impl<'a> Form<'a> {
                     }
                 });
             }
-            Some(Value::Text(source)) => {
-                let editor = TextEdit::multiline(source).desired_rows(2).desired_width(f32::INFINITY);
-                let editor = if field.is("source") { editor.code_editor().desired_rows(6) } else { editor };
+            Some(Value::Text(source)) if field.is("source") => {
+                self.edit.is_ongoing |= code::editor(ui, &name, source, self.facts.script_faults).has_focus();
+            }
+            Some(Value::Text(text)) => {
+                let editor = TextEdit::multiline(text).desired_rows(2).desired_width(f32::INFINITY);
                 self.edit.is_ongoing |= ui.add(editor).accessible_name(name).has_focus();
             }
             Some(value) => {
@@ -261,8 +295,18 @@ impl<'a> Form<'a> {
                 self.items(ui, field, item, items, true);
                 if wide_button(ui, "Add", &format!("Add to {}", self.name().to_lowercase())).clicked() {
                     // A new vertex starts beside the last.
-                    let last = items.last().filter(|_| fits_a_row(item)).cloned();
-                    items.push(last.unwrap_or_else(|| field.first_item(item, self.meter())));
+                    let last = items.last().filter(|_| fits_a_row(item) && !matches!(**item, Kind::Text)).cloned();
+                    let layer =
+                        self.facts.layers.first().filter(|_| field.is("filter.meets")).cloned().map(Value::Text);
+                    let mut new = last.or(layer).unwrap_or_else(|| field.first_item(item, self.meter()));
+                    if field.is_any("layers tags animations") && !items.is_empty() {
+                        // Names must differ.
+                        let path = Vec::from_iter(new.get("name").map(|_| "name".into()));
+                        let name =
+                            format!("{}_{}", new.at(&path).and_then(Value::text).unwrap_or_default(), items.len() + 1);
+                        new.put(&path, Value::Text(name));
+                    }
+                    items.push(new);
                 }
             }
             _ => {}

@@ -6,9 +6,7 @@
 use std::sync::LazyLock;
 
 use fulcrum_scene::JointKind;
-use fulcrum_scene::catalog::{Field, Kind, Table, Unit};
-
-use super::value::Value;
+use fulcrum_scene::catalog::{Field, Kind, Table, Unit, Value};
 
 pub struct Tables {
     pub entity: Table,
@@ -42,8 +40,8 @@ pub const NO_UNIT: Display = plain("", 0.01);
 /// In a table that has any of these, the other keys are under "More".
 const PROMINENT: &str = "body.type body.fixed_rotation body.velocity body.spin \
     colliders.offset colliders.angle colliders.density colliders.friction colliders.restitution \
-    colliders.restitution_threshold colliders.sensor colliders.area colliders.breakable \
-    sprite.image sprite.shape sprite.size sprite.color sprite.order \
+    colliders.restitution_threshold colliders.sensor colliders.area colliders.breakable colliders.filter \
+    sprite.image sprite.shape sprite.size sprite.color sprite.order sounds.file sounds.volume sounds.loop \
     text.string text.size text.color text.align polygon.points polygon.holes polygon.rounding";
 /// A joint's own keys are prominent, and these that all joints share are not.
 const MINOR_IN_JOINTS: &str = "id name enabled reference_angle break_force break_torque properties";
@@ -61,7 +59,9 @@ const IMPLIED: [(&str, &str); 8] = [
 ];
 
 /// What a key starts as when it is switched on, in meters. The first match counts.
-const FIRST_VALUES: [(&str, &str); 41] = [
+const FIRST_VALUES: [(&str, &str); 42] = [
+    ("animations", r#"{"name": "idle", "cells": [0]}"#),
+    ("screen_anchor", "[0, 1]"),
     ("area", r#"{"water": null}"#),
     ("water.density", "2"),
     ("wind.velocity", "[5, 0]"),
@@ -99,10 +99,9 @@ const FIRST_VALUES: [(&str, &str); 41] = [
     ("break_torque", "1000"),
     ("ground", "[-1, 3]"),
     ("to_ground", "[1, 3]"),
-    ("step_height", "0.3"),
-    ("slope_limit", "50"),
-    ("snap_distance", "0.3"),
-    ("skin", "0.01"),
+    ("tags", r#""tag""#),
+    ("layers", r#""layer""#),
+    ("cells", "0"),
 ];
 
 /// What the inspector knows of a key.

@@ -6,25 +6,29 @@
 mod components;
 mod form;
 mod hints;
+mod notes;
 mod panel;
+mod present;
 mod properties;
 
 #[cfg(test)]
 mod tests;
-mod value;
+mod typed;
 mod widgets;
 
 use egui::Ui;
-use fulcrum_scene::{EntityDef, WorldSettings};
+use fulcrum_scene::catalog::{Map, Value};
+use fulcrum_scene::{Diagnostic, EntityDef, EntityRef, WorldSettings};
 use glam::Vec2;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use form::Form;
 use hints::TABLES;
-pub use panel::{Changed, Inspector, trace};
-use value::{Map, Value};
+pub use panel::{Changed, Inspector, Sight, trace};
+
 use widgets::Fold;
+pub use widgets::short;
 
 /// What the forms show besides the data that they edit.
 #[derive(Clone, Copy)]
@@ -32,14 +36,34 @@ pub struct Facts<'a> {
     pub units_per_meter: f32,
     /// Of the entity's body, if it is dynamic.
     pub mass: Option<Mass>,
-    pub problem: Option<&'a Problem>,
+    pub problems: &'a [Problem],
+    /// The errors of its script in this run.
+    pub script_faults: &'a [Diagnostic],
+    /// The names of the world's collision layers.
+    pub layers: &'a [String],
+    /// Whether it lies below a camera, where it can be anchored to the screen.
+    pub is_in_hud: bool,
+    /// The keys of some of the selected entities, if there are several.
+    pub selected: &'a [Value],
+    /// The data with its automatic keys filled in. Called only when one of those is clicked.
+    pub present: &'a dyn Fn() -> Value,
     /// The ids of the entities that a joint may lead to. Called only while that menu is open.
     pub ids: &'a dyn Fn() -> Vec<String>,
 }
 
 impl Default for Facts<'_> {
     fn default() -> Self {
-        Self { units_per_meter: 1.0, mass: None, problem: None, ids: &Vec::new }
+        Self {
+            units_per_meter: 1.0,
+            mass: None,
+            problems: &[],
+            script_faults: &[],
+            layers: &[],
+            is_in_hud: false,
+            selected: &[],
+            present: &Value::default,
+            ids: &Vec::new,
+        }
     }
 }
 
@@ -49,6 +73,13 @@ pub struct Mass {
     /// In the entity's frame.
     pub center: Vec2,
     pub inertia: f32,
+}
+
+impl Mass {
+    fn of(entity: EntityRef) -> Option<Self> {
+        let mass = entity.mass_properties()?;
+        Some(Self { mass: mass.mass, center: entity.stretch().inverse() * mass.center, inertia: mass.inertia })
+    }
 }
 
 /// An invalid value.
@@ -66,14 +97,29 @@ pub struct Edit {
     pub change: Option<String>,
     /// Whether a drag or typing is still going, so that changes with the same label are one step.
     pub is_ongoing: bool,
+    /// Whether the typing was given up, so that its step is to be taken back.
+    pub is_canceled: bool,
+    /// Why what was typed is not taken.
+    pub complaint: Option<String>,
     pub action: Option<Action>,
 }
 
 /// A button that the forms cannot serve themselves.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    ChooseImage,
-    ChooseScript,
+    /// Asks for a file, for the key that these keys and indices lead to.
+    Choose(Vec<String>),
+    /// Gives all that is selected the value that is shown there.
+    Share(Vec<String>),
+    NewScript,
+    OpenScript,
+    OpenPrefab,
+    ApplyToPrefab,
+    RevertToPrefab,
+    Unpack,
+    FitSprite,
+    FitCollider,
+
     /// Makes a collider from the sprite's image.
     TraceSprite,
 }
@@ -94,11 +140,9 @@ pub fn world(ui: &mut Ui, world: &mut WorldSettings, facts: &Facts) -> Edit {
 fn run(ui: &mut Ui, facts: &Facts, show: impl FnOnce(&mut Form, &mut Ui)) -> Edit {
     let mut form = Form::new(facts);
     ui.vertical(|ui| {
-        if facts.problem.is_some_and(|problem| problem.path.is_empty()) {
-            form.show_problem(ui);
-        }
+        form.show_problems(ui, |problem| problem.path.is_empty());
         show(&mut form, ui);
-        form.show_problem(ui);
+        form.show_problems(ui, |_| true);
     });
     form.edit.is_ongoing |= ui.input(|input| input.pointer.any_down());
     form.edit

@@ -1,10 +1,29 @@
 //! The forms over a live scene.
 
-use egui::{ScrollArea, Ui};
-use fulcrum_scene::{BodyType, Collider, Diagnostic, Entity, EntityDef, EntityRef, Folder, Scene, SceneError};
-use fulcrum_scene::{Image, WorldSettings};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Edit, Facts, Mass, Problem};
+use egui::{ScrollArea, Ui};
+use fulcrum_scene::catalog::{Table, Value};
+use fulcrum_scene::{BodyType, Collider, Color, Diagnostic, Entity, EntityDef, EntityRef, Folder, Image, Scene};
+use fulcrum_scene::{SceneError, ScriptMessage, WorldSettings};
+
+use super::{Edit, Facts, Mass, Problem, notes, present};
+use crate::code;
+use crate::document::{Document, Selection};
+use crate::playback::Blow;
+
+/// How many of the selected entities are compared, to mark the values that differ.
+const MAX_COMPARED: usize = 64;
+
+/// What the inspector shows.
+pub struct Sight<'a> {
+    pub document: &'a Document,
+    /// What the entity and its text are drawn in.
+    pub colors: Option<[Color; 2]>,
+    pub script_faults: &'a [ScriptMessage],
+    /// The recent hits of the entity's body, the latest first.
+    pub blows: &'a [&'a Blow],
+}
 
 /// The data as the user left it.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,28 +33,49 @@ pub enum Changed {
 }
 
 /// Keep one: it remembers what is slow to work out.
-#[derive(Default)]
 pub struct Inspector {
+    /// Keeps its folds and scrolling apart from those of the document before.
+    salt: u64,
+
     /// The entity and the scene's revision that the rest is for.
     known: Option<(Entity, u64)>,
     mass: Option<Mass>,
-    problem: Option<Problem>,
+    problems: Vec<Problem>,
+    selection: Selection,
+    selected: Vec<Value>,
     /// Data that the scene did not take. It is shown for as long as it is being typed or dragged,
     /// since the way to a valid value may lead through invalid ones.
     refused: Option<(Changed, Problem)>,
 }
 
+impl Default for Inspector {
+    fn default() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let (known, mass, problems, selection, selected, refused) = Default::default();
+        Self { salt: COUNT.fetch_add(1, Ordering::Relaxed), known, mass, problems, selection, selected, refused }
+    }
+}
+
 impl Inspector {
-    /// Shows an entity, with its live values during play, or without one the world's settings.
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, entity: Option<Entity>) -> (Edit, Option<Changed>) {
-        let refused = self.refused.take();
-        let area = ScrollArea::vertical().id_salt(entity).auto_shrink(false);
+    /// Shows the entity that was selected last, with its live values during play, or else the world's settings.
+    pub fn show(&mut self, ui: &mut Ui, sight: &Sight) -> (Edit, Option<Changed>) {
+        let (scene, entity, refused) =
+            (sight.document.scene(), sight.document.selection().primary(), self.refused.take());
+        let area = ScrollArea::vertical().id_salt((self.salt, entity)).auto_shrink(false);
         let shown = area.show(ui, |ui| {
-            let forms = ui.push_id(entity, |ui| match entity.and_then(|entity| scene.entity(entity)) {
-                Some(entity) => self.entity(ui, scene, entity, refused.as_ref()),
-                None => world(ui, scene, refused.as_ref()),
-            });
-            forms.inner
+            // An id of its own, so that the cards above it do not take the focus from a field as they come and go.
+            let form = egui::UiBuilder::new().scope_id(egui::Id::unique((self.salt, entity)));
+            notes::state(ui, scene, entity);
+            let Some(entity) = entity.and_then(|entity| scene.entity(entity)) else {
+                return ui.scope_builder(form, |ui| world(ui, scene, refused.as_ref())).inner;
+            };
+            if let Some(body) = entity.owner().filter(|_| scene.is_playing() && entity.body_type() == BodyType::Dynamic)
+            {
+                notes::hits(ui, scene, body, sight.blows);
+            }
+            let action = notes::prefab(ui, entity, scene.is_playing());
+            let (edit, changed) = ui.scope_builder(form, |ui| self.entity(ui, sight, entity, refused.as_ref())).inner;
+            (Edit { action: action.or(edit.action), ..edit }, changed)
         });
         let (edit, changed) = shown.inner;
         self.refused = refused.filter(|_| edit.is_ongoing && changed.is_none());
@@ -51,27 +91,41 @@ impl Inspector {
     fn entity(
         &mut self,
         ui: &mut Ui,
-        scene: &Scene,
+        sight: &Sight,
         entity: EntityRef,
         refused: Option<&(Changed, Problem)>,
     ) -> (Edit, Option<Changed>) {
-        let handle = entity.handle();
-        if self.known.replace((handle, scene.revision())) != self.known {
-            let mass = entity.mass_properties().filter(|_| entity.body_type() == BodyType::Dynamic);
-            let to_local = entity.stretch().inverse();
-            self.mass =
-                mass.map(|mass| Mass { mass: mass.mass, center: to_local * mass.center, inertia: mass.inertia });
-            self.problem = entity.problems().first().map(|error| problem(error, 0));
+        let (document, scene, handle) = (sight.document, sight.document.scene(), entity.handle());
+        if self.known.replace((handle, scene.revision())) != self.known || !self.selection.is(document.selection()) {
+            self.mass = Mass::of(entity).filter(|_| entity.body_type() == BodyType::Dynamic);
+            self.problems = entity.problems().iter().map(|error| problem(error, 0)).collect();
+            self.selection = document.selection().clone();
+            let others = document.selected().take(MAX_COMPARED).chain([entity]).filter(|_| self.selection.len() > 1);
+            self.selected = others.map(|other| Table::values_of(&other.to_def())).collect();
         }
-        let (mut def, problem) = match refused {
-            Some((Changed::Entity(of, def), problem)) if *of == handle => (EntityDef::clone(def), Some(problem)),
-            _ => (entity.to_def(), self.problem.as_ref()),
+        let (mut def, problems) = match refused {
+            Some((Changed::Entity(of, def), problem)) if *of == handle => {
+                (EntityDef::clone(def), std::slice::from_ref(problem))
+            }
+            _ => (entity.to_def(), &self.problems[..]),
         };
         let others = || scene.entities().filter(|other| other.handle() != handle);
+        let mut above = std::iter::successors(Some(entity), |entity| scene.entity(entity.parent()?)).skip(1);
         let facts = Facts {
             units_per_meter: entity.units_per_meter(),
             mass: self.mass,
-            problem,
+            problems,
+            script_faults: &def
+                .script
+                .as_ref()
+                .map(|script| code::faults_of(script, scene, sight.script_faults))
+                .unwrap_or_default(),
+            layers: &scene.world_settings().layers,
+            is_in_hud: above.any(|above| above.def().camera.is_some()),
+            selected: &self.selected,
+            present: &|| {
+                Value::of(&present::spelled_out(scene, entity, document.image_of(entity).as_deref(), sight.colors))
+            },
             ids: &|| others().filter_map(|other| Some(other.id()?.into())).collect(),
         };
         let edit = super::entity(ui, &mut def, &facts);
@@ -85,7 +139,7 @@ fn world(ui: &mut Ui, scene: &Scene, refused: Option<&(Changed, Problem)>) -> (E
         Some((Changed::World(settings), problem)) => (settings.clone(), Some(problem.clone())),
         _ => (scene.world_settings().clone(), scene.world_problem().map(|error| problem(&error, 1))),
     };
-    let facts = Facts { units_per_meter: scene.units_per_meter(), problem: problem.as_ref(), ..Facts::default() };
+    let facts = Facts { units_per_meter: scene.units_per_meter(), problems: problem.as_slice(), ..Facts::default() };
     let edit = super::world(ui, &mut settings, &facts);
     let changed = edit.change.is_some().then_some(Changed::World(settings));
     (edit, changed)

@@ -4,10 +4,10 @@ use egui::{Button, TextEdit, Ui};
 
 use super::form::{Form, page};
 use super::hints::NO_UNIT;
-use super::value::{Map, Value};
+
 use super::widgets::{self, Fold, Look, row};
 use crate::icons::Icon;
-use fulcrum_scene::catalog::Kind;
+use fulcrum_scene::catalog::{Kind, Map, Unit, Value};
 
 impl Form<'_> {
     pub fn properties(&mut self, ui: &mut Ui, map: &mut Map) {
@@ -46,9 +46,10 @@ impl Form<'_> {
                 Value::Text(_) => Kind::Text,
                 Value::Number(_) | Value::Null => Kind::Number,
             };
-            let look = Look { name: &name, symbol: "", speed: NO_UNIT.speed, halves: [""; 2] };
+            let look =
+                Look { name: &name, symbol: "", speed: NO_UNIT.speed, halves: [""; 2], unit: Unit::Plain, meter: 1.0 };
             row(ui, key, "", Some((Icon::Remove, &format!("Remove {}", name.to_lowercase()))), |ui| {
-                form.edit.is_ongoing |= widgets::inline(ui, &kind, value, look);
+                widgets::inline(ui, &kind, value, look, &mut form.edit);
             })
         })
     }

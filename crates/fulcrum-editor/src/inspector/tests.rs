@@ -20,7 +20,8 @@ fn panel(yaml: &str) -> Panel {
     let entity = SceneFile::parse(&Source::from_bytes("test", text.as_bytes()).unwrap()).unwrap().entities.remove(0);
     let show = |ui: &mut Ui, state: &mut State| {
         let mass = Some(Mass { mass: 2.5, center: Vec2::new(0.25, 0.0), inertia: 0.4 });
-        let facts = Facts { mass, problem: state.problem.as_ref(), ids: &|| vec!["post".into()], ..Facts::default() };
+        let facts =
+            Facts { mass, problems: state.problem.as_slice(), ids: &|| vec!["post".into()], ..Facts::default() };
         let edit = super::entity(ui, &mut state.entity, &facts);
         state.edits.extend((edit.change.is_some() || edit.action.is_some()).then_some(edit));
     };
@@ -193,10 +194,13 @@ fn a_scene_gives_the_mass_and_the_problems() {
         {body: {type: dynamic}, transform: {scale: [2, 1]}, colliders: [{box: {size: [1, 3]}, offset: [0.5, 0]}]},
         {colliders: [{circle: {radius: 1}, friction: -1}]}]}";
     let file = SceneFile::parse(&Source::from_bytes("test", text.as_bytes()).unwrap()).unwrap();
-    let scene = fulcrum_scene::Scene::from_file(&file).unwrap();
-    let entities: Vec<_> = scene.entities().map(|entity| entity.handle()).collect();
+    let mut document = crate::document::Document::open(&file, false).unwrap();
+    let entities: Vec<_> = document.scene().entities().map(|entity| entity.handle()).collect();
     let mut inspector = Inspector::default();
-    let show = |ui: &mut Ui, shown: &mut _| drop(inspector.show(ui, &scene, *shown));
+    let show = |ui: &mut Ui, shown: &mut Option<_>| {
+        document.select(*shown);
+        inspector.show(ui, &Sight { document: &document, colors: None, script_faults: &[], blows: &[] });
+    };
     let mut panel = Harness::builder().with_size([340.0, 1200.0]).build_ui_state(show, Some(entities[0]));
     panel.get_by_label("6 kg");
     panel.get_by_label("0.5, 0 m");

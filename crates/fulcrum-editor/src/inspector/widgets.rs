@@ -1,5 +1,7 @@
 //! The layout of a form, and the widgets for values that fit on one line.
 
+use std::cell::Cell;
+
 use egui::collapsing_header::{CollapsingState, paint_default_icon};
 use egui::color_picker::{Alpha, color_edit_button_srgba};
 use egui::{Align, Button, Checkbox, ComboBox, DragValue, Frame, Label, Layout, Margin, Rect, Response, RichText};
@@ -7,10 +9,10 @@ use egui::{Sense, TextEdit, Ui, UiBuilder, vec2};
 use fulcrum_scene::Color;
 
 use super::hints::capitalized;
-use super::value::Value;
+use super::{Edit, typed};
 use crate::icons::Icon;
 use crate::theme;
-use fulcrum_scene::catalog::Kind;
+use fulcrum_scene::catalog::{Kind, Unit, Value};
 
 /// The room at the end of each row, for a button that resets or removes.
 const TAIL: f32 = 22.0;
@@ -121,6 +123,9 @@ pub struct Look<'a> {
     pub speed: f64,
     /// What the two halves of a pair are called.
     pub halves: [&'a str; 2],
+    pub unit: Unit,
+    /// The scene's units per meter.
+    pub meter: f64,
 }
 
 /// Whether [`inline`] can show a value of this kind.
@@ -132,30 +137,46 @@ pub fn fits_a_row(kind: &Kind) -> bool {
     }
 }
 
-/// Fills the room in `ui` with widgets that edit `value`. Returns whether one has the keyboard.
-pub fn inline(ui: &mut Ui, kind: &Kind, value: &mut Value, look: Look) -> bool {
-    sized(ui, ui.available_width(), kind, value, look)
+/// Fills the room in `ui` with widgets that edit `value`, and notes in `edit` how any typing goes.
+pub fn inline(ui: &mut Ui, kind: &Kind, value: &mut Value, look: Look, edit: &mut Edit) {
+    sized(ui, ui.available_width(), kind, value, look, edit);
 }
 
-fn sized(ui: &mut Ui, width: f32, kind: &Kind, value: &mut Value, look: Look) -> bool {
+/// What a value was before the typing began, and what is wrong with the text. Each letter changes the value, so that the
+/// scene follows.
+type Typing = (Value, Option<String>);
+
+fn sized(ui: &mut Ui, width: f32, kind: &Kind, value: &mut Value, look: Look, edit: &mut Edit) {
+    let id = ui.next_auto_id().with("before typing");
+    let (before, fault): Typing = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| (value.clone(), None));
+    let fault = Cell::new(fault);
+    let parse = |text: &str| {
+        let number = typed::evaluate(text, look.unit, look.meter);
+        fault.set(number.clone().err());
+        number.ok().or(before.number())
+    };
     let size = vec2(width, ui.spacing().interact_size.y);
     ui.spacing_mut().interact_size.x = width;
     let response = match (kind, &mut *value) {
         (Kind::Tuple(item, _), Value::List(items)) => {
             let count = items.len();
             let width = (width + GAP) / count as f32 - GAP;
-            let mut has_focus = false;
+
             for (index, part) in items.iter_mut().enumerate() {
                 let half = if count == 2 { look.halves[index].into() } else { (index + 1).to_string() };
-                has_focus |= sized(ui, width, item, part, Look { name: &format!("{} {half}", look.name), ..look });
+                sized(ui, width, item, part, Look { name: &format!("{} {half}", look.name), ..look }, edit);
             }
-            return has_focus;
+            return;
         }
         (Kind::Flag, Value::Flag(flag)) => ui.add(Checkbox::without_text(flag)),
         (Kind::Integer(range), Value::Integer(bits)) if *range.end() == u64::MAX.into() => mask(ui, width, bits),
         (Kind::Integer(range), Value::Integer(integer)) => {
             let mut number = *integer as f64;
-            let drag = DragValue::new(&mut number).speed(0.1).max_decimals(0).clamp_existing_to_range(false);
+            let drag = DragValue::new(&mut number)
+                .speed(0.1)
+                .max_decimals(0)
+                .clamp_existing_to_range(false)
+                .custom_parser(parse);
             let response = ui.add_sized(size, drag.range(*range.start() as f64..=*range.end() as f64));
             if response.changed() {
                 *integer = number.round() as i128;
@@ -178,12 +199,31 @@ fn sized(ui: &mut Ui, width: f32, kind: &Kind, value: &mut Value, look: Look) ->
             }
         }),
         (Kind::Words(words), Value::List(chosen)) => any_of(ui, width, words, chosen),
-        _ => number(ui, size, value, look),
+        _ => number(ui, size, value, look, parse),
     };
-    response.accessible_name(look.name).has_focus()
+    let response = response.accessible_name(look.name);
+    // A field that has just been entered ends the step of the one before.
+    edit.is_ongoing |= response.has_focus() && !response.gained_focus();
+    let is_typed = !matches!(kind, Kind::Flag | Kind::Color | Kind::Word(_) | Kind::Words(_));
+    let complaint = fault.take();
+    if is_typed
+        && response.lost_focus()
+        && (complaint.is_some() || ui.input(|input| input.key_pressed(egui::Key::Escape)))
+    {
+        (*value, edit.is_canceled, edit.complaint) = (before, true, complaint);
+    } else if is_typed && response.has_focus() {
+        return ui.data_mut(|data| _ = data.insert_temp(id, (before, complaint)));
+    }
+    ui.data_mut(|data| data.remove::<Typing>(id));
 }
 
-fn number(ui: &mut Ui, size: egui::Vec2, value: &mut Value, look: Look) -> Response {
+fn number(
+    ui: &mut Ui,
+    size: egui::Vec2,
+    value: &mut Value,
+    look: Look,
+    parse: impl Fn(&str) -> Option<f64>,
+) -> Response {
     let mut number = value.number().unwrap_or(0.0);
     let space = if look.symbol.starts_with(['°', '/']) || look.symbol.is_empty() { "" } else { " " };
     let (shown, unit) = (short(number), format!("{space}{}", look.symbol));
@@ -192,12 +232,10 @@ fn number(ui: &mut Ui, size: egui::Vec2, value: &mut Value, look: Look) -> Respo
     // Where both do not fit, the digits matter more than the unit.
     let unit = if width + 2.0 * GAP <= size.x { unit } else { String::new() };
     let drag = DragValue::new(&mut number).speed(look.speed).suffix(unit).clip_text(true);
-    let drag = drag.custom_formatter(|number, _| short(number)).custom_parser(|text| {
-        text.trim().replace(',', ".").replace('−', "-").parse().ok().filter(|&number: &f64| (number as f32).is_finite())
-    });
+    let drag = drag.custom_formatter(|number, _| short(number)).custom_parser(parse);
     let response = ui.add_sized(size, drag);
     // Leaving a field hands back the rounded text that it showed, which is no edit.
-    if response.changed() && shown.parse() != Ok(number) {
+    if response.changed() && (response.has_focus() || shown.parse() != Ok(number)) {
         *value = Value::Number(number);
     }
     response

@@ -52,7 +52,7 @@ impl<S, T> History<S, T> {
     }
 
     /// What led from step `from` to step `to`. Both must be within reach.
-    pub fn ticks(&self, from: u64, to: u64) -> impl ExactSizeIterator<Item = &T> {
+    pub fn ticks(&self, from: u64, to: u64) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator {
         self.ticks.range((from - self.first()) as usize..(to - self.first()) as usize)
     }
 

@@ -1,14 +1,33 @@
 //! From the window's events to scripts' input.
 
+use std::collections::BTreeMap;
+
 use egui::{Context, Event, PointerButton};
 use fulcrum_scene::{InputQueue, Key};
 
 use super::Viewport;
 use crate::canvas;
 
+/// What each key that is down meant when it was pressed. With Shift, it may come up as another.
+#[derive(Default)]
+pub struct Held(BTreeMap<egui::Key, Option<Key>>);
+
+impl Held {
+    /// A digit goes by its place, since on many layouts it shares that with a sign. Any other key goes by the layout.
+    fn meaning(&mut self, key: egui::Key, place: Option<egui::Key>, is_down: bool) -> Option<Key> {
+        let by_place = place.and_then(scene_key);
+        let now = by_place.filter(|key| key.name().parse::<u8>().is_ok()).or(scene_key(key)).or(by_place);
+        match place {
+            Some(place) if is_down => *self.0.entry(place).or_insert(now),
+            Some(place) => self.0.remove(&place).unwrap_or(now),
+            None => now,
+        }
+    }
+}
+
 /// Queues this frame's events. Clicks count only over the scene, and keys only while no text
 /// field or dialog has them. Whatever comes up always counts, so that nothing sticks.
-pub fn collect(ctx: &Context, viewport: &Viewport, queue: &mut InputQueue) {
+pub fn collect(ctx: &Context, viewport: &Viewport, held: &mut Held, queue: &mut InputQueue) {
     let has_keys = !ctx.text_edit_focused() && ctx.memory(|memory| memory.top_modal_layer().is_none());
     let response = viewport.response;
     let has_pointer = response.contains_pointer() || response.is_pointer_button_down_on();
@@ -19,7 +38,7 @@ pub fn collect(ctx: &Context, viewport: &Viewport, queue: &mut InputQueue) {
         for event in &input.raw.events {
             match *event {
                 Event::Key { key, physical_key, pressed, .. } => {
-                    let known = scene_key(key).or(physical_key.and_then(scene_key));
+                    let known = held.meaning(key, physical_key, pressed);
                     set(queue, known, pressed, has_keys);
                 }
                 Event::PointerButton { pos, button, pressed, .. } => {
@@ -29,12 +48,15 @@ pub fn collect(ctx: &Context, viewport: &Viewport, queue: &mut InputQueue) {
                     }
                     set(queue, scene_button(button), pressed, is_on_scene);
                 }
-                Event::WindowFocused(false) => queue.release_all(),
+                Event::WindowFocused(false) => {
+                    held.0.clear();
+                    queue.release_all();
+                }
                 _ => {}
             }
         }
-        let held = input.modifiers;
-        for (name, is_down) in [("shift", held.shift), ("control", held.ctrl), ("alt", held.alt)] {
+        let keys = input.modifiers;
+        for (name, is_down) in [("shift", keys.shift), ("control", keys.ctrl), ("alt", keys.alt)] {
             set(queue, Key::named(name), is_down, has_keys);
         }
         // In every frame, since the view may move under a pointer that is still.
@@ -72,6 +94,21 @@ fn scene_button(button: PointerButton) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_key_comes_up_as_what_it_went_down_as() {
+        use egui::Key::{Minus, Num7, Semicolon, Slash, Y, Z};
+        let mut held = Held::default();
+        // On a German layout: the place, what it gives alone and with Shift, and the name for scripts.
+        for (place, plain, shifted, name) in
+            [(Num7, Num7, Slash, "7"), (Y, Z, Z, "z"), (Slash, Minus, Semicolon, "minus")]
+        {
+            let seen = [(plain, true), (shifted, true), (shifted, false)]
+                .map(|(key, is_down)| held.meaning(key, Some(place), is_down));
+            assert_eq!(seen, [Key::named(name); 3]);
+        }
+        assert_eq!(held.meaning(Slash, Some(Num7), true), Key::named("7"));
+    }
 
     #[test]
     fn every_key_of_scripts_can_be_pressed() {

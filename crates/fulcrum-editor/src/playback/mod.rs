@@ -15,11 +15,15 @@ use fulcrum_scene::{Entity, Folder, InputQueue, Recording, Scene, SceneError, Sc
 use glam::{Affine2, Vec2};
 
 use crate::console::Console;
+use crate::speaker::Speaker;
+pub use run::Blow;
 use run::{Orders, Run};
 use scripts::Scripts;
 
 /// The most bytes that the timeline's snapshots take.
 const MEMORY: usize = 256 << 20;
+/// For how many steps a hit is shown.
+const HIT_STEPS: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -56,7 +60,10 @@ pub struct Playback {
     /// For the next step, but for its keys, which are still in the queue.
     orders: Orders,
     queue: InputQueue,
+    held: input::Held,
     scripts: Scripts,
+    pub speaker: Speaker,
+
     /// When time was last let pass, on egui's clock. `None` while it stands still.
     clock: Option<f64>,
 }
@@ -68,15 +75,25 @@ impl Default for Playback {
             speed: 1.0,
             orders: Orders::default(),
             queue: InputQueue::new(),
+            held: input::Held::default(),
             scripts: Scripts::default(),
+            speaker: Speaker::default(),
             clock: None,
         }
     }
 }
 
 impl Playback {
+    /// The hits of the last second, the latest first.
+    pub fn recent_hits(&self) -> impl Iterator<Item = &Blow> {
+        self.run.iter().flat_map(|run| run.latest(HIT_STEPS).rev()).flat_map(|tick| &tick.blows)
+    }
+
     /// Errors go to the console, and leave the scene stopped or paused.
     pub fn command(&mut self, command: Command, scene: &mut Scene, console: &mut Console) {
+        if !scene.is_playing() {
+            console.script_faults.clear();
+        }
         if let Err(error) = self.carry_out(command, scene) {
             console.error(error);
         }
@@ -147,11 +164,12 @@ impl Playback {
     pub fn update(&mut self, ctx: &Context, scene: &mut Scene, viewport: &Viewport, console: &mut Console) {
         self.scripts.reload_if_saved(ctx, scene, console);
         report_scripts(scene, console);
+        self.speaker.update(scene, console);
         if !scene.is_playing() {
             self.run = None;
         }
         let Some(run) = &mut self.run else { return };
-        input::collect(ctx, viewport, &mut self.queue);
+        input::collect(ctx, viewport, &mut self.held, &mut self.queue);
         if scene.is_paused() {
             // What is held stays held for single steps, but presses must not pile up.
             self.queue.take();
@@ -165,7 +183,12 @@ impl Playback {
             console.error(error);
             scene.set_paused(true);
         }
+        if scene.has_quit() {
+            console.info("The game has quit.");
+            scene.set_paused(true);
+        }
         report_scripts(scene, console);
+        self.speaker.update(scene, console);
         ctx.request_repaint();
     }
 }

@@ -63,7 +63,16 @@ impl Playback {
                 ui.add_enabled(run.is_some(), Slider::new(&mut step, range).show_value(false).smart_aim(false));
             slider.accessible_name("Timeline").on_disabled_hover_text("Press play, then drag here to rewind.")
         });
-        (row.inner.changed() || row.inner.is_pointer_button_down_on()).then_some(Command::Seek(step))
+        // The slider sees nothing of a click whose press and release come in one frame.
+        let (slider, last) = (row.inner, *span.end());
+        let click = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
+        if let Some(at) = click.filter(|_| slider.enabled() && slider.hovered() && !slider.changed()) {
+            let track = slider.rect.x_range().shrink(slider.rect.height() / 2.5);
+            return Some(Command::Seek(
+                egui::remap_clamp(at.x, track, *span.start() as f32..=last as f32).round() as u64
+            ));
+        }
+        (slider.changed() || slider.is_pointer_button_down_on()).then_some(Command::Seek(step))
     }
 
     /// Step time by stage and the followed body's speed, filling `ui`.

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use fulcrum_scene::{Controls, Entity, Scene, SceneError, SceneSnapshot};
+use fulcrum_scene::{Controls, Entity, EventKind, Scene, SceneError, SceneSnapshot};
 use fulcrum2d::Timings;
+use glam::Vec2;
 
 use super::grab::{Grab, Pull};
 use super::history::History;
@@ -34,6 +35,16 @@ pub struct Tick {
     pub timings: Timings,
     /// Of the followed entity, in units/s.
     pub speed: f32,
+    /// The hardest few.
+    pub blows: Vec<Blow>,
+}
+
+/// A hit, in the physics root's frame.
+pub struct Blow {
+    pub point: Vec2,
+    pub impulse: f32,
+    /// The entities of its two bodies.
+    pub bodies: [Option<Entity>; 2],
 }
 
 type State = (SceneSnapshot, Grab);
@@ -68,7 +79,7 @@ impl Run {
     }
 
     /// Up to `count` steps, ending with the one that led here.
-    pub fn latest(&self, count: usize) -> impl Iterator<Item = &Tick> {
+    pub fn latest(&self, count: usize) -> impl DoubleEndedIterator<Item = &Tick> {
         self.history.ticks(self.position.saturating_sub(count as u64).max(self.history.first()), self.position)
     }
 
@@ -117,8 +128,9 @@ impl Run {
             scene.step()?;
             self.position += 1;
         }
-        // Scripts have said all this once already.
+        // Scripts have said and played all this once already.
         scene.take_script_messages();
+        scene.take_sounds();
         Ok(())
     }
 
@@ -126,11 +138,32 @@ impl Run {
         let Some(world) = scene.world() else { return };
         let body = orders.followed.and_then(|entity| scene.entity(scene.entity(entity)?.owner()?)?.body());
         let speed = body.map_or(0.0, |body| body.velocity().length());
-        let tick = Tick { changes: std::mem::take(&mut self.changes), orders, timings: world.timings(), speed };
+        let (changes, blows) = (std::mem::take(&mut self.changes), blows(scene, orders.followed));
+        let tick = Tick { changes, orders, timings: world.timings(), speed, blows };
         self.history.truncate(self.position);
         self.history.push(tick, || state(scene, self.grab).expect("a scene with a world is playing"));
         self.position += 1;
     }
+}
+
+/// The hardest hits of the last step, those of the followed entity first.
+fn blows(scene: &Scene, followed: Option<Entity>) -> Vec<Blow> {
+    const MOST: usize = 4;
+    if scene.world().is_none_or(|world| world.events().hits().is_empty()) {
+        return Vec::new();
+    }
+    let blow = |event: fulcrum_scene::Event| {
+        let EventKind::Hit(hit) = event.kind else { return None };
+        Some(Blow {
+            point: hit.point,
+            impulse: hit.normal_impulse,
+            bodies: [event.a, event.b].map(|it| Some(it?.body)),
+        })
+    };
+    let mut all: Vec<Blow> = scene.events().filter_map(blow).collect();
+    let is_own = |blow: &Blow| followed.is_some() && blow.bodies.contains(&followed);
+    all.sort_by(|a, b| is_own(b).cmp(&is_own(a)).then(b.impulse.total_cmp(&a.impulse)));
+    all.drain(..MOST.min(all.len())).collect()
 }
 
 fn state(scene: &Scene, grab: Grab) -> Option<(State, usize)> {

@@ -1,15 +1,18 @@
 //! All that a menu or a shortcut can ask for.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, ViewportCommand};
+use fulcrum_export::Target;
 use fulcrum_scene::{BodyType, EntityRef};
 use glam::Vec2;
 
 use super::Editor;
+use super::assets::Pick;
 use super::presets::Preset;
-use crate::document::Result;
+use super::repeat::Repeat;
+use crate::document::{Edge, Result};
 use crate::files::{Request, Subject, Work};
 use crate::playback::Command;
-use crate::space::{frame_of, tidy_point};
+use crate::space::{is_out_of_reach, tidy};
 use crate::tools::{Primitive, Tool};
 use crate::viewport::Framing;
 
@@ -22,6 +25,9 @@ pub enum Action {
     SaveAs,
     ExportPicture,
     ExportRun,
+    ExportGame(Target),
+    AddPrefab,
+    SavePrefab,
     Close,
     Quit,
     Undo,
@@ -33,6 +39,12 @@ pub enum Action {
     Delete,
     Rename,
     Group,
+    Repeat,
+    Align(Edge),
+    /// Mirrors along an axis.
+    Flip(usize),
+    Lock(bool),
+    Hide(bool),
     Enable(bool),
     MakeBody(BodyType),
     SelectAll,
@@ -85,6 +97,9 @@ const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     key(PLAIN, Key::Backspace, Action::Delete),
     key(PLAIN, Key::F2, Action::Rename),
     key(COMMAND, Key::G, Action::Group),
+    key(COMMAND, Key::R, Action::Repeat),
+    key(SHIFT, Key::H, Action::Flip(0)),
+    key(SHIFT, Key::V, Action::Flip(1)),
     key(COMMAND, Key::A, Action::SelectAll),
     key(PLAIN, Key::Escape, Action::Escape),
     key(PLAIN, Key::Enter, Action::Confirm),
@@ -173,7 +188,8 @@ impl Editor {
         self.tools.cancel(&mut self.document);
         let scene = self.document.scene();
         let snap = self.tools.grid.snap(&self.viewport.pointer_or_center(scene));
-        self.document.paste(text, self.viewport.hovered_point(scene).map(|at| snap.point(at)))
+        let at = self.viewport.hovered_point(scene).map(|at| snap.point(at));
+        self.document.paste(self.files.read_clip(text)?, text, at)
     }
 
     pub(super) fn can(&self, action: Action) -> bool {
@@ -185,6 +201,9 @@ impl Editor {
             Undo => document.undo_label().is_some() || self.tools.is_busy(),
             Redo => document.redo_label().is_some(),
             Delete if self.tools.is_busy() => true,
+            Align(_) => document.selection().len() > 1,
+            SavePrefab => document.single().is_some() && !is_playing,
+            Repeat | Flip(_) | Lock(_) | Hide(_) => !document.selection().is_empty(),
             Cut | Copy | Duplicate | Delete | Rename | Group | Enable(_) | MakeBody(_) | Nudge(_) | CreateChild => {
                 !document.selection().is_empty()
             }
@@ -231,11 +250,35 @@ impl Editor {
             }
             Action::Undo => document.undo(),
             Action::Redo => document.redo(),
-            Action::Copy => ctx.copy_text(document.copy()?),
-            Action::Cut => {
-                ctx.copy_text(document.copy()?);
-                document.delete_selected()?;
+            Action::Copy | Action::Cut => {
+                let text = files.to_clip(&document.copy()?);
+                if action == Action::Cut {
+                    document.cut_selected(&text)?;
+                }
+                ctx.copy_text(text);
             }
+            Action::ExportGame(target) => {
+                if self.write_script(ctx, true) {
+                    self.export_game(target);
+                }
+            }
+            Action::AddPrefab => self.pick(Pick::Instance(self.place_for_new()), Request::PickFile),
+            Action::SavePrefab => self.save_prefab(),
+            Action::Repeat => {
+                let [low, high] = self.extents().whole();
+                let width = if high.x > low.x { tidy(high.x - low.x) } else { self.document.scene().units_per_meter() };
+                self.repeat = Some(Repeat { count: 3, step: width * Vec2::X });
+            }
+            Action::Align(edge) => {
+                let extents = self.extents();
+                self.document.align(&extents, edge)?;
+            }
+            Action::Flip(axis) => {
+                let extents = self.extents();
+                self.document.flip(&extents, axis)?;
+            }
+            Action::Lock(is_on) => document.set_locked(&Vec::from_iter(document.selection().iter()), is_on)?,
+            Action::Hide(is_on) => document.set_hidden(&Vec::from_iter(document.selection().iter()), is_on)?,
             Action::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Action::Duplicate => document.duplicate_selected()?,
             Action::Delete => document.delete_selected()?,
@@ -253,8 +296,11 @@ impl Editor {
             Action::Tool(tool) => tools.choose(tool, document),
             Action::FrameSelection => viewport.frame(Framing::Selection),
             Action::FrameAll => viewport.frame(Framing::All),
-            Action::Run(command) => self.run(command),
-            Action::KeepPoses => document.stop_keeping_poses(),
+            Action::Run(Command::Stop) | Action::KeepPoses if document.has_play_edits() => {
+                files.request(Request::Stop { keeps_poses: action == Action::KeepPoses })
+            }
+            Action::Run(command) => self.run(command, ctx),
+            Action::KeepPoses => document.stop(true, false)?,
         }
         Ok(())
     }
@@ -264,18 +310,17 @@ impl Editor {
         let (scene, grid) = (self.document.scene(), self.tools.grid);
         let pixel = self.viewport.pointer_or_center(scene).pixel;
         let shift = cells * if grid.snaps { grid.cells(pixel).0 } else { pixel };
-        let tops = self.document.selection().tops(scene);
-        self.document.edit("Move", |editing| {
-            tops.into_iter().try_for_each(|top| {
-                let entity = editing.entity(top)?;
-                let (mut transform, parent) = (entity.transform(), frame_of(editing.scene(), entity.parent()));
-                transform.position = tidy_point(Vec2::from(transform.position) + parent.matrix2.inverse() * shift);
-                editing.set_transform(top, transform)
-            })
-        })
+        let mut tops = self.document.selection().tops(scene);
+        tops.retain(|&top| !is_out_of_reach(scene, top));
+        self.document.edit("Move", |editing| tops.into_iter().try_for_each(|top| editing.shift(top, shift)))
     }
 
-    fn run(&mut self, command: Command) {
+    fn run(&mut self, command: Command, ctx: &Context) {
+        // The keys are the game's from here on.
+        ctx.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+        if !self.write_script(ctx, true) {
+            return;
+        }
         let was_playing = self.document.scene().is_playing();
         self.record_live_edits();
         self.document.start(|scene| self.playback.command(command, scene, &mut self.console));

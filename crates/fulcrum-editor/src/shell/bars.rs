@@ -43,7 +43,7 @@ impl Editor {
     pub(super) fn top_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             let middle = ui.max_rect().center().x;
-            ui.allocate_ui(vec2(340.0, 24.0), |ui| {
+            ui.allocate_ui(vec2(310.0, 24.0), |ui| {
                 MenuBar::new().ui(ui, |ui| {
                     ui.spacing_mut().button_padding.x = 7.0;
                     ui.spacing_mut().item_spacing.x = 2.0;

@@ -2,6 +2,7 @@
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, DragValue, PopupCloseBehavior, Ui};
+use fulcrum_export::Target;
 use fulcrum_scene::BodyType;
 use fulcrum2d::DebugFlags;
 
@@ -9,6 +10,7 @@ use super::Editor;
 use super::actions::Action;
 use super::bars::TOOLS;
 use super::presets::Preset;
+use crate::document::Edge;
 use crate::files::Request;
 use crate::playback::Command;
 
@@ -77,6 +79,10 @@ impl Editor {
             &[
                 &[("Add a file…", Action::AddFile)],
                 &[("Save", Action::Save), ("Save as…", Action::SaveAs)],
+                &[
+                    ("Export as a program…", Action::ExportGame(Target::Program)),
+                    ("Export as a page…", Action::ExportGame(Target::Page)),
+                ],
                 &[("Export PNG…", Action::ExportPicture), ("Export GIF…", Action::ExportRun)],
                 &[("Close", Action::Close), ("Quit", Action::Quit)],
             ],
@@ -97,6 +103,7 @@ impl Editor {
     fn selection_menu(&mut self, ui: &mut Ui) {
         let primary = self.document.selection().primary().and_then(|entity| self.document.scene().entity(entity));
         let is_enabled = primary.is_none_or(|entity| entity.def().enabled);
+        let flags = primary.map(|entity| entity.def().editor.clone()).unwrap_or_default();
         self.items(
             ui,
             &[
@@ -105,20 +112,48 @@ impl Editor {
                 &[
                     ("Group", Action::Group),
                     (if is_enabled { "Disable" } else { "Enable" }, Action::Enable(!is_enabled)),
+                    (if flags.locked { "Unlock" } else { "Lock" }, Action::Lock(!flags.locked)),
+                    (if flags.hidden { "Show" } else { "Hide" }, Action::Hide(!flags.hidden)),
+                    ("Save as a prefab…", Action::SavePrefab),
                 ],
                 &[],
             ],
         );
-        for kind in [BodyType::Dynamic, BodyType::Static, BodyType::Kinematic] {
-            self.item(ui, &format!("Make {}", kind.as_str()), Action::MakeBody(kind));
-        }
+        ui.menu_button("Arrange", |ui| self.arrange_menu(ui));
+        ui.menu_button("Body", |ui| {
+            for kind in [BodyType::Dynamic, BodyType::Static, BodyType::Kinematic] {
+                self.item(ui, &format!("Make {}", kind.as_str()), Action::MakeBody(kind));
+            }
+        });
+    }
+
+    fn arrange_menu(&mut self, ui: &mut Ui) {
+        let align = |axis, share| Action::Align(Edge(axis, share));
+        self.items(
+            ui,
+            &[
+                &[("Align left", align(0, 0.0)), ("Align centers", align(0, 0.5)), ("Align right", align(0, 1.0))],
+                &[("Align top", align(1, 1.0)), ("Align middles", align(1, 0.5)), ("Align bottom", align(1, 0.0))],
+                &[("Flip left and right", Action::Flip(0)), ("Flip top and bottom", Action::Flip(1))],
+                &[("Repeat…", Action::Repeat)],
+            ],
+        );
     }
 
     pub(super) fn create_menu(&mut self, ui: &mut Ui) {
         for preset in Preset::ALL {
             self.item(ui, &preset.label(), Action::Create(preset));
             if preset == Preset::Empty {
-                self.items(ui, &[&[("Child of the selection", Action::CreateChild)], &[]]);
+                self.items(
+                    ui,
+                    &[
+                        &[
+                            ("Child of the selection", Action::CreateChild),
+                            ("Instance of a prefab…", Action::AddPrefab),
+                        ],
+                        &[],
+                    ],
+                );
             }
         }
     }

@@ -1,30 +1,34 @@
 //! The editor's window: it holds every part, and passes things between them.
 
 mod actions;
+mod assets;
 mod bars;
 mod menus;
 mod panels;
 mod presets;
+mod repeat;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand};
-use fulcrum_scene::{Entity, Script};
+
 use glam::Vec2;
 
 use crate::console::Console;
-use crate::document::{Document, Result};
+use crate::document::{Document, Extents, Result};
 use crate::files::{Desktop, Files, Outcome, Request, Work};
 use crate::gallery::Gallery;
 use crate::hierarchy::Hierarchy;
-use crate::inspector::{self, Inspector};
+use crate::inspector::Inspector;
 use crate::playback::Playback;
 use crate::tools::Tools;
 use crate::viewport::{Framing, Viewport};
 use crate::{WindowError, theme, window};
+use assets::Assets;
 use panels::Drawer;
+use repeat::Repeat;
 
 /// What the editor opens first.
 #[derive(Clone, Debug)]
@@ -47,7 +51,9 @@ impl From<Start> for Request {
 
 /// Runs the editor until its window is closed. With nothing to open, it starts at the gallery.
 pub fn edit(start: Option<Start>) -> std::result::Result<(), WindowError> {
-    window::run("Fulcrum", [1360.0, 840.0], |_| Editor::new(&Desktop::of_user(), start.map(Into::into)))
+    window::run("Fulcrum", [1360.0, 840.0], window::Purpose::Editing, |_| {
+        Editor::new(&Desktop::of_user(), start.map(Into::into))
+    })
 }
 
 /// The editor with no window and no files of its own, to be shown frame by frame. It is for the
@@ -75,8 +81,8 @@ pub struct Editor {
     notice: Option<(String, Option<f64>)>,
     /// The point of the scene at which a context menu is open.
     menu_point: Option<Vec2>,
-    /// What the file that is being picked is for.
-    picking: Option<(Entity, inspector::Action)>,
+    assets: Assets,
+    repeat: Option<Repeat>,
     /// Whether a field had the focus when the last frame ended.
     was_typing: bool,
     title: String,
@@ -100,7 +106,8 @@ impl Editor {
             drawer: None,
             notice: None,
             menu_point: None,
-            picking: None,
+            assets: Assets::default(),
+            repeat: None,
             was_typing: false,
             title: String::new(),
         }
@@ -109,15 +116,23 @@ impl Editor {
     /// One frame.
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
-        if !self.files.is_busy() {
+        if !self.files.is_busy() && self.repeat.is_none() {
             self.obey_keys(ctx);
         }
         for file in ctx.input(|input| input.raw.dropped_files.clone()) {
             let path = Some(file.path().to_owned());
             self.files.request(if self.shows_gallery { Request::Open(path) } else { Request::Add(path) });
         }
+        self.follow_files(ctx);
         if let Some(outcome) = self.files.update(ctx, &self.document, &mut self.console) {
-            let result = self.take_outcome(outcome);
+            let result = self.take_outcome(outcome, ctx);
+            self.report(result);
+        }
+        if let Some(accepted) = self.repeat.as_mut().and_then(|repeat| repeat.show(ctx))
+            && let Some(repeat) = self.repeat.take()
+            && accepted
+        {
+            let result = self.document.repeat(repeat.count, repeat.step);
             self.report(result);
         }
         if self.shows_gallery {
@@ -125,6 +140,10 @@ impl Editor {
             request.into_iter().for_each(|request| self.files.request(request));
         } else {
             self.lay_out(ui);
+        }
+        if let Some(remark) = self.document.remark.take() {
+            self.console.warn(&remark);
+            self.notice = Some((remark, None));
         }
         self.was_typing = ctx.egui_wants_keyboard_input();
         self.set_title(ctx);
@@ -135,14 +154,15 @@ impl Editor {
         let widest = (0.4 * ui.available_width()).max(300.0);
         Panel::top("top").frame(frame(6, 5)).show(ui, |ui| self.top_bar(ui));
         Panel::bottom("status").frame(frame(10, 3)).show(ui, |ui| self.status_line(ui));
-        let left = Panel::left("hierarchy").frame(frame(6, 6)).default_size(210.0).size_range(120.0..=widest);
+        let [left, right] = if ui.available_width() < 1100.0 { [150.0, 280.0] } else { [210.0, 340.0] };
+        let left = Panel::left("hierarchy").frame(frame(6, 6)).default_size(left).size_range(120.0..=widest);
         left.show(ui, |ui| self.hierarchy_panel(ui));
-        let right = Panel::right("inspector").frame(frame(8, 6)).default_size(340.0).size_range(260.0..=widest);
+        let right = Panel::right("inspector").frame(frame(8, 6)).default_size(right).size_range(260.0..=widest);
         right.show(ui, |ui| self.inspector_panel(ui));
         if let Some(drawer) = self.drawer {
             let heights = 80.0..=(0.6 * ui.available_height()).max(80.0);
-            let panel =
-                Panel::bottom("drawer").frame(frame(8, 6)).resizable(true).default_size(150.0).size_range(heights);
+            let (name, height) = if drawer == Drawer::Script { ("script", 280.0) } else { ("drawer", 150.0) };
+            let panel = Panel::bottom(name).frame(frame(8, 6)).resizable(true).default_size(height).size_range(heights);
             panel.show(ui, |ui| self.drawer_panel(ui, drawer));
         }
         Panel::bottom("timeline").frame(frame(8, 5)).show(ui, |ui| self.timeline_panel(ui));
@@ -151,7 +171,7 @@ impl Editor {
         CentralPanel::no_frame().show(ui, |ui| self.viewport_panel(ui));
     }
 
-    fn take_outcome(&mut self, outcome: Outcome) -> Result {
+    fn take_outcome(&mut self, outcome: Outcome, ctx: &Context) -> Result {
         self.tools.cancel(&mut self.document);
         match outcome {
             Outcome::Opened { scene, modified } => {
@@ -165,41 +185,53 @@ impl Editor {
                 self.document.mark_saved();
                 self.find_assets();
             }
-            Outcome::Added(scene) => {
-                self.document.add(scene)?;
-                self.viewport.frame(Framing::All);
+            Outcome::Reloaded(scene) => {
+                self.document.replace(&scene, false)?;
+                self.document.forget_prefabs();
+                self.find_assets();
+                self.console.info(format_args!("Reloaded {}", self.files.name()));
             }
-            Outcome::Picked(path) => match self.picking.take() {
-                Some((entity, inspector::Action::ChooseScript)) => {
-                    self.document.edit("Choose a script", |editing| {
-                        editing.change(entity, |def| def.script = Some(Script::File(path)))
-                    })?
-                }
-                Some((entity, _)) => self.document.edit("Choose an image", |editing| {
-                    editing.change(entity, |def| def.sprite.get_or_insert_default().image = Some(path))
-                })?,
-                None => {}
-            },
+            Outcome::Added(scene) => {
+                let was_empty = self.document.scene().is_empty();
+                self.document.add(scene)?;
+                self.bring_into_view(was_empty)?;
+            }
+            Outcome::Picked(name) => self.take_picked(name, ctx)?,
+            Outcome::Stop { keeps_poses, keeps_edits } => self.document.stop(keeps_poses, keeps_edits)?,
         }
         Ok(())
+    }
+
+    /// Moves what has just been added to the middle of the view, and widens that if it is too small.
+    fn bring_into_view(&mut self, was_empty: bool) -> Result {
+        let [low, high] = self.extents().whole();
+        let scene = self.document.scene();
+        let (view, snap) = (self.viewport.view(scene), self.tools.grid.snap(&self.viewport.pointer_or_center(scene)));
+        if was_empty || (high - low).max_element() > view.height {
+            self.viewport.frame(Framing::Selection);
+        }
+        self.document.move_added(if was_empty {
+            Vec2::ZERO
+        } else {
+            snap.point(view.pose.translation - low.midpoint(high))
+        })
+    }
+
+    fn extents(&mut self) -> Extents {
+        Extents::of(&self.document, &self.viewport.picture(self.document.scene()))
     }
 
     /// Goes back to the gallery, with nothing left of the scene.
     fn close(&mut self) {
         (self.document, self.tools, self.viewport) = Default::default();
         (self.hierarchy, self.inspector, self.playback) = Default::default();
-        (self.shows_gallery, self.picking, self.notice) = (true, None, None);
+        (self.assets, self.repeat, self.drawer, self.notice) = Default::default();
+        self.shows_gallery = true;
     }
 
     /// Tells the timeline of the edits made during play. It must know of them before it steps or rewinds.
     fn record_live_edits(&mut self) {
         self.document.take_live_edits().into_iter().for_each(|edit| self.playback.note(edit));
-    }
-
-    /// Has images and scripts read anew, from where the scene now is.
-    fn find_assets(&mut self) {
-        self.viewport.set_folder(self.files.folder());
-        self.document.run(|scene| scene.set_folder(self.files.folder().clone()));
     }
 
     /// Says in the status line why an edit was refused.

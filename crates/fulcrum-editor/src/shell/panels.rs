@@ -1,21 +1,30 @@
 //! The panels, each joined to the document.
 
-use egui::{Popup, PopupAnchor, Response, RichText, SetOpenCommand, Ui};
-use fulcrum_scene::Entity;
+use egui::{Context, Popup, PopupAnchor, Response, RichText, SetOpenCommand, Ui};
+use fulcrum_scene::{Entity, Script};
+use fulcrum2d::DebugFlags;
 
 use super::Editor;
 use super::actions::Action;
+use super::assets::Pick;
 use crate::console::Level;
-use crate::document::Result;
+use crate::document::{Document, Refusal, Result};
 use crate::files::Request;
-use crate::inspector::{self, Changed};
-use crate::{playback, theme};
+use crate::inspector::{self, Changed, Sight};
+use crate::playback::{self, Blow, Playback};
+use crate::tools::{Glyph, Mark, Tone};
+use crate::watch::path_of;
+use crate::{code, theme};
+
+/// How many hits have their impulses written in the viewport.
+const MAX_READINGS: usize = 6;
 
 /// What the panel below the timeline shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Drawer {
     Plots,
     Console,
+    Script,
 }
 
 impl Editor {
@@ -37,15 +46,20 @@ impl Editor {
     }
 
     pub(super) fn inspector_panel(&mut self, ui: &mut Ui) {
-        let (selection, scene) = (self.document.selection(), self.document.scene());
-        let entity = selection.primary();
+        let (selection, entity) = (self.document.selection(), self.document.selection().primary());
         if selection.len() > 1 {
-            ui.weak(format!("The last of {} selected entities:", selection.len()));
+            ui.weak(format!("A change goes to all {} selected entities.", selection.len()));
         }
-        let (edit, changed) = self.inspector.show(ui, scene, entity);
+        let sight = Sight {
+            document: &self.document,
+            colors: entity.and_then(|entity| self.viewport.colors_of(entity)),
+            script_faults: &self.console.script_faults,
+            blows: &blows(&self.playback, &self.document, false),
+        };
+        let (edit, changed) = self.inspector.show(ui, &sight);
         if let Some((label, changed)) = edit.change.zip(changed) {
             let result = self.document.keep_editing(&label, |editing| match changed.clone() {
-                Changed::Entity(entity, def) => editing.set_def(entity, *def),
+                Changed::Entity(entity, def) => editing.set_def_of_selection(entity, *def),
                 Changed::World(settings) => editing.set_world(settings),
             });
             if let Err(refusal) = &result {
@@ -55,21 +69,52 @@ impl Editor {
             self.report(result);
             ui.request_repaint();
         }
+        if edit.is_canceled {
+            self.document.cancel();
+        }
+        self.report(edit.complaint.map_or(Ok(()), |cause| Err(Refusal::new(cause))));
         if !edit.is_ongoing && !self.tools.is_busy() {
             self.document.finish();
         }
-        if let Some((action, entity)) = edit.action.zip(entity) {
-            let result = self.serve(action, entity);
-            self.report(result);
-        }
+        let result = match (edit.action, entity) {
+            (Some(action), Some(entity)) => self.serve(action, entity, ui.ctx()),
+            (Some(inspector::Action::Choose(path)), None) => {
+                self.pick(Pick::Key(None, path), Request::PickFile);
+                Ok(())
+            }
+            _ => Ok(()),
+        };
+        self.report(result);
     }
 
-    fn serve(&mut self, action: inspector::Action, entity: Entity) -> Result {
-        if action != inspector::Action::TraceSprite {
-            self.picking = Some((entity, action));
-            self.files.request(Request::PickFile);
-            return Ok(());
+    fn serve(&mut self, action: inspector::Action, entity: Entity, ctx: &Context) -> Result {
+        use inspector::Action::*;
+        let Some(view) = self.document.scene().entity(entity) else { return Ok(()) };
+        let prefab = view.def().instance_of.clone().unwrap_or_default();
+        match action {
+            Choose(path) => self.pick(Pick::Key(Some(entity), path), Request::PickFile),
+            Share(path) => self.document.edit("Give all one value", |editing| editing.share(entity, &path))?,
+            NewScript => self.new_script(entity),
+            OpenScript => self.open_script(entity, ctx)?,
+            OpenPrefab if self.files.is_example() => {
+                return Err(Refusal::new("save the example first, so that its prefabs have a folder"));
+            }
+            OpenPrefab => self.files.request(Request::Open(path_of(self.files.folder(), &prefab))),
+            ApplyToPrefab => {
+                let request = Request::Apply(prefab, self.document.to_prefab(view).into());
+                self.document.select([entity]);
+                self.pick(Pick::Prefab, request);
+            }
+            RevertToPrefab => self.document.reset_instance(entity, &prefab)?,
+            Unpack => self.document.unpack()?,
+            FitSprite => self.document.fit_sprites()?,
+            FitCollider => self.document.fit_colliders()?,
+            TraceSprite => self.trace(entity)?,
         }
+        Ok(())
+    }
+
+    fn trace(&mut self, entity: Entity) -> Result {
         let collider = inspector::trace(self.document.scene(), entity, self.files.folder())?;
         self.document.edit("Trace the sprite", |editing| editing.change(entity, |def| def.colliders.push(collider)))
     }
@@ -83,8 +128,11 @@ impl Editor {
         ui.horizontal(|ui| {
             let color =
                 unseen.map_or(theme::TEXT, |level| [theme::ACCENT, theme::WARNING, theme::ERROR][level as usize]);
+            let script = self.assets.pad.as_ref().map(|_| (Drawer::Script, "Script".into()));
             for (drawer, label) in
                 [(Drawer::Plots, "Plots".into()), (Drawer::Console, RichText::new("Console").color(color))]
+                    .into_iter()
+                    .chain(script)
             {
                 if ui.selectable_label(self.drawer == Some(drawer), label).clicked() {
                     self.drawer = Some(drawer).filter(|&drawer| self.drawer != Some(drawer));
@@ -102,6 +150,18 @@ impl Editor {
         match drawer {
             Drawer::Plots => self.playback.plots(ui, self.document.scene()),
             Drawer::Console => self.console.show(ui),
+            Drawer::Script => {
+                if let Some(pad) = &mut self.assets.pad {
+                    pad.show(
+                        ui,
+                        &code::faults_of(
+                            &Script::File(pad.name.clone()),
+                            self.document.scene(),
+                            &self.console.script_faults,
+                        ),
+                    );
+                }
+            }
         }
     }
 
@@ -132,6 +192,23 @@ impl Editor {
         let shown =
             playback::Viewport { response: &response, to_screen: self.viewport.to_screen(self.document.scene()) };
         self.document.run(|scene| self.playback.update(ui.ctx(), scene, &shown, &mut self.console));
-        self.viewport.paint(ui, &self.document, &mut self.tools, &mut self.console);
+        let (scene, shows_all) = (self.document.scene(), self.viewport.overlay.contains(DebugFlags::CONTACTS));
+        let reading = |blow: &Blow| {
+            let at = scene.physics_to_world().transform_point2(blow.point);
+            [Mark::Glyph(at, Glyph::Cross, Tone::Hot), Mark::Label(at, inspector::short(blow.impulse.into()))]
+        };
+        let marks =
+            blows(&self.playback, &self.document, shows_all).into_iter().take(MAX_READINGS).flat_map(reading).collect();
+        self.viewport.paint(ui, &self.document, &mut self.tools, marks, &mut self.console);
     }
+}
+
+/// The hits of the last second, the latest first: all of them, or those of the selected body.
+fn blows<'a>(playback: &'a Playback, document: &Document, all: bool) -> Vec<&'a Blow> {
+    let (scene, selected) = (document.scene(), document.selection().primary());
+    let body = selected.and_then(|entity| scene.entity(entity)?.owner());
+    playback
+        .recent_hits()
+        .filter(|blow| scene.is_playing() && (all || body.is_some() && blow.bodies.contains(&body)))
+        .collect()
 }

@@ -69,11 +69,15 @@ impl Preset {
 }
 
 impl Editor {
-    /// Adds an entity where a context menu was opened, or else in the middle of the view.
-    pub(super) fn create(&mut self, preset: Preset) -> Result {
+    /// Where a context menu was opened, or else the middle of the view.
+    pub(super) fn place_for_new(&self) -> Vec2 {
         let scene = self.document.scene();
         let at = self.menu_point.unwrap_or(self.viewport.view(scene).pose.translation);
-        let at = self.tools.grid.snap(&self.viewport.pointer_or_center(scene)).point(at);
+        self.tools.grid.snap(&self.viewport.pointer_or_center(scene)).point(at)
+    }
+
+    pub(super) fn create(&mut self, preset: Preset) -> Result {
+        let (scene, at) = (self.document.scene(), self.place_for_new());
         let parent = scene.physics_root().filter(|_| preset != Preset::Camera);
         let def = preset.def(local_point(frame_of(scene, parent), at).into(), scene.units_per_meter());
         self.document.create(def, parent).map(drop)

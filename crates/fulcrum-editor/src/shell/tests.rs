@@ -1,5 +1,8 @@
 //! The whole editor, used as a person would: by clicks and keys alone.
 
+mod faults;
+mod games;
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -37,6 +40,68 @@ impl User {
         let path = folder.path().join("a.scene.yaml");
         file(entities).save(&path).unwrap();
         (Self::start(Some(Request::Open(Some(path)))), folder)
+    }
+
+    /// The first file is opened.
+    fn with_files(files: &[(&str, &str)]) -> (Self, TempDir) {
+        let folder = tempdir().unwrap();
+        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        (Self::start(Some(Request::Open(Some(folder.path().join(files[0].0))))), folder)
+    }
+
+    fn act(&mut self, action: actions::Action) -> &mut Self {
+        let ctx = self.0.ctx.clone();
+        self.0.state_mut().act(action, &ctx);
+        self.wait(4)
+    }
+
+    fn pick(&mut self, names: &[&str]) -> &mut Self {
+        self.0.state_mut().document.pick(names);
+        self.wait(3)
+    }
+
+    fn save(&mut self) -> &mut Self {
+        self.press(Modifiers::COMMAND, Key::S).wait(3)
+    }
+
+    fn write(&mut self, text: &str) -> &mut Self {
+        text.chars().for_each(|letter| self.0.event(Event::Text(letter.into())));
+        self.wait(2)
+    }
+
+    /// Lets frames and real time pass until the editor has noticed a change on disk.
+    #[track_caller]
+    fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        for _ in 0..3000 {
+            if is_done(self.wait(1)) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        panic!("it never happened");
+    }
+
+    fn console(&self) -> Vec<&str> {
+        self.0.state().console.lines().map(|line| line.text.as_str()).collect()
+    }
+
+    fn notice(&self) -> &str {
+        self.0.state().notice.as_ref().map_or("", |notice| &notice.0)
+    }
+
+    fn copy(&mut self, event: Event) -> String {
+        self.0.input_mut().events.push(event);
+        self.0.step();
+        let commands = &self.0.output().platform_output.commands;
+        commands
+            .iter()
+            .find_map(|command| if let OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None })
+            .unwrap()
+    }
+
+    fn paste(&mut self, text: &str) -> &mut Self {
+        self.0.event(Event::Paste(text.into()));
+        self.wait(3)
     }
 
     fn document(&self) -> &Document {
@@ -190,7 +255,7 @@ fn the_hierarchy_reparents_disables_and_searches() {
     user.drag_on_screen(PointerButton::Primary, user.row("floor"), user.row("crate"));
     assert_eq!(user.entity("floor").parent(), None, "nothing goes below itself");
 
-    assert!(!user.click("Disable floor").entity("crate").is_active());
+    assert!(!user.pick(&["floor"]).click("Edit").click("Disable").entity("crate").is_active());
     let is_listed = |user: &User, name| user.0.query_by_role_and_label(Role::TreeItem, name).is_some();
     assert!(!is_listed(user.click("Fold floor"), "crate"));
     assert!(is_listed(user.press(Modifiers::COMMAND, Key::F).type_text("RAT"), "crate"));
@@ -271,7 +336,7 @@ fn during_play_bodies_are_dragged_and_edited_and_the_timeline_remembers() {
     assert_eq!(user.position("crate"), Vec2::new(2.0, 0.5));
     user.drag_on_screen(PointerButton::Primary, timeline.center(), timeline.right_center() + vec2(9.0, 0.0));
     assert_eq!(user.position("crate"), risen);
-    assert_eq!(user.key(Key::F8).scene(), file(PAIR));
+    assert_eq!(user.key(Key::F8).click("Discard").scene(), file(PAIR));
     assert!(!user.document().is_modified());
 }
 

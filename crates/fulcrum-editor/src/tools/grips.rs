@@ -1,11 +1,12 @@
-//! The handles on one selected entity: its shapes' sizes, its joints' anchors and its pivot.
+//! The handles on one selected entity: the sizes of its shapes and its sprite, its joints, and its pivot.
 
-use fulcrum_scene::{Collider, Entity, EntityDef, EntityRef, Geometry, Joint, JointKind, Scene};
+use fulcrum_scene::{Collider, Entity, EntityDef, EntityRef, Geometry, Joint, JointKind, Scene, Sprite, Transform};
 use glam::{Affine2, Vec2};
 
 use super::draw::{collider_frame, rim};
+use super::gauges::{Gauge, Setting};
 use super::marks::reading;
-use super::{Gesture, Glyph, Hand, Mark, Pointer, REACH, Snap, Tone, landmarks};
+use super::{Gesture, Glyph, Hand, Mark, Pointer, REACH, Snap, Tone, landmarks, vertices};
 use crate::document::{Document, Result};
 use crate::space::{frame_of, local_point, tidy, tidy_point};
 
@@ -18,6 +19,9 @@ const STANDOFF: f32 = 6.0;
 enum Part {
     /// A side or a corner of a collider, as a direction whose parts are -1, 0 or 1.
     Size(usize, Vec2),
+    /// The same of its sprite.
+    Sprite(Vec2),
+    Gauge(usize, Setting),
     /// Where a joint holds this entity.
     Anchor(usize),
     OtherAnchor(usize),
@@ -45,10 +49,32 @@ fn half_size(geometry: &Geometry) -> Option<Vec2> {
     }
 }
 
-fn size_grips(entity: EntityRef, pixel: f32) -> Vec<Grip> {
+/// The box that an entity's sprite fills.
+fn sprite_box(document: &Document, entity: EntityRef) -> Option<Collider> {
+    let sprite = entity.def().sprite.as_ref()?;
+    let frame = sprite.frame(document.image_of(entity).as_deref(), entity.units_per_meter());
+    Some(
+        Collider::new(Geometry::rectangle([frame.x_axis.length(), frame.y_axis.length()]))
+            .offset(frame.translation)
+            .angle(sprite.angle),
+    )
+}
+
+/// The reverse.
+fn fill_box(sprite: &mut Sprite, shape: &Collider) {
+    let size = 2.0 * half_size(&shape.geometry).unwrap_or_default();
+    let to_center = Vec2::from_angle(sprite.angle.to_radians()).rotate((0.5 - Vec2::from(sprite.anchor)) * size);
+    (sprite.size, sprite.offset) = (Some(tidy_point(size)), tidy_point(Vec2::from(shape.offset) - to_center));
+}
+
+fn size_grips(document: &Document, entity: EntityRef, pixel: f32) -> Vec<Grip> {
     let mut grips = Vec::new();
-    let colliders = &entity.def().colliders;
-    for (index, collider) in colliders.iter().enumerate().filter(|_| colliders.len() <= MAX_SHAPES) {
+    let (colliders, sprite) = (&entity.def().colliders, sprite_box(document, entity));
+    let shapes =
+        colliders.iter().enumerate().filter(|_| colliders.len() <= MAX_SHAPES).map(|(index, it)| (Some(index), it));
+    for (index, collider) in shapes.chain(sprite.as_ref().map(|it| (None, it))) {
+        // Those of a sprite stand further out, since it often has the size of a collider.
+        let standoff = if index.is_none() && !colliders.is_empty() { 3.0 * STANDOFF } else { STANDOFF };
         let Some(half) = half_size(&collider.geometry) else { continue };
         let frame = entity.world_transform() * collider_frame(collider);
         let axes = [frame.x_axis, frame.y_axis].map(Vec2::normalize_or_zero);
@@ -61,8 +87,12 @@ fn size_grips(entity: EntityRef, pixel: f32) -> Vec<Grip> {
                 (false, false) => false,
             };
             let at = frame.transform_point2(side * half);
-            let shown = at + STANDOFF * pixel * (side.x * axes[0] + side.y * axes[1]);
-            grips.extend(is_shown.then_some(Grip { part: Part::Size(index, side), at, shown }));
+            let shown = at + standoff * pixel * (side.x * axes[0] + side.y * axes[1]);
+            grips.extend(is_shown.then_some(Grip {
+                part: index.map_or(Part::Sprite(side), |index| Part::Size(index, side)),
+                at,
+                shown,
+            }));
         }
     }
     grips
@@ -97,12 +127,17 @@ pub enum Offer {
 }
 
 fn grips(document: &Document, offer: Offer, pixel: f32) -> Vec<Grip> {
-    let (scene, entity) = (document.scene(), document.single().filter(|entity| entity.is_active()));
+    let (scene, entity) = (document.scene(), document.single_in_reach().filter(|entity| entity.is_active()));
     let Some(entity) = entity.filter(|_| !document.is_running()) else { return Vec::new() };
     let mut grips = point_grips(scene, entity, pixel);
     if offer == Offer::SizesAndPoints {
         grips.retain(|grip| grip.at.distance(entity.world_transform().translation) > REACH * pixel);
-        grips.extend(size_grips(entity, pixel));
+        grips.extend(size_grips(document, entity, pixel));
+    }
+    for (index, gauge) in
+        (0..entity.def().joints.len()).filter_map(|index| Some((index, Gauge::of(scene, entity, index, pixel)?)))
+    {
+        grips.extend(gauge.handles().map(|(setting, at, shown)| Grip { part: Part::Gauge(index, setting), at, shown }));
     }
     grips
 }
@@ -115,29 +150,25 @@ pub(super) fn marks(document: &Document, offer: Offer, pointer: &Pointer, marks:
             let frame = entity.world_transform() * collider_frame(collider);
             marks.push(Mark::ring(rim(&collider.geometry).into_iter().map(|at| frame.transform_point2(at)), Tone::Y));
         }
+        marks.extend(vertices::edges(entity, pointer.pixel));
     }
     let grips = grips(document, offer, pointer.pixel);
     let hot = pointer.nearest(&grips, |grip| grip.shown);
     marks.extend(grips.iter().map(|grip| match grip.part {
         Part::Size(..) => Mark::Glyph(grip.shown, Glyph::Square, Tone::Selected.hot_if(hot == Some(grip))),
+        Part::Sprite(_) => Mark::Glyph(grip.shown, Glyph::Dot, Tone::Selected.hot_if(hot == Some(grip))),
+        Part::Gauge(..) => Mark::Glyph(grip.shown, Glyph::Dot, Tone::Joint.hot_if(hot == Some(grip))),
         _ => Mark::Glyph(grip.shown, Glyph::Ring, Tone::Joint.hot_if(hot == Some(grip))),
     }));
 }
 
-/// Shows what the selected entity's joints lead to, and their axes.
+/// Shows what the selected entity's joints lead to, and their axes, limits and springs.
 pub(super) fn joint_marks(document: &Document, pixel: f32, marks: &mut Vec<Mark>) {
     let (scene, Some(entity)) = (document.scene(), document.single()) else { return };
     for (index, joint) in entity.def().joints.iter().enumerate() {
         let Some([this, there]) = anchors(scene, entity, index) else { continue };
         let frame = other_frame(scene, joint);
-        let axis = match &joint.kind {
-            JointKind::Prismatic(slider) | JointKind::PinSlot(slider) => Some(slider.axis),
-            JointKind::Wheel(wheel) => Some(wheel.axis),
-            _ => None,
-        };
-        if let Some(along) = axis.and_then(|axis| frame.transform_vector2(axis.into()).try_normalize()) {
-            marks.push(Mark::Arrow(there - 30.0 * pixel * along, there + 30.0 * pixel * along, Tone::Joint));
-        }
+        Gauge::of(scene, entity, index, pixel).iter().for_each(|gauge| gauge.marks(marks));
         marks.extend(joint.to.is_some().then(|| Mark::Line(vec![there, frame.translation], Tone::Joint)));
         marks.push(Mark::Glyph(this, Glyph::Ring, Tone::Joint));
     }
@@ -164,9 +195,15 @@ pub(super) fn press(hand: &Hand, offer: Offer) -> Option<Drag> {
         Part::Anchor(index) | Part::OtherAnchor(index) => other_frame(scene, &def.joints[index]),
         _ => scene.physics_to_world(),
     };
-    let is_plain = def.colliders.len() == 1 && def.joints.is_empty() && def.sprite.is_none() && def.text.is_none();
-    let recenters = is_plain && entity.children().is_empty() && def.colliders[0].offset == [0.0; 2];
-    Some(Drag { entity: entity.handle(), def, grip, frame, other, recenters, pressed, reading: None })
+    let (sprite, gauge) = match grip.part {
+        Part::Sprite(_) => (sprite_box(hand.document, entity), None),
+        Part::Gauge(index, _) => (None, Gauge::of(scene, entity, index, hand.pointer.pixel)),
+        _ => (None, None),
+    };
+    let mut offsets = def.colliders.iter().map(|it| it.offset).chain(def.sprite.as_ref().map(|it| it.offset));
+    let is_plain = def.joints.is_empty() && def.text.is_none() && entity.children().is_empty();
+    let recenters = is_plain && offsets.next() == Some([0.0; 2]) && offsets.next().is_none();
+    Some(Drag { entity: entity.handle(), def, grip, frame, other, sprite, gauge, recenters, pressed, reading: None })
 }
 
 pub struct Drag {
@@ -177,6 +214,9 @@ pub struct Drag {
     frame: Affine2,
     /// The frame of the joint's other end, or of the physics.
     other: Affine2,
+    /// What the grip belongs to, if that is a sprite's box or a gauge.
+    sprite: Option<Collider>,
+    gauge: Option<Gauge>,
     /// Whether the entity is just this shape, so that its origin should stay in the middle.
     recenters: bool,
     pressed: Vec2,
@@ -185,19 +225,39 @@ pub struct Drag {
 }
 
 impl Drag {
-    /// The entity with the grip at a point of the scene.
-    fn changed(&self, to: Vec2, snap: Snap) -> EntityDef {
-        let mut def = self.def.clone();
+    /// The entity with the grip at a point of the scene, and the reading there. With `keeps_shape`, a sprite does.
+    fn changed(&self, to: Vec2, snap: Snap, keeps_shape: bool) -> (EntityDef, String) {
+        let (mut def, mut text) = (self.def.clone(), String::new());
         let [own, other] = [self.frame, self.other].map(|frame| local_point(frame, snap.point(to)));
+        let size = |shape: &Collider| {
+            half_size(&shape.geometry)
+                .map(|half| format!("{} × {}", reading(2.0 * half.x), reading(2.0 * half.y)))
+                .unwrap_or_default()
+        };
         match self.grip.part {
             Part::Size(index, side) => {
                 resize(&mut def.colliders[index], self.frame, side, to, snap);
+                text = size(&def.colliders[index]);
                 if self.recenters {
-                    let (offset, transform) = (std::mem::take(&mut def.colliders[0].offset), &mut def.transform);
-                    let turn = Vec2::from_angle(transform.angle.to_radians());
-                    let shift = turn.rotate(Vec2::from(offset) * Vec2::from(transform.scale));
-                    transform.position = tidy_point(Vec2::from(transform.position) + shift);
+                    absorb(&mut def.transform, &mut def.colliders[0].offset);
                 }
+            }
+            Part::Sprite(side) => {
+                if let Some((sprite, old)) = def.sprite.as_mut().zip(self.sprite.as_ref()) {
+                    let mut shape = old.clone();
+                    resize(&mut shape, self.frame, side, to, snap);
+                    if keeps_shape {
+                        restore_shape(&mut shape, old, side);
+                    }
+                    fill_box(sprite, &shape);
+                    text = size(&shape);
+                    if self.recenters {
+                        absorb(&mut def.transform, &mut sprite.offset);
+                    }
+                }
+            }
+            Part::Gauge(index, setting) => {
+                text.extend(self.gauge.map(|gauge| gauge.set(&mut def.joints[index], setting, to, snap)))
             }
             Part::Anchor(index) => {
                 let joint = &mut def.joints[index];
@@ -220,8 +280,23 @@ impl Drag {
                 None => {}
             },
         }
-        def
+        (def, text)
     }
+}
+
+/// Moves an entity by the offset of its only part, which becomes zero.
+fn absorb(transform: &mut Transform, offset: &mut [f32; 2]) {
+    let shift = Vec2::from(std::mem::take(offset)) * Vec2::from(transform.scale);
+    transform.position =
+        tidy_point(Vec2::from(transform.position) + Vec2::from_angle(transform.angle.to_radians()).rotate(shift));
+}
+
+/// Gives a box that was resized at `side` the proportions that it had.
+fn restore_shape(shape: &mut Collider, old: &Collider, side: Vec2) {
+    let [new, was] = [&*shape, old].map(|shape| half_size(&shape.geometry).unwrap_or(Vec2::ONE));
+    let half = was * (side.abs() * new / was).max_element();
+    shape.geometry = Geometry::rectangle((2.0 * half).into());
+    shape.offset = collider_frame(old).transform_point2(side * (half - was)).into();
 }
 
 /// Moves one side or corner of a primitive to a point of the scene. A box keeps its opposite side.
@@ -255,14 +330,14 @@ impl Gesture for Drag {
         if self.reading.is_none() && !hand.pointer.has_left(self.pressed) {
             return Ok(());
         }
-        let def = self.changed(self.grip.at + hand.pointer.at - self.pressed, hand.snap);
-        let (label, size) = match self.grip.part {
-            Part::Size(index, _) => ("Resize", half_size(&def.colliders[index].geometry)),
-            Part::Pivot => ("Move the pivot", None),
-            _ => ("Move an anchor", None),
+        let (def, text) = self.changed(self.grip.at + hand.pointer.at - self.pressed, hand.snap, hand.pointer.shift);
+        let label = match self.grip.part {
+            Part::Size(..) | Part::Sprite(_) => "Resize",
+            Part::Gauge(..) => "Adjust a joint",
+            Part::Pivot => "Move the pivot",
+            _ => "Move an anchor",
         };
-        let text = size.map(|half| format!("{} × {}", reading(2.0 * half.x), reading(2.0 * half.y)));
-        self.reading = Some((hand.pointer.at, text.unwrap_or_default()));
+        self.reading = Some((hand.pointer.at, text));
         hand.document.keep_editing(label, |editing| editing.set_def(self.entity, def))
     }
 

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::marks::arc;
 use super::{Glyph, Mark, Pointer, Tone};
 use crate::document::Document;
+use crate::space::{is_flagged, is_out_of_reach};
 
 /// How far outside a shape a click still hits it, in points.
 const TOLERANCE: f32 = 3.0;
@@ -29,7 +30,10 @@ impl Landmarks {
             return;
         }
         *self = Self { revision: Some(scene.revision()), ..Self::default() };
-        for entity in scene.entities().filter(|entity| entity.is_active()) {
+        for entity in scene
+            .entities()
+            .filter(|entity| entity.is_active() && !is_flagged(scene, entity.handle(), |flags| flags.hidden))
+        {
             let def = entity.def();
             let is_bare = entity.forms().next().is_none() && def.sprite.is_none() && def.text.is_none();
             self.bare.extend(is_bare.then_some(entity.handle()));
@@ -44,7 +48,10 @@ impl Landmarks {
 
     /// All that is under the pointer, from front to back. Empty entities lie behind all that is drawn.
     pub fn pick(&self, scene: &Scene, list: &DrawList, pointer: &Pointer) -> Vec<Entity> {
-        let bare = self.origins(scene).filter(|&(_, origin)| pointer.is_near(origin)).map(|(entity, _)| entity);
+        let bare = self
+            .origins(scene)
+            .filter(|&(entity, origin)| pointer.is_near(origin) && !is_out_of_reach(scene, entity))
+            .map(|(entity, _)| entity);
         drawn_at(scene, list, pointer).into_iter().chain(bare).collect()
     }
 
@@ -63,7 +70,8 @@ impl Landmarks {
         marks.extend(crosses.map(|(entity, origin)| Mark::Glyph(origin, Glyph::Cross, tone(entity, Tone::Faint))));
         for entity in self.cameras.iter().filter_map(|&entity| scene.entity(entity)) {
             let height = entity.def().camera.as_ref().and_then(|camera| camera.height);
-            let half = Vec2::new(0.8, 0.5) * height.unwrap_or(10.0 * entity.units_per_meter());
+            let [across, up] = scene.world_settings().window.size.map(|side| side.max(1) as f32);
+            let half = Vec2::new(0.5 * across / up, 0.5) * height.unwrap_or(10.0 * entity.units_per_meter());
             let corners = [half, half * Vec2::new(-1.0, 1.0), -half, half * Vec2::new(1.0, -1.0)];
             let frame = entity.world_transform();
             marks.push(Mark::ring(corners.map(|at| frame.transform_point2(at)), tone(entity.handle(), Tone::Faint)));
@@ -80,7 +88,7 @@ impl Landmarks {
 pub fn drawn_at(scene: &Scene, list: &DrawList, pointer: &Pointer) -> Vec<Entity> {
     let mut hits: Vec<Entity> = list.pick_all(pointer.at, TOLERANCE * pointer.pixel).collect();
     hits.dedup();
-    hits.retain(|&entity| scene.entity(entity).is_some());
+    hits.retain(|&entity| scene.entity(entity).is_some() && !is_out_of_reach(scene, entity));
     hits
 }
 

@@ -6,6 +6,7 @@
 
 mod cut;
 mod draw;
+mod gauges;
 mod grips;
 mod joints;
 mod landmarks;
@@ -287,7 +288,7 @@ impl Tools {
         let scene = document.scene();
         match self.tool {
             Tool::Select if document.is_running() => {
-                "Drag a body to pull it. Stop discards whatever is changed during play."
+                "Drag a body to pull it. Stop asks whether to keep what you edit during play."
             }
             Tool::Select if scene.is_empty() => "Pick a shape at the left and drag to draw it, or drop a file here.",
             Tool::Select => {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::transform::{Handle, Transforming};
 use super::{Gesture, Hand, Mark, Next, Started, Tone, is_dynamic, start};
 use crate::document::Result;
+use crate::space::is_out_of_reach;
 
 pub(super) fn press(hand: &mut Hand) -> Started {
     let Hand { ref mut document, list, landmarks, pointer, .. } = *hand;
@@ -90,6 +91,7 @@ impl Gesture for Marquee {
             }
             inside.retain(|entity| !outside.contains(entity));
             inside.extend(hand.landmarks.within(hand.document.scene(), min, max));
+            inside.retain(|&entity| !is_out_of_reach(hand.document.scene(), entity));
         }
         let kept = if hand.pointer.shift { hand.document.selection().clone() } else { Default::default() };
         hand.document.set_selection(kept.with(inside));

@@ -9,7 +9,7 @@ use glam::{Affine2, Mat2, Vec2};
 use super::marks::{arc, reading};
 use super::{Gesture, Glyph, Hand, Mark, Next, Pointer, REACH, Tone, Tool};
 use crate::document::{Document, Result};
-use crate::space::{degrees_between, distance_to_segment, frame_of, tidy, tidy_angle, tidy_point};
+use crate::space::{degrees_between, distance_to_segment, frame_of, is_out_of_reach, tidy, tidy_angle, tidy_point};
 
 /// The length of an arm and the radius of the ring, in points.
 const ARM: f32 = 72.0;
@@ -162,7 +162,7 @@ impl Transforming {
     pub(super) fn new(handle: Handle, from: Vec2, document: &Document) -> Option<Self> {
         let scene = document.scene();
         let start = |entity: Entity| {
-            let view = scene.entity(entity)?;
+            let view = scene.entity(entity).filter(|_| !is_out_of_reach(scene, entity))?;
             let parent = frame_of(scene, view.parent());
             Some(Start { entity, transform: view.transform(), parent, to_parent: parent.matrix2.inverse() })
         };

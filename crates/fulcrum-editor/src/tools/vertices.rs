@@ -105,11 +105,11 @@ pub fn can_edit(document: &Document) -> bool {
     let has_vertices = |collider: &Collider| {
         !matches!(collider.geometry, Geometry::Circle(_) | Geometry::Capsule(_) | Geometry::Ellipse(_))
     };
-    document.single().is_some_and(|entity| entity.def().colliders.iter().any(has_vertices))
+    document.single_in_reach().is_some_and(|entity| entity.def().colliders.iter().any(has_vertices))
 }
 
 pub(super) fn marks(document: &Document, pointer: &Pointer, marks: &mut Vec<Mark>) {
-    let paths = document.single().map(paths).unwrap_or_default();
+    let paths = document.single_in_reach().map(paths).unwrap_or_default();
     let hot = under(&paths, pointer);
     for Path { mut points, closed, .. } in paths {
         points.dedup_by(|next, last| next.distance(*last) < LEAST_SPACING * pointer.pixel);
@@ -123,8 +123,18 @@ pub(super) fn marks(document: &Document, pointer: &Pointer, marks: &mut Vec<Mark
     marks.extend(hot.map(|spot| Mark::Glyph(spot.at, if spot.is_new { Glyph::Cross } else { Glyph::Dot }, Tone::Hot)));
 }
 
+/// The edges of an entity's outlines and polylines.
+pub(super) fn edges(entity: EntityRef, pixel: f32) -> impl Iterator<Item = Mark> {
+    let is_own = move |path: &Path| rim(&entity.def().colliders[path.collider].geometry).is_empty();
+    paths(entity).into_iter().filter(is_own).map(move |Path { mut points, closed, .. }| {
+        points.dedup_by(|next, last| next.distance(*last) < pixel);
+        if closed { Mark::ring(points, Tone::Y) } else { Mark::Line(points, Tone::Y) }
+    })
+}
+
 pub(super) fn press(hand: &mut Hand) -> Started {
-    let found = hand.document.single().and_then(|entity| Some((entity, under(&paths(entity), &hand.pointer)?)));
+    let found =
+        hand.document.single_in_reach().and_then(|entity| Some((entity, under(&paths(entity), &hand.pointer)?)));
     let Some((entity, spot)) = found else { return select::press(hand) };
     let collider = &entity.def().colliders[spot.collider];
     let (frame, geometry) = (frame(entity, collider), collider.geometry.clone());
@@ -175,7 +185,7 @@ impl Gesture for Drag {
 
 /// Removes the vertex under the pointer, and returns whether there was one.
 pub(super) fn remove(document: &mut Document, pointer: &Pointer) -> Result<bool> {
-    let found = document.single().and_then(|entity| Some((entity, under(&paths(entity), pointer)?)));
+    let found = document.single_in_reach().and_then(|entity| Some((entity, under(&paths(entity), pointer)?)));
     let Some((entity, spot)) = found.filter(|(_, spot)| !spot.is_new) else { return Ok(false) };
     let mut geometry = editable(&entity.def().colliders[spot.collider].geometry).unwrap_or_default();
     let (mut all, closed) = rings(&mut geometry);

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use crate::canvas::{self, Canvas, vector};
 use crate::console::Console;
 use crate::document::{Document, Result, Selection};
-use crate::tools::{Pointer, Tool, Tools};
+use crate::tools::{Mark, Pointer, Tool, Tools};
 
 /// The height of the first view of an empty scene, and how far above the origin its center is, in meters.
 const FIRST_HEIGHT: f32 = 12.0;
@@ -66,6 +66,10 @@ pub struct Viewport {
     /// What was drawn last, which is what the user points at.
     list: DrawList,
     covered: Covered,
+    /// The entities that are hidden in the editor, and the scene's revision when they were found.
+    hidden: (FxHashSet<Entity>, Option<u64>),
+    /// Whether warnings were passed over while a path was being typed.
+    has_dropped_warnings: bool,
     /// Whether the primary button went down for a tool, and is still down.
     is_pressed: bool,
     /// Where the pointer is, while it is over the picture or dragging from it.
@@ -87,6 +91,8 @@ impl Default for Viewport {
             canvas: Canvas::default(),
             list: DrawList::new(Color::hex(0), Vec::new()),
             covered: Covered::default(),
+            hidden: Default::default(),
+            has_dropped_warnings: false,
             is_pressed: false,
             pointer: None,
         }
@@ -97,6 +103,11 @@ impl Viewport {
     /// Loads images anew, from this folder.
     pub fn set_folder(&mut self, folder: &Folder) {
         self.painter = Painter::new(folder.clone());
+    }
+
+    /// What an entity and its text are drawn in.
+    pub fn colors_of(&self, entity: Entity) -> Option<[Color; 2]> {
+        self.painter.colors_of(entity)
     }
 
     pub fn frame(&mut self, framing: Framing) {
@@ -115,7 +126,7 @@ impl Viewport {
     /// Looking for the camera visits every entity, so a scene that has none is searched only when it changes.
     fn find_camera(&mut self, scene: &Scene) {
         if scene.is_playing() && self.cameraless != Some(scene.revision()) {
-            self.camera = View::of_camera(scene);
+            self.camera = View::through_camera(scene, self.rect.aspect_ratio());
             self.cameraless = self.camera.is_none().then(|| scene.revision());
         }
     }
@@ -164,10 +175,14 @@ impl Viewport {
         if framing == Framing::Selection && !selection.is_empty() {
             list.items.retain(|item| item.entity.is_some_and(|entity| selection.covers(scene, entity)));
         }
+        let reach = ZOOM_RANGE[1] * meter(scene);
+        list.items.retain(|item| {
+            item.corners().is_some_and(|corners| corners.iter().all(|at| at.abs().cmple(Vec2::splat(reach)).all()))
+        });
         self.leave_camera(scene);
         let primary = selection.primary().and_then(|entity| scene.entity(entity));
         self.view = match primary {
-            _ if list.items.iter().any(|item| item.corners().is_some()) => {
+            _ if !list.items.is_empty() => {
                 let view = View::of_all(&list, self.rect.aspect_ratio());
                 View::new(view.pose, view.height * if framing == Framing::All { 1.1 } else { 1.6 })
             }
@@ -179,6 +194,15 @@ impl Viewport {
                 View::new(Affine2::from_translation(FIRST_CENTER * meter * Vec2::Y), FIRST_HEIGHT * meter)
             }
         };
+        self.keep_in_range(scene);
+    }
+
+    /// Keeps the view where `f32` can tell its points apart.
+    fn keep_in_range(&mut self, scene: &Scene) {
+        let [least, most] = ZOOM_RANGE.map(|meters| meters * meter(scene));
+        let center = self.view.pose.translation.map(|at| if at.is_nan() { 0.0 } else { at.clamp(-most, most) });
+        let height = self.view.height.max(least).max(1e-4 * center.abs().max_element()).min(2.0 * most);
+        self.view = View::new(Affine2::from_translation(center), height);
     }
 
     /// Goes on from the camera's view with the editor's own.
@@ -186,6 +210,7 @@ impl Viewport {
         if let Some(camera) = self.camera(scene) {
             self.view = View::new(Affine2::from_translation(camera.pose.translation), camera.height);
             self.follows_camera = false;
+            self.keep_in_range(scene);
         }
     }
 
@@ -280,7 +305,45 @@ impl Viewport {
         Ok(response.secondary_clicked() && !tools.secondary_click(document, &self.list, pointer)?)
     }
 
-    pub fn paint(&mut self, ui: &Ui, document: &Document, tools: &mut Tools, console: &mut Console) {
+    /// A path names no file until its last letter is typed. So those warnings are dropped, and all images tried again after.
+    fn pass_on_warnings(&mut self, ui: &Ui, scene: &Scene, console: &mut Console) {
+        let warnings = self.painter.take_warnings();
+        if ui.ctx().text_edit_focused() {
+            self.has_dropped_warnings |= !warnings.is_empty();
+        } else if std::mem::take(&mut self.has_dropped_warnings) {
+            self.set_folder(scene.folder());
+            ui.request_repaint();
+        } else {
+            warnings.into_iter().for_each(|warning| console.warn(warning));
+        }
+    }
+
+    fn leave_out_hidden(&mut self, scene: &Scene) {
+        if scene.is_playing() {
+            return;
+        }
+        let (hidden, revision) = &mut self.hidden;
+        if revision.replace(scene.revision()) != *revision {
+            *hidden = scene
+                .entities()
+                .filter(|it| it.def().editor.hidden)
+                .flat_map(EntityRef::subtree)
+                .map(EntityRef::handle)
+                .collect();
+        }
+        if !hidden.is_empty() {
+            self.list.items.retain(|item| !item.entity.is_some_and(|entity| hidden.contains(&entity)));
+        }
+    }
+
+    pub fn paint(
+        &mut self,
+        ui: &Ui,
+        document: &Document,
+        tools: &mut Tools,
+        readings: Vec<Mark>,
+        console: &mut Console,
+    ) {
         let (scene, painter) = (document.scene(), ui.painter_at(self.rect));
         self.find_camera(scene);
         let (view, to_screen) = (self.view(scene), self.to_screen(scene));
@@ -291,7 +354,8 @@ impl Viewport {
             Some(_) => self.painter.draw(scene),
             None => self.painter.draw_within(scene, &view, self.rect.aspect_ratio()),
         };
-        self.painter.take_warnings().into_iter().for_each(|warning| console.warn(warning));
+        self.pass_on_warnings(ui, scene, console);
+        self.leave_out_hidden(scene);
         let covered = self.covered.of(document);
         for item in self.list.items.iter_mut().filter(|item| item.entity.is_some_and(|e| covered.contains(&e))) {
             paint::highlight(item, covered.len());
@@ -305,7 +369,11 @@ impl Viewport {
             paint::grid(&painter, to_screen, tools.grid.cells(pointer.pixel), background);
         }
         self.canvas.paint(&painter, &self.list, to_screen);
-        tools.marks(document, &pointer).into_iter().for_each(|mark| paint::mark(&painter, mark, to_screen));
+        tools
+            .marks(document, &pointer)
+            .into_iter()
+            .chain(readings)
+            .for_each(|mark| paint::mark(&painter, mark, to_screen));
         if scene.is_playing() {
             paint::play_border(&painter, scene.is_paused());
         }

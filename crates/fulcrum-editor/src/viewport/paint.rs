@@ -42,7 +42,7 @@ pub fn grid(painter: &Painter, to_screen: Affine2, (mut step, run): (f32, u32), 
     }
     let ink = if background.intensity() < 0.5 { Color32::WHITE } else { Color32::BLACK };
     let [low, high] = [rect.left_bottom(), rect.right_top()].map(|at| to_screen.inverse().transform_point2(vector(at)));
-    let label_run = i64::from(run) * (LABEL_SPACING / (step * zoom * run as f32)).ceil().clamp(1.0, 1e3) as i64;
+    let label_run = i64::from(run) * ((LABEL_SPACING / (step * zoom * run as f32)).ceil() as i64).clamp(1, 1000);
     for axis in 0..2 {
         let first = (low[axis] / step).ceil() as i64;
         for index in (first..=(high[axis] / step).floor() as i64).take(2000) {

@@ -86,3 +86,18 @@ fn what_a_pivoting_static_body_sweeps_is_shown() {
         assert!(path.iter().all(|&point| shows(film, point) && shows(still, point)), "{film:?} {still:?}");
     }
 }
+
+#[test]
+fn a_camera_shows_its_whole_frame_and_anchored_things_keep_to_their_corner() {
+    let scene = crate::scene(&["{camera: {height: 10}, transform: {position: [3, 4], angle: 30}, children: [
+        {transform: {position: [-7, 4]}, screen_anchor: [0, 1], children: [sprite: {}]}, {sprite: {}}]}"]);
+    for aspect in [0.4, 1.0, 1.6, 3.0] {
+        let view = fulcrum_render::View::through_camera(&scene, aspect).unwrap();
+        let list = fulcrum_render::Painter::default().draw_within(&scene, &view, aspect);
+        let [anchored, middle] =
+            [0, 1].map(|index| view.pose.inverse().transform_point2(list.items[index].pose.translation));
+        let corner = glam::Vec2::new(-aspect, 1.0) * view.height / 2.0;
+        assert!(corner.x <= -7.999 && corner.y >= 5.0, "{aspect}");
+        assert!((anchored - corner).abs_diff_eq([1.0, -1.0].into(), 1e-4) && middle.length() < 1e-4, "{aspect}");
+    }
+}

@@ -73,6 +73,17 @@ impl Folder {
         Source::from_bytes(self.label(name), &self.read(name)?)
     }
 
+    /// A name that is the same however the file is spelled, and through whatever links it is reached.
+    pub(crate) fn identity(&self, name: &str) -> String {
+        let found = self.find(name).unwrap_or_else(|| name.into());
+        let real = |root: &Path| {
+            let root = Path::new(".").join(root).canonicalize().ok()?;
+            let file = root.join(&found).canonicalize().ok()?;
+            Some(file.strip_prefix(&root).unwrap_or(&file).display().to_string())
+        };
+        self.path().and_then(real).unwrap_or_else(|| normalized(&found))
+    }
+
     /// What messages call the file `name`.
     #[doc(hidden)]
     pub fn label(&self, name: &str) -> String {
@@ -108,7 +119,7 @@ fn best_match(names: impl Iterator<Item = String>, wanted: &str) -> Option<Strin
 }
 
 /// With forward slashes, and without the `.` and `..` that cancel out.
-fn normalized(name: &str) -> String {
+pub(crate) fn normalized(name: &str) -> String {
     let mut parts = Vec::new();
     for part in name.split(['/', '\\']) {
         match part {
@@ -118,4 +129,9 @@ fn normalized(name: &str) -> String {
         }
     }
     parts.join("/")
+}
+
+/// A Windows drive is absolute wherever the scene is opened.
+pub(crate) fn is_absolute(name: &str) -> bool {
+    name.starts_with(['/', '\\']) || matches!(name.get(1..3), Some(":/" | ":\\"))
 }

@@ -2,7 +2,10 @@
 
 mod folder;
 mod image;
+mod package;
 mod sprite;
 
 pub use folder::Folder;
+pub(crate) use folder::{is_absolute, normalized};
 pub use image::Image;
+pub use package::Package;

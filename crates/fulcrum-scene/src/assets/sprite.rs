@@ -5,13 +5,21 @@ use glam::{Affine2, Vec2};
 use crate::{Image, Sprite};
 
 impl Sprite {
-    /// Left, top, width and height of the part of `image` that it shows, in pixels.
+    /// Left, top, width and height of the part of `image` that it shows while no animation plays, in pixels.
     /// `None` if its region lies outside the image.
     pub fn region_in(&self, image: &Image) -> Option<[u32; 4]> {
+        self.cell_in(image, self.cell)
+    }
+
+    /// The same for any cell of its sheet.
+    pub fn cell_in(&self, image: &Image, cell: u32) -> Option<[u32; 4]> {
         let [left, top, width, height] = self.region.unwrap_or([0, 0, u32::MAX, u32::MAX]);
         let width = width.min(image.width().saturating_sub(left));
         let height = height.min(image.height().saturating_sub(top));
-        (width > 0 && height > 0).then_some([left, top, width, height])
+        let [columns, rows] = self.sheet;
+        let (width, height) = (width.checked_div(columns)?, height.checked_div(rows)?);
+        let (column, row) = (cell % columns, cell / columns);
+        (width > 0 && height > 0 && row < rows).then(|| [left + column * width, top + row * height, width, height])
     }
 
     /// Takes the square from -0.5 to 0.5 to the sprite's place in its entity's frame, flips included.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+pub use super::data::{Map, Value};
 use super::keys::Listed;
 use super::{EntityDef, WorldSettings};
 
@@ -164,6 +165,14 @@ impl Table {
     /// The keys of an entity, but for `children`, which would make this endless.
     pub fn entity() -> Self {
         Self::of(EntityDef::fields("entity"))
+    }
+
+    /// The keys of an entity, with the value that each has in `entity`, or else its default.
+    pub fn values_of(entity: &EntityDef) -> Value {
+        static TABLE: std::sync::LazyLock<Table> = std::sync::LazyLock::new(Table::entity);
+        let mut value = Value::of(entity);
+        value.fill(&TABLE);
+        value
     }
 
     /// The keys of `world`.

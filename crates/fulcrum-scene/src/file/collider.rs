@@ -168,6 +168,10 @@ keys! {
         mask: u64 = u64::MAX,
         /// Colliders of one positive group always meet, and of one negative group never.
         group: i32 = 0,
+        /// One of the world's `layers`, in place of `category`.
+        layer: Option<String> = None,
+        /// The layers that it meets, in place of `mask`.
+        meets: Option<Vec<String>> = None,
     }
 
     /// When a collider welds to what it hits, and when it lets go.

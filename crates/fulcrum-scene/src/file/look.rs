@@ -3,8 +3,8 @@
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::KeyType;
 use super::keys::{keys, words};
+use super::{Animation, KeyType};
 
 /// An sRGB color with straight alpha. Files give a CSS color, or a list of three
 /// or four numbers from 0 to 1.
@@ -99,6 +99,14 @@ keys! {
         image: Option<String> = None,
         /// The part of the image to show: left, top, width and height, in pixels.
         region: Option<[u32; 4]> [Pixels] = None,
+        /// Divides that part into so many columns and rows, of which one cell is shown.
+        sheet: [u32; 2] = [1, 1],
+        /// That cell while no animation plays, counted from 0 at the top left, row by row.
+        cell: u32 = 0,
+        /// The animations that it can play.
+        animations: Vec<Animation> = Vec::new(),
+        /// The name of the one that it plays.
+        animation: Option<String> = None,
         /// What fills `size`.
         shape: SpriteShape = SpriteShape::Box,
         /// Full width and height. The default is one meter high, and as wide as the image asks.

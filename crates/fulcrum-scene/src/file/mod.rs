@@ -8,13 +8,18 @@ mod body;
 #[doc(hidden)]
 pub mod catalog;
 mod collider;
+mod data;
 mod debug;
 mod explosion;
+mod game;
 mod joint;
 mod keys;
 mod look;
+mod overrides;
 mod paths;
+mod prefab;
 mod properties;
+mod renaming;
 mod schema;
 mod script;
 mod types;
@@ -34,6 +39,7 @@ pub use collider::{
 };
 use debug::Overlay;
 pub use explosion::Explosion;
+pub use game::{Animation, EditorFlags, Gamepad, Sound, Window};
 pub use joint::{
     AngularMotor, DistanceJoint, DragJoint, FrictionJoint, GearJoint, IgnoreJoint, Joint, JointKind, LinearMotor,
     MotorJoint, PulleyJoint, RevoluteJoint, SlidingJoint, Spring, WeldJoint, WheelJoint,
@@ -41,7 +47,11 @@ pub use joint::{
 use keys::keys;
 use look::Given;
 pub use look::{Camera, Color, Sprite, SpriteShape, Text, TextAlign};
+pub use overrides::Overrides;
+pub use prefab::Prefabs;
+pub(crate) use prefab::stem;
 pub use properties::{Properties, Property};
+pub(crate) use renaming::Renaming;
 pub use script::Script;
 pub(crate) use types::KeyType;
 pub use value::IntoValue;
@@ -136,6 +146,12 @@ keys! {
         background: Option<Color> as Given = None => auto,
         /// What the debug overlay shows at the start.
         debug: DebugFlags as Overlay = DebugFlags::NONE,
+        /// Names for up to 64 collision layers. The first is that of every collider that names none.
+        layers: Vec<String> = Vec::new(),
+        /// The paths of the scenes that scripts can load from this one.
+        scenes: Vec<String> = Vec::new(),
+        /// How it is shown as a game.
+        window: Window = Window::default(),
         /// Values of your own, which scripts can read.
         properties: Properties = Properties::new(),
     }
@@ -146,6 +162,14 @@ keys! {
         id: Option<String> = None,
         /// A label, which defaults to the id.
         name: Option<String> = None => auto,
+        /// The path of a scene file that it is an instance of. Any other key here replaces the prefab's.
+        prefab: Option<String> = None,
+        /// Changes to single keys of the prefab, at any depth.
+        overrides: Overrides = Overrides::default(),
+        /// The prefab that it has been filled in from. The editor saves only what differs from that.
+        instance_of: Option<String> = None,
+        /// Words by which scripts find it.
+        tags: Vec<String> = Vec::new(),
         /// A disabled entity does not move, collide or show.
         enabled: bool = true,
         /// Where the entity is.
@@ -170,10 +194,17 @@ keys! {
         text: Option<Text> = None,
         /// Makes pictures look through this entity.
         camera: Option<Camera> = None,
+        /// For an entity below the camera: the point of the picture that it stays with, whatever the window's shape.
+        /// [0, 0] is the bottom left, and [1, 1] the top right.
+        screen_anchor: Option<[f32; 2]> [Plain] = None,
+        /// What it can play.
+        sounds: Vec<Sound> = Vec::new(),
         /// Its behavior.
         script: Option<Script> = None,
         /// Values of your own, which scripts can read.
         properties: Properties = Properties::new(),
+        /// How the editor treats it.
+        editor: EditorFlags = EditorFlags::default(),
         /// Entities whose transforms are relative to this one.
         children: Vec<EntityDef> = Vec::new(),
     }
@@ -197,6 +228,16 @@ keys! {
 }
 
 impl EntityDef {
+    /// Calls `action` for it and for all below it, each before its children.
+    #[doc(hidden)]
+    pub fn visit(&mut self, action: &mut impl FnMut(&mut Self)) {
+        let mut open = vec![self];
+        while let Some(entity) = open.pop() {
+            action(entity);
+            open.extend(entity.children.iter_mut().rev());
+        }
+    }
+
     /// Sets the position of its transform.
     #[must_use]
     pub fn at(mut self, position: impl IntoValue<[f32; 2]>) -> Self {

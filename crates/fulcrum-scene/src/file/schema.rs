@@ -13,7 +13,8 @@ use super::debug::{Flag, Overlay};
 use super::look::Given;
 use super::{
     BoxGeometry, CapsuleGeometry, CircleGeometry, Collider, Color, EllipseGeometry, EntityDef, Joint, JointKind,
-    PolygonGeometry, PolylineGeometry, Properties, Property, SceneFile, Script, SegmentGeometry, WorldSettings,
+    Overrides, PolygonGeometry, PolylineGeometry, Properties, Property, SceneFile, Script, SegmentGeometry,
+    WorldSettings,
 };
 
 impl SceneFile {
@@ -156,6 +157,8 @@ schema!(Properties, |generator| json_schema!({
     "type": "object",
     "additionalProperties": generator.subschema_for::<Property>(),
 }));
+
+schema!(Overrides, |_| json_schema!({"description": "Keys to change in a prefab, at any depth.", "type": "object"}));
 
 schema!(Property, |generator| json_schema!({
     "anyOf": [

@@ -48,6 +48,7 @@ key_type!(String, |_| Kind::Text);
 key_type!(super::Color, |_| Kind::Color);
 key_type!(super::look::Given, |_| Kind::Color);
 key_type!(super::Properties, |_| Kind::Free);
+key_type!(super::Overrides, |_| Kind::Free);
 
 impl<T: KeyType> KeyType for Option<T> {
     const IS_MEASURED: bool = T::IS_MEASURED;

@@ -12,7 +12,7 @@ use crate::{Diagnostic, Source, write_atomically};
 const VERSION: u32 = 1;
 
 /// The [`Controls`] of each step of a run. Steps count from 1, so the next one is always
-/// [`Scene::steps`](crate::Scene::steps) plus one.
+/// [`Scene::total_steps`](crate::Scene::total_steps) plus one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recording {
     /// The steps at which the player did something, in order.

@@ -57,7 +57,7 @@ impl Physics {
             parts.push(Part { node, old: &new, old_def: &node.def, edited: false });
         }
         let mut physics = Self { world, ties: Ties::default() };
-        physics.commit(tree, &parts, settings.rate)?;
+        physics.commit(tree, &parts, settings)?;
         Ok(physics)
     }
 
@@ -72,17 +72,17 @@ impl Physics {
         for part in &parts {
             trial.check(part).map_err(|error| tree.blame(part.node.entity, error))?;
         }
-        self.commit(tree, &parts, settings.rate)
+        self.commit(tree, &parts, settings)
     }
 
-    fn commit(&mut self, tree: &Tree, parts: &[Part], rate: f32) -> Result<()> {
+    fn commit(&mut self, tree: &Tree, parts: &[Part], settings: &WorldSettings) -> Result<()> {
         let blame = |node: &Node, result: Result<()>| result.map_err(|error| tree.blame(node.entity, error));
         let jobs = self.loosen_links(tree, parts);
         let mut reweighed = BTreeSet::new();
         for part in parts {
             blame(part.node, self.fit_body(tree, part))?;
-            blame(part.node, self.fit_colliders(part, &mut reweighed))?;
-            self.fit_blast(part, rate);
+            blame(part.node, self.fit_colliders(part, &settings.layers, &mut reweighed))?;
+            self.fit_blast(part, settings.rate);
         }
         for owner in reweighed {
             let asked = |part: &Part| part.node.entity == owner && part.changes_mass();
@@ -182,7 +182,7 @@ impl Physics {
         Ok(())
     }
 
-    fn fit_colliders(&mut self, part: &Part, reweighed: &mut BTreeSet<Entity>) -> Result<()> {
+    fn fit_colliders(&mut self, part: &Part, layers: &[String], reweighed: &mut BTreeSet<Entity>) -> Result<()> {
         let (node, layout) = (part.node, &part.node.layout);
         if node.is_body() && (part.is_refitted() || part.changes_mass()) {
             reweighed.insert(node.entity);
@@ -204,10 +204,9 @@ impl Physics {
             let kept = old.next().filter(|&id| self.world.collider(id).is_ok());
             let fitted = match kept {
                 Some(id) if !part.is_refitted() && part.old_def.colliders.get(i) == Some(collider) => Ok(id),
-                Some(id) => {
-                    collider_def(node, i).and_then(|def| Ok(self.world.edit_collider(id, |_| def).map(|()| id)?))
-                }
-                None => collider_def(node, i).and_then(|def| Ok(self.world.create_collider(body, def)?)),
+                Some(id) => collider_def(node, i, layers)
+                    .and_then(|def| Ok(self.world.edit_collider(id, |_| def).map(|()| id)?)),
+                None => collider_def(node, i, layers).and_then(|def| Ok(self.world.create_collider(body, def)?)),
             };
             ids.push(fitted.within_item("colliders", i)?);
         }

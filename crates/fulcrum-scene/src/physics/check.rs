@@ -8,6 +8,7 @@ use glam::Vec2;
 use super::apply::Part;
 use super::defs::{body_of, collider_def, create_body, create_character, override_mass, pixels_per_meter, world_def};
 use super::effects::explosion_def;
+use super::game::{check_instance, check_screen_anchor, check_sheet, check_sound};
 use super::links::{Site, connect};
 use super::{Link, start};
 use crate::error::{Result, SceneError, Within, finite, positive, refuse, size, vector};
@@ -86,7 +87,7 @@ impl<'a> Trial<'a> {
     /// At most one problem for each component, collider and joint. Joints that `old` had already
     /// are passed over, since what they were tied to may be gone by now.
     pub fn problems(&mut self, node: &Node, old: Option<&EntityDef>) -> Vec<SceneError> {
-        let (tree, def) = (self.tree, &node.def);
+        let (tree, def, layers) = (self.tree, &node.def, &self.settings.layers);
         let mut problems: Vec<SceneError> = plain_problems(tree, node, false).collect();
         if node.is_body() || def.body.is_some() || def.character.is_some() {
             problems.extend(self.try_body(node).err());
@@ -94,7 +95,7 @@ impl<'a> Trial<'a> {
         if !def.colliders.is_empty() {
             let world = self.world();
             let body = world.create_body(BodyDef::default().enabled(false)).expect("the default body is valid");
-            problems.extend((0..def.colliders.len()).filter_map(|i| add_collider(world, body, node, i).err()));
+            problems.extend((0..def.colliders.len()).filter_map(|i| add_collider(world, body, node, i, layers).err()));
         }
         let mut site = StandIns::default();
         for (i, joint) in def.joints.iter().enumerate() {
@@ -114,13 +115,14 @@ impl<'a> Trial<'a> {
 
     /// The node's body, disabled, and if `whole` with every valid collider that belongs to it.
     fn assemble(&mut self, node: &Node, whole: bool) -> Result<BodyId> {
-        let (tree, world) = (self.tree, self.world());
+        let (tree, layers) = (self.tree, &self.settings.layers);
+        let world = self.world();
         let id = create_body(world, node)?;
         world.body_mut(id)?.set_enabled(false);
         if whole {
             let belongs = |part: &&Node| part.layout.owner == Some(node.entity) && part.layout.attached;
             for part in tree.subtree(node.entity).filter(belongs) {
-                (0..part.def.colliders.len()).for_each(|i| drop(add_collider(world, id, part, i)));
+                (0..part.def.colliders.len()).for_each(|i| drop(add_collider(world, id, part, i, layers)));
             }
         }
         Ok(id)
@@ -137,8 +139,8 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn add_collider(world: &mut World, body: BodyId, node: &Node, index: usize) -> Result<()> {
-    let added = collider_def(node, index).and_then(|def| Ok(world.create_collider(body, def)?));
+fn add_collider(world: &mut World, body: BodyId, node: &Node, index: usize, layers: &[String]) -> Result<()> {
+    let added = collider_def(node, index, layers).and_then(|def| Ok(world.create_collider(body, def)?));
     added.map(drop).within_item("colliders", index)
 }
 
@@ -149,6 +151,9 @@ pub(super) fn plain_problems(tree: &Tree, node: &Node, in_order: bool) -> impl I
     let height = def.camera.as_ref().and_then(|camera| camera.height);
     let results = [
         check_ids(tree, node, in_order),
+        check_instance(def),
+        check_screen_anchor(def),
+        (def.sounds.iter().enumerate()).try_for_each(|(index, sound)| check_sound(sound).within_item("sounds", index)),
         check_transform(&def.transform).within("transform"),
         check_physics_root(tree, node),
         def.explosion.as_ref().map_or(Ok(()), check_explosion).within("explosion"),
@@ -211,6 +216,7 @@ fn check_explosion(explosion: &crate::Explosion) -> Result<()> {
 }
 
 fn check_sprite(sprite: &Sprite) -> Result<()> {
+    check_sheet(sprite)?;
     sprite.size.map(|value| size("size", value)).transpose()?;
     vector("anchor", sprite.anchor)?;
     vector("offset", sprite.offset)?;

@@ -10,11 +10,11 @@ use fulcrum2d::{
 use glam::Vec2;
 
 use super::effects::{area_def, breakable_def, tire_def};
+use super::game::{check_layers, check_window, filter_def};
 use crate::error::{Result, SceneError, Within, finite, not_negative, positive, radians, refuse, vector};
 use crate::tree::{Node, Tree};
 use crate::{
-    Body, Character, Collider, EntityDef, Filter, Form, Geometry, PolylineGeometry, SegmentMaterial, Sticky,
-    WorldSettings,
+    Body, Character, Collider, EntityDef, Form, Geometry, PolylineGeometry, SegmentMaterial, Sticky, WorldSettings,
 };
 
 pub(super) fn world_def(world: &WorldSettings) -> Result<WorldDef> {
@@ -28,8 +28,13 @@ pub(super) fn world_def(world: &WorldSettings) -> Result<WorldDef> {
         seed: _,
         background: _,
         debug: _,
+        ref layers,
+        scenes: _,
+        ref window,
         properties: _,
     } = *world;
+    check_layers(layers)?;
+    check_window(window).within("window")?;
     if !(0.1..=1e6).contains(&positive("rate", rate)?) {
         return refuse("rate", format_args!("must be from 0.1 to 1000000, not {}", rate));
     }
@@ -167,7 +172,7 @@ fn character_def(character: &Character) -> Result<CharacterDef> {
 }
 
 /// One of the node's colliders, in the frame of its owner's body.
-pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
+pub(super) fn collider_def(node: &Node, index: usize, layers: &[String]) -> Result<ColliderDef> {
     let (collider, mount) = (&node.def.colliders[index], node.layout.mount);
     let Collider {
         ref geometry,
@@ -197,8 +202,7 @@ pub(super) fn collider_def(node: &Node, index: usize) -> Result<ColliderDef> {
     let shape = form.shape().and_then(|shape| shape.placed(mount.position.as_vec2(), mount.radians()));
     let shape = shape.map_err(SceneError::new).within(geometry.key())?;
     let edge_count = shape.edge_count();
-    let Filter { category, mask, group } = *filter;
-    let filter = fulcrum2d::Filter::default().category(category).mask(mask).group(group);
+    let filter = filter_def(filter, layers).within("filter")?;
     let mut def = ColliderDef::new(shape)
         .density(not_negative("density", density)?)
         .friction(not_negative("friction", friction)?)

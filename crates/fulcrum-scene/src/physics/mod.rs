@@ -5,6 +5,7 @@ mod check;
 mod defs;
 mod effects;
 mod events;
+mod game;
 mod heirs;
 mod joint_def;
 mod links;
@@ -19,6 +20,7 @@ use fulcrum2d::{BodyId, ColliderId, World};
 pub(crate) use check::{Trial, new_world};
 pub(crate) use defs::{body_of, overrides_mass, pixels_per_meter};
 pub use events::{Event, EventKind, Party};
+pub(crate) use game::layer_bit;
 pub(crate) use links::Link;
 pub(crate) use motion::Motion;
 

@@ -29,6 +29,7 @@ const COMPONENTS: Tag = *b"COMP";
 const STATE: Tag = *b"STAT";
 const WORLD: Tag = *b"WRLD";
 const SCRIPTS: Tag = *b"SCRP";
+const COURSE: Tag = *b"GAME";
 /// It is left out where it would be zero.
 const CUTS_SHOWN: Tag = *b"CUTS";
 
@@ -297,10 +298,16 @@ impl SceneSnapshot {
             SceneError::new("the snapshot cannot be written: a value is not a finite number, or nests too deep")
         })?;
         let state = postcard::to_allocvec(&SavedScene::new(&self.stage.tree, &self.ties)).map_err(SceneError::new)?;
-        let (world, scripts) = (self.world.to_bytes(), self.memory.to_bytes());
+        let (world, scripts, course) = (self.world.to_bytes(), self.memory.to_bytes(), self.memory.course_to_bytes());
         let shown = (self.ties.cuts_shown as u32).to_le_bytes();
-        let sections =
-            [(COMPONENTS, &*components), (STATE, &state), (WORLD, &world), (SCRIPTS, &scripts), (CUTS_SHOWN, &shown)];
+        let sections = [
+            (COMPONENTS, &*components),
+            (STATE, &state),
+            (WORLD, &world),
+            (SCRIPTS, &scripts),
+            (COURSE, &course),
+            (CUTS_SHOWN, &shown),
+        ];
         Ok(frame(&sections[..sections.len() - usize::from(self.ties.cuts_shown == 0)]))
     }
 
@@ -312,7 +319,7 @@ impl SceneSnapshot {
         if let Ok(count) = sections.get(CUTS_SHOWN) {
             ties.cuts_shown = u32::from_le_bytes(count.try_into().map_err(invalid)?) as usize;
         }
-        let memory = Memory::from_bytes(sections.get(SCRIPTS)?).map_err(invalid)?;
+        let memory = Memory::from_bytes(sections.get(SCRIPTS)?, sections.get(COURSE).ok()).map_err(invalid)?;
         let size = stage.tree.unshared_bytes() + ties.unshared_bytes() + memory.unshared_bytes();
         Ok(Self { size, stage, world, ties, memory })
     }

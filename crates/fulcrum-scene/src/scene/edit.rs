@@ -99,13 +99,16 @@ impl Scene {
         self.set_transform(entity, Frame::nearest_transform(local, &view.transform()))
     }
 
-    /// Replaces the world's settings. During play, `units_per_meter` cannot change.
+    /// Replaces the world's settings. During play, `units_per_meter` cannot change, and `layers` can only be added to.
     pub fn set_world_settings(&mut self, settings: WorldSettings) -> Result<()> {
         if let Some(run) = &mut self.run {
             let (old, world) = (&self.world_settings, &mut run.physics.world);
             let model = new_world(&self.tree, &settings, &Settings::default())?;
             if settings.units_per_meter != old.units_per_meter {
                 return refuse("units_per_meter", "cannot change during play").within("world");
+            }
+            if !settings.layers.starts_with(&old.layers) {
+                return refuse("layers", "can only be added to during play").within("world");
             }
             if settings.gravity != old.gravity {
                 world.set_gravity(model.gravity())?;

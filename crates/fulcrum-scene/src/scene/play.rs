@@ -10,8 +10,8 @@ use crate::error::{Result, SceneError, not_negative};
 use crate::extras::Copies;
 use crate::physics::{Physics, new_world};
 use crate::script::{Memory, take_turns};
-use crate::tree::{Frame, Tree};
-use crate::{Entity, Event, Transform, WorldSettings};
+use crate::tree::Tree;
+use crate::{Entity, Event, WorldSettings};
 
 /// A frame that ends within this share of a step after the last one does not start the next.
 const PUNCTUAL: f64 = 1e-3;
@@ -21,7 +21,7 @@ pub(super) struct Run {
     pub physics: Physics,
     pub memory: Memory,
     /// What stop goes back to.
-    edited: Stage,
+    pub edited: Stage,
     paused: bool,
     /// How far the simulation is ahead of the time that is drawn, in steps.
     pub lead: f64,
@@ -84,30 +84,6 @@ impl Scene {
         }
     }
 
-    /// Stops, but leaves each body that was there before play where it is now. Returns the
-    /// transforms that this replaced, for undoing it.
-    pub fn stop_keeping_poses(&mut self) -> Vec<(Entity, Transform)> {
-        let Some(run) = &self.run else { return Vec::new() };
-        let before = &run.edited.tree;
-        let bodies =
-            before.walk(&before.top).filter(|node| node.is_body()).filter_map(|node| self.tree.get(node.entity));
-        let poses: Vec<(Entity, Frame)> =
-            bodies.filter(|node| self.is_simulated(node.entity)).map(|node| (node.entity, self.frame(node))).collect();
-        self.stop();
-
-        let mut replaced = Vec::new();
-        for (entity, frame) in poses {
-            let node = &self.tree[entity];
-            let old = node.def.transform.clone();
-            if !self.frame(node).is_at(frame) {
-                self.set_pose(entity, frame.position.as_vec2(), frame.degrees as f32)
-                    .expect("a stopped scene takes any pose");
-                replaced.push((entity, old));
-            }
-        }
-        replaced
-    }
-
     /// Whether it is playing, paused or not.
     pub fn is_playing(&self) -> bool {
         self.run.is_some()
@@ -164,21 +140,38 @@ impl Scene {
     fn tick(&mut self, update: &mut dyn FnMut(&mut Self)) -> Result<()> {
         self.run.as_mut().ok_or_else(not_playing)?.ticking = true;
         update(self);
-        self.show_cuts();
-        take_turns(self);
-        self.clear_husks();
+        if !self.has_quit() {
+            self.run_scripts();
+            // A new level's scripts start at once, so that no frame shows it without them.
+            if self.change_level()? {
+                self.run_scripts();
+            }
+        }
 
         let dt = self.step_duration();
         let Some(run) = &mut self.run else { return Ok(()) };
         run.ticking = false;
         run.memory.controls = run.memory.controls.held();
+        let course = &mut run.memory.course;
+        course.stood_still = course.is_frozen || course.has_quit;
+        if course.stood_still {
+            course.other_steps += 1;
+            return Ok(());
+        }
         run.physics.step(&self.tree, dt)?;
         self.show_cuts_of_step();
         self.run.iter_mut().for_each(|run| run.physics.note_motions(&mut self.tree));
         Ok(())
     }
 
-    /// How many steps this play has taken.
+    fn run_scripts(&mut self) {
+        self.show_cuts();
+        take_turns(self);
+        self.clear_husks();
+        self.note_animations();
+    }
+
+    /// How many steps physics has taken in this level. See [`Scene::total_steps`].
     pub fn steps(&self) -> u64 {
         self.physics().map_or(0, |physics| physics.ties.steps)
     }
@@ -190,7 +183,7 @@ impl Scene {
 
     /// How far through the last step the moment that is drawn lies, from 0 to 1.
     pub fn blend(&self) -> f32 {
-        self.run.as_ref().map_or(1.0, |run| (1.0 - run.lead).clamp(0.0, 1.0) as f32)
+        self.run.as_ref().filter(|_| !self.stood_still()).map_or(1.0, |run| (1.0 - run.lead).clamp(0.0, 1.0) as f32)
     }
 
     /// [`Scene::blend`], if `step` was the last and is not yet drawn to its end.
@@ -200,7 +193,7 @@ impl Scene {
 
     /// What happened in the last step, in the order of the kinds of [`EventKind`](crate::EventKind).
     pub fn events(&self) -> impl Iterator<Item = Event> {
-        self.physics().into_iter().flat_map(Physics::events)
+        self.physics().filter(|_| !self.stood_still()).into_iter().flat_map(Physics::events)
     }
 
     /// During play, the engine's world, for queries and hashes. It is in the physics root's frame.

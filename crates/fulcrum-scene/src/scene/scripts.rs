@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::script::{Library, Memory};
-use crate::{Controls, Folder, ScriptMessage};
+use crate::{Controls, Entity, Folder, Key, ScriptMessage};
 
 impl Scene {
     /// Says where the script files are. Each is read when a play first needs it.
@@ -52,6 +52,18 @@ impl Scene {
     /// They follow from the world's `seed`, and snapshots hold their state. Otherwise 0.
     pub fn random(&mut self) -> f64 {
         self.memory_mut().map_or(0.0, Memory::random)
+    }
+
+    /// The keys that scripts have asked about so far. A touch screen needs a button for each.
+    pub fn keys_read(&self) -> &[Key] {
+        &self.library.keys_read
+    }
+
+    /// The names and values of an entity's state or, without one, of the game's, as text for people.
+    #[doc(hidden)]
+    pub fn state_listing(&self, entity: Option<Entity>) -> Vec<(String, String)> {
+        let name_of = |entity| self.entity(entity).map_or("a removed entity".into(), |entity| entity.name().into());
+        self.run.as_ref().map(|run| run.memory.listing(entity, &name_of)).unwrap_or_default()
     }
 
     pub(crate) fn memory_mut(&mut self) -> Option<&mut Memory> {

@@ -8,8 +8,9 @@ use super::Scene;
 use super::edit::physics_root_is_fixed;
 use crate::error::{Result, SceneError};
 use crate::extras::Copies;
+use crate::file::Renaming;
 use crate::tree::{Frame, Ids, Node, Reach};
-use crate::{Entity, EntityDef, JointKind};
+use crate::{Entity, EntityDef};
 
 /// What an entity keeps when it gets a new parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,28 +126,24 @@ impl Scene {
     #[doc(hidden)]
     pub fn make_ids_unique(&self, defs: &mut [EntityDef]) {
         let (mut entities, mut joints) = (BTreeSet::new(), BTreeSet::new());
-        visit(defs, &mut |def| {
-            entities.extend(def.id.clone());
-            joints.extend(def.joints.iter().filter_map(|joint| joint.id.clone()));
-        });
+        for top in &mut *defs {
+            top.visit(&mut |def| {
+                entities.extend(def.id.clone());
+                joints.extend(def.joints.iter().filter_map(|joint| joint.id.clone()));
+            });
+        }
         // Counting from a number that rises spares a long search when there are many copies.
         let first = if self.is_playing() { self.tree.next_serial - crate::entity::FIRST_IN_PLAY + 2 } else { 2 };
-        let entities = renames(&self.tree.ids, entities, first);
-        let joints = renames(&self.tree.joint_ids, joints, first);
-        let rename = |id: &mut String, names: &BTreeMap<String, String>| {
-            names.get(id).map(|new| std::mem::replace(id, new.clone()))
+        let renaming = Renaming {
+            entities: renames(&self.tree.ids, entities, first),
+            joints: renames(&self.tree.joint_ids, joints, first),
         };
-        visit(defs, &mut |def| {
-            let old = def.id.as_mut().and_then(|id| rename(id, &entities));
-            def.name = def.name.take().or(old);
-            for joint in &mut def.joints {
-                joint.id.as_mut().map(|id| rename(id, &joints));
-                joint.to.as_mut().map(|id| rename(id, &entities));
-                if let JointKind::Gear(gear) = &mut joint.kind {
-                    gear.joints.iter_mut().for_each(|id| drop(rename(id, &joints)));
-                }
-            }
-        });
+        for top in defs {
+            top.visit(&mut |def| {
+                def.name = def.name.take().or(def.id.clone().filter(|id| renaming.entities.contains_key(id)))
+            });
+            renaming.apply(top);
+        }
     }
 
     /// Removes an entity and everything below it. During play, joints to them go too.
@@ -239,14 +236,6 @@ impl Scene {
 fn height<'a>(nodes: impl Iterator<Item = &'a Node>) -> usize {
     let mut depths = nodes.map(|node| node.layout.depth);
     depths.next().map_or(0, |top| depths.fold(top, usize::max) - top + 1)
-}
-
-fn visit(defs: &mut [EntityDef], action: &mut impl FnMut(&mut EntityDef)) {
-    let mut open: Vec<&mut EntityDef> = defs.iter_mut().collect();
-    while let Some(def) = open.pop() {
-        action(def);
-        open.extend(&mut def.children);
-    }
 }
 
 /// A new id for each of `ids` that is `taken`.

@@ -85,6 +85,21 @@ pub trait Behavior: Clone + Send + Sync + 'static {
     fn on_cut(&mut self, scene: &mut Scene, this: Entity, cut: &Aftermath) -> HookResult {
         Ok(())
     }
+
+    /// One of its solid colliders began to touch one of `other`.
+    fn on_contact_begin(&mut self, scene: &mut Scene, this: Entity, other: Entity) -> HookResult {
+        Ok(())
+    }
+
+    /// They ceased to touch. `other` may be gone.
+    fn on_contact_end(&mut self, scene: &mut Scene, this: Entity, other: Entity) -> HookResult {
+        Ok(())
+    }
+
+    /// Called in place of `update` while the game is [frozen](Scene::set_frozen).
+    fn on_paused(&mut self, scene: &mut Scene, this: Entity, dt: f32) -> HookResult {
+        Ok(())
+    }
 }
 
 /// A hit, as one of its two sides felt it, in the physics root's frame.
@@ -117,10 +132,13 @@ pub(super) enum Hook<'a> {
     JointBreak(Option<Entity>),
     Sleep,
     Cut(&'a Aftermath),
+    ContactBegin(Entity),
+    ContactEnd(Entity),
+    Paused(f32),
 }
 
 impl Hook<'_> {
-    pub const NAMES: [&'static str; 9] = [
+    pub const NAMES: [&'static str; 12] = [
         "start",
         "update",
         "on_hit",
@@ -130,6 +148,9 @@ impl Hook<'_> {
         "on_joint_break",
         "on_sleep",
         "on_cut",
+        "on_contact_begin",
+        "on_contact_end",
+        "on_paused",
     ];
 
     /// Its place in [`Hook::NAMES`].
@@ -144,6 +165,9 @@ impl Hook<'_> {
             Self::JointBreak(_) => 6,
             Self::Sleep => 7,
             Self::Cut(_) => 8,
+            Self::ContactBegin(_) => 9,
+            Self::ContactEnd(_) => 10,
+            Self::Paused(_) => 11,
         }
     }
 }
@@ -166,6 +190,9 @@ impl<T: Behavior> Erased for T {
             Hook::JointBreak(other) => self.on_joint_break(scene, this, other),
             Hook::Sleep => self.on_sleep(scene, this),
             Hook::Cut(cut) => self.on_cut(scene, this, cut),
+            Hook::ContactBegin(other) => self.on_contact_begin(scene, this, other),
+            Hook::ContactEnd(other) => self.on_contact_end(scene, this, other),
+            Hook::Paused(dt) => self.on_paused(scene, this, dt),
         }
     }
 

@@ -100,7 +100,7 @@ pub(super) fn overrun() -> String {
 impl Host {
     pub fn print(&mut self, text: &str, position: Position) {
         if let Some((entity, program)) = &self.running {
-            let message = program.message(false, text, position).about(*entity, self.scene.steps() + 1);
+            let message = program.message(false, text, position).about(*entity, self.scene.total_steps() + 1);
             self.scene.library_mut().report(message);
         }
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::limit;
 use super::program::{Listing, Program};
 use super::turn::Roster;
-use crate::{Diagnostic, Entity, Folder, Script, Source};
+use crate::{Diagnostic, Entity, Folder, Key, SceneFile, Script, Source, Voice};
 
 /// An error that stopped a script, or a line that a script printed.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +66,12 @@ pub(crate) struct Library {
     pub folder: Folder,
     files: BTreeMap<String, Loaded>,
     inline: BTreeMap<String, Loaded>,
+    levels: BTreeMap<String, Arc<SceneFile>>,
     pub(super) roster: Option<Roster>,
+    /// Those that have been played since they were last taken.
+    pub sounds: Vec<Voice>,
+    /// The keys that scripts have asked about, in that order.
+    pub keys_read: Vec<Key>,
     messages: Vec<ScriptMessage>,
     /// How many prints and how many errors there have been since they were last taken.
     counts: [usize; 2],
@@ -75,7 +80,20 @@ pub(crate) struct Library {
 impl Library {
     /// Has every script read again when it is next needed.
     pub fn forget(&mut self) {
-        (self.files, self.inline, self.roster) = Default::default();
+        (self.files, self.inline, self.levels, self.roster, self.sounds) = Default::default();
+    }
+
+    /// A scene that is sure to start.
+    pub fn level(&mut self, path: &str) -> Result<Arc<SceneFile>, Diagnostic> {
+        if !self.levels.contains_key(path) {
+            self.levels.insert(path.into(), SceneFile::read_level(&self.folder, path)?.into());
+        }
+        Ok(self.levels[path].clone())
+    }
+
+    pub fn play(&mut self, voice: Voice) {
+        self.sounds.drain(..(self.sounds.len() + 1).saturating_sub(limit::SOUNDS));
+        self.sounds.push(voice);
     }
 
     /// Has the next step look for scripts, whatever the scene's revision.

@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::course::{Course, Level};
 use super::limit;
 use super::value::Stored;
 use crate::{Controls, Entity};
 
 /// The first byte of [`Memory::to_bytes`]. Any change to what is serialized here needs a new one.
 const VERSION: u8 = 1;
+
+/// The owner of the game's own state. No entity has these bits.
+pub(super) const GAME: Entity = Entity { serial: 0, slot: 0 };
 
 /// The part of a scene in play that belongs to its scripts. Entities are kept as their bits.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -21,6 +25,8 @@ pub(crate) struct Memory {
     pub(super) joints_named: u64,
     pub(super) progress: BTreeMap<u64, Progress>,
     states: BTreeMap<u64, State>,
+    #[serde(skip)]
+    pub course: Course,
     /// The sum over `states`.
     #[serde(skip)]
     bytes: usize,
@@ -37,7 +43,7 @@ pub(super) struct Progress {
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
-struct State {
+pub(super) struct State {
     #[serde(with = "super::value::shared")]
     values: Arc<BTreeMap<String, Stored>>,
     #[serde(skip)]
@@ -86,10 +92,26 @@ impl Memory {
         Ok(())
     }
 
+    /// What a level starts with. The game's state is carried over or, for a restart, goes back to what it was.
+    pub fn for_level(&self, level: Level, is_restart: bool, seed: u64) -> Self {
+        let carried = if is_restart { Some(&self.course.entry_state) } else { self.states.get(&GAME.to_bits()) };
+        let entry_state = carried.cloned().unwrap_or_default();
+        let (bytes, states) = (entry_state.bytes, [(GAME.to_bits(), entry_state.clone())].into());
+        let course = Course { level, entry_state, other_steps: self.course.other_steps, ..Course::default() };
+        // The key that asked for this must not ask again.
+        Self { controls: self.controls.held(), course, states, bytes, ..Self::new(seed) }
+    }
+
+    /// An entity's values, in the order of their names, as text for people.
+    pub fn listing(&self, entity: Option<Entity>, name_of: &dyn Fn(Entity) -> String) -> Vec<(String, String)> {
+        let values = self.states.get(&entity.unwrap_or(GAME).to_bits()).into_iter().flat_map(|state| &*state.values);
+        values.map(|(name, value)| (name.clone(), super::value::to_text(&value.to_dynamic(), name_of))).collect()
+    }
+
     /// Forgets the entities that are gone.
     pub(super) fn retain(&mut self, exists: impl Fn(Entity) -> bool) {
         self.progress.retain(|&bits, _| exists(Entity::from_bits(bits)));
-        self.states.retain(|&bits, _| exists(Entity::from_bits(bits)));
+        self.states.retain(|&bits, _| bits == GAME.to_bits() || exists(Entity::from_bits(bits)));
         self.bytes = self.states.values().map(|state| state.bytes).sum();
     }
 
@@ -104,21 +126,27 @@ impl Memory {
         postcard::to_extend(self, vec![VERSION]).expect("plain data can be written to memory")
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+    pub fn course_to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(&self.course).expect("plain data can be written to memory")
+    }
+
+    /// A snapshot of the first release has no course.
+    pub fn from_bytes(bytes: &[u8], course: Option<&[u8]>) -> Result<Self, String> {
         let damaged = || "the scripts' state is damaged".to_string();
         let (&version, body) = bytes.split_first().ok_or_else(damaged)?;
         if version != VERSION {
             return Err(format!("the scripts' state is in version {version}, and this Fulcrum reads {VERSION}"));
         }
         let Ok((mut memory, [])) = postcard::take_from_bytes::<Self>(body) else { return Err(damaged()) };
-        for state in memory.states.values_mut() {
+        memory.course = course.map_or(Ok(Course::default()), postcard::from_bytes).map_err(|_| damaged())?;
+        for state in memory.states.values_mut().chain([&mut memory.course.entry_state]) {
             if !state.values.values().all(Stored::is_whole) {
                 return Err(damaged());
             }
             state.bytes = state.values.iter().map(|(name, value)| entry_bytes(name, value)).sum();
-            memory.bytes += state.bytes;
         }
-        Ok(memory)
+        memory.bytes = memory.states.values().map(|state| state.bytes).sum();
+        if memory.course.other_steps > u64::MAX / 4 { Err(damaged()) } else { Ok(memory) }
     }
 }
 

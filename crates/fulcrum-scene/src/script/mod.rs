@@ -7,6 +7,7 @@
 
 mod behavior;
 mod calls;
+mod course;
 mod engine;
 mod host;
 mod library;
@@ -16,6 +17,7 @@ mod turn;
 mod value;
 
 pub use behavior::{Behavior, HookResult, Impact};
+pub(crate) use course::Level;
 pub(crate) use library::Library;
 pub use library::ScriptMessage;
 pub(crate) use memory::Memory;
@@ -41,4 +43,6 @@ mod limit {
     pub const SCENE_STATE_BYTES: usize = 64 << 20;
     /// Prints, and errors, that wait to be taken.
     pub const MESSAGES: usize = 1_000;
+    /// Sounds that wait to be taken.
+    pub const SOUNDS: usize = 64;
 }

@@ -8,7 +8,7 @@ use rhai::{AST, CallFnOptions, Dynamic, EvalAltResult, ParseErrorType, Position,
 use super::behavior::Hook;
 use super::host::{self, Budget};
 use super::library::ScriptMessage;
-use super::value::Stored;
+use super::value::{Stored, with_plain_types};
 use super::{calls, engine, limit};
 use crate::{Diagnostic, Entity, Scene};
 
@@ -76,10 +76,12 @@ fn explain(error: &EvalAltResult) -> String {
         EvalAltResult::ErrorFunctionNotFound(call, _) => {
             let (name, parameters) = call.split_once(' ').unwrap_or((call, ""));
             let hint = if parameters.contains("()") && parameters != "()" { NOTHING.into() } else { calls::hint(name) };
-            format!("there is no function `{call}`{hint}")
+            format!("there is no function `{}`{hint}", with_plain_types(call))
         }
-        EvalAltResult::ErrorDotExpr(text, _) => explain_property(text).unwrap_or_else(|| error.to_string()),
-        _ => error.to_string(),
+        EvalAltResult::ErrorDotExpr(text, _) => {
+            with_plain_types(&explain_property(text).unwrap_or_else(|| error.to_string()))
+        }
+        _ => with_plain_types(&error.to_string()),
     }
 }
 
@@ -120,7 +122,7 @@ impl Program {
                 _ if error.0.to_string().contains("'**") => "; use `pow(x, y)`",
                 _ => "",
             };
-            refuse(&format!("{}{hint}", error.0), error.1)
+            refuse(&with_plain_types(&format!("{}{hint}", error.0)), error.1)
         })?;
 
         let mut hooks = [None; Hook::NAMES.len()];

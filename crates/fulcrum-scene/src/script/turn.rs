@@ -32,22 +32,23 @@ pub(crate) fn take_turns(scene: &mut Scene) {
     let mut notices = Vec::new();
     scene.events().for_each(|event| address(event, &entities, &mut notices));
     notices.extend(cuts.iter().map(|cut| (cut.entity, Hook::Cut(cut))));
-    let dt = scene.step_duration();
+    let update = if scene.is_frozen() { Hook::Paused } else { Hook::Update }(scene.step_duration());
     let mut turn = Turn { budgets: vec![Budget::FULL; scripts.len()], scripts: &scripts, overruns: BTreeMap::new() };
     entities.iter().for_each(|&entity| turn.call(scene, entity, Hook::Start));
     for (entity, hook) in notices {
         // A coin that two players touch in one step is gone for the second.
         let is_moot = match hook {
-            Hook::Hit(Impact { other, .. }) | Hook::Stick(Impact { other, .. }) | Hook::SensorEnter(other) => {
-                scene.entity(other).is_none()
-            }
+            Hook::Hit(Impact { other, .. })
+            | Hook::Stick(Impact { other, .. })
+            | Hook::SensorEnter(other)
+            | Hook::ContactBegin(other) => scene.entity(other).is_none(),
             _ => false,
         };
         if !is_moot {
             turn.call(scene, entity, hook);
         }
     }
-    entities.iter().for_each(|&entity| turn.call(scene, entity, Hook::Update(dt)));
+    entities.iter().for_each(|&entity| turn.call(scene, entity, update));
 }
 
 fn is_active(scene: &Scene, entity: Entity) -> bool {
@@ -102,6 +103,8 @@ fn address(event: Event, listeners: &[Entity], notices: &mut Vec<(Entity, Hook)>
             (EventKind::SensorEnter, Some(other)) => Hook::SensorEnter(other.body),
             (EventKind::SensorExit, Some(other)) => Hook::SensorExit(other.body),
             (EventKind::JointBroken(_), other) => Hook::JointBreak(other.map(|other| other.body)),
+            (EventKind::ContactBegin, Some(other)) => Hook::ContactBegin(other.body),
+            (EventKind::ContactEnd, Some(other)) => Hook::ContactEnd(other.body),
             (EventKind::Sleep, _) => Hook::Sleep,
             _ => continue,
         };
@@ -120,7 +123,7 @@ struct Turn<'a> {
 
 impl Turn<'_> {
     fn call(&mut self, scene: &mut Scene, entity: Entity, hook: Hook) {
-        let step = scene.steps() + 1;
+        let step = scene.total_steps() + 1;
         if hears(scene, entity, hook)
             && let Err(error) = self.call_script(scene, entity, hook)
         {

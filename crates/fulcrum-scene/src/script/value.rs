@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 use serde::{Deserialize, Serialize};
 
 use super::limit;
+use crate::catalog::Value;
 use crate::{Entity, Property};
 
 /// A joint, by its id.
@@ -32,7 +33,7 @@ pub(super) fn describe(value: &Dynamic) -> String {
         None if value.is_unit() => "()".into(),
         None if value.is_array() => "this array".into(),
         None if value.is::<Entity>() => "an entity".into(),
-        None => format!("a {}", super::engine::shared().map_type_name(value.type_name())),
+        None => format!("a {}", with_plain_types(super::engine::shared().map_type_name(value.type_name()))),
     }
 }
 
@@ -187,4 +188,55 @@ pub(super) fn to_json(
         .or_else(|| cast(value).map(|JointRef(id)| id.as_str().into()))
         .or_else(|| cast::<DVec2>(value).filter(|point| point.is_finite()).map(|point| vec![point.x, point.y].into()))
         .ok_or_else(|| format!("{} cannot be the value of a key", describe(value)))
+}
+
+/// A value much as a script would write it.
+pub(super) fn to_text(value: &Dynamic, name_of: &dyn Fn(Entity) -> String) -> String {
+    if let Some(items) = value.read_lock::<Array>() {
+        return format!("[{}]", Vec::from_iter(items.iter().map(|item| to_text(item, name_of))).join(", "));
+    }
+    if let Some(map) = value.read_lock::<Map>() {
+        let entries = map.iter().map(|(name, item)| format!("{name}: {}", to_text(item, name_of)));
+        return format!("#{{{}}}", Vec::from_iter(entries).join(", "));
+    }
+    (cast(value).map(name_of))
+        .or_else(|| cast(value).map(|DVec2 { x, y }| format!("vec({x:.3}, {y:.3})")))
+        .or_else(|| cast(value).map(|JointRef(id)| id.into()))
+        .or_else(|| value.as_float().ok().map(|number| format!("{:?}", number as f32)))
+        .unwrap_or_else(|| format!("{value:?}"))
+}
+
+pub(super) fn from_data(value: &Value) -> Dynamic {
+    match value {
+        Value::Null => Dynamic::UNIT,
+        &Value::Flag(flag) => flag.into(),
+        // A mask of all 64 bits is -1, as scripts give it.
+        &Value::Integer(integer) => (integer as i64).into(),
+        &Value::Number(number) => number.into(),
+        Value::Text(text) => text.into(),
+        Value::List(items) => items.iter().map(from_data).collect::<Array>().into(),
+        Value::Map(map) => map.iter().map(|(name, item)| (name.into(), from_data(item))).collect::<Map>().into(),
+    }
+}
+
+/// Rhai's messages name types as Rust does. This gives them the names that the guide has.
+pub(super) fn with_plain_types(text: &str) -> String {
+    let text = text.replace("&str | ImmutableString | String", "text");
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == ':';
+    let plain = |piece: &str| {
+        let name = piece.trim_end_matches(|c| !is_in_name(c)).trim_end_matches(':');
+        let known = match name.rsplit("::").next().unwrap_or(name) {
+            "i64" => "whole number",
+            "f64" => "number",
+            "ImmutableString" => "text",
+            "DVec2" => "vector",
+            "Entity" if name.contains("::") => "entity",
+            "JointRef" => "joint",
+            "StateRef" => "state",
+            "FnPtr" => "function",
+            _ => name,
+        };
+        [known, &piece[name.len()..]].concat()
+    };
+    text.split_inclusive(|c| !is_in_name(c)).map(plain).collect()
 }

@@ -53,6 +53,17 @@ impl AtomicFile {
         self.rename.as_ref().map(|(_, target)| target.as_path())
     }
 
+    /// Lets whoever may read the file also run it, where files have such a permission.
+    pub fn make_executable(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        if self.rename.is_some() {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = self.writer.get_ref().metadata()?.permissions().mode();
+            self.writer.get_ref().set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+        }
+        Ok(())
+    }
+
     /// Waits for the bytes to reach the disk, and then puts the file in place.
     pub fn commit(self) -> io::Result<()> {
         let file = self.writer.into_inner()?;

@@ -77,6 +77,12 @@ impl fmt::Display for KeyPath {
 }
 
 impl Source {
+    /// Whether the text has a YAML alias, which a save would write out in full.
+    #[doc(hidden)]
+    pub fn has_aliases(&self) -> bool {
+        Parser::new_from_str(self.text()).map_while(Result::ok).any(|(event, _)| matches!(event, Event::Alias { .. }))
+    }
+
     /// Offers the keys at the top level of a YAML or JSON document to `pick`, in
     /// order, and returns its first answer. It stops quietly at a syntax error.
     #[doc(hidden)]

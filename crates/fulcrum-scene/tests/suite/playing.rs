@@ -67,6 +67,9 @@ fn stopping_can_keep_the_poses_and_says_how_to_undo_that() {
     assert!(!scene.is_playing() && replaced.len() > 16);
     assert!(scene.entities().zip(poses).all(|(entity, pose)| entity.world_transform().abs_diff_eq(pose, 1e-4)));
     replaced.into_iter().for_each(|(entity, transform)| scene.set_transform(entity, transform).unwrap());
+    // The hinge, which broke, now names the anchor and the angle that it had.
+    assert_eq!(view(&scene, "flap").def().joints[0].to_anchor, Some([4.0, 2.0]));
+    edit(&mut scene, "flap", |def| (def.joints[0].to_anchor, def.joints[0].reference_angle) = (None, None));
     assert_eq!(scene.to_file(), before);
 }
 

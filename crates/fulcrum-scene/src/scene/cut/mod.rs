@@ -56,7 +56,11 @@ impl Scene {
 
     /// What was cut or broke in the last step, or between that and the one before.
     pub fn cuts(&self) -> impl Iterator<Item = Aftermath> {
-        self.world().into_iter().flat_map(|world| world.events().cuts()).filter_map(|remains| self.aftermath(remains))
+        self.world()
+            .filter(|_| !self.stood_still())
+            .into_iter()
+            .flat_map(|world| world.events().cuts())
+            .filter_map(|remains| self.aftermath(remains))
     }
 
     fn aftermath(&self, remains: &Remains) -> Option<Aftermath> {

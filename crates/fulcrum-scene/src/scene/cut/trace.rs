@@ -66,5 +66,6 @@ pub(super) fn likeness(def: &EntityDef, shift: Vec2) -> EntityDef {
     let sprite =
         def.sprite.clone().map(|sprite| crate::Sprite { offset: shifted(sprite.offset, shift), clip: true, ..sprite });
     let name = def.name.clone().or_else(|| def.id.clone());
-    EntityDef { name, color: def.color, sprite, properties: def.properties.clone(), ..EntityDef::default() }
+    let (tags, properties) = (def.tags.clone(), def.properties.clone());
+    EntityDef { name, tags, color: def.color, sprite, properties, ..EntityDef::default() }
 }

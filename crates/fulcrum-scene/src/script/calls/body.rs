@@ -75,6 +75,7 @@ pub(super) const CALLS: &[Call] = &[
     ("entity.ceiling", |a| give(character(a)?.ceiling().map(|ceiling| surface(a, &ceiling)))),
     ("entity.surfaces", |a| give(Vec::from_iter(character(a)?.contacts().iter().map(|contact| surface(a, contact))))),
     ("entity.vertical_speed", |a| give(character(a)?.vertical_speed())),
+    ("entity.walk_speed", |a| give(character(a)?.walk_speed())),
     ("entity.is_squeezed", |a| give(character(a)?.is_squeezed())),
 ];
 

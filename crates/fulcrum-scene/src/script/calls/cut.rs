@@ -93,7 +93,7 @@ fn make(args: &mut Args, mut cut: Cut, options: &Options) -> Result<Dynamic> {
         cut = cut.fall_below(area);
     }
     let (entity, filter) =
-        ((first(args) == 1).then(|| args.this()).transpose()?.map(|it| it.handle()), options.filter()?);
+        ((first(args) == 1).then(|| args.this()).transpose()?.map(|it| it.handle()), options.filter(args)?);
     args.host.make_room(1)?;
     let scene = args.scene_mut()?;
     let cuts = match entity {
@@ -107,7 +107,7 @@ fn make(args: &mut Args, mut cut: Cut, options: &Options) -> Result<Dynamic> {
 
 fn explode(args: &mut Args) -> Result<Dynamic> {
     let options = Options::new(args, 3, &["blocked", "by_width", "mask", "max_speed"])?;
-    let blast = Explosion::new(args.point(0)?, args.float(1)?, args.float(2)?).filter(options.filter()?);
+    let blast = Explosion::new(args.point(0)?, args.float(1)?, args.float(2)?).filter(options.filter(args)?);
     let blast = blast.by_width(options.flag("by_width")?).blocked(options.flag("blocked")?);
     host::spend(CUT);
     args.world_mut()?.explode(options.float("max_speed")?.map_or(blast, |speed| blast.max_speed(speed)))?;

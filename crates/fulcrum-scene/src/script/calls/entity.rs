@@ -6,7 +6,9 @@ use rhai::Dynamic;
 use super::args::{Args, CHANGE, Result, give};
 use super::world::property;
 use super::{Call, keys};
+use crate::catalog::Table;
 use crate::script::host;
+use crate::script::memory::GAME;
 use crate::script::value::{StateRef, Stored, cast, to_json};
 use crate::{Color, EntityDef, EntityRef, Transform};
 
@@ -32,6 +34,7 @@ pub(super) const CALLS: &[Call] = &[
     ("create(keys)", |a| keys::with_keys(a, 0, keys::create)),
     ("create(keys, parent)", |a| keys::with_keys(a, 0, keys::create)),
     ("entity.set(keys)", |a| keys::with_keys(a, 1, keys::set)),
+    ("entity.get(key)", |a| keys::get(&Table::values_of(&a.this()?.to_def()), &a.text(1)?)),
     ("entity.position", |a| give(a.this()?.pose().translation)),
     ("entity.position = point", |a| set_pose(a, a.point(1)?, a.this()?.angle())),
     ("entity.angle", |a| give(a.this()?.angle())),
@@ -59,7 +62,7 @@ fn if_any<'a>(args: &'a Args) -> Result<Option<EntityRef<'a>>> {
 
 fn recall(args: &mut Args) -> Result<Dynamic> {
     let (StateRef(entity), name) = (args.read(0, "a state", cast)?, args.text(1)?);
-    let exists = args.scene()?.entity(entity).is_some();
+    let exists = entity == GAME || args.scene()?.entity(entity).is_some();
     give(args.memory()?.get(entity, &name).filter(|_| exists).map(|value| {
         host::spend(value.bytes() / 256);
         value.to_dynamic()
@@ -68,7 +71,9 @@ fn recall(args: &mut Args) -> Result<Dynamic> {
 
 fn keep(args: &mut Args) -> Result<Dynamic> {
     let (StateRef(entity), name) = (args.read(0, "a state", cast)?, args.text(1)?);
-    args.scene()?.entity(entity).ok_or("the entity has been removed")?;
+    if entity != GAME {
+        args.scene()?.entity(entity).ok_or("the entity has been removed")?;
+    }
     let value = (!args.values[2].is_unit()).then(|| Stored::new(args.values[2])).transpose()?;
     host::spend(value.as_ref().map_or(0, Stored::bytes) / 256);
     give(args.memory()?.set(entity, &name, value)?)

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::Call;
 use super::args::{Args, Result, give};
-use super::keys::{patched, with_keys};
+use super::keys::{get, patched, with_keys};
+use crate::catalog::Table;
 use crate::script::value::{JointRef, cast};
 use crate::{Entity, Joint};
 
@@ -27,6 +28,13 @@ pub(super) const CALLS: &[Call] = &[
     ("joint.linear_error", |a| give(live(a)?.linear_error())),
     ("joint.angular_error", |a| give(f64::from(live(a)?.angular_error()).to_degrees())),
     ("joint.set(keys)", |a| with_keys(a, 1, set)),
+    ("joint.get(key)", |a| {
+        let (entity, index) = place(a)?;
+        let def = a.scene()?.entity(entity).ok_or(GONE)?.def();
+        let all = Table::values_of(&crate::EntityDef::default().joints([def.joints[index].clone()]));
+        let own = all.get("joints").and_then(|joints| joints.items().first()?.entries().next()).ok_or(GONE)?.1;
+        get(own, &a.text(1)?)
+    }),
     ("joint.remove()", |a| match place(a) {
         Ok((entity, index)) => give(a.scene_mut()?.edit(entity, |def| drop(def.joints.remove(index)))?),
         Err(_) => give(()),

@@ -1,5 +1,7 @@
 //! Calls that take the keys of the scene file, and so reach every component.
 
+use std::collections::BTreeSet;
+
 use rhai::Dynamic;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -7,8 +9,8 @@ use serde_json::Value;
 
 use super::args::{Args, CHANGE, Fault, Result, give};
 use crate::script::host;
-use crate::script::value::to_json;
-use crate::{Entity, EntityDef};
+use crate::script::value::{from_data, to_json};
+use crate::{Entity, EntityDef, catalog};
 
 /// What going through the file's form costs, in operations.
 const TRANSLATION: usize = 100;
@@ -31,14 +33,31 @@ pub(super) fn with_keys(
         }
         Ok(label)
     };
-    let result = to_json(&keys, 0, &mut id_of).map_err(Fault).and_then(|keys| {
+    let result = to_json(&keys, 0, &mut id_of).map_err(Fault).and_then(|mut keys| {
         host::spend(TRANSLATION + size(&keys));
+        as_bits(&mut keys);
         call(args, keys)
     });
     if result.is_err() {
         named.into_iter().for_each(|entity| args.host.scene.set_unused_id(entity, None));
     }
     result
+}
+
+/// A script's whole numbers have a sign, so a filter's highest bit comes as one that is negative.
+fn as_bits(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(as_bits),
+        Value::Object(map) => {
+            for (key, value) in map.iter_mut().filter(|(key, _)| *key != "properties") {
+                match value.as_i64().filter(|_| ["mask", "category"].contains(&key.as_str())) {
+                    Some(bits) => *value = bits.cast_unsigned().into(),
+                    None => as_bits(value),
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn size(value: &Value) -> usize {
@@ -72,11 +91,32 @@ fn merge(old: &mut Value, new: Value) {
 
 /// Naming a file would have it read.
 fn refuse_new_files(old: &EntityDef, new: &EntityDef) -> Result<()> {
-    let image = |def: &EntityDef| def.sprite.as_ref().and_then(|sprite| sprite.image.clone());
-    if (new.script.is_some() && new.script != old.script) || (image(new).is_some() && image(new) != image(old)) {
-        return Err("a script cannot give `script` or `image`; spawn from a template that has them".into());
+    let paths = |def: &EntityDef| {
+        let (mut paths, mut named) =
+            (BTreeSet::new(), EntityDef::default().sprite(def.sprite.clone()).sounds(def.sounds.clone()));
+        (named.prefab, named.instance_of) = (def.prefab.clone(), def.instance_of.clone());
+        named.for_each_path(&mut |path| _ = paths.insert(path.clone()));
+        paths
+    };
+    if (new.script.is_some() && new.script != old.script) || !paths(new).is_subset(&paths(old)) {
+        return Err(
+            "a script cannot give `script`, `image` or another file; spawn from a template that has them".into()
+        );
     }
     Ok(())
+}
+
+/// What lies at a path such as `colliders.0.friction`, among keys whose defaults are filled in.
+pub(super) fn get(keys: &catalog::Value, path: &str) -> Result<Dynamic> {
+    host::spend(TRANSLATION);
+    let mut found = keys;
+    for key in path.split(['.', '/']) {
+        match found.get(key).or_else(|| found.items().get(key.parse::<usize>().ok()?)) {
+            Some(inner) => found = inner,
+            None => return give(()),
+        }
+    }
+    give(from_data(found))
 }
 
 pub(super) fn set(args: &mut Args, keys: Value) -> Result<Dynamic> {

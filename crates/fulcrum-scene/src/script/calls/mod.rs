@@ -4,6 +4,7 @@ mod args;
 mod body;
 mod cut;
 mod entity;
+mod game;
 mod joint;
 mod keys;
 mod math;
@@ -30,7 +31,7 @@ use args::{Args, Fault, Give};
 type Call = (&'static str, fn(&mut Args) -> Result<Dynamic, Fault>);
 
 fn all() -> impl Iterator<Item = &'static Call> {
-    [world::CALLS, query::CALLS, entity::CALLS, body::CALLS, cut::CALLS, joint::CALLS, math::CALLS]
+    [world::CALLS, query::CALLS, entity::CALLS, body::CALLS, cut::CALLS, game::CALLS, joint::CALLS, math::CALLS]
         .into_iter()
         .flatten()
 }
@@ -131,7 +132,7 @@ fn add_print(module: &mut Module) {
 pub(super) fn argument(hook: Hook) -> Dynamic {
     match hook {
         Hook::Start | Hook::Sleep => Dynamic::UNIT,
-        Hook::Update(dt) => dt.give(),
+        Hook::Update(dt) | Hook::Paused(dt) => dt.give(),
         Hook::Hit(hit) | Hook::Stick(hit) => record([
             ("other", hit.other.give()),
             ("part", hit.part.give()),
@@ -140,7 +141,9 @@ pub(super) fn argument(hook: Hook) -> Dynamic {
             ("speed", hit.speed.give()),
             ("impulse", hit.impulse.give()),
         ]),
-        Hook::SensorEnter(other) | Hook::SensorExit(other) => other.give(),
+        Hook::SensorEnter(other) | Hook::SensorExit(other) | Hook::ContactBegin(other) | Hook::ContactEnd(other) => {
+            other.give()
+        }
         Hook::JointBreak(other) => other.give(),
         Hook::Cut(cut) => record([
             ("pieces", cut.pieces.clone().give()),

@@ -1,10 +1,11 @@
 //! The map of options that ends some calls.
 
 use fulcrum2d::QueryFilter;
-use rhai::{Dynamic, Map};
+use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::args::{Args, Result};
-use crate::script::value::number;
+use crate::physics::layer_bit;
+use crate::script::value::{cast, number};
 use crate::text::suggest;
 
 pub(super) struct Options(Map);
@@ -40,8 +41,18 @@ impl Options {
     }
 
     /// What `mask` and `sensors` let through.
-    pub fn filter(&self) -> Result<QueryFilter> {
+    pub fn filter(&self, args: &Args) -> Result<QueryFilter> {
         let filter = QueryFilter::default().sensors(self.flag("sensors")?);
-        Ok(self.integer("mask")?.map_or(filter, |mask| filter.mask(mask.cast_unsigned())))
+        let Some(given) = self.get("mask") else { return Ok(filter) };
+        let mut mask = 0;
+        for item in cast::<Array>(given).unwrap_or_else(|| vec![given.clone()]) {
+            mask |= match cast::<ImmutableString>(&item) {
+                Some(name) => layer_bit(&name, &args.scene()?.world_settings().layers)?,
+                None => {
+                    item.as_int().map_err(|_| "`mask` must be a whole number, or the names of layers")?.cast_unsigned()
+                }
+            };
+        }
+        Ok(filter.mask(mask))
     }
 }

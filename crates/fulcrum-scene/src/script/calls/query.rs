@@ -29,7 +29,7 @@ pub(super) const CALLS: &[Call] = &[
 fn ask<T>(args: &Args, index: usize, run: impl FnOnce(Query) -> fulcrum2d::Result<T>) -> Result<T> {
     let options = Options::new(args, index, &["ignore", "mask", "sensors"])?;
     let (filter, ignored) =
-        (options.filter()?, options.get("ignore").map_or(Ok(Vec::new()), |it| bodies(args, it.clone()))?);
+        (options.filter(args)?, options.get("ignore").map_or(Ok(Vec::new()), |it| bodies(args, it.clone()))?);
     host::spend(20 + ignored.len());
     let is_seen = |collider: Collider| ignored.binary_search(&collider.body()).is_err();
     Ok(run(args.world()?.query(filter).matching(&is_seen))?)

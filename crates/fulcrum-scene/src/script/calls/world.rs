@@ -49,8 +49,11 @@ pub(super) const CALLS: &[Call] = &[
     ("set_debug(flag, shown)", set_debug),
 ];
 
-fn key(args: &Args, index: usize, test: fn(&Controls, Key) -> bool) -> Result<bool> {
-    Ok(test(&args.scene()?.controls(), Key::parse(&args.text(index)?)?))
+fn key(args: &mut Args, index: usize, test: fn(&Controls, Key) -> bool) -> Result<bool> {
+    let (controls, key) = (args.scene()?.controls(), Key::parse(&args.text(index)?)?);
+    let known = &mut args.host.scene.library_mut().keys_read;
+    known.extend(Some(key).filter(|key| !known.contains(key)));
+    Ok(test(&controls, key))
 }
 
 fn random_int(args: &mut Args) -> Result<Dynamic> {

@@ -7,12 +7,16 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::catalog::{Kind, Table};
+
+/// Keys with values, in order.
 pub type Map = IndexMap<String, Value>;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(untagged)]
+/// Any value of a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[expect(missing_docs, reason = "they are those of JSON")]
 pub enum Value {
     #[default]
     Null,
@@ -30,12 +34,34 @@ impl Value {
         serde_json::to_string(part).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
     }
 
+    /// It as a part of a scene.
     pub fn to<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
         serde_json::from_str(&serde_json::to_string(self)?)
     }
 
+    /// The value of a key, if it is a map that has that.
     pub fn get(&self, key: &str) -> Option<&Self> {
         if let Self::Map(map) = self { map.get(key) } else { None }
+    }
+
+    /// What some keys and indices lead to.
+    pub fn at(&self, path: &[String]) -> Option<&Self> {
+        path.iter()
+            .try_fold(self, |value, key| value.get(key).or_else(|| value.items().get(key.parse::<usize>().ok()?)))
+    }
+
+    /// Sets what some keys and indices lead to, if all but the last of them lead somewhere.
+    pub fn put(&mut self, path: &[String], new: Self) {
+        let Some((key, rest)) = path.split_first() else { return *self = new };
+        let part = match self {
+            Self::Map(map) if rest.is_empty() => Some(map.entry(key.clone()).or_default()),
+            Self::Map(map) => map.get_mut(key),
+            Self::List(items) => key.parse().ok().and_then(|index: usize| items.get_mut(index)),
+            _ => None,
+        };
+        if let Some(part) = part {
+            part.put(rest, new);
+        }
     }
 
     /// Nothing, unless it is a map.
@@ -48,10 +74,12 @@ impl Value {
         if let Self::List(items) = self { items } else { &[] }
     }
 
+    /// What it says, if it is text.
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    /// A number of either kind.
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Integer(value) => Some(value as f64),
@@ -60,11 +88,44 @@ impl Value {
         }
     }
 
+    /// Gives every key that `table` has a default for, at any depth.
+    pub fn fill(&mut self, table: &Table) {
+        let Self::Map(map) = self else { return };
+        for field in table.variants.iter().chain(&table.fields) {
+            if let Some(default) = field.default.as_ref().filter(|_| !map.contains_key(field.key)) {
+                map.insert(field.key.into(), serde_json::from_str(default).unwrap_or_default());
+            }
+            map.get_mut(field.key).into_iter().for_each(|value| value.fill_as(&field.kind));
+        }
+    }
+
+    fn fill_as(&mut self, kind: &Kind) {
+        match (kind, self) {
+            (Kind::Table(table), value) => value.fill(table),
+            (Kind::List(item), Self::List(items)) => items.iter_mut().for_each(|value| value.fill_as(item)),
+            _ => {}
+        }
+    }
+
     /// Multiplies every number in it.
     pub fn scale(&mut self, factor: f64) {
         match self {
             Self::List(items) => items.iter_mut().for_each(|item| item.scale(factor)),
             _ => self.number().into_iter().for_each(|number| *self = Self::Number(number * factor)),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_none(),
+            Self::Flag(flag) => flag.serialize(serializer),
+            &Self::Integer(integer) => super::Property::Integer(integer).serialize(serializer),
+            Self::Number(number) => number.serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+            Self::Map(map) => map.serialize(serializer),
         }
     }
 }
