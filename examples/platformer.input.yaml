@@ -1,6 +1,6 @@
 # fulcrum run examples/platformer.scene.yaml --input examples/platformer.input.yaml --gif platformer.gif
 fulcrum_input: 1
-steps: 965
+steps: 900
 events:
   - {step: 10, press: [right]}
   - {step: 74, press: [space], release: [space]}
@@ -8,7 +8,6 @@ events:
   - {step: 182, press: [space], release: [space]}
   - {step: 250, press: [space], release: [space]}
   - {step: 318, press: [space], release: [space]}
-  - {step: 498, press: [space], release: [space]}
-  - {step: 555, press: [space], release: [space]}
-  - {step: 611, press: [space], release: [space]}
-  - {step: 667, press: [space], release: [space]}
+  - {step: 481, press: [space], release: [space]}
+  - {step: 567, press: [space], release: [space]}
+  - {step: 588, press: [space], release: [space]}

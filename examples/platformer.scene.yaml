@@ -18,52 +18,52 @@ entities:
     children:
       - name: wall
         transform: {position: [-6, 6.5]}
-        colliders: [{box: {size: [4, 11]}, offset: [0, -5]}]
+        colliders: [{box: {size: [4, 21]}, offset: [0, -10]}]
         sprite: {image: images/tiles.png, region: [0, 0, 16, 16], size: [4, 1], tiling: [4, 1], smooth: false}
         children:
           - name: earth
-            transform: {position: [0, -5.5]}
-            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [4, 10], tiling: [4, 10], smooth: false}
+            transform: {position: [0, -10.5]}
+            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [4, 20], tiling: [4, 20], smooth: false}
       - name: ground
         transform: {position: [4, -0.5]}
-        colliders: [{box: {size: [16, 4]}, offset: [0, -1.5]}]
+        colliders: [{box: {size: [16, 14]}, offset: [0, -6.5]}]
         sprite: {image: images/tiles.png, region: [0, 0, 16, 16], size: [16, 1], tiling: [16, 1], smooth: false}
         children:
           - name: earth
-            transform: {position: [0, -2]}
-            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [16, 3], tiling: [16, 3], smooth: false}
+            transform: {position: [0, -7]}
+            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [16, 13], tiling: [16, 13], smooth: false}
       - name: ground
         transform: {position: [14.5, 0.5]}
-        colliders: [{box: {size: [5, 5]}, offset: [0, -2]}]
+        colliders: [{box: {size: [5, 15]}, offset: [0, -7]}]
         sprite: {image: images/tiles.png, region: [0, 0, 16, 16], size: [5, 1], tiling: [5, 1], smooth: false}
         children:
           - name: earth
-            transform: {position: [0, -2.5]}
-            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [5, 4], tiling: [5, 4], smooth: false}
+            transform: {position: [0, -7.5]}
+            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [5, 14], tiling: [5, 14], smooth: false}
       - name: ground
         transform: {position: [25.5, -0.5]}
-        colliders: [{box: {size: [11, 4]}, offset: [0, -1.5]}]
+        colliders: [{box: {size: [11, 14]}, offset: [0, -6.5]}]
         sprite: {image: images/tiles.png, region: [0, 0, 16, 16], size: [11, 1], tiling: [11, 1], smooth: false}
         children:
           - name: earth
-            transform: {position: [0, -2]}
-            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [11, 3], tiling: [11, 3], smooth: false}
+            transform: {position: [0, -7]}
+            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [11, 13], tiling: [11, 13], smooth: false}
       - name: ground
         transform: {position: [36.5, 1.5]}
-        colliders: [{box: {size: [11, 6]}, offset: [0, -2.5]}]
+        colliders: [{box: {size: [11, 16]}, offset: [0, -7.5]}]
         sprite: {image: images/tiles.png, region: [0, 0, 16, 16], size: [11, 1], tiling: [11, 1], smooth: false}
         children:
           - name: earth
-            transform: {position: [0, -3]}
-            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [11, 5], tiling: [11, 5], smooth: false}
+            transform: {position: [0, -8]}
+            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [11, 15], tiling: [11, 15], smooth: false}
       - name: wall
         transform: {position: [44, 6.5]}
-        colliders: [{box: {size: [4, 11]}, offset: [0, -5]}]
+        colliders: [{box: {size: [4, 21]}, offset: [0, -10]}]
         sprite: {image: images/tiles.png, region: [0, 0, 16, 16], size: [4, 1], tiling: [4, 1], smooth: false}
         children:
           - name: earth
-            transform: {position: [0, -5.5]}
-            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [4, 10], tiling: [4, 10], smooth: false}
+            transform: {position: [0, -10.5]}
+            sprite: {image: images/tiles.png, region: [16, 0, 16, 16], size: [4, 20], tiling: [4, 20], smooth: false}
       - name: ledge
         transform: {position: [7, 2]}
         colliders: [{box: {size: [3, 0.5]}, one_way: [0, 1]}]

@@ -47,6 +47,13 @@ fn compile_error(ui: &Ui, text: &str) -> Option<Diagnostic> {
 
 /// A field for a script, as wide as `ui`. `faults` are the errors that it had when it ran.
 pub fn editor(ui: &mut Ui, name: &str, text: &mut String, faults: &[Diagnostic]) -> Response {
+    let (response, fault) = field(ui, name, text, faults);
+    fault.map(|fault| ui.add(Label::new(fault).wrap()));
+    response
+}
+
+/// The field alone, and its first error, which may be out of view there.
+fn field(ui: &mut Ui, name: &str, text: &mut String, faults: &[Diagnostic]) -> (Response, Option<RichText>) {
     let (error, font) = (compile_error(ui, text), TextStyle::Monospace.resolve(ui.style()));
     let faults = if error.is_some() { error.as_slice() } else { faults };
     // Lines are not wrapped, so that each is one row.
@@ -81,10 +88,9 @@ pub fn editor(ui: &mut Ui, name: &str, text: &mut String, faults: &[Diagnostic])
         }
         output.response.response
     });
-    // The end of a long line may be out of view.
-    if let Some(fault) = faults.first() {
+    let told = faults.first().map(|fault| {
         let place = fault.position.map(|(line, _)| format!("Line {line}: ")).unwrap_or_default();
-        ui.add(Label::new(RichText::new(format!("{place}{}", fault.message)).color(theme::ERROR)).wrap());
-    }
-    shown.inner.accessible_name(name)
+        RichText::new(format!("{place}{}", fault.message)).color(theme::ERROR)
+    });
+    (shown.inner.accessible_name(name), told)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Context, ScrollArea, Ui};
+use egui::{Align, Context, Label, Layout, ScrollArea, Ui, UiBuilder};
 use fulcrum_scene::{Diagnostic, Folder, Source, write_atomically};
 
 use crate::watch::path_of;
@@ -30,9 +30,12 @@ impl Pad {
 
     /// Fills `ui`. `faults` are the errors that the script had when it ran.
     pub fn show(&mut self, ui: &mut Ui, faults: &[Diagnostic]) {
-        ui.weak(format!("{}{}", self.name, if self.text == self.on_disk { "" } else { " *" }));
+        let heading = ui.allocate_space([ui.available_width(), ui.spacing().interact_size.y].into()).1;
         let area = ScrollArea::vertical().id_salt(&self.path).auto_shrink(false);
-        let response = area.show(ui, |ui| super::editor(ui, "Script text", &mut self.text, faults)).inner;
+        let (response, fault) = area.show(ui, |ui| super::field(ui, "Script text", &mut self.text, faults)).inner;
+        let mut heading = ui.new_child(UiBuilder::new().max_rect(heading).layout(Layout::left_to_right(Align::Center)));
+        heading.weak(format!("{}{}", self.name, if self.text == self.on_disk { "" } else { " *" }));
+        fault.map(|fault| heading.add(Label::new(fault).truncate()));
         let now = ui.input(|input| input.time);
         if response.changed() {
             self.due = Some(now + DELAY);

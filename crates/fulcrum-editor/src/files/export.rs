@@ -19,7 +19,7 @@ pub enum Subject {
     /// A PNG of this frame.
     Frame { list: DrawList, view: View },
     /// A GIF of a run from the start, with no input.
-    Run { scene: SceneFile, overlay: DebugFlags, view: View },
+    Run { scene: Box<SceneFile>, overlay: DebugFlags, view: View },
 }
 
 /// An export that is being set up.

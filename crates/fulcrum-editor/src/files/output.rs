@@ -12,7 +12,7 @@ use crate::watch::path_of;
 
 pub enum Output {
     Script(String),
-    Prefab(SceneFile),
+    Prefab(Box<SceneFile>),
     Game(Game, Target),
 }
 

@@ -231,7 +231,7 @@ fn exports_are_written_in_the_background() {
     let (mut window, _) = Window::editing(&home, "a.scene.yaml", SCENE);
     let view = View::new(Affine2::IDENTITY, 10.0);
     let frame = Subject::Frame { list: DrawList::new(Color::hex(0x102030), Vec::new()), view };
-    let run = Subject::Run { scene: window.document().scene(), overlay: Default::default(), view };
+    let run = Subject::Run { scene: window.document().scene().into(), overlay: Default::default(), view };
     for subject in [frame, run] {
         window.request(Request::Export(Box::new(subject)));
         window.click("Choose a file…");

@@ -29,7 +29,7 @@ pub struct Sight<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Changed {
     Entity(Entity, Box<EntityDef>),
-    World(WorldSettings),
+    World(Box<WorldSettings>),
 }
 
 /// Keep one: it remembers what is slow to work out.
@@ -136,12 +136,12 @@ impl Inspector {
 
 fn world(ui: &mut Ui, scene: &Scene, refused: Option<&(Changed, Problem)>) -> (Edit, Option<Changed>) {
     let (mut settings, problem) = match refused {
-        Some((Changed::World(settings), problem)) => (settings.clone(), Some(problem.clone())),
+        Some((Changed::World(settings), problem)) => (WorldSettings::clone(settings), Some(problem.clone())),
         _ => (scene.world_settings().clone(), scene.world_problem().map(|error| problem(&error, 1))),
     };
     let facts = Facts { units_per_meter: scene.units_per_meter(), problems: problem.as_slice(), ..Facts::default() };
     let edit = super::world(ui, &mut settings, &facts);
-    let changed = edit.change.is_some().then_some(Changed::World(settings));
+    let changed = edit.change.is_some().then(|| Changed::World(Box::new(settings)));
     (edit, changed)
 }
 

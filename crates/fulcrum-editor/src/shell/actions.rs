@@ -244,7 +244,9 @@ impl Editor {
             Action::ExportPicture | Action::ExportRun => {
                 let view = viewport.view(document.scene());
                 files.request(Request::Export(Box::new(match action {
-                    Action::ExportRun => Subject::Run { scene: Work::scene(document), overlay: viewport.overlay, view },
+                    Action::ExportRun => {
+                        Subject::Run { scene: Work::scene(document).into(), overlay: viewport.overlay, view }
+                    }
                     _ => Subject::Frame { list: viewport.picture(document.scene()), view },
                 })));
             }

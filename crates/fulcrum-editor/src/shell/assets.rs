@@ -147,7 +147,7 @@ impl Editor {
     pub(super) fn save_prefab(&mut self) {
         let Some(entity) = self.document.single() else { return };
         let (name, prefab) = (entity.name().into_owned(), self.document.to_prefab(entity));
-        self.write(Pick::Prefab, &name, Output::Prefab(prefab));
+        self.write(Pick::Prefab, &name, Output::Prefab(Box::new(prefab)));
     }
 
     pub(super) fn export_game(&mut self, target: Target) {

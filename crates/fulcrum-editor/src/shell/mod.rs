@@ -12,7 +12,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand};
+use egui::{CentralPanel, Context, Frame, Id, Margin, Panel, Ui, ViewportCommand};
 
 use glam::Vec2;
 
@@ -29,6 +29,9 @@ use crate::{WindowError, theme, window};
 use assets::Assets;
 use panels::Drawer;
 use repeat::Repeat;
+
+/// The width below which a window is laid out for being narrow, in points.
+const NARROW: f32 = 1100.0;
 
 /// What the editor opens first.
 #[derive(Clone, Debug)]
@@ -150,25 +153,43 @@ impl Editor {
     }
 
     fn lay_out(&mut self, ui: &mut Ui) {
-        let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
         let widest = (0.4 * ui.available_width()).max(300.0);
         Panel::top("top").frame(frame(6, 5)).show(ui, |ui| self.top_bar(ui));
         Panel::bottom("status").frame(frame(10, 3)).show(ui, |ui| self.status_line(ui));
-        let [left, right] = if ui.available_width() < 1100.0 { [150.0, 280.0] } else { [210.0, 340.0] };
-        let left = Panel::left("hierarchy").frame(frame(6, 6)).default_size(left).size_range(120.0..=widest);
+        // In a narrow window the strips take its whole width, and the side panels have sizes of their own.
+        let is_narrow = ui.available_width() < NARROW;
+        if is_narrow {
+            self.strips(ui);
+        }
+        let [left, right] = if is_narrow { [140.0, 280.0] } else { [210.0, 340.0] };
+        let left = Panel::left(Id::unique(("hierarchy", is_narrow)))
+            .frame(frame(6, 6))
+            .default_size(left)
+            .size_range(120.0..=widest);
         left.show(ui, |ui| self.hierarchy_panel(ui));
-        let right = Panel::right("inspector").frame(frame(8, 6)).default_size(right).size_range(260.0..=widest);
+        let right = Panel::right(Id::unique(("inspector", is_narrow)))
+            .frame(frame(8, 6))
+            .default_size(right)
+            .size_range(260.0..=widest);
         right.show(ui, |ui| self.inspector_panel(ui));
+        if !is_narrow {
+            self.strips(ui);
+        }
+        Panel::left("tools").frame(frame(4, 4)).resizable(false).exact_size(41.0).show(ui, |ui| self.palette(ui));
+        CentralPanel::no_frame().show(ui, |ui| self.viewport_panel(ui));
+    }
+
+    /// What lies above and below the viewport.
+    fn strips(&mut self, ui: &mut Ui) {
         if let Some(drawer) = self.drawer {
             let heights = 80.0..=(0.6 * ui.available_height()).max(80.0);
-            let (name, height) = if drawer == Drawer::Script { ("script", 280.0) } else { ("drawer", 150.0) };
+            let (name, height) =
+                if drawer == Drawer::Script { ("script", 0.4 * ui.available_height()) } else { ("drawer", 150.0) };
             let panel = Panel::bottom(name).frame(frame(8, 6)).resizable(true).default_size(height).size_range(heights);
             panel.show(ui, |ui| self.drawer_panel(ui, drawer));
         }
         Panel::bottom("timeline").frame(frame(8, 5)).show(ui, |ui| self.timeline_panel(ui));
         Panel::top("options").frame(frame(8, 6)).show(ui, |ui| self.tool_options(ui));
-        Panel::left("tools").frame(frame(4, 4)).resizable(false).exact_size(41.0).show(ui, |ui| self.palette(ui));
-        CentralPanel::no_frame().show(ui, |ui| self.viewport_panel(ui));
     }
 
     fn take_outcome(&mut self, outcome: Outcome, ctx: &Context) -> Result {
@@ -248,6 +269,10 @@ impl Editor {
             self.title = title;
         }
     }
+}
+
+fn frame(x: i8, y: i8) -> Frame {
+    Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y))
 }
 
 impl eframe::App for Editor {

@@ -60,7 +60,7 @@ impl Editor {
         if let Some((label, changed)) = edit.change.zip(changed) {
             let result = self.document.keep_editing(&label, |editing| match changed.clone() {
                 Changed::Entity(entity, def) => editing.set_def_of_selection(entity, *def),
-                Changed::World(settings) => editing.set_world(settings),
+                Changed::World(settings) => editing.set_world(*settings),
             });
             if let Err(refusal) = &result {
                 self.inspector.refuse(changed, &refusal.key, &refusal.cause);

@@ -29,7 +29,8 @@ impl Repeat {
                 }
             });
             prompt::buttons(ui, |ui| {
-                let accepted = ui.add(default_button("Repeat")).clicked();
+                let accepted =
+                    ui.add(default_button("Repeat")).clicked() || ui.input(|input| input.key_pressed(egui::Key::Enter));
                 (ui.button("Cancel").clicked() || accepted).then_some(accepted)
             })
         });

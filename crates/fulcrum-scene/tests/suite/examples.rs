@@ -183,3 +183,27 @@ fn the_wind_takes_the_boat_and_its_cargo_across() {
     });
     assert!(text(&scene, "score").starts_with("Crates landed 4"), "{}", text(&scene, "score"));
 }
+
+#[test]
+fn the_robot_runs_through_both_levels_and_keeps_its_coins() {
+    let mut counts = Vec::new();
+    let mut scene = replay("platformer", |scene| counts.push((scene.level().is_some(), named(scene, "coin").len())));
+    let taken = |is_cave| {
+        let left = || counts.iter().filter(|count| count.0 == is_cave).map(|count| count.1);
+        left().max().unwrap() - left().min().unwrap()
+    };
+    let notice = &named(&scene, "notice")[0].def().text.as_ref().unwrap().string;
+    assert_eq!(*notice, format!("You made it, with {} coins!", taken(false) + taken(true)));
+    assert!(taken(false) > 4 && taken(true) > 4 && scene.take_sounds().len() > 20);
+
+    let mut queue = fulcrum_scene::InputQueue::new();
+    queue.press(fulcrum_scene::Key::named("r").unwrap());
+    for _ in 0..3 {
+        scene.set_controls(queue.take());
+        scene.step().unwrap();
+    }
+    assert_eq!(
+        (scene.level(), &*named(&scene, "score")[0].def().text.as_ref().unwrap().string),
+        (Some("platformer.scene.yaml"), "Coins 0")
+    );
+}
