@@ -9,7 +9,7 @@ import { launch, visit } from '../../bindings/js/checks/browser.js';
 const [fulcrum, path] = process.argv.slice(2);
 
 const report = (page) => page.evaluate(() => fulcrumReport());
-const coins = async (page) => Number(Object.fromEntries((await report(page)).game).coins);
+const coins = async (page) => Number((await report(page)).game.coins);
 
 /** Each way to hold the right arrow down. */
 const WAYS = {
@@ -40,11 +40,11 @@ const browser = await launch();
 try {
   for (const [name, [options, walk]] of Object.entries(WAYS)) {
     await visit(browser, pathToFileURL(path).href, { offline: true, ...options }, async (page) => {
-      await page.waitForFunction(() => globalThis.fulcrumReport?.().game.length > 0);
+      await page.waitForFunction(() => globalThis.fulcrumReport?.().game.coins !== undefined);
       assert.deepEqual([await page.title(), await coins(page)], ['Robot Run', 0]);
       await page.evaluate(listen);
       await walk(page);
-      await page.waitForFunction(() => Object.fromEntries(fulcrumReport().game).coins > 0);
+      await page.waitForFunction(() => fulcrumReport().game.coins > 0);
       if (name === 'keys') await page.waitForFunction(() => globalThis.soundsHeard > 0);
       if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
 
