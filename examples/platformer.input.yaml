@@ -8,6 +8,8 @@ events:
   - {step: 182, press: [space], release: [space]}
   - {step: 250, press: [space], release: [space]}
   - {step: 318, press: [space], release: [space]}
-  - {step: 481, press: [space], release: [space]}
-  - {step: 567, press: [space], release: [space]}
-  - {step: 588, press: [space], release: [space]}
+  - {step: 490, press: [space], release: [space]}
+  - {step: 548, press: [space], release: [space]}
+  - {step: 604, press: [space], release: [space]}
+  - {step: 642, press: [space], release: [space]}
+  - {step: 712, press: [space], release: [space]}

@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all, and standard output.
 
+use same_file::is_same_file;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -37,7 +38,11 @@ impl Output {
     fn open(path: &Path, taken: &mut Vec<PathBuf>) -> io::Result<Self> {
         let file = AtomicFile::create(path)?;
         if let Some(target) = file.target() {
-            if taken.iter().any(|other| other == target) {
+            // Where letter case is ignored, one file has many names.
+            if taken
+                .iter()
+                .any(|other| other == target || other.is_file() && is_same_file(other, target).unwrap_or(false))
+            {
                 return Err(io::Error::other("it is also the input, or another output"));
             }
             taken.push(target.into());

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::mpsc;
 
 use fulcrum_editor::{Start, WindowError};
 use fulcrum_import::{Input, read_scene};
-use fulcrum_scene::{Diagnostic, Package, Scene};
+use fulcrum_scene::{Diagnostic, Package, Recording, Scene};
 use fulcrum2d::SimdLevel;
 
 use crate::args::{EngineArgs, PlayArgs};
@@ -28,9 +29,14 @@ pub fn play(args: &PlayArgs, input: &Input) -> Result<(), Diagnostic> {
         .as_deref()
         .map_or(args.file.file_name().unwrap_or_default().to_string_lossy(), Into::into);
     let output = args.record.as_ref().map(|path| Output::create(path, &args.file)).transpose()?;
-    let recording = fulcrum_editor::play(&format!("{name} - Fulcrum"), scene, args.overlay.flags())
+    let (sender, saved) = mpsc::channel();
+    let finish = move |recording| _ = sender.send(output.map_or(Ok(()), |output| save(&recording, output)));
+    fulcrum_editor::play_then(&format!("{name} - Fulcrum"), scene, args.overlay.flags(), finish)
         .map_err(|error| no_window(&error, Some(&args.file)))?;
-    let Some(mut output) = output else { return Ok(()) };
+    saved.try_iter().collect()
+}
+
+fn save(recording: &Recording, mut output: Output) -> Result<(), Diagnostic> {
     let text = recording.to_yaml()?;
     output.write(|out| out.write_all(text.as_bytes()))?;
     output.commit()

@@ -23,7 +23,7 @@ mod window;
 
 pub use player::play;
 #[doc(hidden)]
-pub use player::play_game;
+pub use player::{play_game, play_then};
 #[doc(hidden)]
 pub use shell::without_window;
 pub use shell::{Start, edit};

@@ -1,6 +1,6 @@
 //! A scene in a plain window.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::io::{self, Write};
 use std::rc::Rc;
 
@@ -23,24 +23,39 @@ const REACH: f32 = 3.0;
 /// Images are found in [`Scene::folder`], and `overlay` adds to the scene's own debug overlay.
 /// Scripts' errors and output go to standard error. Returns the input since the run last started.
 pub fn play(title: &str, scene: Scene, overlay: DebugFlags) -> Result<Recording, WindowError> {
-    show(title, scene, overlay, false)
+    let recording = Rc::new(Cell::default());
+    let kept = Rc::clone(&recording);
+    play_then(title, scene, overlay, move |input| kept.set(input))?;
+    Ok(recording.take())
 }
 
-/// The same for an exported game. It has no keys of its own but F11, for the full screen.
+/// The same, but `finish` is given the input as the window closes. When macOS ends a program, that is the last that it does.
+#[doc(hidden)]
+pub fn play_then(
+    title: &str,
+    scene: Scene,
+    overlay: DebugFlags,
+    finish: impl FnOnce(Recording) + 'static,
+) -> Result<(), WindowError> {
+    show(title, scene, overlay, Some(Box::new(finish)))
+}
+
+/// Shows an exported game. It has no keys of its own but F11, for the full screen.
 #[doc(hidden)]
 pub fn play_game(title: &str, scene: Scene) -> Result<(), WindowError> {
-    show(title, scene, DebugFlags::NONE, true).map(drop)
+    show(title, scene, DebugFlags::NONE, None)
 }
 
-fn show(title: &str, scene: Scene, overlay: DebugFlags, is_exported: bool) -> Result<Recording, WindowError> {
-    let (recording, settings) = (Rc::default(), &scene.world_settings().window);
+type Finish = Box<dyn FnOnce(Recording)>;
+
+fn show(title: &str, scene: Scene, overlay: DebugFlags, finish: Option<Finish>) -> Result<(), WindowError> {
+    let (is_exported, settings) = (finish.is_none(), &scene.world_settings().window);
     let purpose = Purpose::Playing { full_screen: is_exported && settings.full_screen };
     window::run(title, settings.size.map(|side| side as f32), purpose, |_| {
-        let mut player = Player::new(scene, Rc::clone(&recording), is_exported);
+        let mut player = Player::new(scene, finish, is_exported);
         player.painter.set_overlay(overlay);
         player
-    })?;
-    Ok(recording.take())
+    })
 }
 
 struct Player {
@@ -52,12 +67,12 @@ struct Player {
     console: Console,
     held: Option<Entity>,
     is_exported: bool,
-    /// Shared, since the window never gives its app back.
-    recording: Rc<RefCell<Recording>>,
+    recording: Recording,
+    finish: Option<Finish>,
 }
 
 impl Player {
-    fn new(mut scene: Scene, recording: Rc<RefCell<Recording>>, is_exported: bool) -> Self {
+    fn new(mut scene: Scene, finish: Option<Finish>, is_exported: bool) -> Self {
         let folder = scene.folder().clone();
         let framer = Framer::looking_ahead(&mut scene);
         let (mut playback, mut console) = (Playback::default(), Console::with_echo(echo));
@@ -71,7 +86,8 @@ impl Player {
             console,
             held: None,
             is_exported,
-            recording,
+            recording: Recording::new(),
+            finish,
         }
     }
 
@@ -86,7 +102,7 @@ impl Player {
         let viewport = Viewport { response: &response, to_screen: canvas::to_screen(&view(self), rect) };
         self.drag(&viewport);
         self.playback.update(ui.ctx(), &mut self.scene, &viewport, &mut self.console);
-        self.playback.update_recording(&mut self.recording.borrow_mut());
+        self.playback.update_recording(&mut self.recording);
 
         let view = view(self);
         let list = self.painter.draw_within(&self.scene, &view, rect.aspect_ratio());
@@ -103,7 +119,8 @@ impl Player {
                 ui.input(|input| input.viewport().fullscreen) != Some(true),
             ));
         }
-        if self.scene.has_quit() || pressed(Key::Escape) && !self.is_exported {
+        let is_told_to_quit = pressed(Key::Q) && ui.input(|input| input.modifiers.mac_cmd);
+        if self.scene.has_quit() || is_told_to_quit || pressed(Key::Escape) && !self.is_exported {
             ui.send_viewport_cmd(ViewportCommand::Close);
         }
         let keys = [
@@ -144,6 +161,12 @@ impl Player {
 impl eframe::App for Player {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         CentralPanel::no_frame().show(ui, |ui| self.show(ui));
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        if let Some(finish) = self.finish.take() {
+            finish(std::mem::take(&mut self.recording));
+        }
     }
 }
 

@@ -51,6 +51,11 @@ pub fn run<A: eframe::App + 'static>(
         viewport,
         dithering: false,
         clipboard_shortcuts: purpose == Purpose::Editing,
+        // The default menu's Quit ends the program with no question. Without it, Cmd+Q comes as a key.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
         ..Default::default()
     };
     let create: eframe::AppCreator = Box::new(|creation| {

@@ -19,7 +19,8 @@ pub fn write(file: &mut AtomicFile, player: &[u8], package: &Package) -> io::Res
     [player, &bytes, &length.to_le_bytes(), &crc32fast::hash(&bytes).to_le_bytes(), &MARK]
         .into_iter()
         .try_for_each(|part| file.write_all(part))?;
-    file.make_executable()
+    file.make_executable();
+    Ok(())
 }
 
 /// The game that the running program carries, if it is an exported one.

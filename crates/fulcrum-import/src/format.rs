@@ -1,7 +1,11 @@
 //! Tells formats apart by content.
 
 use fulcrum_scene::Source;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::outline::geojson_type;
+use crate::{RECORD_SEPARATOR, plain_json};
 
 /// A kind of file that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +23,7 @@ pub enum Format {
     Points,
     /// An SVG drawing.
     Svg,
-    /// A PNG or JPEG image, taken for a sprite.
+    /// A PNG, JPEG, GIF or BMP image, taken for a sprite.
     Image,
     /// A map of the Tiled editor, in XML or JSON.
     Tiled,
@@ -30,16 +34,14 @@ impl Format {
     /// scene file, whose reader can then say what is wrong with it.
     pub(crate) fn of_text(source: &Source) -> Self {
         let text = source.text().trim_start();
-        if text.starts_with('[') {
-            return Self::Points;
-        }
+
         match xml_root(text).map(str::to_lowercase).as_deref() {
             Some("svg") => return Self::Svg,
             // Tilesets and templates are among them, so that they can be refused by name.
             Some("map" | "tileset" | "template") => return Self::Tiled,
             _ => {}
         }
-        if let Some(format) = json_of_an_editor(text) {
+        if let Some(format) = of_json(text) {
             return format;
         }
         let is_json = text.starts_with('{');
@@ -63,56 +65,55 @@ impl Format {
     }
 }
 
-/// The format of JSON, comments allowed, that has a key of a Box2D world or of Tiled before any of another format.
-fn json_of_an_editor(text: &str) -> Option<Format> {
-    // The editor's own save is among them, so that it can be refused by name.
-    const KEYS: [&str; 9] = [
-        "allowsleep",
-        "autoclearforces",
-        "body",
-        "gravity",
-        "joint",
-        "warmstarting",
-        "metaworld",
-        "activescript",
-        "collisionbitplanes",
-    ];
-    if !text.starts_with(['{', '/']) {
+/// The format of JSON, comments allowed, unless it may be a scene's.
+fn of_json(text: &str) -> Option<Format> {
+    if !text.starts_with(['{', '[', '/', '#', RECORD_SEPARATOR]) {
         return None;
     }
-    let mut verdict = None;
+    let (json, mut signs) = (plain_json(text), Signs::default());
+    if json.trim_start().starts_with('[') {
+        return Some(Format::Points);
+    }
     // A fault further on is for the file's reader to report.
-    let _ = serde_json::Deserializer::from_str(&crate::rube::without_comments(text)).deserialize_map(EachKey(
-        |key: &str| {
-            verdict = match key.to_lowercase().as_str() {
-                "fulcrum" | "entities" | "features" | "geometry" | "geometries" | "coordinates" => Some(None),
-                "layers" | "tilesets" | "tilewidth" | "tileheight" | "tiledversion" | "object" | "maps" => {
-                    Some(Some(Format::Tiled))
-                }
-                key => KEYS.contains(&key).then_some(Some(Format::Rube)),
-            };
-            verdict.is_none()
-        },
-    ));
-    verdict.flatten()
+    let _ = serde_json::Deserializer::from_str(&json).deserialize_map(&mut signs);
+    signs.0.filter(|&format| format != Format::Scene)
 }
 
-/// Offers the keys of a map to a function, until that returns false.
-struct EachKey<F>(F);
+/// The format that a JSON object's keys point to. GeoJSON may have any keys of its own, so its `type` outweighs them.
+/// Otherwise the first that is telling decides.
+#[derive(Default)]
+struct Signs(Option<Format>);
 
-impl<'de, F: FnMut(&str) -> bool> Visitor<'de> for EachKey<F> {
+impl<'de> Visitor<'de> for &mut Signs {
     type Value = ();
 
     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("keys with values")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        while map.next_key::<String>()?.is_some_and(|key| self.0(&key)) {
-            map.next_value::<IgnoredAny>()?;
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            self.0 = self.0.or(format_with_key(&key));
+            let value = map.next_value::<&RawValue>()?.get();
+            if key == "type" && geojson_type(value.trim_matches('"')).is_some() {
+                self.0 = Some(Format::GeoJson);
+                break;
+            }
         }
         Ok(())
     }
+}
+
+fn format_with_key(key: &str) -> Option<Format> {
+    Some(match key.to_lowercase().as_str() {
+        "fulcrum" | "entities" => Format::Scene,
+        "features" | "geometry" | "geometries" | "coordinates" => Format::GeoJson,
+        "layers" | "tilesets" | "tilewidth" | "tileheight" | "tiledversion" | "object" | "maps" => Format::Tiled,
+        "allowsleep" | "autoclearforces" | "body" | "gravity" | "joint" | "warmstarting" => Format::Rube,
+        // The editor's own save is among them, so that it can be refused by name.
+        "metaworld" | "activescript" | "collisionbitplanes" => Format::Rube,
+        _ => return None,
+    })
 }
 
 /// The name of an XML document's root element, without its prefix.

@@ -113,6 +113,17 @@ pub fn read_outline(input: &Input, options: &Options) -> Result<Imported<PlacedO
     Ok(Imported { value, warnings })
 }
 
+/// What comes before each text of a JSON sequence, in RFC 7464.
+const RECORD_SEPARATOR: char = '\x1e';
+
+/// Text with comments, trailing commas and separators blanked out, as far as it is JSON. Every byte stays where it was.
+fn plain_json(text: &str) -> String {
+    let mut blanked = text.replace(RECORD_SEPARATOR, " ");
+    // What it cannot make sense of is left for the parser, which says where the fault is.
+    let _ = json_strip_comments::strip(&mut blanked);
+    blanked
+}
+
 /// A fault in JSON, at its line.
 fn json_error(source: &Source, error: &serde_json::Error) -> Diagnostic {
     let text = error.to_string();

@@ -110,6 +110,8 @@ type Cell = (i32, i32);
 
 impl Mask {
     fn new(sprite: &Sprite, image: &Image) -> Result<Self, String> {
+        let keyed = sprite.color_key.map(|key| image.keyed(key));
+        let image = keyed.as_ref().unwrap_or(image);
         let [left, top, across, down] = sprite.region_in(image).ok_or("the region lies outside the image")?;
         let [width, height] = [across as f32 * sprite.tiling[0], down as f32 * sprite.tiling[1]].map(f32::round);
         if !(width >= 1.0 && height >= 1.0 && width * height <= Image::MAX_PIXELS as f32) {

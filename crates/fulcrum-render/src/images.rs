@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
-use fulcrum_scene::{Diagnostic, Folder, Image};
+use fulcrum_scene::{Color, Diagnostic, Folder, Image, Sprite};
 
 /// The most pixels in all of a store's images, which take four bytes each.
 const MAX_PIXELS: usize = 1 << 29;
@@ -14,6 +14,8 @@ pub struct ImageStore {
     folder: Folder,
     /// By the name that was asked for and by its true spelling. `None` could not be loaded.
     images: BTreeMap<String, Option<Arc<Image>>>,
+    /// Copies without a color, by the address of the original.
+    keyed: BTreeMap<(usize, [u8; 3]), Arc<Image>>,
     pixels: usize,
     warnings: Vec<Diagnostic>,
     /// The file and the cause of each warning so far.
@@ -21,7 +23,7 @@ pub struct ImageStore {
 }
 
 impl ImageStore {
-    /// A store of the PNG and JPEG files in `folder`.
+    /// A store of the image files in `folder`.
     pub fn new(folder: Folder) -> Self {
         Self { folder, ..Self::default() }
     }
@@ -36,6 +38,23 @@ impl ImageStore {
         let image = known.unwrap_or_else(|| self.load(&spelling).map_err(|error| self.warn(name, &error.message)).ok());
         self.images.extend([(spelling, image.clone()), (name.into(), image.clone())]);
         image
+    }
+
+    /// A sprite's image, without the color of its key.
+    pub(crate) fn of_sprite(&mut self, sprite: &Sprite) -> Option<Arc<Image>> {
+        let name = sprite.image.as_ref()?;
+        let image = self.get(name)?;
+        let Some(key @ Color { r, g, b, .. }) = sprite.color_key else { return Some(image) };
+        let id = (Arc::as_ptr(&image).addr(), [r, g, b]);
+        if !self.keyed.contains_key(&id) {
+            // Dragging through colors in the editor would otherwise fill memory.
+            self.keyed.retain(|_, copy| Arc::strong_count(copy) > 1);
+            if self.pixels + self.keyed.values().map(|copy| copy.pixels().len()).sum::<usize>() >= MAX_PIXELS {
+                self.warn(name, &too_many_pixels());
+                return None;
+            }
+        }
+        Some(self.keyed.entry(id).or_insert_with(|| image.keyed(key).into()).clone())
     }
 
     /// The checkered, translucent image that stands in for one that cannot be loaded.
@@ -62,10 +81,14 @@ impl ImageStore {
     fn load(&mut self, name: &str) -> Result<Arc<Image>, Diagnostic> {
         let label = self.folder.label(name);
         if self.pixels >= MAX_PIXELS {
-            return Err(Diagnostic::new(label, format!("the scene's images have over {MAX_PIXELS} pixels in all")));
+            return Err(Diagnostic::new(label, too_many_pixels()));
         }
         let image = Image::decode(&label, &self.folder.read(name)?)?;
         self.pixels += image.pixels().len();
         Ok(Arc::new(image))
     }
+}
+
+fn too_many_pixels() -> String {
+    format!("the scene's images have over {MAX_PIXELS} pixels in all")
 }

@@ -189,7 +189,7 @@ impl Looks {
             let item = Item::new(Figure::of_sprite(sprite)).filled(sprite.color.unwrap_or(style.color));
             return item.placed(sprite.frame(None, style.meter));
         };
-        let image = self.images.get(name);
+        let image = self.images.of_sprite(sprite);
         let frame = sprite.frame(image.as_deref(), style.meter);
         let quad = image.and_then(|image| {
             let region = sprite.region_in(&image);

@@ -8,6 +8,8 @@ mod manual;
 mod run;
 mod scripts;
 mod shape;
+#[cfg(unix)]
+mod system;
 mod window;
 
 use std::fs;

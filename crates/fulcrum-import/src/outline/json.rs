@@ -5,21 +5,27 @@ use std::collections::BTreeMap;
 
 use fulcrum_scene::{Diagnostic, Source};
 use glam::DVec2;
-use serde::de::{self, DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::Polygon;
+use crate::{json_error, plain_json};
 
 /// Reads `[[x, y], ...]`, a list of such rings, or a list of lists of rings.
 pub(super) fn read_points(source: &Source) -> Result<Vec<Polygon>, Diagnostic> {
-    let polygons = parse::<Nest>(source)?.into_polygons();
+    let nest: Nest = serde_json::from_str(&plain_json(source.text())).map_err(|error| json_error(source, &error))?;
+    let polygons = nest.into_polygons();
     Ok(polygons.into_iter().map(|rings| Polygon { name: None, rings }).collect())
 }
 
+/// Reads one object or several in a row, as in files with a feature on each line.
 pub(super) fn read_geojson(source: &Source, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Polygon>, Diagnostic> {
     let mut found = Found::default();
-    found.visit(parse(source)?, None).map_err(|message| source.diagnostic(message))?;
+    for object in serde_json::Deserializer::from_str(&plain_json(source.text())).into_iter() {
+        let object = object.map_err(|error| json_error(source, &error))?;
+        found.visit(object, None).map_err(|message| source.diagnostic(message))?;
+    }
     let skipped: Vec<_> = found.skipped.iter().map(|(kind, n)| format!("{n} of type {kind}")).collect();
     let skipped = skipped.join(", ");
     if found.polygons.is_empty() && !skipped.is_empty() {
@@ -28,10 +34,6 @@ pub(super) fn read_geojson(source: &Source, warnings: &mut Vec<Diagnostic>) -> R
         warnings.push(source.diagnostic(format!("skipped geometries with no area: {skipped}")));
     }
     Ok(found.polygons)
-}
-
-fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
-    serde_json::from_str(source.text()).map_err(|error| crate::json_error(source, &error))
 }
 
 /// A GeoJSON type, spelled as the standard spells it.
@@ -51,20 +53,25 @@ struct Object {
     properties: Value,
 }
 
+const KINDS: &[Kind] = &[
+    "FeatureCollection",
+    "Feature",
+    "GeometryCollection",
+    "Polygon",
+    "MultiPolygon",
+    "LineString",
+    "MultiLineString",
+    "Point",
+    "MultiPoint",
+];
+
+pub(crate) fn geojson_type(word: &str) -> Option<Kind> {
+    KINDS.iter().copied().find(|kind| kind.eq_ignore_ascii_case(word.trim()))
+}
+
 fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
-    const KINDS: &[&str] = &[
-        "FeatureCollection",
-        "Feature",
-        "GeometryCollection",
-        "Polygon",
-        "MultiPolygon",
-        "LineString",
-        "MultiLineString",
-        "Point",
-        "MultiPoint",
-    ];
     let word = String::deserialize(deserializer)?;
-    KINDS.iter().copied().find(|kind| kind.eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
+    geojson_type(&word).ok_or_else(|| {
         de::Error::custom(match word.as_str() {
             "Topology" => "this is TopoJSON; convert it to GeoJSON first".into(),
             _ => format!("unknown GeoJSON type `{word}`; the types are {}", KINDS.join(", ")),

@@ -3,6 +3,7 @@
 
 mod drop;
 mod json;
+mod junctions;
 mod projection;
 
 use fulcrum_scene::{Diagnostic, Form, Geometry, Scene, Settings};
@@ -10,6 +11,7 @@ use fulcrum2d::{Outline, OutlineError};
 use glam::DVec2;
 
 pub(crate) use drop::{drop_scene, ground};
+pub(crate) use json::geojson_type;
 
 use crate::{Format, Input, Options, sprite, svg};
 
@@ -47,6 +49,11 @@ impl Polygon {
     }
 }
 
+/// Each side of a ring, the one that closes it included.
+fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
 /// The least and the greatest corner of the box around some points.
 fn bounds(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
     points.fold((DVec2::MAX, DVec2::MIN), |(min, max), point| (min.min(point), max.max(point)))
@@ -78,10 +85,12 @@ fn read_polygons(input: &Input, options: &Options, warnings: &mut Vec<Diagnostic
     if polygons.is_empty() {
         return Err(input.diagnostic("the file has no polygons"));
     }
-    if options.project == Some(true)
-        && let Err(reason) = projection::project(&mut polygons)
-    {
-        warnings.push(input.diagnostic(format!("the coordinates were not projected: {reason}")));
+    let is_on_globe = options.project == Some(true);
+    if matches!(input.format(), Format::GeoJson | Format::Points) && !junctions::node(&mut polygons, is_on_globe) {
+        warnings.push(input.diagnostic("the edges are too tangled to search, so some neighbors may not have merged"));
+    }
+    if is_on_globe {
+        warnings.extend(projection::project(&mut polygons).map(|remark| input.diagnostic(remark)));
     }
     if let Some(size) = options.resize {
         if !(size > 0.0 && size.is_finite()) {

@@ -38,6 +38,12 @@ pub(super) fn read(item: Item) -> Result<EntityDef> {
             weight.add(mass);
         }
         read_mass(object, &mut body, weight)?;
+        // b2dJson gives the velocity to the origin, and Box2D then adds what the spin gives the center of mass.
+        let center = body.center_of_mass.map_or((weight.moment / weight.mass).as_vec2(), Vec2::from);
+        if body.body_type == BodyType::Dynamic && center.is_finite() {
+            let arm = Vec2::from_angle(entity.transform.angle.to_radians()).rotate(center);
+            body.velocity = (Vec2::from(body.velocity) + body.spin.to_radians() * arm.perp() + 0.0).into();
+        }
         entity.body = Some(body);
         Ok(entity)
     })
@@ -183,7 +189,7 @@ fn polygon(mut points: Vec<[f32; 2]>, item: Item) -> Geometry {
 }
 
 /// The convex hull, by Andrew's monotone chain.
-fn hull(mut points: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
+pub(super) fn hull(mut points: Vec<[f32; 2]>) -> Vec<[f32; 2]> {
     points.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
     let side = |points: &mut dyn Iterator<Item = &[f32; 2]>| {
         let mut side: Vec<[f32; 2]> = Vec::new();

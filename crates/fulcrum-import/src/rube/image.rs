@@ -72,6 +72,6 @@ fn image(object: &mut Object, bodies: usize, folder: &Folder) -> Result<Option<P
 
 /// An image's width over its height. One that cannot be read is square, as its placeholder is.
 pub(super) fn aspect(folder: &Folder, file: &str) -> f32 {
-    let image = folder.read(file).and_then(|bytes| Image::decode(file, &bytes));
-    image.map_or(1.0, |image| image.width() as f32 / image.height() as f32)
+    let size = folder.read(file).ok().and_then(|bytes| Image::measure(&bytes));
+    size.map_or(1.0, |[width, height]| width as f32 / height as f32)
 }

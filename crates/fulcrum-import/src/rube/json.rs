@@ -23,7 +23,7 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self { source, text: without_comments(source.text()), warnings: RefCell::default() }
+        Self { source, text: crate::plain_json(source.text()), warnings: RefCell::default() }
     }
 
     pub fn root(&self) -> Result<Object<'_>> {
@@ -44,14 +44,6 @@ impl<'a> Document<'a> {
             (found.len() > MOST).then(|| self.source.diagnostic(format!("{} more warnings", found.len() - MOST)));
         found.iter().take(MOST).map(warning).chain(rest).collect()
     }
-}
-
-/// Text with comments and trailing commas blanked out, as far as it is JSON.
-pub(crate) fn without_comments(text: &str) -> String {
-    let mut blanked = text.to_owned();
-    // What it cannot make sense of is left for the parser, which says where the fault is.
-    let _ = json_strip_comments::strip(&mut blanked);
-    blanked
 }
 
 /// One value, and the key that it is under.

@@ -4,13 +4,13 @@ mod body;
 mod image;
 mod joint;
 mod json;
+mod wake;
 mod write;
 
 use std::collections::BTreeMap;
 
 use fulcrum_scene::{Diagnostic, EntityDef, Folder, Properties, Property, SceneFile, Source};
 
-pub(crate) use json::without_comments;
 use json::{Document, Item, Object, Result};
 pub use write::{Exported, write_rube};
 
@@ -53,6 +53,7 @@ fn read_world(world: &mut Object, folder: &Folder) -> Result<SceneFile> {
     }
     use_box2d_bounce_speed(&mut bodies);
     joint::read_all(world, &mut bodies, scene.world.rate)?;
+    wake::wake_neighbors(&mut bodies);
     image::read_all(world, &mut bodies, folder)?;
     scene.entities = bodies;
     Ok(scene)

@@ -1,8 +1,11 @@
 //! SVG drawings, as outlines and polylines in CSS pixels with y up.
 
+mod cascade;
 mod document;
 mod level;
+mod plain;
 mod touch;
+mod values;
 
 use std::collections::BTreeSet;
 

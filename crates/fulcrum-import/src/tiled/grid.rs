@@ -63,15 +63,12 @@ impl Grid {
             Layout::Orthogonal => DVec2::new(x, y) * self.cell,
             Layout::Isometric => DVec2::new(x - y - 1.0 + self.count.y, x + y) * self.cell / 2.0,
             Layout::Staggered { columns, even, side } => {
-                // Tiled rounds a staggered cell down to an even size.
-                let half = (self.cell / 2.0).floor();
+                // Tiled works in whole pixels. Along each axis a cell is a slope, a flat side if it has one there, and a slope.
+                let flat = side.unwrap_or(0.0) * if columns { DVec2::X } else { DVec2::Y };
+                let slope = ((self.cell - flat) / 2.0).trunc();
                 let shift = |index: i32| f64::from((index & 1 == 0) == even);
-                let side = side.unwrap_or(0.0) / 2.0;
-                if columns {
-                    DVec2::new(x * (half.x + side).floor(), (2.0 * y + shift(cell.x)) * half.y)
-                } else {
-                    DVec2::new((2.0 * x + shift(cell.y)) * half.x, y * (half.y + side).floor())
-                }
+                let steps = if columns { [x, 2.0 * y + shift(cell.x)] } else { [2.0 * x + shift(cell.y), y] };
+                return DVec2::from(steps) * (slope + flat) + (2.0 * slope + flat).with_x(0.0);
             }
         };
         top_left + self.cell.with_x(0.0)

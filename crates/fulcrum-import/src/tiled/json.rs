@@ -10,7 +10,7 @@ use super::element::Element;
 
 /// The root of the file that `top` stands for.
 pub(super) fn parse(top: &Element) -> Result<Element> {
-    let text = crate::rube::without_comments(top.file.source.text());
+    let text = crate::plain_json(top.file.source.text());
     let raw = serde_json::from_str(&text).map_err(|error| crate::json_error(&top.file.source, &error))?;
     let mut root = Json { text: &text }.object(top, "file", raw)?;
     // Files from before Tiled 1.0 have no `type`.

@@ -14,6 +14,7 @@ mod solid;
 mod tile;
 mod tile_layer;
 mod tileset;
+mod view;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -52,13 +53,16 @@ pub(crate) fn read(input: &Input, options: &Options, warnings: &mut Vec<Diagnost
     }
     let layers = layers(&map);
     check_names(input, &options.solid_layers, &layers)?;
+    let has_collision_layer = layers.iter().any(|layer| solid::is_collision_layer(layer));
+    let is_guessed = options.solid_layers.is_empty() && !has_collision_layer;
     let mut reader = Reader {
+        is_seen_from_above: grid.layout != Layout::Orthogonal || is_guessed && view::is_from_above(&map)?,
         tilesets: files.tilesets(&map)?,
         files,
         grid,
         to_meters: DAffine2::from_scale(DVec2::new(1.0, -1.0) / pixels_per_meter),
         chosen: &options.solid_layers,
-        has_collision_layer: layers.iter().any(|layer| solid::is_collision_layer(layer)),
+        has_collision_layer,
         has_ground: false,
         guesses: Default::default(),
         tile_layers: Vec::new(),
@@ -81,6 +85,16 @@ fn is_layer(element: &Element) -> bool {
 fn layers(parent: &Element) -> Vec<&Element> {
     let own = parent.children.iter().filter(|child| is_layer(child));
     own.flat_map(|layer| std::iter::once(&**layer).chain(layers(layer))).collect()
+}
+
+/// How far a layer is moved, in pixels. Before Tiled 0.15 an image layer's `x` and `y` said that, and it may still have them.
+fn offset(layer: &Element) -> Result<DVec2> {
+    let offset = layer.pair("offsetx", "offsety")?;
+    if layer.tag != "imagelayer" || layer.get("offsetx").is_some() {
+        return Ok(offset);
+    }
+    let old = layer.pair("x", "y")?;
+    Ok(if old == DVec2::ZERO { offset } else { old })
 }
 
 fn is_called(layer: &Element, name: &str) -> bool {
@@ -152,6 +166,7 @@ struct Reader<'a> {
     /// The names of the solid layers, if the user gave them.
     chosen: &'a [String],
     has_collision_layer: bool,
+    is_seen_from_above: bool,
     /// Whether anything so far is solid and stays put.
     has_ground: bool,
     /// The layers in which things were guessed to be solid, and those in which to be sensors.
@@ -202,7 +217,7 @@ impl Reader<'_> {
         entity.id = Some(format!("layer-{}", self.layer_count));
         entity.name = layer.get("name").map(String::from);
         entity.properties = properties::of(layer)?;
-        entity.transform.position = floats(self.to_meters.transform_point2(layer.pair("offsetx", "offsety")?));
+        entity.transform.position = floats(self.to_meters.transform_point2(offset(layer)?));
         if layer.number("parallaxx", 1.0)? != 1.0 || layer.number("parallaxy", 1.0)? != 1.0 {
             layer.warn("dropped a layer's parallax");
         }
@@ -222,6 +237,16 @@ impl Reader<'_> {
             let is_ground = from.physics.moving_body().is_none() && from.physics.is_sensor != Some(true);
             from.physics.collides.take_if(|_| is_ground);
         }
+        if from.role == Role::Ground && layer.tag != "group" {
+            let is_walked_over = self.is_seen_from_above && layer.tag == "layer";
+            from.role = if is_walked_over { Role::TileShapes } else { Role::Solid };
+            if is_walked_over && from.physics.collides.is_none() {
+                layer.warn(format_args!(
+                    "took `{}` for a floor that is seen from above, and so not solid",
+                    layer.name()
+                ));
+            }
+        }
         match layer.tag.as_str() {
             "group" => entity.children = self.group(layer, &from)?,
             "objectgroup" => entity.children = self.object_layer(layer, &from)?,
@@ -236,12 +261,10 @@ impl Reader<'_> {
 
     fn image_layer(&self, layer: &Element, from: &Inherited) -> Result<Option<Sprite>> {
         let image = layer.child("image").map(|image| self.files.image(image)).transpose()?;
-        let Some((Some(path), size)) = image else { return Ok(None) };
+        let Some(image) = image.flatten() else { return Ok(None) };
         let map = (self.grid.count * self.grid.cell).max(self.grid.cell);
-        // Before Tiled 0.15, `x` and `y` served as the offset.
-        let (size, mut corner) = (size.unwrap_or(map), layer.pair("x", "y")?);
-        let mut tiling = DVec2::ONE;
-        let start = corner + layer.pair("offsetx", "offsety")?;
+        let (size, start) = (image.size.unwrap_or(map), offset(layer)?);
+        let (mut corner, mut tiling) = (DVec2::ZERO, DVec2::ONE);
         for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
             if layer.flag(key, false)? {
                 let before = (start[axis] / size[axis]).ceil();
@@ -250,7 +273,7 @@ impl Reader<'_> {
             }
         }
         let mut sprite =
-            tile::sprite(path, size * tiling, self.to_meters * DAffine2::from_translation(corner), from.tint());
+            tile::sprite(image, size * tiling, self.to_meters * DAffine2::from_translation(corner), from.tint());
         sprite.tiling = floats(tiling);
         Ok(Some(sprite))
     }
@@ -279,7 +302,7 @@ impl Reader<'_> {
         if let [(id, layer, from)] = &std::mem::take(&mut self.tile_layers)[..]
             && !self.has_ground
             && from.role == Role::Shapes
-            && self.grid.layout == Layout::Orthogonal
+            && !self.is_seen_from_above
         {
             let mut waiting: Vec<_> = scene.entities.iter_mut().collect();
             while let Some(entity) = waiting.pop() {

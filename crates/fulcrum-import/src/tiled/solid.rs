@@ -5,7 +5,8 @@ use super::properties::Physics;
 
 /// Words that make a layer the only kind of solid one in its map.
 const COLLISION: &str = "collision collider collide collidable solid physic";
-const GROUND: &str = "ground floor wall platform terrain block obstacle bound boundary boundaries";
+const GROUND: &str = "ground floor terrain";
+const WALL: &str = "wall platform block obstacle bound boundary boundaries";
 const SCENERY: &str = "background foreground back fore bg fg deco decor decoration detail shadow parallax sky";
 const MARKER: &str = "sensor trigger zone area region spawn spawner spawnpoint start exit goal door warp portal \
     checkpoint camera path player enemy enemies npc coin gem item pickup collectible ladder water";
@@ -15,6 +16,8 @@ const MARKER: &str = "sensor trigger zone area region spawn spawner spawnpoint s
 pub(super) enum Role {
     /// All of them are solid.
     Solid,
+    /// Solid, unless they are tiles that are seen from above. Each layer settles that before it is read.
+    Ground,
     /// Shapes are solid, and a tile without any is not.
     Shapes,
     /// The shapes of tiles are solid, and those that are drawn as objects are sensors.
@@ -40,7 +43,8 @@ impl Role {
             (is_collision_layer(layer), Self::Solid),
             (is_named(layer, MARKER), Self::Sensors),
             (is_named(layer, SCENERY), Self::TileShapes),
-            (is_named(layer, GROUND) && !map_has_collision_layer, Self::Solid),
+            (is_named(layer, WALL) && !map_has_collision_layer, Self::Solid),
+            (is_named(layer, GROUND) && !map_has_collision_layer, Self::Ground),
         ];
         signs.into_iter().find(|&(applies, _)| applies).map_or(outer, |(_, role)| role)
     }
@@ -49,7 +53,7 @@ impl Role {
     pub fn for_object(self, object: &Element) -> Self {
         match self {
             Self::Solid | Self::Nothing => self,
-            _ if is_named(object, COLLISION) || is_named(object, GROUND) => Self::Solid,
+            _ if [COLLISION, WALL, GROUND].into_iter().any(|words| is_named(object, words)) => Self::Solid,
             _ if is_named(object, MARKER) => Self::Sensors,
             _ => self,
         }

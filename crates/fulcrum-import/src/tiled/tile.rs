@@ -8,6 +8,7 @@ use glam::{DAffine2, DMat2, DVec2};
 use super::element::Element;
 use super::properties::Physics;
 use super::shape::{Shape, degrees, floats, turn};
+use super::tileset::Picture;
 
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
@@ -21,7 +22,7 @@ const PIXEL_ART: f64 = 48.0;
 
 pub(super) struct Tile {
     pub tileset: Rc<Element>,
-    pub image: Option<String>,
+    pub image: Option<Picture>,
     pub region: Option<[u32; 4]>,
     /// In pixels, as are the offset and the parts.
     pub size: DVec2,
@@ -97,10 +98,10 @@ pub(super) fn collider(shape: &Shape, frame: DAffine2, physics: &Physics, owner:
 }
 
 /// An image of `size` pixels, which `frame` takes to meters.
-pub(super) fn sprite(image: String, size: DVec2, frame: DAffine2, tint: Option<Color>) -> Sprite {
+pub(super) fn sprite(image: Picture, size: DVec2, frame: DAffine2, tint: Option<Color>) -> Sprite {
     let (across, up) = (frame.matrix2.x_axis * size.x, frame.matrix2.y_axis * -size.y);
     let mut sprite = Sprite::default();
-    sprite.image = Some(image);
+    (sprite.image, sprite.color_key) = (Some(image.path), image.color_key);
     sprite.color = tint;
     sprite.size = Some(floats(DVec2::new(across.length(), up.length())));
     sprite.offset = floats(frame.transform_point2(size / 2.0));

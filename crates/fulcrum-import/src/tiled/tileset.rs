@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fulcrum_scene::{Folder, Image, Properties};
+use fulcrum_scene::{Color, Folder, Image, Properties};
 use glam::{DAffine2, DVec2};
 
-use super::element::{Element, Warnings};
+use super::element::{Element, Warnings, color};
 use super::shape::{Shape, turn};
 use super::tile::{FLAGS, Part, Tile};
 use super::{Result, grid, properties};
@@ -26,6 +26,16 @@ pub(super) type Tilesets = BTreeMap<u32, Tileset>;
 pub(super) struct Object {
     pub element: Rc<Element>,
     pub tilesets: Rc<Tilesets>,
+}
+
+/// An image that a map names.
+#[derive(Clone)]
+pub(super) struct Picture {
+    pub path: String,
+    pub color_key: Option<Color>,
+    /// In pixels: the file's own or, if that cannot be read, what the map says.
+    pub size: Option<DVec2>,
+    is_measured: bool,
 }
 
 /// Opens what a map names, each template and image once.
@@ -86,24 +96,29 @@ impl<'a> Files<'a> {
         Ok(Object { element: element.over(&template.element).into(), tilesets: tilesets.clone() })
     }
 
-    /// An image's path, and its size if the element or the image itself gives that.
-    pub fn image(&self, image: &Element) -> Result<(Option<String>, Option<DVec2>)> {
+    /// The image that an `image` element names, if it names one.
+    pub fn image(&self, image: &Element) -> Result<Option<Picture>> {
         let Some(path) = image.path("source") else {
             if image.child("data").is_some() {
                 image.warn("dropped an image that is embedded in the file");
             }
-            return Ok((None, None));
+            return Ok(None);
         };
         let stated = Some(image.pair("width", "height")?).filter(|size| size.min_element() > 0.0);
         let measure = || {
-            let image = Image::decode(&path, &self.folder.read(&path).ok()?).ok()?;
-            Some(DVec2::new(image.width().into(), image.height().into()))
+            let size = DVec2::from(Image::measure(&self.folder.read(&path).ok()?)?.map(f64::from));
+            if let Some(DVec2 { x, y }) = stated.filter(|&stated| stated != size) {
+                image
+                    .warn(format_args!("`{path}` is no longer {x} x {y} pixels; as in Tiled, its present size counts"));
+            }
+            Some(size)
         };
-        let size = stated.or_else(|| *self.image_sizes.borrow_mut().entry(path.clone()).or_insert_with(measure));
-        if let Some(color) = image.get("trans") {
-            image.warn(format_args!("the color {color} in `{path}` is not made transparent"));
+        let measured = *self.image_sizes.borrow_mut().entry(path.clone()).or_insert_with(measure);
+        let color_key = color(&image.word("trans")).map(|key| Color { a: u8::MAX, ..key });
+        if let Some(text) = image.get("trans").filter(|_| color_key.is_none()) {
+            image.warn(format_args!("`{text:.40}` is no color, so none is made transparent in `{path}`"));
         }
-        Ok((Some(path), size))
+        Ok(Some(Picture { path, color_key, size: measured.or(stated), is_measured: measured.is_some() }))
     }
 
     /// The tile with a global id, or else a warning at `user`.
@@ -121,26 +136,21 @@ impl<'a> Files<'a> {
         let (set, own) = (&tileset.element, tileset.tiles.get(&id));
         let (image, region, size) = match (own.and_then(|own| Some((own, own.child("image")?))), set.child("image")) {
             (Some((own, image)), _) => {
-                let (path, whole) = self.image(image)?;
+                let picture = self.image(image)?;
+                let whole = picture.as_ref().and_then(|picture| picture.size);
                 let (corner, part) = (own.pair("x", "y")?, own.pair("width", "height")?);
                 if part.min_element() > 0.0 {
-                    (path, Some([corner.x, corner.y, part.x, part.y].map(|pixels| pixels as u32)), part)
+                    (picture, Some([corner.x, corner.y, part.x, part.y].map(|pixels| pixels as u32)), part)
                 } else {
-                    (path, None, whole.unwrap_or(set.pair("tilewidth", "tileheight")?.max(DVec2::ONE)))
+                    (picture, None, whole.unwrap_or(set.pair("tilewidth", "tileheight")?.max(DVec2::ONE)))
                 }
             }
-            (None, Some(_)) if set.count("tilecount")?.is_some_and(|count| count > 0 && id >= count) => {
-                return Ok(None);
-            }
             (None, Some(sheet)) => {
-                let (path, whole) = self.image(sheet)?;
-                let size = DVec2::new(set.positive("tilewidth")?.into(), set.positive("tileheight")?.into());
-                let margin = f64::from(set.count("margin")?.unwrap_or(0));
-                let pitch = size + f64::from(set.count("spacing")?.unwrap_or(0));
-                let fit = whole.map_or(1.0, |whole| (whole.x - margin - size.x) / pitch.x + 1.0) as u32;
-                let columns = set.count("columns")?.filter(|&columns| columns > 0).unwrap_or(fit.max(1));
-                let corner = margin + pitch * DVec2::new((id % columns).into(), (id / columns).into());
-                (path, Some([corner.x, corner.y, size.x, size.y].map(|pixels| pixels as u32)), size)
+                let picture = self.image(sheet)?;
+                let Some(region @ [.., width, height]) = region_in_sheet(set, picture.as_ref(), id)? else {
+                    return Ok(None);
+                };
+                (picture, Some(region), DVec2::new(width.into(), height.into()))
             }
             (None, None) => return Ok(None),
         };
@@ -187,4 +197,24 @@ impl<'a> Files<'a> {
         }
         Ok(parts)
     }
+}
+
+/// Where a tile is in its tileset's one image. Tiled cuts the image as it is, so `columns` and `tilecount` only stand in
+/// for one that cannot be read.
+fn region_in_sheet(set: &Element, sheet: Option<&Picture>, id: u32) -> Result<Option<[u32; 4]>> {
+    let size = DVec2::new(set.positive("tilewidth")?.into(), set.positive("tileheight")?.into());
+    let margin = f64::from(set.count("margin")?.unwrap_or(0));
+    let pitch = size + f64::from(set.count("spacing")?.unwrap_or(0));
+    let fit = sheet
+        .and_then(|sheet| sheet.size)
+        .map(|whole| ((whole - margin - size) / pitch + 1.0).to_array().map(|n| n as u32));
+    let stated = |key| Ok(set.count(key)?.filter(|&count| count > 0));
+    let (columns, count) = match fit.filter(|_| sheet.is_some_and(|sheet| sheet.is_measured)) {
+        Some([columns, rows]) => (columns, Some(columns * rows)),
+        None => (stated("columns")?.unwrap_or(fit.map_or(1, |[columns, _]| columns.max(1))), stated("tilecount")?),
+    };
+    Ok(count.is_none_or(|count| id < count).then(|| {
+        let corner = margin + pitch * DVec2::new((id % columns).into(), (id / columns).into());
+        [corner.x, corner.y, size.x, size.y].map(|pixels| pixels as u32)
+    }))
 }

@@ -1,17 +1,28 @@
 //! Other tools' files, from text to scenes and outlines.
 
+mod box2d;
 mod hazel;
 mod outlines;
 mod rube;
 mod sprites;
 mod svg;
+mod svg_styles;
 mod tiled;
+mod tiled_pictures;
 
 use fulcrum_import::{Format, Imported, Input};
 use fulcrum_scene::Folder;
 
 fn source(text: &str) -> Input {
     Input::from_bytes("file", text.as_bytes(), Folder::default()).unwrap()
+}
+
+/// The file of an image that is red, but for its top left pixel, which is magenta.
+fn image_file(width: u32, height: u32, format: image::ImageFormat) -> Vec<u8> {
+    let picture = image::RgbImage::from_fn(width, height, |x, y| [255, 0, if x + y == 0 { 255 } else { 0 }].into());
+    let mut file = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut file, format).unwrap();
+    file.into_inner()
 }
 
 #[track_caller]
@@ -29,6 +40,10 @@ fn formats_are_told_apart_by_content() {
         ("Scene: Untitled", Format::Hazel),
         (r#"{"bbox": [0, 0, 1, 1], "type": "Polygon"}"#, Format::GeoJson),
         ("\n [[0, 0]]", Format::Points),
+        ("// mine\n[[0, 0]]", Format::Points),
+        ("# mine\n{fulcrum: 1}", Format::Scene),
+        (r#"{"layers": [], "type": "map"}"#, Format::Tiled),
+        (r#"{"layers": [], "body": 1, "entities": 2, "type": "Feature"}"#, Format::GeoJson),
     ] {
         assert_eq!(source(text).format(), format, "{text}");
     }

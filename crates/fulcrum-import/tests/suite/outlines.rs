@@ -123,3 +123,61 @@ fn faults_have_their_line() {
         assert!(error.starts_with(start) && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn long_edges_follow_their_parallels_and_meridians() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut boxes = vec![[-60.0, 40.0, 120.0, 20.0], [-100.0, 60.0, 200.0, 10.0], [-180.0, 70.0, 360.0, 20.0]];
+    boxes.extend(
+        (0..40).map(|_| [rng.f64() * 250.0 - 180.0, rng.f64() * 130.0 - 85.0, rng.f64() * 100.0, rng.f64() * 40.0]),
+    );
+    for [west, south, width, height] in boxes {
+        let band = (south + height).to_radians().sin() - south.to_radians().sin();
+        let exact = 6_371_007.2_f64.powi(2) * width.to_radians() * band;
+        let outline = outline(&feature("Box", json!([[rectangle(west, south, width, height)]])), true).outline;
+        assert!((f64::from(outline.area()) / exact - 1.0).abs() < 1e-4, "{west} {south} {width} {height}");
+        assert_eq!(outline.rings().len(), 1, "{west} {south} {width} {height}");
+    }
+}
+
+#[test]
+fn neighbors_that_share_part_of_an_edge_merge_at_any_angle() {
+    for seed in 0..200 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let way =
+            DVec2::from_angle(if seed % 4 == 0 { 0.0 } else { rng.f64() * 6.3 }) * 10_f64.powf(rng.f64() * 2.0 - 1.0);
+        let center = DVec2::new(rng.f64() * 300.0 - 150.0, rng.f64() * 100.0 - 50.0);
+        // Files keep seven decimals.
+        let place =
+            |[x, y]: [f64; 2]| ((center + way.rotate(DVec2::new(x, y))) * 1e7).round().to_array().map(|it| it / 1e7);
+        let (start, end) = (0.1 + 0.3 * rng.f64(), 0.6 + 0.8 * rng.f64());
+        for (gap, parts) in [(0.0, 1), (3e-3, 2)] {
+            let upper = [[0.0, gap], [1.0, gap], [1.0, 0.5], [0.0, 0.5]].map(place);
+            let lower = [[start, -0.5], [end, -0.5], [end, 0.0], [start, 0.0]].map(place);
+            for project in [false, true] {
+                let outline = outline(&feature("Two", json!([[upper], [lower]])), project).outline;
+                assert_eq!((outline.parts().len(), outline.rings().len()), (parts, parts), "seed {seed}, {project}");
+            }
+        }
+    }
+    let across = json!([[rectangle(170.0, 0.0, 10.0, 10.0)], [rectangle(-180.0, 2.3, 5.0, 4.1)]]);
+    assert_eq!(outline(&feature("Two", across), true).outline.rings().len(), 1);
+}
+
+#[test]
+fn geojson_reads_alike_however_it_was_saved() {
+    let [a, b] = [0.0, 2.0].map(|x| feature("A", json!([[rectangle(x, 0.0, 1.0, 1.0)]])));
+    let read = |text: &str| read_scene(&source(text), &Options::default()).map(|imported| imported.value);
+    let clean = collection(&[a.clone(), b.clone()]).to_string();
+    for variant in [
+        format!("// traced\n/* by me */ {clean}"),
+        format!("{{\"layers\": [\"land\"], \"gravity\": 1, {}", &clean[1..]),
+        format!("{a}\n{b}\n"),
+        format!("{a}\r\n\r\n{b}"),
+        format!("\x1e{a}\n\x1e{b}\n"),
+        clean.replace("]]]]", "],],],]"),
+    ] {
+        assert_eq!(read(&variant), read(&clean), "{variant}");
+    }
+    assert!(read(&format!("{a}\n{{\"type\": 3}}")).unwrap_err().to_string().starts_with("file:2:"));
+}

@@ -6,6 +6,10 @@ use fulcrum2d::Outline;
 use glam::Vec2;
 
 /// Pixel art, in which `#` is opaque.
+use image::ImageFormat;
+
+use crate::image_file;
+
 fn art(rows: &[&str]) -> Image {
     let pixel = |x: u32, y: u32| [9, 9, 9, if rows[y as usize].as_bytes()[x as usize] == b'#' { 255 } else { 0 }];
     Image::from_fn(rows[0].len() as u32, rows.len() as u32, pixel).unwrap()
@@ -72,4 +76,32 @@ fn a_tiled_sprite_is_traced_in_every_repeat() {
 fn a_blank_image_is_refused() {
     let error = trace_sprite(&Sprite::default(), &art(&["..", ".."]), 1.0, None).unwrap_err();
     assert!(error.message.contains("transparent"));
+}
+
+#[test]
+fn every_format_is_read_and_its_color_key_is_left_out_of_the_outline() {
+    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Gif] {
+        let file = image_file(3, 2, format);
+        let (image, mut sprite) = (Image::decode("file", &file).unwrap(), sized(3.0, 2.0));
+        assert_eq!(image.pixels()[..2], [[255, 0, 255, 255], [255, 0, 0, 255]]);
+        assert_eq!(traced(&sprite, &image, None).area(), 6.0);
+        sprite.color_key = Some(fulcrum_scene::Color::hex(0xff00ff));
+        assert!((traced(&sprite, &image, None).area() - 5.0).abs() < 1e-5);
+        assert!(Image::decode("file", &file[..file.len() / 2]).unwrap_err().message.starts_with("cannot read"));
+    }
+}
+
+#[test]
+fn a_photograph_is_turned_as_its_exif_data_asks() {
+    let file = image_file(32, 16, ImageFormat::Jpeg);
+    // For each orientation from 1, the corner that the stored top left goes to, in reading order.
+    for (orientation, corner) in (1..).zip([0, 1, 3, 2, 0, 1, 3, 2]) {
+        let entry = [0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation, 0, 0];
+        let tagged = [&file[..2], b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01", &entry, &[0; 4], &file[2..]].concat();
+        let image = Image::decode("file", &tagged).unwrap();
+        let size = if orientation < 5 { [32, 16] } else { [16, 32] };
+        assert_eq!(([image.width(), image.height()], Image::measure(&tagged)), (size, Some(size)));
+        let blues = [0, size[0] - 1, 512 - size[0], 511].map(|index| image.pixels()[index as usize][2]);
+        assert_eq!((0..4).max_by_key(|&index| blues[index]), Some(corner), "{orientation}");
+    }
 }

@@ -58,7 +58,7 @@ fn start(file: &SceneFile) -> Scene {
 }
 
 /// The least and the greatest corner of the box around each collider, in the world.
-fn boxes(file: &SceneFile) -> Vec<[f32; 4]> {
+pub fn boxes(file: &SceneFile) -> Vec<[f32; 4]> {
     let (scene, mut boxes) = (start(file), Vec::new());
     for entity in scene.entities() {
         for (_, _, form) in entity.forms() {
@@ -315,7 +315,7 @@ fn whatever_is_dropped_or_guessed_is_named() {
         (r#"value="true""#, r#"value="false""#, "nothing marks any ground"),
         ("repeatx", r#"parallaxx="0.5" repeatx"#, "parallax"),
         ("repeatx", r#"mode="multiply" repeatx"#, "blend mode `multiply`"),
-        ("<image ", r#"<image trans="ff00ff" "#, "ff00ff in `sheet.png` is not made transparent"),
+        ("<image ", r#"<image trans="pink" "#, "`pink` is no color"),
         ("</tile>", "<animation/></tile>", "animated tiles of `sheet`"),
         ("16,-8", "8,0", "less than 1 mm thick"),
         ("16,-8", "15.8,-8", "onto the tile's edge"),

@@ -116,3 +116,11 @@ fn a_cut_leaves_the_picture_as_it_was_but_for_the_hole() {
         }
     }
 }
+
+#[test]
+fn a_color_key_clears_its_color_for_its_own_sprite_alone() {
+    let keyed = "{sprite: {image: art/a.png, size: [6, 6], smooth: false, color_key: '#ff0000'}}";
+    let top_left = |entities: &str| draw(entities).0.pixels().nth(3434).unwrap();
+    assert_eq!(corners("smooth: false, color_key: '#ff0000'"), [BLACK, BLUE, GREEN, BLACK]);
+    assert_eq!(top_left(&format!("{}, {keyed}", keyed.replace("ff0000", "0000ff"))), RED);
+}

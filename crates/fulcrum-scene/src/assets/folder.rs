@@ -5,12 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{Diagnostic, Source};
 
 /// Where the files that a scene names are: on disk, or in memory. The default has no files.
 ///
 /// Names are relative to the folder, unless they are absolute paths. Since scenes travel between
-/// systems, a backslash is taken for a slash, and another letter case does if no name matches exactly.
+/// systems, a backslash is taken for a slash. If no name matches exactly, one in another letter case or Unicode
+/// normalization form does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Folder(Place);
 
@@ -54,7 +57,8 @@ impl Folder {
     /// The true spelling of `name`, if there is such a file. Devices and pipes do not count.
     pub fn find(&self, name: &str) -> Option<String> {
         match &self.0 {
-            Place::Disk(root) => find_on_disk(root, &name.replace('\\', "/")),
+            Place::Disk(root) => find_on_disk(root, &portable(name)),
+            Place::Memory(files) if files.contains_key(name) => Some(name.into()),
             Place::Memory(files) => best_match(files.keys().cloned(), &normalized(name)),
         }
     }
@@ -112,10 +116,20 @@ fn find_on_disk(root: &Path, name: &str) -> Option<String> {
     root.join(&found).is_file().then_some(found)
 }
 
-/// `wanted` itself, or else the first in sorted order that differs from it only in letter case.
+/// `wanted` itself, or else the first in sorted order that differs from it only in letter case, or in how accents are
+/// encoded: macOS may write `é` as an `e` and a combining mark.
 fn best_match(names: impl Iterator<Item = String>, wanted: &str) -> Option<String> {
-    let lowercase = wanted.to_lowercase();
-    names.filter(|name| name.to_lowercase() == lowercase).min_by_key(|name| (name != wanted, name.clone()))
+    let folded = |name: &str| name.nfd().collect::<String>().to_lowercase();
+    let like = folded(wanted);
+    names
+        .filter(|name| folded(name) == like)
+        .min_by_key(|name| (!name.nfd().eq(wanted.nfd()), name != wanted, name.clone()))
+}
+
+/// With forward slashes, and without the `\\?\` that Windows may put before a drive.
+pub(crate) fn portable(name: &str) -> String {
+    let name = name.replace('\\', "/");
+    name.strip_prefix("//?/").filter(|rest| has_drive(rest)).map(String::from).unwrap_or(name)
 }
 
 /// With forward slashes, and without the `.` and `..` that cancel out.
@@ -133,5 +147,9 @@ pub(crate) fn normalized(name: &str) -> String {
 
 /// A Windows drive is absolute wherever the scene is opened.
 pub(crate) fn is_absolute(name: &str) -> bool {
-    name.starts_with(['/', '\\']) || matches!(name.get(1..3), Some(":/" | ":\\"))
+    name.starts_with(['/', '\\']) || has_drive(name)
+}
+
+fn has_drive(name: &str) -> bool {
+    matches!(name.get(1..3), Some(":/" | ":\\"))
 }

@@ -1,15 +1,13 @@
-//! PNG and JPEG files into pixels.
+//! Image files into pixels.
 
 use std::error::Error;
 use std::fmt;
 use std::io::Cursor;
 
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
 
-use crate::Diagnostic;
+use crate::{Color, Diagnostic};
 
 /// A decoded image: sRGB with straight alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -32,17 +30,44 @@ impl Image {
         Some(Self { width, height, pixels: (0..width * height).map(|i| pixel(i % width, i / width)).collect() })
     }
 
-    /// Whether `bytes` start as a PNG or a JPEG file does.
+    /// Whether `bytes` start as an image of a format that is read.
     #[doc(hidden)]
     pub fn is_image(bytes: &[u8]) -> bool {
-        decoder(bytes).is_some()
+        image::guess_format(bytes).is_ok_and(|format| format.reading_enabled())
     }
 
-    /// Decodes a PNG or a JPEG file. `name` is what messages call it.
+    /// Decodes a PNG, JPEG, GIF or BMP file, the way up that its Exif data asks for. Of an animation, it takes the first
+    /// frame. `name` is what messages call it.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let decode = decoder(bytes).ok_or_else(|| Diagnostic::new(name, "this is not a PNG or JPEG image"))?;
-        decode(bytes)
+        let decode = || -> Result<Self, Box<dyn Error>> {
+            let (decoder, orientation) = open(bytes)?;
+            let mut image = DynamicImage::from_decoder(decoder)?;
+            image.apply_orientation(orientation);
+            let image = image.into_rgba8();
+            Ok(Self { width: image.width(), height: image.height(), pixels: image.as_chunks().0.to_vec() })
+        };
+        if !Self::is_image(bytes) {
+            return Err(Diagnostic::new(name, "this is not a PNG, JPEG, GIF or BMP image"));
+        }
+        decode()
             .map_err(|error| Diagnostic::new(name, format!("cannot read the image: {}", error.to_string().trim_end())))
+    }
+
+    /// The width and the height that [`Image::decode`] would give, from the file's header alone.
+    #[doc(hidden)]
+    pub fn measure(bytes: &[u8]) -> Option<[u32; 2]> {
+        use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+        let (decoder, orientation) = open(bytes).ok()?;
+        let (width, height) = decoder.dimensions();
+        let is_on_its_side = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+        Some(if is_on_its_side { [height, width] } else { [width, height] })
+    }
+
+    /// A copy in which the pixels that [`Sprite::color_key`](crate::Sprite::color_key) names are transparent.
+    #[doc(hidden)]
+    pub fn keyed(&self, key: Color) -> Self {
+        let clear = |&pixel: &[u8; 4]| if pixel[..3] == [key.r, key.g, key.b] { [0; 4] } else { pixel };
+        Self { pixels: self.pixels.iter().map(clear).collect(), ..*self }
     }
 
     /// Pixels across.
@@ -59,32 +84,11 @@ impl Image {
     pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
     }
-
-    fn from_samples(width: u32, height: u32, samples: &[u8]) -> Decoded {
-        let count = (width * height) as usize;
-        let pixels = match samples.len() / count {
-            1 => samples.iter().map(|&gray| [gray, gray, gray, u8::MAX]).collect(),
-            2 => samples.as_chunks().0.iter().map(|&[gray, a]| [gray, gray, gray, a]).collect(),
-            3 => samples.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, u8::MAX]).collect(),
-            _ => samples.as_chunks().0.to_vec(),
-        };
-        if pixels.len() == count { Ok(Self { width, height, pixels }) } else { Err("pixels are missing".into()) }
-    }
 }
 
 impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({} x {})", self.width, self.height)
-    }
-}
-
-type Decoded = Result<Image, Box<dyn Error>>;
-
-fn decoder(bytes: &[u8]) -> Option<fn(&[u8]) -> Decoded> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => Some(decode_png),
-        [0xff, 0xd8, 0xff, ..] => Some(decode_jpeg),
-        _ => None,
     }
 }
 
@@ -97,24 +101,16 @@ fn check_size(width: u32, height: u32) -> Result<(), String> {
     Err(format!("it is {width} x {height} pixels, and the limits are {side} along a side and {all} in all"))
 }
 
-fn decode_png(bytes: &[u8]) -> Decoded {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let (width, height) = decoder.read_header_info()?.size();
+/// Reads a file's header.
+fn open(bytes: &[u8]) -> Result<(impl ImageDecoder, Orientation), Box<dyn Error>> {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes)?);
+    let mut limits = Limits::default();
+    // Twice the largest image, at eight bytes a pixel.
+    limits.max_alloc = Some(16 * u64::from(Image::MAX_PIXELS));
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
     check_size(width, height)?;
-    let mut reader = decoder.read_info()?;
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    let frame = reader.next_frame(&mut samples)?;
-    Image::from_samples(width, height, &samples[..frame.buffer_size()])
-}
-
-fn decode_jpeg(bytes: &[u8]) -> Decoded {
-    let any = usize::from(u16::MAX);
-    let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
-    let mut decoder =
-        JpegDecoder::new_with_options(ZCursor::new(bytes), options.set_max_width(any).set_max_height(any));
-    decoder.decode_headers()?;
-    let (width, height) = decoder.info().map_or((0, 0), |info| (info.width.into(), info.height.into()));
-    check_size(width, height)?;
-    Image::from_samples(width, height, &decoder.decode()?)
+    let orientation = decoder.orientation()?;
+    Ok((decoder, orientation))
 }

@@ -6,6 +6,6 @@ mod package;
 mod sprite;
 
 pub use folder::Folder;
-pub(crate) use folder::{is_absolute, normalized};
+pub(crate) use folder::{is_absolute, normalized, portable};
 pub use image::Image;
 pub use package::Package;

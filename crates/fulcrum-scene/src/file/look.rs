@@ -97,6 +97,8 @@ keys! {
     pub struct Sprite {
         /// The path of an image, from the scene file's folder.
         image: Option<String> = None,
+        /// Pixels of the image that have exactly this red, green and blue are transparent.
+        color_key: Option<Color> as Given = None,
         /// The part of the image to show: left, top, width and height, in pixels.
         region: Option<[u32; 4]> [Pixels] = None,
         /// Divides that part into so many columns and rows, of which one cell is shown.

@@ -1,23 +1,24 @@
 //! The paths of the files that a scene names.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use super::{EntityDef, SceneFile, Script};
-use crate::assets::{is_absolute, normalized};
+use crate::assets::{is_absolute, normalized, portable};
 use crate::{Diagnostic, Folder, Source};
 
 impl SceneFile {
     /// Rewrites the paths of the files that it names, which start from the folder `from`, to start from
     /// the folder `to`. Call it before saving a scene somewhere else. Absolute paths stay, and so do
-    /// all paths if `from` is not on disk.
+    /// all paths if `from` is not on disk. Toward another Windows drive, paths become absolute.
     pub fn rebase_paths(&mut self, from: &Folder, to: impl AsRef<Path>) {
-        let Some(old) = from.path().map(resolved) else { return };
-        let new = resolved(to.as_ref());
+        let Some(home) = from.path().map(|home| Path::new(".").join(home)) else { return };
+        let (old, new) = (resolved(&home), resolved(to.as_ref()));
         self.for_each_path(|path| {
-            let name = from.find(path).unwrap_or_else(|| path.replace('\\', "/"));
+            let name = from.find(path).unwrap_or_else(|| portable(path));
             if !name.is_empty() && !is_absolute(&name) {
-                *path = rebased(&name, old.clone(), &new);
+                // Unresolved, a drive that stands for a folder of another machine stays a drive.
+                *path = rebased(&name, &old, &new).unwrap_or_else(|| absolute(&home.join(&name)));
             }
         });
     }
@@ -75,24 +76,49 @@ impl EntityDef {
     }
 }
 
-/// An absolute path with no links in it, so that `..` means what it seems to.
-fn resolved(folder: &Path) -> PathBuf {
-    let folder = Path::new(".").join(folder);
-    folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
+fn absolute(path: &Path) -> String {
+    portable(&std::path::absolute(path).as_deref().unwrap_or(path).to_string_lossy())
 }
 
-/// The way from `new` to the file that is at `name` from `old`.
-fn rebased(name: &str, mut old: PathBuf, new: &Path) -> String {
-    let mut parts = Path::new(name).components().filter(|&part| part != Component::CurDir).peekable();
-    while parts.next_if_eq(&Component::ParentDir).is_some() {
-        old.pop();
+/// An absolute path with no links in it, so that `..` means what it seems to.
+fn resolved(folder: &Path) -> String {
+    let folder = Path::new(".").join(folder);
+    absolute(&folder.canonicalize().unwrap_or(folder))
+}
+
+/// The way from `new` to the file that is at `name` from `old`, unless those are on different drives or shares.
+fn rebased(name: &str, old: &str, new: &str) -> Option<String> {
+    fn parts(path: &str) -> Vec<&str> {
+        path.split('/').filter(|part| !matches!(*part, "" | ".")).collect()
     }
-    old.extend(parts);
-    let shared = old.components().zip(new.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return old.to_string_lossy().into_owned();
+    // How many parts the root has: those of `//?/UNC/server/share`, of `//server/share`, of `/`, or else of `C:`.
+    let roots = [("//?/", 4), ("//", 2), ("/", 0)];
+    let root = roots.into_iter().find(|(start, _)| old.starts_with(start)).map_or(1, |(_, count)| count);
+    let (mut file, name, new) = (parts(old), parts(name), parts(new));
+    let ups = name.iter().take_while(|&&part| part == "..").count();
+    file.truncate(file.len().saturating_sub(ups).max(root));
+    file.extend(&name[ups..]);
+    let shared = file.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    (shared >= root).then(|| [&vec![".."; new.len() - shared], &file[shared..]].concat().join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_relative_only_within_one_drive_or_share() {
+        for (old, new, way) in [
+            ("/games/a/b", "/games/c", Some("../a/art/x.png")),
+            ("/", "/games", Some("../art/x.png")),
+            (r"\\?\D:\games\a", r"\\?\D:\other", Some("../games/art/x.png")),
+            (r"\\?\D:\", r"D:\other", Some("../art/x.png")),
+            (r"\\?\D:\games\a", r"\\?\C:\games\a", None),
+            (r"\\?\UNC\nas\one\a", r"\\?\UNC\nas\one\b", Some("../art/x.png")),
+            (r"\\?\UNC\nas\one\a", r"\\?\UNC\nas\two\a", None),
+            (r"C:\games", r"\\nas\one", None),
+        ] {
+            assert_eq!(rebased("../art/x.png", &portable(old), &portable(new)).as_deref(), way, "{old} to {new}");
+        }
     }
-    let up = new.components().skip(shared).map(|_| Component::ParentDir);
-    let way: Vec<_> = up.chain(old.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect();
-    way.join("/")
 }

@@ -10,7 +10,7 @@ use rhai::packages::{
 use rhai::{Array, Dynamic, Engine, EvalAltResult, EvalContext, Map, Module};
 
 use super::value::{JointRef, StateRef, too_deep};
-use super::{calls, host, limit};
+use super::{calls, compare, host, limit};
 use crate::Entity;
 
 /// The one engine. It holds nothing of any scene.
@@ -40,6 +40,7 @@ fn build() -> Engine {
     let mut engine = Engine::new_raw();
     engine.register_global_module(language.into());
     engine.register_global_module(calls::module().into());
+    compare::install(&mut engine);
     engine
         .register_type_with_name::<Entity>("entity")
         .register_type_with_name::<DVec2>("vector")

@@ -10,6 +10,7 @@ use rhai::Position;
 
 use super::limit;
 use super::program::Program;
+use super::stack::with_room;
 use crate::{Entity, Scene};
 
 thread_local! {
@@ -70,7 +71,7 @@ pub(super) fn lend<T>(scene: &mut Scene, running: (Entity, Arc<Program>), code: 
 pub(super) fn metered<T>(budget: &mut Budget, code: impl FnOnce() -> T) -> T {
     OPERATIONS.set(budget.operations);
     with(|host| (host.spawns, host.reads) = (budget.spawns, 0));
-    let result = code();
+    let result = with_room(code);
     *budget = Budget { operations: OPERATIONS.get(), spawns: with(|host| host.spawns) };
     result
 }

@@ -7,12 +7,14 @@
 
 mod behavior;
 mod calls;
+mod compare;
 mod course;
 mod engine;
 mod host;
 mod library;
 mod memory;
 mod program;
+mod stack;
 mod turn;
 mod value;
 
@@ -26,7 +28,7 @@ pub(crate) use turn::take_turns;
 /// What scripts may use. The guide to scripts lists these.
 mod limit {
     /// For one entity's script in one step.
-    pub const OPERATIONS: i64 = 2_000_000;
+    pub const OPERATIONS: i64 = 3_000_000;
     /// New entities and joints, for one entity's script in one step.
     pub const SPAWNS: usize = 10_000;
     /// Scripts add no entities to a scene that has so many.

@@ -8,6 +8,7 @@ use rhai::{AST, CallFnOptions, Dynamic, EvalAltResult, ParseErrorType, Position,
 use super::behavior::Hook;
 use super::host::{self, Budget};
 use super::library::ScriptMessage;
+use super::stack::with_room;
 use super::value::{Stored, with_plain_types};
 use super::{calls, engine, limit};
 use crate::{Diagnostic, Entity, Scene};
@@ -116,7 +117,7 @@ impl Program {
             return Err(refuse(&format!("a script may have {} MiB", limit::SOURCE_BYTES >> 20), Position::NONE));
         }
         let engine = engine::shared();
-        let ast = engine.compile(&*listing.text).map_err(|error| {
+        let ast = with_room(|| engine.compile(&*listing.text)).map_err(|error| {
             let hint = match *error.0 {
                 ParseErrorType::AssignmentToInvalidLHS(_) => "; if it starts with a call, give that a name with `let`",
                 _ if error.0.to_string().contains("'**") => "; use `pow(x, y)`",

@@ -1,10 +1,8 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::TempPath;
 
 use super::Diagnostic;
 
@@ -12,15 +10,18 @@ use super::Diagnostic;
 const MAX_LINKS: usize = 40;
 
 /// A file being written. Until [`AtomicFile::commit`], whatever was at its path is untouched, and
-/// dropping it leaves no trace.
+/// neither dropping it nor the end of the program, by Ctrl-C or otherwise, leaves a trace.
 ///
 /// A file that it replaces keeps its permissions, and a symbolic link is followed, not replaced.
 /// A pipe or a device is written directly.
 #[derive(Debug)]
 pub struct AtomicFile {
+    /// To a file with no name, which the system removes however the program ends.
     writer: BufWriter<File>,
-    /// The temporary file and its final path; `None` for a pipe or a device.
-    rename: Option<(TempPath, PathBuf)>,
+    /// `None` for a pipe or a device.
+    target: Option<PathBuf>,
+    existing: Option<Metadata>,
+    is_executable: bool,
 }
 
 impl AtomicFile {
@@ -29,7 +30,12 @@ impl AtomicFile {
         let path = path.as_ref();
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return Ok(Self { writer: BufWriter::new(File::create(path)?), rename: None });
+            return Ok(Self {
+                writer: BufWriter::new(File::create(path)?),
+                target: None,
+                existing,
+                is_executable: false,
+            });
         }
         if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
@@ -39,40 +45,42 @@ impl AtomicFile {
             return Err(io::Error::other("the path names no file"));
         };
         let folder = folder.canonicalize().map_err(|_| io::Error::other("its folder does not exist"))?;
-        let create = |path: &Path| File::create_new(path);
-        let (file, temporary) = tempfile::Builder::new().prefix(".fulcrum-").make_in(&folder, create)?.into_parts();
-        if let Some(metadata) = existing {
-            keep_owner(&file, &metadata);
-            file.set_permissions(metadata.permissions())?;
-        }
-        Ok(Self { writer: BufWriter::new(file), rename: Some((temporary, folder.join(file_name))) })
+        let writer = BufWriter::new(tempfile::tempfile_in(&folder)?);
+        Ok(Self { writer, target: Some(folder.join(file_name)), existing, is_executable: false })
     }
 
     /// Where the file will be, with all links followed. `None` for a pipe or a device.
     pub fn target(&self) -> Option<&Path> {
-        self.rename.as_ref().map(|(_, target)| target.as_path())
+        self.target.as_deref()
     }
 
     /// Lets whoever may read the file also run it, where files have such a permission.
-    pub fn make_executable(&self) -> io::Result<()> {
-        #[cfg(unix)]
-        if self.rename.is_some() {
-            use std::os::unix::fs::PermissionsExt;
-            let mode = self.writer.get_ref().metadata()?.permissions().mode();
-            self.writer.get_ref().set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
-        }
-        Ok(())
+    #[doc(hidden)]
+    pub fn make_executable(&mut self) {
+        self.is_executable = true;
     }
 
     /// Waits for the bytes to reach the disk, and then puts the file in place.
     pub fn commit(self) -> io::Result<()> {
-        let file = self.writer.into_inner()?;
-        let Some((temporary, target)) = self.rename else { return Ok(()) };
+        let mut draft = self.writer.into_inner()?;
+        let Some(target) = self.target else { return Ok(()) };
+        // Only a file that has a name can be renamed.
+        let (folder, create) = (target.parent().unwrap_or(&target), |path: &Path| File::create_new(path));
+        let (mut file, temporary) = tempfile::Builder::new().prefix(".fulcrum-").make_in(folder, create)?.into_parts();
+        if let Some(metadata) = self.existing {
+            keep_owner(&file, &metadata);
+            file.set_permissions(metadata.permissions())?;
+        }
+        if self.is_executable {
+            allow_running(&file)?;
+        }
+        draft.rewind()?;
+        io::copy(&mut draft, &mut file)?;
         file.sync_all()?;
         drop(file);
         temporary.persist(&target)?;
         // This makes the rename itself outlast a power cut. Not every system can sync a folder.
-        let _ = target.parent().map(|folder| File::open(folder)?.sync_all());
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())
     }
 }
@@ -115,3 +123,15 @@ fn keep_owner(file: &File, old: &Metadata) {
 
 #[cfg(not(unix))]
 fn keep_owner(_: &File, _: &Metadata) {}
+
+#[cfg(unix)]
+fn allow_running(file: &File) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = file.metadata()?.permissions().mode();
+    file.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+#[cfg(not(unix))]
+fn allow_running(_: &File) -> io::Result<()> {
+    Ok(())
+}

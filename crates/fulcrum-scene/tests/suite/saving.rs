@@ -1,6 +1,6 @@
 use std::fs;
 
-use fulcrum_scene::{EntityDef, Property, SceneFile, Script, Source};
+use fulcrum_scene::{EntityDef, Folder, Property, SceneFile, Script, Source};
 use serde_json::{Map, Value, json};
 
 use crate::schema::Schema;
@@ -274,4 +274,30 @@ fn a_save_keeps_links_and_permissions() {
     assert!(link.is_symlink());
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(fs::read_to_string(&real).unwrap(), "fulcrum: 1\nentities: [{}]\n");
+}
+
+#[test]
+fn a_name_is_found_in_either_unicode_form() {
+    let forms = ["caf\u{e9}/\u{30ac}.png", "cafe\u{301}/\u{30ab}\u{3099}.png"];
+    for stored in forms {
+        let home = tempfile::tempdir().unwrap();
+        fs::create_dir(home.path().join(stored).parent().unwrap()).unwrap();
+        fs::write(home.path().join(stored), "art").unwrap();
+        for folder in [Folder::on_disk(home.path()), Folder::in_memory([(stored, "art")])] {
+            for name in forms.into_iter().flat_map(|name| [name.into(), name.to_uppercase()]) {
+                assert_eq!(folder.read(&name).unwrap(), b"art");
+            }
+            assert_eq!(folder.find("cafe/\u{30ab}.png"), None);
+        }
+    }
+}
+
+#[test]
+fn a_path_with_a_verbatim_drive_is_read_as_one_with_a_plain_drive() {
+    let home = tempfile::tempdir().unwrap();
+    // Elsewhere than on Windows, a folder stands in for the drive.
+    let drive = if cfg!(windows) { home.path().display().to_string() } else { "D:".into() };
+    fs::create_dir_all(home.path().join(&drive)).unwrap();
+    fs::write(home.path().join(&drive).join("a.png"), "art").unwrap();
+    assert_eq!(Folder::on_disk(home.path()).read(&format!(r"\\?\{drive}\a.png")).unwrap(), b"art");
 }

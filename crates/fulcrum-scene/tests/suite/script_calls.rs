@@ -323,3 +323,59 @@ fn a_joint_tells_its_speed_and_effort_and_a_breeze_lets_things_sleep() {
     steps(&mut scene, 91);
     assert_eq!(prints(&mut scene), ["[3.0, 20.0, 90.0, 0.0, 0.0]", "false"]);
 }
+
+#[test]
+fn comparisons_hold_at_infinity_and_forgive_a_rounding() {
+    let text = r#"fn start() {
+        let inf = 1.0 / 0.0;
+        let ladder = [-inf, -1.0e308, -5, -0.5, 0, 2.5, 5, 1.0e308, inf];
+        for (a, i) in ladder { for (b, j) in ladder {
+            same([a < b, a <= b, a == b, a != b, a >= b, a > b], [i < j, i <= j, i == j, i != j, i >= j, i > j]);
+        } }
+        let nan = inf - inf;
+        same([nan < 1, nan == nan, nan >= 1.0, nan != nan], [false, false, false, true]);
+        same([0.1 + 0.2 == 0.3, 0.1 + 0.2 > 0.3, 0.1 + 0.2 - 0.3 == 0, 1.0e-9 > 0, 2 == 2.0], [true, false, true, true, true]);
+        same(["a" < "b", 'a' == "a", () == (), 1 == "1", 1 != (), 1 < "2", 1 + 1 < 3 == true], [true, true, true, false, true, false, true]);
+        same([inf in ladder, 9007199254740993 > 9007199254740992, (0..2) == (0..2), #{a: inf} == #{a: inf}], [true, true, true, true]);
+        print("done");
+    }"#;
+    run(&[BALL], 1, text);
+}
+
+#[test]
+fn text_becomes_numbers() {
+    let text = r#"fn start() {
+        same([parse_int(" -12 "), parse_float("2.5e1"), "7".parse_float(), "+3".parse_int()], [-12, 25, 7, 3]);
+        same([type_of(parse_int("1")), type_of(parse_float("1"))], [type_of(1), type_of(1.0)]);
+        let refused = 0;
+        for text in ["", "1,5", "nan", "inf", "2 m"] { try { parse_float(text); } catch { refused += 1; } }
+        for text in ["1.5", "99999999999999999999"] { try { parse_int(text); } catch { refused += 1; } }
+        same(refused, 7);
+        print("done");
+    }"#;
+    run(&[BALL], 1, text);
+}
+
+#[test]
+fn the_deepest_script_needs_little_of_its_threads_stack() {
+    // Each is the deepest of its kind that compiles.
+    for (open, close) in [("abs(", ")"), ("[", "][0]"), ("if true {", "} else { 0 }"), ("`${", "}`.len"), ("-(", ")")] {
+        let text = move |depth: usize| {
+            let (open, close) = (open.repeat(depth), close.repeat(depth));
+            format!(
+                "fn f(n) {{ if n == 0 {{ return 0; }} {open}f(n - 1){close} }} fn start() {{ f(30); print(`done`); }}"
+            )
+        };
+        let deepest = move || {
+            let says = |depth| {
+                let mut scene = playing(&["{id: a}"]);
+                script(&mut scene, "a", &text(depth));
+                steps(&mut scene, 1);
+                scene.take_script_messages().remove(0).diagnostic.message
+            };
+            (1..70).map(says).take_while(|message| message == "done").count()
+        };
+        let depth = std::thread::Builder::new().stack_size(512 << 10).spawn(deepest).unwrap().join().unwrap();
+        assert!((5..64).contains(&depth), "{open}: {depth}");
+    }
+}

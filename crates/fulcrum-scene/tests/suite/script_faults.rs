@@ -33,6 +33,8 @@ fn mistakes_are_named() {
     fails("let x = ;", "Unexpected ';'");
     fails("throw `no ${1}`;", "no 1");
     fails("1 / 0;", "Division by zero");
+    fails("parse_float(`1,5`);", "`1,5` is not a number");
+    fails("vec(1, 0) < vec(2, 0);", "< (vector, vector)");
     fails("this.aply_force([1, 0]);", "`entity.apply_force(force)`");
     fails("print(this.postion);", "`entity.position`");
     fails("this.score = 1;", "state.score");

@@ -64,6 +64,13 @@ pub enum Error {
     /// A hook panicked in an earlier step. See [`World::is_poisoned`](crate::World::is_poisoned).
     #[error("a contact hook panicked in the last step; restore a snapshot, or call `clear_poison` to go on")]
     Poisoned,
+    /// So many colliders are in one place that their contacts might not fit in memory. Remove some, or move them apart.
+    #[error("too many colliders are in one place: a step may bring at most {most} new pairs of them together")]
+    #[non_exhaustive]
+    Crowded {
+        /// The limit: a million, and 32 for each collider.
+        most: usize,
+    },
     /// Two lists that go together, item by item, differ in length.
     #[error("there must be {expected} {what}, but there are {found}")]
     #[non_exhaustive]

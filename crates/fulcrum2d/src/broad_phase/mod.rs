@@ -104,6 +104,11 @@ impl BroadPhase {
         self.layers[collider]
     }
 
+    /// How many proxies there are.
+    pub fn len(&self) -> usize {
+        Layer::ALL.iter().map(|&layer| self.trees[layer].len).sum()
+    }
+
     /// How many proxies are in a collider's layer.
     pub fn layer_len(&self, collider: u32) -> usize {
         self.trees[self.layers[collider]].len

@@ -14,6 +14,8 @@ use crate::broad_phase::BroadPhase;
 
 /// The least number of dirty leaves in one piece of work.
 const CHUNK: usize = crate::base::team::sized(32);
+/// The most pairs that a worker can come upon between two looks at the limit.
+const UNCOUNTED: usize = 1 << 24;
 
 /// A search by some dirty leaves of one node.
 ///
@@ -157,33 +159,65 @@ impl BroadPhase {
         dispatch!(level, simd => search(simd, &self.trees, layer, dirty, found));
     }
 
+    /// The most new pairs that one search takes in. A pair in contact takes about 700 bytes, and n colliders in one place
+    /// make n²/2 of them. A pile has three or four for each collider.
+    pub fn pair_limit(&self) -> usize {
+        1_000_000 + 32 * self.len()
+    }
+
     /// Lists every two colliders whose proxies have come to overlap since the last search, and that are `wanted`.
-    pub fn find_pairs(
+    /// If those are over the limit it lists none, and returns false.
+    pub fn list_pairs(
         &mut self,
         level: Level,
         team: &mut Team,
-        wanted: impl Fn([u32; 2]) -> bool + Sync,
-        candidates: &mut Candidates,
-    ) {
-        let Candidates { found } = candidates;
+        wanted: &(impl Fn([u32; 2]) -> bool + Sync),
+        Candidates { found }: &mut Candidates,
+    ) -> bool {
         self.rebuild_worn_trees();
         found.fit(team);
+        let (limit, stretch) = (self.pair_limit(), (UNCOUNTED / (LANES * self.len()).max(1)).max(1));
         for &layer in Layer::ALL.iter().filter(|&&layer| !self.trees[layer].dirty.is_empty()) {
             let tree = &self.trees[layer];
             let (size, share) = team.pieces(tree.dirty.len(), CHUNK);
             team.for_each(share, tree.dirty.chunks(size), |dirty, worker| {
                 let found = &mut *found.of(worker);
-                let start = found.len();
-                self.search_leaves(level, layer, dirty, found);
-                let mut kept = start;
-                for i in start..found.len() {
-                    found[kept] = found[i];
-                    kept += usize::from(wanted(indices_of(found[i])));
+                for dirty in dirty.chunks(stretch) {
+                    let start = found.len();
+                    // A worker stops only when the sum is over the limit too, so the verdict is the same on any threads.
+                    if start > limit {
+                        return;
+                    }
+                    self.search_leaves(level, layer, dirty, found);
+                    let mut kept = start;
+                    for i in start..found.len() {
+                        found[kept] = found[i];
+                        kept += usize::from(wanted(indices_of(found[i])));
+                    }
+                    found.truncate(kept);
                 }
-                found.truncate(kept);
             });
         }
-        found.merged().sort_unstable();
+        let fits = found.merged().len() <= limit;
+        if !fits {
+            *found = PerWorker::default();
+            found.fit(team);
+        }
+        fits
+    }
+
+    /// [Lists](Self::list_pairs) the new pairs in order, and unless they are too many, has later searches pass over them.
+    pub fn find_pairs(
+        &mut self,
+        level: Level,
+        team: &mut Team,
+        wanted: &(impl Fn([u32; 2]) -> bool + Sync),
+        candidates: &mut Candidates,
+    ) -> bool {
+        if !self.list_pairs(level, team, wanted, candidates) {
+            return false;
+        }
+        candidates.found.merged().sort_unstable();
         for &layer in Layer::ALL {
             if self.trees[layer].dirty.is_empty() {
                 continue;
@@ -194,5 +228,6 @@ impl BroadPhase {
                 tree.leaves[leaf as usize].settled = tree.leaves[leaf as usize].bounds;
             }
         }
+        true
     }
 }

@@ -21,7 +21,7 @@ use crate::stages::drag::apply_tail_drag;
 use crate::stages::drives::{finish_drives, move_driven_bodies, start_drives};
 use crate::stages::impacts::Impacts;
 use crate::stages::limits::{ease_loads, enforce_limits};
-use crate::stages::pairs::find_pairs;
+use crate::stages::pairs::{CrowdGuard, find_pairs};
 use crate::stages::paths::{Bend, Leg, sum_legs};
 use crate::stages::reports::digest_reports;
 use crate::stages::route::Forecast;
@@ -81,6 +81,7 @@ pub(super) struct Stages {
     impacts: Impacts,
     areas: Areas,
     candidates: Candidates,
+    crowd: CrowdGuard,
     narrow: NarrowPhase,
     solver: Solver,
     walkers: Walkers,
@@ -96,13 +97,15 @@ pub(super) struct Stages {
 
 carry!(Stages {
     cached: [structures, impacts, areas],
-    scratch: [candidates, narrow, solver, walkers, forecast, reports, legs, bends, order],
+    scratch: [candidates, crowd, narrow, solver, walkers, forecast, reports, legs, bends, order],
 });
 
 impl World {
     /// Advances the world by `dt` seconds, then fills [`World::events`].
     ///
     /// Keep `dt` the same from step to step; 1/60 suits most games. A step of zero moves nothing.
+    ///
+    /// It is refused while the world is [crowded](Error::Crowded) or [poisoned](World::is_poisoned).
     pub fn step(&mut self, dt: f32) -> Result<()> {
         self.step_with(dt, |_| {})
     }
@@ -134,6 +137,10 @@ impl World {
         check_step(dt)?;
         if self.poisoned {
             return Err(Error::Poisoned);
+        }
+        let Self { model, broad, graph, claims, upcoming, stages: Stages { crowd, candidates, .. }, team, .. } = self;
+        if dt > 0.0 {
+            crowd.admit(&mut Edit { graph, model, broad, events: upcoming, claims }, candidates, team)?;
         }
         let mut panic = None;
         self.step_checked(dt, &mut |draft| {
@@ -189,6 +196,7 @@ impl World {
             impacts,
             areas,
             candidates,
+            crowd,
             narrow,
             solver,
             walkers,
@@ -223,7 +231,7 @@ impl World {
             foresee_blows(edit, walkers);
         }
         timings.lap(Stage::Bounds);
-        find_pairs(edit, candidates, team);
+        crowd.has_overflowed |= !find_pairs(edit, candidates, team);
         timings.lap(Stage::Pairs);
         narrow.update(edit, hook, impacts.spent(), team, forecast);
         timings.lap(Stage::Contacts);

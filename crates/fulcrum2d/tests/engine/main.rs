@@ -11,6 +11,7 @@ mod carnival;
 mod characters;
 mod contacts;
 mod containers;
+mod crowds;
 mod cuts;
 mod determinism;
 mod events;

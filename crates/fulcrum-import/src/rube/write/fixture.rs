@@ -5,13 +5,9 @@ use fulcrum2d::Outline;
 use glam::{Affine2, Vec2};
 use serde_json::{Value, json};
 
+use super::welding::{MAX_VERTICES, SLOP, cover};
 use super::{Writer, merge, radians, vector, vertices};
 use crate::rube::BOUNCE_SPEED;
-
-const MAX_VERTICES: usize = 8;
-/// Box2D's `b2_linearSlop`, in meters. It asserts on a chain's vertices that are closer than this,
-/// and merges a polygon's that are closer than half of it.
-const SLOP: f32 = 0.005;
 
 impl Writer<'_> {
     /// From the frame of an entity's pose to that of its body, or of the physics root, in meters.
@@ -49,7 +45,7 @@ impl Writer<'_> {
             self.lose(
                 &name,
                 [
-                    (shapes.contains(&None), "pieces less than 5 mm across"),
+                    (shapes.contains(&None), "detail finer than 50 mm in polygons, or 5 mm in chains"),
                     (matches!(form, Form::Polyline { one_sided: true, .. }), "a polyline's being one-sided"),
                 ],
             );
@@ -106,11 +102,11 @@ impl Writer<'_> {
     }
 }
 
-/// The shapes that make up a form. `None` stands for one that is too small for Box2D.
+/// The shapes that make up a form. `None` stands for a part that is too fine for Box2D.
 fn shapes(form: &Form, frame: Affine2, scale: f32) -> Vec<Option<Value>> {
     let place = |points: &[Vec2]| points.iter().map(|&point| frame.transform_point2(point)).collect::<Vec<_>>();
     match form {
-        Form::Outline(outline) => pieces(outline).iter().map(|piece| polygon(place(piece))).collect(),
+        Form::Outline(outline) => pieces(outline).iter().flat_map(|piece| polygon(place(piece))).collect(),
         Form::Polyline { points, closed, .. } => vec![chain(place(points), *closed)],
         Form::Convex { points, radius } => match (&place(points)[..], radius * scale) {
             (&[center], radius) => vec![Some(circle(center, radius))],
@@ -139,29 +135,25 @@ fn pieces(outline: &Outline) -> Vec<Vec<Vec2>> {
 
 fn convex(points: Vec<Vec2>) -> Vec<Option<Value>> {
     if points.len() <= MAX_VERTICES {
-        return vec![polygon(points)];
+        return polygon(points);
     }
-    Outline::new([points]).map_or(vec![None], |outline| pieces(&outline).into_iter().map(polygon).collect())
+    Outline::new([points]).map_or(vec![None], |outline| pieces(&outline).into_iter().flat_map(polygon).collect())
 }
 
-/// Drops each point that is within `gap` of the one before it.
-fn spaced(mut points: Vec<Vec2>, gap: f32, closed: bool) -> Vec<Vec2> {
-    points.dedup_by(|point, kept| point.distance(*kept) <= gap);
-    while closed && points.len() > 1 && points[0].distance(points[points.len() - 1]) <= gap {
+fn polygon(points: Vec<Vec2>) -> Vec<Option<Value>> {
+    let cover = cover(&points);
+    let polygons = cover.polygons.iter().map(|ring| json!({"polygon": {"vertices": vertices(ring)}}));
+    let shapes = polygons.chain(cover.circle.map(|(center, radius)| circle(center, radius)));
+    shapes.map(Some).chain((!cover.is_faithful).then_some(None)).collect()
+}
+
+fn chain(mut points: Vec<Vec2>, closed: bool) -> Option<Value> {
+    // Box2D asserts on neighbors that are closer than its slop.
+    let are_close = |a: Vec2, b: Vec2| a.distance(b) <= 1.01 * SLOP;
+    points.dedup_by(|point, kept| are_close(*point, *kept));
+    while closed && points.len() > 1 && are_close(points[0], points[points.len() - 1]) {
         points.pop();
     }
-    points
-}
-
-fn polygon(points: Vec<Vec2>) -> Option<Value> {
-    let points = spaced(points, SLOP / 2.0, true);
-    let fan = points.windows(2).map(|edge| (edge[0] - points[0]).perp_dot(edge[1] - points[0]) / 2.0);
-    // Box2D asserts that the area is more than its epsilon, which is a tenth of this.
-    (fan.sum::<f32>() > 1e-6).then(|| json!({"polygon": {"vertices": vertices(&points)}}))
-}
-
-fn chain(points: Vec<Vec2>, closed: bool) -> Option<Value> {
-    let mut points = spaced(points, 1.01 * SLOP, closed);
     let mut chain = match points[..] {
         [] | [_] => return None,
         [first, second, .., last] if closed => {

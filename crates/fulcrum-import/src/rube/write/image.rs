@@ -19,6 +19,7 @@ impl Writer<'_> {
                 (is_cut, "sprites that show part of an image"),
                 (!entity.is_active(), "disabled images"),
                 (sprite.tiling != [1.0; 2], "an image's tiling"),
+                (sprite.color_key.is_some(), "an image's color key"),
             ],
         );
         if is_cut || !entity.is_active() {

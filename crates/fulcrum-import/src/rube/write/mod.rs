@@ -4,6 +4,7 @@
 mod fixture;
 mod image;
 mod joint;
+mod welding;
 
 use std::collections::BTreeMap;
 
@@ -128,12 +129,14 @@ impl Writer<'_> {
         );
         let mut properties = entity.def().properties.clone();
         let flagged = properties.get("bullet").and_then(Property::as_bool).inspect(|_| _ = properties.remove("bullet"));
+        // b2dJson loads it as the origin's.
+        let origin_velocity = live.velocity() + live.spin() * (live.position() - live.center_of_mass()).perp();
         let mut body = json!({
             "name": name,
             "type": def.body_type as u8,
             "position": self.length_vector(live.position()),
             "angle": radians(entity.angle()),
-            "linearVelocity": self.length_vector(live.velocity()),
+            "linearVelocity": self.length_vector(origin_velocity),
             "angularVelocity": live.spin(),
             "linearDamping": def.linear_damping,
             "angularDamping": def.angular_damping,

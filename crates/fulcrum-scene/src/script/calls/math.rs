@@ -4,7 +4,7 @@ use glam::DVec2;
 use rhai::Dynamic;
 
 use super::Call;
-use super::args::{Args, Result, give};
+use super::args::{Args, Fault, Give, Result, give};
 
 pub(super) const CALLS: &[Call] = &[
     ("sin(degrees)", |a| give(direction(a.number(0)?).y)),
@@ -24,6 +24,8 @@ pub(super) const CALLS: &[Call] = &[
     ("round(x)", |a| of(a, libm::round)),
     ("to_float(x)", |a| give(a.number(0)?)),
     ("to_int(x)", to_int),
+    ("parse_float(text)", |a| parse::<f64>(a, "a number", |number| number.is_finite())),
+    ("parse_int(text)", |a| parse::<i64>(a, "a whole number", |_| true)),
     ("clamp(x, low, high)", clamp),
     ("lerp(from, to, share)", lerp),
     ("vec(x, y)", |a| give(DVec2::new(a.number(0)?, a.number(1)?))),
@@ -67,6 +69,17 @@ fn replace(args: &mut Args, vector: DVec2) -> Result<Dynamic> {
 fn to_int(args: &mut Args) -> Result<Dynamic> {
     let cut = |value: &Dynamic| value.as_float().ok().filter(|x| x.abs() < i64::MAX as f64).map(|x| x as i64);
     give(args.read(0, "a number that fits 64 bits", |value| value.as_int().ok().or_else(|| cut(value)))?)
+}
+
+fn parse<T: std::str::FromStr + Give>(args: &Args, what: &str, is_sound: fn(&T) -> bool) -> Result<Dynamic> {
+    let text = args.text(0)?;
+    give(
+        text.trim()
+            .parse()
+            .ok()
+            .filter(is_sound)
+            .ok_or_else(|| Fault(format!("`{:.40}` is not {what}", text.as_str())))?,
+    )
 }
 
 /// Gives one of its arguments, so whole numbers stay whole.
