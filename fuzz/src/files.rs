@@ -1,7 +1,7 @@
 //! Files that people write, and that other tools save.
 
 use fulcrum_import::{Format, Input, Options, read_outline, read_scene, write_rube};
-use fulcrum_scene::{Folder, Recording, Scene, SceneFile, Settings, Source};
+use fulcrum_scene::{Folder, Package, Recording, Scene, SceneFile, Settings, Source};
 
 /// Scenes with more entities than this are read but not played, which would only be slow.
 const SMALL: usize = 300;
@@ -54,5 +54,40 @@ pub fn import(bytes: &[u8], formats: &[Format]) {
         && let Ok(imported) = read_outline(&input, &Options::default())
     {
         imported.value.outline.convex_pieces(8).expect("eight vertices are enough");
+    }
+}
+
+/// The bytes are a folder: a scene, and then each other file after a line of `=== NAME`. It is exported and played.
+pub fn game(bytes: &[u8]) {
+    drop(Package::from_bytes(bytes));
+    let text = String::from_utf8_lossy(bytes);
+    let mut parts = text.split("\n=== ");
+    let first = parts.next().unwrap_or_default();
+    let files = parts.filter_map(|part| part.split_once('\n')).map(|(name, text)| (name, text.as_bytes()));
+    let folder = Folder::in_memory(files.chain([("first", first.as_bytes())]));
+    let Ok(input) = Input::from_bytes("first", first.as_bytes(), folder.clone()) else { return };
+    let Ok(imported) = read_scene(&input, &Options::default()) else { return };
+    if imported.value.all_entities().count() > SMALL {
+        return;
+    }
+    imported.value.clone().collapse_prefabs(&folder);
+    let package = Package::new("first", &imported.value, &folder, |_| {});
+    let unpacked = package.map(|package| Package::from_bytes(&package.to_bytes()).expect("what was packed unpacks"));
+    let mut scene = match unpacked {
+        Ok(package) => package.start(&Settings::default()).expect("what was exported starts"),
+        // The editor plays what is not fit to export.
+        Err(_) => {
+            let Ok(mut scene) = Scene::start(&imported.value, &Settings::default()) else { return };
+            scene.set_folder(folder);
+            scene
+        }
+    };
+    (0..4).for_each(|_| drop(scene.step()));
+}
+
+/// Decodes the start of a sound, as the player does.
+pub fn sound(bytes: &[u8]) {
+    if let Ok(decoder) = rodio::Decoder::new(std::io::Cursor::new(bytes.to_vec())) {
+        decoder.take(50_000).for_each(drop);
     }
 }
