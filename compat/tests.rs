@@ -17,8 +17,21 @@ mod engine;
 #[rustfmt::skip]
 mod game;
 
+#[allow(warnings, clippy::all)]
+#[path = "v2/engine.rs"]
+#[rustfmt::skip]
+mod engine_2;
+#[allow(warnings, clippy::all)]
+#[path = "v2/game.rs"]
+#[rustfmt::skip]
+mod game_2;
+
 fn v1(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("v1").join(name)
+}
+
+fn v2(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("v2").join(name)
 }
 
 fn scene_file(name: &str) -> SceneFile {
@@ -26,8 +39,8 @@ fn scene_file(name: &str) -> SceneFile {
 }
 
 /// The bodies as they were when the snapshots were taken.
-fn saved_bodies() -> Vec<Value> {
-    let state: Value = serde_json::from_slice(&std::fs::read(v1("state.json")).unwrap()).unwrap();
+fn saved_bodies(path: PathBuf) -> Vec<Value> {
+    let state: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     state["bodies"].as_array().unwrap().clone()
 }
 
@@ -37,7 +50,7 @@ fn vector(value: &Value) -> Vec2 {
 
 /// A snapshot in each format.
 fn snapshots(name: &str) -> Vec<Vec<u8>> {
-    [v1(name), v1("../v2").join(name)].iter().flat_map(|path| with_and_without_cache(path)).collect()
+    [v1(name), v2(name)].iter().flat_map(|path| with_and_without_cache(path)).collect()
 }
 
 /// A snapshot's bytes as they are, and as a release with another cache will see them.
@@ -74,11 +87,13 @@ const KEPT: [&str; 2] =
 #[test]
 fn the_engine_program_runs() {
     engine::main().unwrap();
+    engine_2::main().unwrap();
 }
 
 #[test]
 fn the_game_runs() {
     game::main().unwrap();
+    game_2::main(&v2("added.scene.yaml")).unwrap();
 }
 
 #[test]
@@ -101,7 +116,7 @@ fn the_world_snapshot_opens_whole() {
         world.restore(&Snapshot::from_bytes(&bytes).unwrap());
         assert_eq!((world.gravity().y, world.substeps()), (-9.5, 5));
         assert_eq!([world.colliders().count(), world.joints().count(), world.characters().count()], [31, 13, 1]);
-        for saved in saved_bodies() {
+        for saved in saved_bodies(v1("state.json")) {
             let (position, velocity) = (vector(&saved["position"]), vector(&saved["velocity"]));
             let found = world.bodies().any(|body| body.position() == position && body.velocity() == velocity);
             assert!(found, "{saved}");
@@ -116,11 +131,69 @@ fn the_scene_snapshot_opens_whole_and_plays_on() {
     for bytes in snapshots("everything.scene.snapshot") {
         let mut scene = Scene::new();
         scene.restore(&SceneSnapshot::from_bytes(&bytes).unwrap()).unwrap();
-        for saved in saved_bodies() {
-            let entity = scene.entities().find(|entity| entity.label() == saved["id"].as_str().unwrap()).unwrap();
-            let body = entity.body().unwrap();
-            assert_eq!([body.position(), body.velocity()], [vector(&saved["position"]), vector(&saved["velocity"])]);
-        }
+        assert_holds(&scene, v1("state.json"));
         assert_eq!(play_on(&mut scene), KEPT);
     }
+}
+
+#[track_caller]
+fn assert_holds(scene: &Scene, state: PathBuf) {
+    for saved in saved_bodies(state) {
+        let entity = scene.entities().find(|entity| entity.label() == saved["id"].as_str().unwrap()).unwrap();
+        let body = entity.body().unwrap();
+        assert_eq!([body.position(), body.velocity()], [vector(&saved["position"]), vector(&saved["velocity"])]);
+    }
+}
+
+/// Plays until the second level quits, and returns what the scripts printed.
+fn play_to_the_end(mut scene: Scene) -> Vec<String> {
+    scene.set_folder(Folder::on_disk(v2("")));
+    (0..100).for_each(|_| scene.step().unwrap());
+    assert!(scene.has_quit());
+    scene.take_script_messages().into_iter().map(|message| message.diagnostic.message).collect()
+}
+
+const ARRIVED: &str = r#"arrived with ["pause"]"#;
+
+#[test]
+fn the_second_releases_scene_plays_as_written_and_as_saved() {
+    let [written, saved] = ["added.scene.yaml", "saved.scene.yaml"].map(|name| {
+        let mut file = SceneFile::parse(&Source::read(v2(name)).unwrap()).unwrap();
+        assert_eq!(file.expand_prefabs(&Folder::on_disk(v2(""))).unwrap(), []);
+        file
+    });
+    assert_eq!(written, saved);
+    assert_eq!(play_to_the_end(Scene::start(&written, &Settings::default()).unwrap()), ["every call works", ARRIVED]);
+}
+
+#[test]
+fn the_second_releases_snapshots_open_whole() {
+    for bytes in with_and_without_cache(&v2("added.scene.snapshot")) {
+        let mut scene = Scene::new();
+        scene.restore(&SceneSnapshot::from_bytes(&bytes).unwrap()).unwrap();
+        assert_holds(&scene, v2("state.json"));
+        assert_eq!(play_to_the_end(scene), [ARRIVED]);
+    }
+    for bytes in with_and_without_cache(&v2("added.world.snapshot")) {
+        let mut world = World::default();
+        world.restore(&Snapshot::from_bytes(&bytes).unwrap());
+        let count = |has: fn(&fulcrum2d::Collider) -> bool| world.colliders().filter(has).count();
+        assert_eq!([count(|it| it.area().is_some()), count(|it| it.tire().is_some())], [2, 1]);
+        assert_eq!(count(|it| it.breakable().is_some()), 1);
+        for saved in saved_bodies(v2("state.json")) {
+            assert!(world.bodies().any(|body| body.position() == vector(&saved["position"])), "{saved}");
+        }
+        world.step(0.02).unwrap();
+    }
+}
+
+#[test]
+fn make_them() {
+    let mut file = SceneFile::parse(&Source::read(v2("added.scene.yaml")).unwrap()).unwrap();
+    file.expand_prefabs(&Folder::on_disk(v2(""))).unwrap();
+    let mut scene = Scene::start(&file, &Settings::default()).unwrap();
+    scene.set_folder(Folder::on_disk(v2("")));
+    (0..30).for_each(|_| scene.step().unwrap());
+    std::fs::write(v2("added.scene.snapshot"), scene.snapshot().unwrap().to_bytes().unwrap()).unwrap();
+    std::fs::write(v2("added.world.snapshot"), scene.world().unwrap().snapshot().to_bytes()).unwrap();
 }

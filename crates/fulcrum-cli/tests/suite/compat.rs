@@ -1,4 +1,4 @@
-//! The flags and the JSON of the first release, which scripts rely on.
+//! The flags and the JSON of past releases, which scripts rely on.
 
 use serde_json::Value;
 
@@ -43,5 +43,17 @@ fn every_command_of_the_first_release_runs_and_its_json_keeps_its_keys() {
     for old in list(&serde_json::from_str(&frozen("events.json")).unwrap()) {
         let mut events = steps.iter().flat_map(|step| list(&step["events"]));
         assert!(events.any(|new| new["kind"] == old["kind"] && keeps(new, old)), "no event is like {old}");
+    }
+}
+
+#[test]
+fn every_command_of_the_second_release_runs() {
+    let (folder, v2) = (Folder::with(&[]), format!("{V1}/../v2"));
+    let commands = frozen("../v2/commands.txt");
+    let can_run = |line: &&str| !line.starts_with('#') && (cfg!(feature = "editor") || !line.starts_with("export"));
+    for line in commands.lines().filter(can_run) {
+        let args: Vec<_> = line.split(' ').map(|word| word.replace("V2", &v2)).collect();
+        let outcome = folder.fulcrum(&args.iter().map(String::as_str).collect::<Vec<_>>());
+        assert_eq!(outcome.status, 0, "{line}: {}", outcome.stderr);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Context, Event, PointerButton};
+use egui::{Context, Event, Modifiers, PointerButton};
 use fulcrum_scene::{InputQueue, Key};
 
 use super::Viewport;
@@ -37,7 +37,9 @@ pub fn collect(ctx: &Context, viewport: &Viewport, held: &mut Held, queue: &mut 
         // The raw events, since a shortcut may have taken a key out of the others.
         for event in &input.raw.events {
             match *event {
-                Event::Key { key, physical_key, pressed, .. } => {
+                Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                    // A whole chord can come and go within one frame.
+                    set_modifiers(queue, modifiers, has_keys);
                     let known = held.meaning(key, physical_key, pressed);
                     set(queue, known, pressed, has_keys);
                 }
@@ -55,13 +57,16 @@ pub fn collect(ctx: &Context, viewport: &Viewport, held: &mut Held, queue: &mut 
                 _ => {}
             }
         }
-        let keys = input.modifiers;
-        for (name, is_down) in [("shift", keys.shift), ("control", keys.ctrl), ("alt", keys.alt)] {
-            set(queue, Key::named(name), is_down, has_keys);
-        }
+        set_modifiers(queue, input.modifiers, has_keys);
         // In every frame, since the view may move under a pointer that is still.
         input.pointer.latest_pos().filter(|_| has_pointer).into_iter().for_each(|at| place(queue, at));
     });
+}
+
+fn set_modifiers(queue: &mut InputQueue, keys: Modifiers, may_press: bool) {
+    for (name, is_down) in [("shift", keys.shift), ("control", keys.ctrl), ("alt", keys.alt)] {
+        set(queue, Key::named(name), is_down, may_press);
+    }
 }
 
 fn set(queue: &mut InputQueue, key: Option<Key>, is_down: bool, may_press: bool) {

@@ -214,3 +214,15 @@ fn a_saved_script_is_reloaded_and_its_errors_reach_the_console() {
         assert!((0..3000).any(has_come), "{expected} never came");
     }
 }
+
+#[test]
+fn a_chord_that_is_over_within_a_frame_reaches_scripts() {
+    let (mut window, _folder) =
+        scripted(r#"fn update() { if key_down("control") && key_pressed("c") { this.position = vec(7, 0); } }"#);
+    let (key, modifiers) = (egui::Key::C, egui::Modifiers::CTRL);
+    let events =
+        [true, false].map(|pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
+    window.0.input_mut().events.extend(events);
+    window.0.step();
+    assert_eq!(window.position("puppet").x, 7.0);
+}

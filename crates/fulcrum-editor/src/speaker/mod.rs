@@ -41,20 +41,24 @@ impl Default for Speaker {
     }
 }
 
-fn fill(source: &mut MixerSource, samples: &mut [f32]) {
-    samples.fill_with(|| source.next().unwrap_or(0.0).clamp(-1.0, 1.0));
+#[cfg(target_os = "linux")]
+fn open_device(mut source: MixerSource) -> Option<Box<dyn Any>> {
+    let fill = move |samples: &mut [f32]| samples.fill_with(|| source.next().unwrap_or(0.0).clamp(-1.0, 1.0));
+    Some(Box::new(alsa::Output::open(fill)))
 }
 
-fn open_device(mut source: MixerSource) -> Option<Box<dyn Any>> {
-    #[cfg(target_os = "linux")]
-    return Some(Box::new(alsa::Output::open(move |samples| fill(&mut source, samples))));
-    #[cfg(any(windows, target_os = "macos"))]
-    {
-        let (sample_rate, channels_count) = (RATE as usize, CHANNELS.into());
-        let format = tinyaudio::OutputDeviceParameters { sample_rate, channels_count, channel_sample_count: 1024 };
-        Some(Box::new(tinyaudio::run_output_device(format, move |samples| fill(&mut source, samples)).ok()?))
-    }
-    #[cfg(not(any(target_os = "linux", windows, target_os = "macos")))]
+#[cfg(any(windows, target_os = "macos"))]
+fn open_device(source: MixerSource) -> Option<Box<dyn Any>> {
+    use rodio::source::{Source, Zero};
+    let mut device = rodio::DeviceSinkBuilder::open_default_sink().ok()?;
+    device.log_on_drop(false);
+    // A mixer ends whenever nothing plays, and the device would then drop it.
+    device.mixer().add(Zero::new(source.channels(), source.sample_rate()).mix(source));
+    Some(Box::new(device))
+}
+
+#[cfg(not(any(target_os = "linux", windows, target_os = "macos")))]
+fn open_device(_: MixerSource) -> Option<Box<dyn Any>> {
     None
 }
 
@@ -137,7 +141,7 @@ mod tests {
     fn peak(speaker: &mut Speaker, seconds: f32) -> f32 {
         let source = speaker.device.as_mut().unwrap().as_mut().unwrap().1.downcast_mut::<MixerSource>().unwrap();
         let mut samples = vec![0.0; (seconds * 2.0 * RATE as f32) as usize];
-        fill(source, &mut samples);
+        samples.fill_with(|| source.next().unwrap_or(0.0));
         samples.into_iter().map(f32::abs).fold(0.0, f32::max)
     }
 
