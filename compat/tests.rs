@@ -186,14 +186,3 @@ fn the_second_releases_snapshots_open_whole() {
         world.step(0.02).unwrap();
     }
 }
-
-#[test]
-fn make_them() {
-    let mut file = SceneFile::parse(&Source::read(v2("added.scene.yaml")).unwrap()).unwrap();
-    file.expand_prefabs(&Folder::on_disk(v2(""))).unwrap();
-    let mut scene = Scene::start(&file, &Settings::default()).unwrap();
-    scene.set_folder(Folder::on_disk(v2("")));
-    (0..30).for_each(|_| scene.step().unwrap());
-    std::fs::write(v2("added.scene.snapshot"), scene.snapshot().unwrap().to_bytes().unwrap()).unwrap();
-    std::fs::write(v2("added.world.snapshot"), scene.world().unwrap().snapshot().to_bytes()).unwrap();
-}

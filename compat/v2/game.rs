@@ -51,8 +51,9 @@ pub fn main(path: &std::path::Path) -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(scene.cuts().filter(|cut| cut.entity == log).count(), 1);
     scene.step()?;
     scene.set_frozen(true);
+    assert!(scene.is_frozen());
     scene.step()?;
-    assert!(scene.is_frozen() && scene.total_steps() == 4);
+    assert_eq!(scene.total_steps(), 4);
     assert!(matches!(scene.behavior_mut::<Ear>(log), Some(Ear([1, 1..=9, 1]))));
 
     scene.take_sounds();
