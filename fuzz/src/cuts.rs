@@ -20,8 +20,8 @@ fn shape(kind: u8, points: &[Vec2]) -> Result<Shape> {
     }
 }
 
-fn mass(world: &World) -> f32 {
-    world.bodies().filter(|body| body.body_type() == BodyType::Dynamic).map(|body| body.mass()).sum()
+fn area(world: &World) -> f32 {
+    world.colliders().map(|collider| collider.shape().mass_properties(1.0).mass).sum()
 }
 
 fn act(world: &mut World, &[action, kind, turn, extra, ref rest @ ..]: &[u8; 16]) -> Result<()> {
@@ -44,9 +44,9 @@ fn act(world: &mut World, &[action, kind, turn, extra, ref rest @ ..]: &[u8; 16]
         6 => Cut::shatter(at, shatter),
         _ => return world.step(1.0 / 60.0),
     };
-    let (falls, before) = (extra & 2 != 0, mass(world));
+    let (falls, before) = (extra & 2 != 0, area(world));
     world.cut_all(&if falls { cut.fall_below(20.0) } else { cut }, QueryFilter::default())?;
-    assert!(falls || action % 8 == 4 || mass(world) <= 1.001 * before + 0.01, "{before} kg became {}", mass(world));
+    assert!(action % 8 == 4 || area(world) <= 1.001 * before + 0.01, "{before} m² became {}", area(world));
     Ok(())
 }
 
