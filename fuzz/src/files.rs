@@ -84,10 +84,3 @@ pub fn game(bytes: &[u8]) {
     };
     (0..4).for_each(|_| drop(scene.step()));
 }
-
-/// Decodes the start of a sound, as the player does.
-pub fn sound(bytes: &[u8]) {
-    if let Ok(decoder) = rodio::Decoder::new(std::io::Cursor::new(bytes.to_vec())) {
-        decoder.take(50_000).for_each(drop);
-    }
-}

@@ -2,18 +2,20 @@
 
 #[cfg(target_os = "linux")]
 mod alsa;
+mod decode;
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::io::Cursor;
+
 use std::num::NonZero;
 use std::sync::Arc;
 
 use fulcrum_scene::{Diagnostic, Folder, Scene, Voice};
+use rodio::Player;
 use rodio::mixer::{Mixer, MixerSource, mixer};
-use rodio::{Decoder, Player};
 
 use crate::console::Console;
+use decode::Decoding;
 
 const CHANNELS: u16 = 2;
 const RATE: u32 = 48_000;
@@ -65,9 +67,8 @@ fn open_device(_: MixerSource) -> Option<Box<dyn Any>> {
 /// The contents of a sound file, if they can be played.
 fn load(folder: &Folder, name: &str) -> Result<Arc<[u8]>, Diagnostic> {
     let bytes: Arc<[u8]> = folder.read(name)?.into();
-    let refuse =
-        |_| Diagnostic::new(folder.label(name), "this is not a WAV, Ogg Vorbis or MP3 file that can be played");
-    Decoder::new(Cursor::new(bytes.clone())).map(|_| bytes).map_err(refuse)
+    let refuse = || Diagnostic::new(folder.label(name), "this is not a WAV, Ogg Vorbis or MP3 file that can be played");
+    Decoding::new(bytes.clone(), false).map(|_| bytes).ok_or_else(refuse)
 }
 
 impl Speaker {
@@ -106,7 +107,7 @@ impl Speaker {
 
     fn start(&mut self, voice: &Voice, repeats: bool, folder: &Folder, console: &mut Console) -> Option<Player> {
         let read = || load(folder, &voice.file).inspect_err(|error| console.warn(error)).ok();
-        let bytes = Cursor::new(self.files.entry(voice.file.clone()).or_insert_with(read).clone()?);
+        let bytes = self.files.entry(voice.file.clone()).or_insert_with(read).clone()?;
         let (mixer, _) = self
             .device
             .get_or_insert_with(|| {
@@ -116,11 +117,7 @@ impl Speaker {
             .as_ref()?;
         let player = Player::connect_new(mixer);
         tune(&player, voice);
-        if repeats {
-            player.append(Decoder::new_looped(bytes).ok()?)
-        } else {
-            player.append(Decoder::new(bytes).ok()?)
-        }
+        player.append(Decoding::new(bytes, repeats)?);
         Some(player)
     }
 }
@@ -148,7 +145,9 @@ mod tests {
     #[test]
     fn a_sound_is_heard_once_a_loop_until_it_is_stopped_and_a_bad_file_is_named_once() {
         let coin = Example::named("platformer").unwrap().folder().read("platformer/coin.wav").unwrap();
-        let folder = Folder::in_memory([("coin.wav", coin), ("bad.wav", b"RIFF".to_vec())]);
+        // Its rate is zero.
+        let bad = [&coin[..24], &[0; 4], &coin[28..]].concat();
+        let folder = Folder::in_memory([("coin.wav", coin), ("bad.wav", bad)]);
         let sounds = "[file: coin.wav, file: bad.wav, {file: coin.wav, name: hum, loop: true, playing: false}]";
         let mut scene = crate::playback::start(&file(&format!("{{id: a, sounds: {sounds}}}")), &folder).unwrap();
         let (mut speaker, mut console) = (Speaker::new(|source| Some(Box::new(source))), Console::default());
