@@ -72,7 +72,7 @@ fn no_piece_of_any_outline_is_welded() {
         assert!(area <= 1.0001 * outline.area() && area >= outline.area() - rim, "seed {seed}: {area}");
     }
     for example in Example::all() {
-        export(&import(&example.text())).0.iter().for_each(|body| drop(polygons(body)));
+        export(&import(example.text())).0.iter().for_each(|body| drop(polygons(body)));
     }
 }
 
