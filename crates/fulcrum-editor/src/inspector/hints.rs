@@ -193,7 +193,9 @@ pub trait Hints {
             }
             (Kind::Tuple(item, count), None) => Value::List(vec![self.start(item, None, meter); *count]),
             (Kind::Word(words), None) => Value::Text(words[0].into()),
-            (Kind::Text | Kind::Color, None) => Value::Text(String::new()),
+            (Kind::Text, None) => Value::Text(String::new()),
+            // The usual color key.
+            (Kind::Color, None) => Value::Text("#ff00ff".into()),
             (Kind::Flag, None) => Value::Flag(true),
             (Kind::List(_) | Kind::Words(_), None) => Value::List(Vec::new()),
             (Kind::Free, None) => Value::Map(Default::default()),
