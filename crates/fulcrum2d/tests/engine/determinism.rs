@@ -289,3 +289,10 @@ fn scenes_end_with_their_pinned_hashes() {
         "the hashes have changed. If that was meant, pin these in `src/world/snapshot/pinned.rs`:\n\n{table}\n"
     );
 }
+
+/// Otherwise the test of levels would compare the scalar one with itself.
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn neon_is_among_the_levels() {
+    assert!(fulcrum2d::SimdLevel::available().contains(&fulcrum2d::SimdLevel::Neon));
+}
