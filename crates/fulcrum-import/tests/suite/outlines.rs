@@ -181,3 +181,12 @@ fn geojson_reads_alike_however_it_was_saved() {
     }
     assert!(read(&format!("{a}\n{{\"type\": 3}}")).unwrap_err().to_string().starts_with("file:2:"));
 }
+
+#[test]
+fn an_edge_goes_the_short_way_only_past_three_quarters_of_a_turn() {
+    let area =
+        |width: f64| outline(&feature("Band", json!([[rectangle(-135.0, 70.0, width, 5.0)]])), true).outline.area();
+    for (width, degrees) in [(269.0, 269.0), (271.0, 89.0)] {
+        assert!((area(width) / area(10.0) - degrees / 10.0).abs() < 0.01, "{width}");
+    }
+}
