@@ -48,11 +48,12 @@ pub fn play_game(title: &str, scene: Scene) -> Result<(), WindowError> {
 
 type Finish = Box<dyn FnOnce(Recording)>;
 
+/// An exported game has nobody to give its input to, and so no `finish`.
 fn show(title: &str, scene: Scene, overlay: DebugFlags, finish: Option<Finish>) -> Result<(), WindowError> {
-    let (is_exported, settings) = (finish.is_none(), &scene.world_settings().window);
-    let purpose = Purpose::Playing { full_screen: is_exported && settings.full_screen };
+    let settings = &scene.world_settings().window;
+    let purpose = Purpose::Playing { full_screen: finish.is_none() && settings.full_screen };
     window::run(title, settings.size.map(|side| side as f32), purpose, |_| {
-        let mut player = Player::new(scene, finish, is_exported);
+        let mut player = Player::new(scene, finish);
         player.painter.set_overlay(overlay);
         player
     })
@@ -72,7 +73,7 @@ struct Player {
 }
 
 impl Player {
-    fn new(mut scene: Scene, finish: Option<Finish>, is_exported: bool) -> Self {
+    fn new(mut scene: Scene, finish: Option<Finish>) -> Self {
         let folder = scene.folder().clone();
         let framer = Framer::looking_ahead(&mut scene);
         let (mut playback, mut console) = (Playback::default(), Console::with_echo(echo));
@@ -85,7 +86,7 @@ impl Player {
             playback,
             console,
             held: None,
-            is_exported,
+            is_exported: finish.is_none(),
             recording: Recording::new(),
             finish,
         }

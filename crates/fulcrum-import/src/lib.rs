@@ -24,7 +24,7 @@ mod tiled;
 
 use std::collections::BTreeSet;
 
-use fulcrum_scene::{Diagnostic, SceneFile, Source};
+use fulcrum_scene::{Diagnostic, Folder, SceneFile, Source};
 use fulcrum2d::{FillRule, Outline, OutlineError};
 use roxmltree::{Document, Error, ParsingOptions};
 
@@ -99,11 +99,17 @@ pub fn read_scene(input: &Input, options: &Options) -> Result<Imported<SceneFile
         Format::Svg => svg::read(input, options, &mut warnings)?,
         Format::Image => sprite::read(input, options)?,
     };
-    warnings.extend(sprite::missing_images(&value, input.folder()));
-    let sounds: BTreeSet<_> = value.all_entities().flat_map(|entity| &entity.sounds).map(|sound| &sound.file).collect();
-    let missing = sounds.into_iter().filter(|name| input.folder().find(name).is_none());
-    warnings.extend(missing.map(|name| Diagnostic::new(input.folder().label(name), "no such file; nothing is heard")));
+    let images = value.all_entities().filter_map(|entity| entity.sprite.as_ref()?.image.as_ref());
+    let sounds = value.all_entities().flat_map(|entity| &entity.sounds).map(|sound| &sound.file);
+    warnings.extend(missing(images.collect(), input.folder(), "a placeholder is drawn"));
+    warnings.extend(missing(sounds.collect(), input.folder(), "nothing is heard"));
     Ok(Imported { value, warnings })
+}
+
+/// A warning for each of these files that `folder` lacks.
+fn missing(names: BTreeSet<&String>, folder: &Folder, effect: &str) -> impl Iterator<Item = Diagnostic> {
+    let lacking = names.into_iter().filter(|name| folder.find(name).is_none());
+    lacking.map(move |name| Diagnostic::new(folder.label(name), format!("no such file; {effect}")))
 }
 
 /// Reads an outline file. From a scene of any format, it takes the polygon colliders, where they start.
@@ -151,6 +157,11 @@ fn xml<'a>(source: &Source, text: &'a str) -> Result<Document<'a>, Diagnostic> {
         let cause = error.to_string().replace(&format!(" at {at}"), "");
         source.diagnostic(format!("invalid XML: {cause}")).at(at.row as usize, at.col as usize)
     })
+}
+
+/// Each edge of a ring, the one that closes it included.
+fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
 /// An outline, or nothing if it has no area. One that is past a limit is an error, and is never just dropped.

@@ -1,7 +1,5 @@
 //! Images: the edge of what is opaque, as an outline.
 
-use std::collections::BTreeSet;
-
 use fulcrum_scene::{Body, BodyType, Collider, Diagnostic, EntityDef, Folder, Geometry, Image, SceneFile, Sprite};
 use fulcrum2d::Outline;
 use glam::{Affine2, Vec2};
@@ -63,18 +61,6 @@ pub(crate) fn read(input: &Input, options: &Options) -> Result<SceneFile, Diagno
 pub(crate) fn folder_with(name: &str, bytes: &[u8], folder: Folder) -> Folder {
     let name = file_name(name);
     if folder.find(name).is_some() { folder } else { Folder::in_memory([(name, bytes)]) }
-}
-
-/// A warning for each image that `scene` names and `folder` lacks.
-pub(crate) fn missing_images(scene: &SceneFile, folder: &Folder) -> Vec<Diagnostic> {
-    let mut names = BTreeSet::new();
-    let mut entities: Vec<&EntityDef> = scene.entities.iter().collect();
-    while let Some(entity) = entities.pop() {
-        names.extend(entity.sprite.as_ref().and_then(|sprite| sprite.image.as_deref()));
-        entities.extend(&entity.children);
-    }
-    let missing = names.into_iter().filter(|name| folder.find(name).is_none());
-    missing.map(|name| Diagnostic::new(folder.label(name), "no such file; a placeholder is drawn")).collect()
 }
 
 fn file_name(path: &str) -> &str {

@@ -5,7 +5,8 @@
 use glam::DVec2;
 
 use super::projection::crosses_antimeridian;
-use super::{Polygon, bounds, edges};
+use super::{Polygon, bounds};
+use crate::edges;
 
 /// The most corners that are tried against edges.
 const MAX_TRIES: usize = 200_000_000;

@@ -49,11 +49,6 @@ impl Polygon {
     }
 }
 
-/// Each side of a ring, the one that closes it included.
-fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
-}
-
 /// The least and the greatest corner of the box around some points.
 fn bounds(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
     points.fold((DVec2::MAX, DVec2::MIN), |(min, max), point| (min.min(point), max.max(point)))

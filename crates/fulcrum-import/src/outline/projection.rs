@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{MAX_POINTS, Polygon, edges};
+use super::{MAX_POINTS, Polygon};
+use crate::edges;
 
 /// The radius of the sphere with the Earth's area, in meters.
 const EARTH_RADIUS: f64 = 6_371_007.2;

@@ -12,6 +12,7 @@ impl Sprite {
     }
 
     /// The same for any cell of its sheet.
+    #[doc(hidden)]
     pub fn cell_in(&self, image: &Image, cell: u32) -> Option<[u32; 4]> {
         let [left, top, width, height] = self.region.unwrap_or([0, 0, u32::MAX, u32::MAX]);
         let width = width.min(image.width().saturating_sub(left));

@@ -55,6 +55,7 @@ impl Scene {
     }
 
     /// The keys that scripts have asked about so far. A touch screen needs a button for each.
+    #[doc(hidden)]
     pub fn keys_read(&self) -> &[Key] {
         &self.library.keys_read
     }

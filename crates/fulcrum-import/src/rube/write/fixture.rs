@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::welding::{MAX_VERTICES, SLOP, cover};
 use super::{Writer, merge, radians, vector, vertices};
+use crate::edges;
 use crate::rube::BOUNCE_SPEED;
 
 impl Writer<'_> {
@@ -115,9 +116,8 @@ fn shapes(form: &Form, frame: Affine2, scale: f32) -> Vec<Option<Value>> {
             // Box2D 2 has no rounded shapes. The same solid is a polygon with its corners cut, and
             // a circle at each of them. The body's stored mass keeps the overlaps from counting twice.
             (points, radius) => {
-                let edges = points.iter().zip(points.iter().cycle().skip(1));
-                let grown =
-                    edges.flat_map(|(&a, &b)| [a, b].map(|end| end - (b - a).perp().normalize_or_zero() * radius));
+                let grown = edges(points)
+                    .flat_map(|[a, b]| [a, b].map(|end| end - (b - a).perp().normalize_or_zero() * radius));
                 let corners = points.iter().map(|&corner| Some(circle(corner, radius)));
                 convex(grown.collect()).into_iter().chain(corners).collect()
             }

@@ -6,6 +6,7 @@
 
 use glam::Vec2;
 
+use crate::edges;
 use crate::rube::body::hull;
 
 pub(super) const MAX_VERTICES: usize = 8;
@@ -25,18 +26,14 @@ pub(super) struct Cover {
     pub is_faithful: bool,
 }
 
-fn sides(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
-}
-
 /// How far a point on or outside a polygon is from it.
 fn distance(ring: &[Vec2], point: Vec2) -> f32 {
     let to_side = |[a, b]: [Vec2; 2]| a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0));
-    sides(ring).map(|side| to_side(side).distance(point)).fold(f32::MAX, f32::min)
+    edges(ring).map(|side| to_side(side).distance(point)).fold(f32::MAX, f32::min)
 }
 
 fn area(ring: &[Vec2]) -> f32 {
-    sides(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0]) / 2.0).sum()
+    edges(ring).map(|[a, b]| (a - ring[0]).perp_dot(b - ring[0]) / 2.0).sum()
 }
 
 fn has_room(ring: &[Vec2], point: Vec2) -> bool {
@@ -74,7 +71,7 @@ pub(super) fn cover(corners: &[Vec2]) -> Cover {
         return Cover { polygons: vec![corners.to_vec()], circle: None, is_faithful: true };
     }
     // In place of a corner that it cannot have, a polygon takes the nearest point of a side that it can.
-    let long = sides(corners).filter(|[a, b]| a.distance(*b) > 1.001 * WELD);
+    let long = edges(corners).filter(|[a, b]| a.distance(*b) > 1.001 * WELD);
     let spares: Vec<_> =
         long.flat_map(|[a, b]| [a.move_towards(b, 1.001 * WELD), b.move_towards(a, 1.001 * WELD)]).collect();
     let mut polygons: Vec<Vec<Vec2>> = Vec::new();
@@ -89,6 +86,6 @@ pub(super) fn cover(corners: &[Vec2]) -> Cover {
     let center = corners.iter().sum::<Vec2>() / corners.len() as f32;
     let circle =
         Some((center, distance(corners, center))).filter(|&(_, radius)| polygons.is_empty() && radius >= 0.001);
-    let rim = sides(corners).flat_map(|[a, b]| (0..8_u8).map(move |eighths| a.lerp(b, f32::from(eighths) / 8.0)));
+    let rim = edges(corners).flat_map(|[a, b]| (0..8_u8).map(move |eighths| a.lerp(b, f32::from(eighths) / 8.0)));
     Cover { is_faithful: { rim }.all(|point| is_reached(&polygons, point)), polygons, circle }
 }

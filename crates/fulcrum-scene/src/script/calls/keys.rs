@@ -109,14 +109,8 @@ fn refuse_new_files(old: &EntityDef, new: &EntityDef) -> Result<()> {
 /// What lies at a path such as `colliders.0.friction`, among keys whose defaults are filled in.
 pub(super) fn get(keys: &catalog::Value, path: &str) -> Result<Dynamic> {
     host::spend(TRANSLATION);
-    let mut found = keys;
-    for key in path.split(['.', '/']) {
-        match found.get(key).or_else(|| found.items().get(key.parse::<usize>().ok()?)) {
-            Some(inner) => found = inner,
-            None => return give(()),
-        }
-    }
-    give(from_data(found))
+    let path: Vec<String> = path.split(['.', '/']).map(String::from).collect();
+    give(keys.at(&path).map(from_data))
 }
 
 pub(super) fn set(args: &mut Args, keys: Value) -> Result<Dynamic> {
