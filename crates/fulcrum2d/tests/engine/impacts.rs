@@ -380,3 +380,25 @@ fn an_explosion_pushes_outward_and_fades_with_distance() {
         }
     }
 }
+
+/// A stack that lands uses up its impacts, and its plate then stops dead under pebbles that were falling with it.
+#[test]
+fn a_body_that_has_clumped_still_stops_all_that_follow_it() {
+    for (seed, count) in (0..40).zip((1..=4u8).cycle()) {
+        let (mut world, mut dice) = (weightless(), Dice::new(seed));
+        ground(&mut world);
+        let (fall, start) = (Vec2::new(0.0, -dice.between(150.0, 200.0)), dice.between(0.1, 0.3));
+        let plate = add(&mut world, dynamic([0.0, start + 0.25]).velocity(fall), block(8.0, 0.5));
+        add(&mut world, dynamic([0.0, start + 1.05]).velocity(fall), block(1.0, 1.0).density(60.0));
+        let pebble = |i: u8| {
+            let place = [f32::from(i) * 0.5 + 1.5, start + dice.between(1.2, 2.2)];
+            add(&mut world, dynamic(place).velocity(fall * 0.7), ball(0.05))
+        };
+        let pebbles: Vec<_> = (0..count).map(pebble).collect();
+        run(&mut world, 1);
+        for pebble in pebbles {
+            let height = position(&world, pebble).y - position(&world, plate).y - 0.25;
+            assert!(height > -0.05, "seed {seed}: one of {count} pebbles is at {height}");
+        }
+    }
+}

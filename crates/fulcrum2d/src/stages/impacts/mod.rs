@@ -273,11 +273,13 @@ impl Resolver<'_, '_> {
     fn resolve_in_order(&mut self, hook: Hook<'_>, clumping: &mut Vec<u32>) {
         while let Some(Reverse(impact)) = self.queue.pop() {
             let bodies = impact.colliders.each(|collider| self.edit.model.colliders[collider].body);
-            let current = [0, 1].each(|i| self.state.swept(bodies[i]).turns == impact.stamps[i]);
-            if current == [true; 2] {
+            let is_current = |this: &Self, i: usize| this.state.swept(bodies[i]).turns == impact.stamps[i];
+            if is_current(self, 0) && is_current(self, 1) {
                 self.resolve(impact, hook, clumping);
-            } else if current[usize::from(impact.owner == bodies[1])] {
-                // It was the other body that changed course. Nothing else is due before this was.
+            }
+            // A body is swept again when its path changes. If only the other's has, or the impact was vetoed, this was
+            // all that the queue had of it. Nothing else is due before this was.
+            if is_current(self, usize::from(impact.owner == bodies[1])) {
                 self.queue_first_impact(impact.owner, impact.time());
             }
         }

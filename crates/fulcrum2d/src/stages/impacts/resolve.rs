@@ -89,8 +89,7 @@ impl Resolver<'_, '_> {
             let approach =
                 Approach { colliders, parts: impact.parts, poses, velocities, point, normal: geometry.normal, speed };
             let Some(reviewed) = review(self.edit.view(), hook, &approach) else {
-                self.state.vetoed.push(colliders);
-                return self.queue_first_impact(impact.owner, time);
+                return self.state.vetoed.push(colliders);
             };
             material = reviewed;
         }
