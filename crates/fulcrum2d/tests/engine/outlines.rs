@@ -217,6 +217,26 @@ fn twenty_islands_settle_in_a_bin() {
 }
 
 #[test]
+fn a_blunt_cape_that_is_buried_in_another_outline_comes_all_the_way_out() {
+    let bay = [[-2.0, -2.0], [2.0, -2.0], [2.0, 1.0], [1.5, 1.0], [1.5, 0.0], [-2.0, 0.0]].map(Vec2::from);
+    let mut dice = Dice::new(3);
+    for case in 0..40 {
+        let size = dice.between(0.03, 0.2);
+        // The cape is a piece by itself, on a neck.
+        let half =
+            [[0.5, 0.0], [1.0, 0.5], [1.0, 1.5], [0.3, 2.0], [3.0, 3.0], [3.0, 4.0]].map(|it| Vec2::from(it) * size);
+        let cape: Ring = half.into_iter().chain(half.into_iter().rev().map(|it| Vec2::new(-it.x, it.y))).collect();
+        let mut world = weightless();
+        let shore = Land::new(add(&mut world, fixed([0.0, 0.0]), solid(&[bay.to_vec()])), &bay);
+        let place = Vec2::new(dice.between(-1.0, 0.5), -size * dice.between(0.3, 1.4));
+        let body = add(&mut world, dynamic(place).angle(dice.between(-0.1, 0.1)), solid(std::slice::from_ref(&cape)));
+        run(&mut world, 120);
+        let depth = shore.depth(&world, &placed(&world, body, &cape));
+        assert!(depth < 0.005, "case {case}: a cape of {size} is {depth} deep");
+    }
+}
+
+#[test]
 fn a_buried_ball_leaves_gently_by_the_nearest_boundary() {
     const PUSH_OUT_LIMIT: f32 = 3.0;
     let ring = resized(&coastlines()[0], 10.0);

@@ -235,14 +235,17 @@ impl<'a> PartPair<'a> {
         let exit = Corner { point: exit.point, normal }.placed(this.pose);
         let half = exit.normal.perp() * (other.hull.swing_about(other.hull.middle()) + self.settings.slop);
         let face = Face { start: exit.point - half, end: exit.point + half, normal: exit.normal };
-        // A long piece of another outline may reach far behind that face without being inside.
-        let middle = [Corner { point: other.pose.apply(other.hull.middle()), normal: Vec2::ZERO }];
         let room = &mut ArrayVec::new();
-        Some(self.patch_of(
-            side,
-            face,
-            if other.shape.compound.is_some() { &middle } else { other.hull.placed(other.pose, room) },
-        ))
+        let corners = other.hull.placed(other.pose, room);
+        if other.shape.compound.is_none() {
+            return Some(self.patch_of(side, face, corners));
+        }
+        // A long piece of another outline may reach far behind that face without being inside, so only what is inside counts.
+        let points = corners.iter().map(|corner| corner.point);
+        let inside = points.filter(|&point| this.hull.core_contains(this.pose.unapply(point)));
+        let deeper = |a: Vec2, b: Vec2| if exit.normal.dot(b - a) < 0.0 { b } else { a };
+        let point = inside.fold(other.pose.apply(other.hull.middle()), deeper);
+        Some(self.patch_of(side, face, &[Corner { point, normal: Vec2::ZERO }]))
     }
 
     /// The shallowest open face of either hull that can replace a hidden normal.
