@@ -4,13 +4,13 @@ use glam::Vec2;
 
 use super::Layer;
 use super::boxes::Boxes;
-use super::tree::{Leaf, Link, Proxy, Spot};
+use super::tree::{Leaf, Proxy, Spot};
 use crate::base::math::{Aabb, Pose, turned_extents};
 use crate::base::settings::Settings;
 use crate::base::team::Team;
 use crate::base::twist::Twist;
 use crate::base::wide::{
-    Block, LANES, Mask, Offsets, Real, Simd, Vector, dispatch, gather, live_lanes, pick, prefetch_ahead, splat,
+    Block, LANES, Mask, Offsets, Real, Simd, Vector, dispatch, gather, pick, prefetch_ahead, splat,
 };
 use crate::broad_phase::BroadPhase;
 use crate::model::Model;
@@ -59,8 +59,8 @@ fn needed<R: Real>(core: Core<R>, pose: Pose<R>, travel: Twist<R>, margin: f32) 
 }
 
 #[inline(always)]
-fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], links: &mut [Link], bodies: &Bodies, dt: f32, margin: f32) {
-    for (leaf, link) in leaves.iter_mut().zip(links) {
+fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], moved: &mut [Option<Aabb>], bodies: &Bodies, dt: f32, margin: f32) {
+    for (leaf, moved) in leaves.iter_mut().zip(moved) {
         prefetch_ahead(leaf, 4);
         let own = &Offsets::of(&leaf.body);
         let origin = gather(simd, &bodies.origins.0, own).position;
@@ -78,21 +78,18 @@ fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], links: &mut [Link], bodies: &B
         let outgrown =
             min.x.below(old.min.x) | min.y.below(old.min.y) | max.x.above(old.max.x) | max.y.above(old.max.y);
         // A body that has slowed should not keep the box of its fastest step.
-        let changed = outgrown | old.girth().above(new.girth() * 1.25);
-        let lanes = changed.bits() & live_lanes(link.len.into());
-        if lanes != 0 {
+        let changed = (outgrown | old.girth().above(new.girth() * 1.25)) & !old.is_empty();
+        *moved = None;
+        if changed.any() {
             leaf.bounds.store(Boxes { min: pick(changed, new.min, old.min), max: pick(changed, new.max, old.max) });
-            for lane in link.len.into()..LANES {
-                leaf.bounds.set(lane, Aabb::EMPTY);
-            }
-            link.moved = true;
+            *moved = Some(leaf.bounds.union());
         }
     }
 }
 
 #[inline(never)]
-fn predict_all(settings: &Settings, leaves: &mut [Leaf], links: &mut [Link], bodies: &Bodies, dt: f32) {
-    dispatch!(settings.level, simd => predict(simd, leaves, links, bodies, dt, settings.margin));
+fn predict_all(settings: &Settings, leaves: &mut [Leaf], moved: &mut [Option<Aabb>], bodies: &Bodies, dt: f32) {
+    dispatch!(settings.level, simd => predict(simd, leaves, moved, bodies, dt, settings.margin));
 }
 
 impl BroadPhase {
@@ -136,13 +133,16 @@ impl BroadPhase {
     /// Takes the proxies of a body that has some to where it has been put. They keep their leaves.
     pub fn carry_proxies(&mut self, model: &mut Model, body: u32) {
         let Some(layer) = model.bodies.colliders.last(body).map(|collider| self.layers[collider]) else { return };
+        let tree = &mut self.trees[layer];
+        tree.moved.clear();
+        tree.moved.resize(tree.leaves.len(), None);
         for collider in model.bodies.colliders_of(body) {
             let (bounds, padding) = self.needed_by(model, &self.proxy(collider), model.bodies.poses[body], Twist::ZERO);
             let (Spot { leaf, lane }, tree) = (self.spots[collider], &mut self.trees[layer]);
             tree.leaves[leaf as usize]
                 .bounds
                 .set(lane as usize, if layer == Layer::Static { bounds } else { bounds.grown(padding) });
-            tree.links[leaf as usize].moved = true;
+            tree.moved[leaf as usize] = Some(tree.leaves[leaf as usize].bounds.union());
         }
         self.trees[layer].refit();
         if layer == Layer::Awake {
@@ -170,9 +170,10 @@ impl BroadPhase {
     pub fn predict_layer(&mut self, model: &Model, layer: Layer, team: &mut Team) {
         let tree = &mut self.trees[layer];
         let (bodies, settings, dt) = (&model.bodies, &model.settings, model.dt);
+        tree.moved.resize(tree.leaves.len(), None);
         let (size, share) = team.pieces(tree.leaves.len(), CHUNK);
-        team.for_each(share, tree.leaves.chunks_mut(size).zip(tree.links.chunks_mut(size)), |(leaves, links), _| {
-            predict_all(settings, leaves, links, bodies, dt)
+        team.for_each(share, tree.leaves.chunks_mut(size).zip(tree.moved.chunks_mut(size)), |(leaves, moved), _| {
+            predict_all(settings, leaves, moved, bodies, dt)
         });
         tree.refit();
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::base::math::Aabb;
-use crate::base::wide::{Block, LANES, Mask, Real, Simd, Wide, WideVec, lane_record, splat_vec};
+use crate::base::wide::{Block, LANES, Mask, Real, Simd, Wide, WideMask, WideVec, lane_record, splat_vec};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Boxes<S: Simd> {
@@ -39,12 +39,24 @@ impl<S: Simd> Boxes<S> {
         Self { min: splat_vec(simd, bounds.min), max: splat_vec(simd, bounds.max) }
     }
 
+    #[inline(always)]
+    pub fn is_empty(self) -> WideMask<S> {
+        self.min.x.above(self.max.x)
+    }
+
     /// One bit for each lane in which the two overlap or touch.
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> u8 {
         let along_x = self.min.x.above(other.max.x) | other.min.x.above(self.max.x);
         let along_y = self.min.y.above(other.max.y) | other.min.y.above(self.max.y);
         !(along_x | along_y).bits()
+    }
+
+    /// One bit for each lane in which it reaches outside the other.
+    #[inline(always)]
+    pub fn exceeds(self, other: Self) -> u8 {
+        let low = self.min.x.below(other.min.x) | self.min.y.below(other.min.y);
+        (low | self.max.x.above(other.max.x) | self.max.y.above(other.max.y)).bits()
     }
 
     #[inline(always)]

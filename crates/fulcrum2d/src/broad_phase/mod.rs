@@ -7,6 +7,7 @@
 mod bounds;
 mod boxes;
 mod build;
+mod cast;
 mod pairs;
 mod search;
 mod tree;

@@ -26,6 +26,8 @@ struct Search<'a> {
     seekers: [&'a Leaf; LANES],
     boxes: [(Aabb, u8); LANES],
     count: usize,
+    /// For each, the lanes whose bounds have changed so as to cover something new.
+    changed: [u8; LANES],
     /// In octal: a node, a searching leaf, and a child of the node.
     meetings: Shortlist<192>,
     /// In octal: a leaf of the other tree, a searching leaf, and a lane of that.
@@ -41,8 +43,8 @@ fn digits(entry: u32) -> [usize; 3] {
 
 impl Search<'_> {
     #[inline(always)]
-    fn meet_leaves<S: Simd>(&mut self, simd: S, Tree { nodes, leaves, .. }: &Tree) {
-        let Self { seekers, meetings, probes, found, .. } = self;
+    fn meet_leaves<S: Simd>(&mut self, simd: S, Tree { nodes, leaves, links, .. }: &Tree) {
+        let Self { seekers, changed, meetings, probes, found, .. } = self;
         let (nodes, leaves, mut meetings) = (&nodes[..], &leaves[..], meetings.take());
         while !meetings.is_empty() {
             while probes.has_room(1)
@@ -51,7 +53,13 @@ impl Search<'_> {
                 let [node, seeker, lane] = digits(entry);
                 let lanes =
                     seekers[seeker].bounds.load(simd).overlaps(Boxes::splat(simd, nodes[node].bounds.get(lane)));
-                probes.add(nodes[node].children[lane] * LANES as u32 + seeker as u32, lanes);
+                // A proxy that has not changed can be newly met only by one that has, and those of its own leaf find it.
+                let child = nodes[node].children[lane];
+                let is_needed = links[child as usize].dirty & !std::ptr::eq(seekers[seeker], &leaves[child as usize]);
+                probes.add(
+                    child * LANES as u32 + seeker as u32,
+                    lanes & (changed[seeker] | u8::from(is_needed).wrapping_neg()),
+                );
             }
             for &entry in probes.take() {
                 let [child, seeker, mine] = digits(entry);
@@ -60,7 +68,8 @@ impl Search<'_> {
                 let fresh =
                     overlapping & !theirs.settled.load(simd).overlaps(Boxes::splat(simd, leaf.settled.get(mine)));
                 if fresh != 0 {
-                    let eligible = if std::ptr::eq(leaf, theirs) { (1 << mine) - 1 } else { u8::MAX };
+                    let eligible =
+                        if std::ptr::eq(leaf, theirs) { ((1 << mine) - 1) | !changed[seeker] } else { u8::MAX };
                     note_pairs((leaf, mine), (theirs, fresh & eligible), found);
                 }
             }
@@ -117,7 +126,7 @@ fn note_pairs((leaf, mine): (&Leaf, usize), (other, lanes): (&Leaf, u8), found: 
 fn search<S: Simd>(simd: S, trees: &Trees, layer: Layer, mut dirty: &[u32], found: &mut Vec<u64>) {
     let (own, mut walk, boxes) = (&trees[layer], LeafWalk::new(), [(Aabb::EMPTY, 0); LANES]);
     let (seekers, meetings, probes) = ([&own.leaves[0]; LANES], Shortlist::new(), Shortlist::new());
-    let mut search = Search { seekers, boxes, count: 0, meetings, probes, found };
+    let mut search = Search { seekers, boxes, count: 0, changed: [0; LANES], meetings, probes, found };
     while let Some(&first) = dirty.first() {
         let (parent, mut count, mut around) = (own.links[first as usize].parent, 0, Aabb::EMPTY);
         while count < LANES
@@ -127,6 +136,8 @@ fn search<S: Simd>(simd: S, trees: &Trees, layer: Layer, mut dirty: &[u32], foun
             let lane = own.links[leaf as usize].lane;
             let bounds = own.nodes[parent as usize].bounds.get(lane.into());
             (search.seekers[count], search.boxes[count]) = (&own.leaves[leaf as usize], (bounds, lane));
+            let leaf = search.seekers[count];
+            search.changed[count] = leaf.bounds.load(simd).exceeds(leaf.settled.load(simd));
             (around, count) = (around.union(bounds), count + 1);
         }
         (search.count, dirty) = (count, &dirty[count..]);

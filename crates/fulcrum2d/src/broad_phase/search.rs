@@ -6,11 +6,10 @@ use glam::Vec2;
 use super::boxes::Boxes;
 use super::tree::Tree;
 use super::{BoxBlock, BroadPhase, Layer};
-use crate::base::each::Each;
-use crate::base::math::{Aabb, reciprocal};
+use crate::base::math::Aabb;
 use crate::base::sort::{indices_of, key_of};
 use crate::base::wide::{
-    Column, LANES, Level, Mask, Real, Simd, Wide, WideVec, dispatch, lanes_in, live_lanes, prefetch, splat, splat_vec,
+    Column, LANES, Level, Mask, Real, Simd, Wide, WideVec, dispatch, lanes_in, live_lanes, prefetch, splat_vec,
 };
 
 /// Seven waiting children at each level. Nodes split when full, so 14 levels hold 4¹⁴ leaves.
@@ -69,31 +68,9 @@ fn overlap<S: Simd>(simd: S, tree: &Tree, bounds: Aabb, visit: &mut dyn FnMut(u3
 }
 
 /// What a nearest-first search minimizes.
-trait Cost<S: Simd> {
+pub(super) trait Cost<S: Simd> {
     /// A lower bound for anything inside each box; `f32::MAX` if nothing inside can count.
     fn of(&self, simd: S, boxes: &BoxBlock) -> Wide<S>;
-}
-
-/// The fraction of its sweep at which a moving box first meets another.
-struct Sweep<S: Simd> {
-    /// The corners of the moving box that are in front and behind.
-    leading: WideVec<S>,
-    trailing: WideVec<S>,
-    inverse: WideVec<S>,
-    backward: [bool; 2],
-}
-
-impl<S: Simd> Cost<S> for Sweep<S> {
-    #[inline(always)]
-    fn of(&self, simd: S, boxes: &BoxBlock) -> Wide<S> {
-        let [x, y] = [[&boxes.min.x, &boxes.max.x], [&boxes.min.y, &boxes.max.y]];
-        let [p, q] = self.backward.each(usize::from);
-        let enter_x = (x[p].load(simd) - self.leading.x) * self.inverse.x;
-        let enter = enter_x.at_least((y[q].load(simd) - self.leading.y) * self.inverse.y).floored(0.0);
-        let leave_x = (x[1 - p].load(simd) - self.trailing.x) * self.inverse.x;
-        let leave = leave_x.at_most((y[1 - q].load(simd) - self.trailing.y) * self.inverse.y);
-        crate::base::wide::pick(enter.above(leave), splat(simd, f32::MAX), enter)
-    }
 }
 
 /// The distance from a point.
@@ -110,18 +87,18 @@ impl<S: Simd> Cost<S> for Distance<S> {
 }
 
 /// Marks an entry of the stack as a leaf.
-const LEAF: u32 = 1 << 31;
+pub(super) const LEAF: u32 = 1 << 31;
 
 #[inline(always)]
-fn nearest_first<S: Simd>(
+pub(super) fn nearest_first<S: Simd>(
     simd: S,
-    tree: &Tree,
+    (tree, mut entry): (&Tree, u32),
     cost: &impl Cost<S>,
     mut best: f32,
     visit: &mut dyn FnMut(u32) -> f32,
 ) -> f32 {
     // An entry is the bits of a cost, which sort as it does, and a node or a leaf.
-    let (mut stack, mut costs, mut entry) = (ArrayVec::<u64, STACK>::new(), Column::default(), tree.root);
+    let (mut stack, mut costs) = (ArrayVec::<u64, STACK>::new(), Column::default());
     loop {
         if entry & LEAF != 0 {
             let leaf = &tree.leaves[(entry & !LEAF) as usize];
@@ -172,7 +149,7 @@ fn cheapest(costs: &Column<f32>, lanes: u8) -> usize {
 }
 
 impl BroadPhase {
-    fn trees_of(&self, layers: &[Layer]) -> impl Iterator<Item = &Tree> {
+    pub(super) fn trees_of(&self, layers: &[Layer]) -> impl Iterator<Item = &Tree> {
         layers.iter().map(|&layer| &self.trees[layer]).filter(|tree| tree.len > 0)
     }
 
@@ -183,27 +160,11 @@ impl BroadPhase {
         }
     }
 
-    /// Visits the colliders that a box may meet as it moves by `sweep`, roughly nearest first.
-    /// `visit` returns the fraction of the sweep that is still of interest.
-    pub fn cast(&self, level: Level, layers: &[Layer], from: Aabb, sweep: Vec2, visit: &mut dyn FnMut(u32) -> f32) {
-        let inverse = reciprocal(sweep);
-        let backward = inverse.cmplt(Vec2::ZERO);
-        let (leading, trailing) =
-            (Vec2::select(backward, from.min, from.max), Vec2::select(backward, from.max, from.min));
-        dispatch!(level, simd => {
-            let (leading, trailing, inverse) = (splat_vec(simd, leading), splat_vec(simd, trailing), splat_vec(simd, inverse));
-            let (cost, mut best) = (Sweep { leading, trailing, inverse, backward: backward.into() }, 1.0);
-            for tree in self.trees_of(layers) {
-                best = nearest_first(simd, tree, &cost, best, visit);
-            }
-        });
-    }
-
     /// Visits the colliders that may lie within `range` of a point, roughly nearest first.
     /// `visit` returns the range that is still of interest.
     pub fn nearest(&self, level: Level, point: Vec2, range: f32, visit: &mut dyn FnMut(u32) -> f32) {
         self.trees_of(Layer::ALL).fold(range, |best, tree| {
-            dispatch!(level, simd => nearest_first(simd, tree, &Distance(splat_vec(simd, point)), best, visit))
+            dispatch!(level, simd => nearest_first(simd, (tree, tree.root), &Distance(splat_vec(simd, point)), best, visit))
         });
     }
 }

@@ -56,12 +56,10 @@ pub(super) struct Link {
     pub len: u8,
     /// For a leaf: it is in [`Tree::dirty`]. For a node: its bounds need passing up.
     pub dirty: bool,
-    /// For a leaf: a kernel has changed its bounds, and its parent does not know yet.
-    pub moved: bool,
 }
 
 impl Link {
-    pub const LOOSE: Self = Self { parent: NONE, lane: 0, len: 0, dirty: false, moved: false };
+    pub const LOOSE: Self = Self { parent: NONE, lane: 0, len: 0, dirty: false };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,10 +86,15 @@ pub(super) struct Tree {
     pub built_girth: f32,
     /// The excess over that, as a fraction, added up over the steps since.
     pub wear: f32,
+    /// By leaf, while the tree is being refitted: its new bounds, if they have changed.
+    pub moved: Vec<Option<Aabb>>,
     refitting: [Vec<u32>; 2],
 }
 
-carry!(Tree { rebuilt: [leaves, links, nodes, root, len, dirty, edits, built_girth, wear], scratch: [refitting] });
+carry!(Tree {
+    rebuilt: [leaves, links, nodes, root, len, dirty, edits, built_girth, wear],
+    scratch: [moved, refitting]
+});
 
 /// Orders nine entries so that the first five and the last four make compact groups.
 fn order_for_split<T>(entries: &mut [T; LANES + 1], bounds: impl Fn(&T) -> Aabb) {
@@ -244,7 +247,7 @@ impl Tree {
         self.mark_dirty(spot.leaf);
     }
 
-    /// Passes the bounds of leaves that moved up the tree, a level at a time.
+    /// Passes the bounds of the leaves that have [moved](Self::moved) up the tree, a level at a time.
     pub fn refit(&mut self) {
         let [mut level, mut above] = std::mem::take(&mut self.refitting);
         let pass_up = |nodes: &mut [Node], link: Link, bounds: Aabb, queue: &mut Vec<u32>| {
@@ -254,10 +257,10 @@ impl Tree {
                 queue.push(link.parent);
             }
         };
-        for leaf in 0..self.links.len() {
-            if std::mem::take(&mut self.links[leaf].moved) {
+        for leaf in 0..self.moved.len() {
+            if let Some(bounds) = self.moved[leaf] {
                 self.mark_dirty(leaf as u32);
-                pass_up(&mut self.nodes, self.links[leaf], self.leaves[leaf].bounds.union(), &mut level);
+                pass_up(&mut self.nodes, self.links[leaf], bounds, &mut level);
             }
         }
         if !level.is_empty() {

@@ -3,15 +3,15 @@
 //! A loop over the set bits of each mask is mispredicted about once a block, which costs more than the test did. So a
 //! stage lists the lanes of many blocks first, and then works through the list.
 
-use super::{Column, LANES};
+use super::LANES;
 
 /// For each mask, the lanes that it has, in rising order.
-static LANES_OF: [Column<u32>; 256] = {
-    let (mut table, mut mask) = ([Column([0; LANES]); 256], 0);
+static LANES_OF: [[u8; LANES]; 256] = {
+    let (mut table, mut mask) = ([[0; LANES]; 256], 0);
     while mask < 256 {
         let (mut bits, mut count) = (mask as u8, 0);
         while bits != 0 {
-            table[mask].0[count] = bits.trailing_zeros();
+            table[mask][count] = bits.trailing_zeros() as u8;
             (bits, count) = (bits & (bits - 1), count + 1);
         }
         mask += 1;
@@ -31,6 +31,16 @@ impl<const N: usize> Shortlist<N> {
         Self { entries: [0; N], len: 0 }
     }
 
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[u32] {
+        &self.entries[..self.len]
+    }
+
     /// Whether the lanes of so many more blocks are sure to fit.
     #[inline(always)]
     pub fn has_room(&self, blocks: usize) -> bool {
@@ -40,10 +50,10 @@ impl<const N: usize> Shortlist<N> {
     /// Adds `block * LANES + lane` for each lane whose bit is set.
     #[inline(always)]
     pub fn add(&mut self, block: u32, bits: u8) {
-        let (start, Column(lanes)) = (self.len, LANES_OF[usize::from(bits)]);
+        let (start, lanes) = (self.len, &LANES_OF[usize::from(bits)]);
         assert!(start <= N - LANES, "a shortlist is full");
-        for (entry, lane) in self.entries[start..start + LANES].iter_mut().zip(lanes) {
-            *entry = block * LANES as u32 + lane;
+        for (entry, &lane) in self.entries[start..start + LANES].iter_mut().zip(lanes) {
+            *entry = block * LANES as u32 + u32::from(lane);
         }
         self.len = start + bits.count_ones() as usize;
     }

@@ -80,3 +80,31 @@ fn a_cast_names_the_edge_that_it_hit() {
         assert!(hits > 10, "{case}");
     });
 }
+
+/// The search goes one way while a cast meets few bounds, and another once it meets many.
+#[test]
+fn casts_of_every_length_find_the_nearest_among_few_colliders_and_among_many() {
+    let (all, probe) = (QueryFilter::default(), Shape::circle(0.4).unwrap());
+    for (seed, (count, spread)) in (0..).zip([(5, 3.0), (90, 1.0), (110, 10.0), (900, 2.0), (3000, 40.0)]) {
+        let (mut world, mut dice) = (weightless(), Dice::new(seed));
+        for i in 0..count {
+            let body = [fixed, kinematic, dynamic][i % 3](dice.point(spread)).angle(dice.angle());
+            add(&mut world, body, if i % 2 == 0 { ball(0.02) } else { block(0.6, 0.01) });
+        }
+        let mut hits = 0;
+        for case in 0..200 {
+            let (at, length) = (dice.point(1.2 * spread), spread * 3.0f32.powf(dice.between(-3.0, 1.0)));
+            let way = Vec2::from_angle(dice.angle()) * length;
+            let rays = world.colliders().filter_map(|collider| collider.cast_ray(at, way).unwrap());
+            let nearest = rays.map(|hit| hit.fraction).reduce(f32::min);
+            let found = world.cast_ray(at, way, all).unwrap().map(|hit| hit.fraction);
+            assert_eq!(found, nearest, "ray {case} among {count}");
+            let discs = world.colliders().filter_map(|collider| collider.cast_shape(&probe, at, 0.0, way).unwrap());
+            let nearest = discs.map(|hit| hit.fraction).reduce(f32::min);
+            let found = world.cast_shape(&probe, at, 0.0, way, all).unwrap().map(|hit| hit.fraction);
+            assert_eq!(found, nearest, "disc {case} among {count}");
+            hits += usize::from(found.is_some());
+        }
+        assert!(hits > 10, "only {hits} hits among {count}");
+    }
+}
