@@ -30,6 +30,11 @@ pub(crate) const ONE_WAY_COSINE: f32 = 0.5;
 /// Test: `a_ball_splits_two_evenly`.
 pub(crate) const CORNER_ANGLE: f32 = 0.008;
 
+/// A pair that is apart is watched within a disc, whose radius is more than its slack by the first of these times that, plus
+/// the second in margins. It is collided again on leaving, however it does, and by then can most often be dropped.
+/// Only the pinned hashes depend on it.
+pub(crate) const WATCHED_RANGE: [f32; 2] = [2.0, 6.0];
+
 // Bounces
 
 /// Among few bodies, an inelastic impact faster than this, in m/s, is resolved at its own instant as a bounce is. The
@@ -199,6 +204,10 @@ pub(crate) const SAG_SHARE: f32 = 0.015;
 /// But sag counts only in a tower of so many bodies, since a few do not sum it to much.
 /// Test: `a_short_stack_of_thin_plates_is_no_tower`.
 pub(crate) const SAG_BODIES: usize = 5;
+
+/// A stack of fewer bodies than this is no tower if half of them lean on others or are leaned on, since those hold it up.
+/// Test: `a_short_stack_that_is_leaned_on_is_no_tower`.
+pub(crate) const BURIED_BODIES: usize = 8;
 
 /// A tower stays one down to this share of those two, so that it does not switch methods back and forth.
 /// Only the pinned hashes depend on it.

@@ -34,11 +34,13 @@ impl ContactView<'_> {
         is_anchored(self.set.into())
     }
 
+    #[inline]
     pub(super) fn force(&self) -> f32 {
         self.block.forces.normal[0][self.lane] + self.block.forces.normal[1][self.lane]
     }
 
     /// From the body toward the other.
+    #[inline]
     pub(super) fn normal(&self) -> Vec2 {
         let manifold = &self.block.manifold;
         let reference = usize::from(manifold.flipped[self.lane] > 0.5);
@@ -55,6 +57,7 @@ impl ContactView<'_> {
     }
 
     /// The body's velocity relative to the other's, at the center of the smaller.
+    #[inline]
     pub(super) fn velocity(&self) -> Vec2 {
         let bodies = &self.survey.model.bodies;
         let ([a, b], [from, to]) =
@@ -65,7 +68,7 @@ impl ContactView<'_> {
 
 impl Survey<'_> {
     /// A pair's contact as one of its sides sees it, if it is being solved.
-    #[inline]
+    #[inline(always)]
     pub(super) fn contact(&self, (pair, side): (u32, usize)) -> Option<ContactView<'_>> {
         let Solved { block, set, lane } = self.graph.solved(pair)?;
         Some(ContactView {
@@ -92,7 +95,7 @@ impl Survey<'_> {
         for i in 0..search.found.len() {
             for (index, side, other) in links.contacts_of(search.found[i]) {
                 if !search.has(other, Marks::FOUND) {
-                    search.outside.push((index, side));
+                    search.outside.push((index, side, other));
                 }
             }
         }

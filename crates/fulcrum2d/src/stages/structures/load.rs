@@ -34,9 +34,12 @@ impl Survey<'_> {
             weight +=
                 self.model.settings.gravity * (load.gravity_scale() / self.model.inverse_mass(body)) + load.linear;
         }
-        let outside = search.outside.iter().filter_map(|&edge| self.contact(edge));
-        let firm = outside.filter(|contact| !is_light(contact.other()) && contact.force() > 0.0);
-        let borne: Vec2 = firm.map(|contact| contact.normal() * contact.force()).sum();
+        let mut borne = Vec2::ZERO;
+        for &(pair, side, _) in search.outside.iter().filter(|&&(.., other)| !is_light(other)) {
+            if let Some(contact) = self.contact((pair, side)).filter(|contact| contact.force() > 0.0) {
+                borne += contact.normal() * contact.force();
+            }
+        }
         if borne.dot(weight) > 0.5 * weight.length_squared() { Vec2::ZERO } else { weight }
     }
 
@@ -46,19 +49,24 @@ impl Survey<'_> {
         if search.outside.is_empty() {
             return None;
         }
+
         let (sources, closing) = (search.found.len(), CLOSING_GAP * self.model.settings.slop / self.model.dt);
         let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
         let is_light = |body: u32| mass * self.model.inverse_mass(body) >= HEAVY_RATIO;
+        if !search.outside.iter().any(|&(.., other)| is_light(other)) {
+            return None;
+        }
         let weight = self.weight_to_bear(search, &is_light);
         let down = self.model.settings.gravity.normalize_or_zero();
         // A load that settles onto a heap is backed by it, however deep that is.
         let (mut limit, mut settles, mut strikes, mut ploughs) = (0, false, false, false);
         search.pushes.clear();
         for i in 0..search.outside.len() {
-            let Some(contact) = self.contact(search.outside[i]) else { continue };
-            if !is_light(contact.other()) || search.has(contact.other(), Marks::FOUND) {
+            let (pair, side, other) = search.outside[i];
+            if !is_light(other) || search.has(other, Marks::FOUND) {
                 continue;
             }
+            let Some(contact) = self.contact((pair, side)) else { continue };
             let (normal, velocity) = (contact.normal(), contact.velocity());
             let rests = normal.dot(weight) > ONWARD_COSINE * weight.length();
             if rests || velocity.dot(normal) > closing || self.bears(&contact) {

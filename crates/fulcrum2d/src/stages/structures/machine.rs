@@ -11,29 +11,38 @@ use crate::graph::{Cause, Claim};
 use crate::model::body::State;
 use crate::solver::Topology;
 
+/// What a walk finds of a machine.
+pub(super) struct Machine {
+    joints: usize,
+    /// How many loops its joints close, and whether any holds it to something that does not yield.
+    loops: usize,
+    fixed: bool,
+    /// Whether a servo acts on it.
+    has_servo: bool,
+}
+
 impl Survey<'_> {
-    /// Walks the machine of a body, nearest first. Returns how many joints it has, how many loops they close,
-    /// and whether any holds it to something that does not yield.
-    pub(super) fn walk_machine(&self, search: &mut Search, from: u32) -> (usize, usize, bool) {
-        let (mut next, mut ends, mut fixed) = (0, 0, 0);
+    /// Walks the machine of a body, nearest first.
+    pub(super) fn walk_machine(&self, search: &mut Search, from: u32) -> Machine {
+        let (mut next, mut ends, mut fixed, mut has_servo) = (0, 0, 0, false);
         search.reach(from);
         while let Some(&body) = search.found.get(next) {
             next += 1;
             search.mark(body, Marks::MACHINE);
             for (joint, other) in self.model.bodies.partners_of(body) {
                 if !self.graph.links().is_rigid(joint) {
-                    continue;
-                }
-                let moves = self.model.bodies.is_dynamic(other);
-                (ends, fixed) = (ends + usize::from(moves), fixed + usize::from(!moves));
-                if moves {
+                    has_servo |= self.graph.links().is_servo(joint);
+                } else if self.model.bodies.is_dynamic(other) {
+                    ends += 1;
                     search.reach(other);
+                } else {
+                    fixed += 1;
                 }
             }
         }
         // Whatever does not yield counts as one more body.
         let joints = ends / 2 + fixed;
-        (joints, joints + 1 - next - fixed.min(1), fixed > 0)
+        Machine { joints, loops: joints + 1 - next - fixed.min(1), fixed: fixed > 0, has_servo }
     }
 
     /// Whether a joint is a servo that must be solved with any structure that it acts on. The passes would take the one body
@@ -100,7 +109,7 @@ impl Survey<'_> {
             }
             return;
         }
-        let (joints, loops, fixed) = self.walk_machine(search, claim.body);
+        let Machine { joints, loops, fixed, has_servo } = self.walk_machine(search, claim.body);
         let (count, mild) = (search.found.len(), self.is_mild(&search.found, loops));
         if mild && !(struck && joints > 0 || claim.cause == Cause::Strain && joints > 1) {
             return search.truncate(0);
@@ -134,16 +143,18 @@ impl Survey<'_> {
         let is_welded = |&body: &u32| self.model.bodies.joints_of(body).all(|joint| self.graph.links().is_weld(joint));
         let (mut whole, welded) = (excess <= 1.0, loops > 0 && search.found.iter().all(is_welded));
         if !mild {
-            self.reach_over_servos(search);
+            if has_servo {
+                self.reach_over_servos(search);
+            }
             (0..search.found.len()).for_each(|i| search.mark(search.found[i], Marks::LOAD));
             whole &= self.follow_load(search).is_none_or(|path| path.whole);
             // What rides on it may be heavy for having joints to other bodies.
             for i in 0..search.outside.len() {
-                let (pair, side) = search.outside[i];
-                let bodies = self.graph.links().pairs()[pair].bodies;
-                if self.model.is_jointed(bodies[1 - side]) && !search.has(bodies[1 - side], Marks::RIDER) {
-                    search.mark(bodies[1 - side], Marks::RIDER);
-                    search.riders.push(Claim { other: bodies[side], ..Claim::new(bodies[1 - side], Cause::Load) });
+                let (pair, side, rider) = search.outside[i];
+                if self.model.is_jointed(rider) && !search.has(rider, Marks::RIDER) {
+                    search.mark(rider, Marks::RIDER);
+                    let other = self.graph.links().pairs()[pair].bodies[side];
+                    search.riders.push(Claim { other, ..Claim::new(rider, Cause::Load) });
                 }
             }
         }

@@ -60,7 +60,7 @@ impl Survey<'_> {
     pub(super) fn make_plans(&self, search: &Search, solver: &mut Solver, between: &mut Vec<u32>) {
         let (model, links, root_of) = (self.model, self.graph.links(), |body: u32| search.root_at(body));
         for parts in search.order.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
-            let root = indices_of(parts[0])[0];
+            let root = root_of(indices_of(parts[0])[0]);
             let Part { members: [first, _], .. } = search.parts[root as usize];
             let plan = solver.add_plan(links.batch_of(search.members[first as usize]));
             for &part in parts {
@@ -72,10 +72,14 @@ impl Survey<'_> {
             plan.bodies.sort_unstable();
             for &body in &plan.bodies {
                 let is_inside = |other: u32| !model.bodies.is_dynamic(other) || root_of(other) == root;
-                // A contact within it is looked at from its second body.
-                let seen = links.contacts_of(body).filter(|&(_, side, other)| side == 1 || root_of(other) != root);
-                for contact in seen.filter_map(|(pair, side, _)| self.contact((pair, side))) {
-                    let (other, force) = (root_of(contact.other()), contact.force());
+                for (pair, side, other) in links.contacts_of(body) {
+                    // A contact within it is looked at from its second body.
+                    let other = root_of(other);
+                    let Some(contact) = (side == 1 || other != root).then(|| self.contact((pair, side))).flatten()
+                    else {
+                        continue;
+                    };
+                    let force = contact.force();
                     plan.supported |= (other != root) & (force > 0.0);
                     if other != root && !contact.is_anchored() {
                         // It may have been inside one that has since come apart.

@@ -29,6 +29,8 @@ pub(super) struct Part {
     pub members: [u32; 2],
     /// A part that it shares a body with, or itself.
     parent: u32,
+    /// The lowest slot among its bodies; for a root, once parts are joined, among those of its structure.
+    lowest: u32,
     pub whole: bool,
     pub topology: Topology,
 }
@@ -44,8 +46,8 @@ pub(super) struct Search {
     pub found: Vec<u32>,
     pub pushes: Vec<Vec2>,
     pub topology: Topology,
-    /// The contacts that a load has with other bodies, each as its pair and the load's side of that.
-    pub outside: Vec<(u32, usize)>,
+    /// The contacts that a load has with other bodies, each as its pair, the load's side of that, and the other body.
+    pub outside: Vec<(u32, usize, u32)>,
     pub members: Vec<u32>,
     pub parts: Vec<Part>,
     pub order: Vec<u64>,
@@ -55,10 +57,12 @@ pub(super) struct Search {
 }
 
 impl Search {
+    #[inline]
     pub(super) fn has(&self, body: u32, marks: Marks) -> bool {
         self.marks[body as usize].intersects(marks)
     }
 
+    #[inline]
     pub(super) fn mark(&mut self, body: u32, marks: Marks) {
         if self.marks[body as usize].is_empty() {
             self.marked.push(body);
@@ -67,6 +71,7 @@ impl Search {
     }
 
     /// Adds a body to the walk. Returns whether it is new to it.
+    #[inline]
     pub(super) fn reach(&mut self, body: u32) -> bool {
         let new = !self.has(body, Marks::FOUND);
         if new {
@@ -106,20 +111,28 @@ impl Search {
         self.order.clear();
     }
 
-    /// Points each part at its root, and puts them in the order of those.
+    /// Points each part and each body at its root, and puts the parts in the order of their structures' lowest bodies. That order does not
+    /// change with the claims, so a structure finds the order of elimination that it had in the last step.
     pub(super) fn join_parts(&mut self) {
         for part in 0..self.parts.len() as u32 {
             let root = self.root_of(part);
             self.parts[part as usize].parent = root;
             self.parts[root as usize].whole &= self.parts[part as usize].whole;
-            self.order.push(key_of([root, part]));
+            self.parts[root as usize].lowest = self.parts[root as usize].lowest.min(self.parts[part as usize].lowest);
+        }
+        let keys =
+            self.parts.iter().zip(0..).map(|(part, index)| key_of([self.parts[part.parent as usize].lowest, index]));
+        self.order.extend(keys);
+        for &body in &self.members {
+            self.parts_of[body as usize] = self.parts[self.parts_of[body as usize] as usize].parent;
         }
         self.order.sort_unstable();
     }
 
     /// Once parts are joined: the root of a body's structure, or [`NONE`].
+    #[inline]
     pub(super) fn root_at(&self, body: u32) -> u32 {
-        self.parts.get(self.parts_of[body as usize] as usize).map_or(NONE, |part| part.parent)
+        self.parts_of[body as usize]
     }
 
     /// Makes the bodies of the walk a structure, which is `whole` if the walk was not cut short, and ends the walk.
@@ -128,6 +141,7 @@ impl Search {
         self.parts.push(Part {
             members: [start; 2],
             parent: index,
+            lowest: self.found.iter().copied().fold(NONE, u32::min),
             whole,
             topology: std::mem::take(&mut self.topology),
         });

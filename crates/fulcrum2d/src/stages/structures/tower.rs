@@ -6,8 +6,8 @@
 use super::{ContactView, Marks, Search, Survey};
 use crate::base::math::Aabb;
 use crate::base::thresholds::{
-    BUCKLING, CALM_SPEED, FOOTING_SHARE, LEVEL_COSINE, MAX_TOWER, SAG_BODIES, SAG_SHARE, SLENDER_CONTACTS,
-    TOWER_CREDIT, TOWER_HYSTERESIS, TOWER_STEPS,
+    BUCKLING, BURIED_BODIES, CALM_SPEED, FOOTING_SHARE, LEVEL_COSINE, MAX_TOWER, SAG_BODIES, SAG_SHARE,
+    SLENDER_CONTACTS, TOWER_CREDIT, TOWER_HYSTERESIS, TOWER_STEPS,
 };
 use crate::base::wide::{Block, Real};
 use crate::graph::{Cause, Claim};
@@ -21,6 +21,8 @@ struct Weakest {
     /// `δ / w²`, and the most of `δ` over the thickness.
     bending: f32,
     sag: f32,
+    /// How many of the walk's bodies lean on others, or are leaned on.
+    braced: usize,
 }
 
 impl Survey<'_> {
@@ -52,10 +54,13 @@ impl Survey<'_> {
             credit += SLENDER_CONTACTS;
             let is_new = self.model.bodies.status[body].accuracy == Accuracy::Soft;
             let most = self.contacts_of(body).map(|contact| contact.force()).fold(0.0, f32::at_least);
+            let mut is_braced = false;
             for contact in self.contacts_of(body) {
                 let Some(width) = self.footing_of(&contact) else {
                     // What leans on others is part of a heap.
-                    credit -= if is_new && contact.force() > 0.1 * most { SLENDER_CONTACTS } else { 0 };
+                    let leans = contact.force() > 0.1 * most;
+                    credit -= if is_new && leans { SLENDER_CONTACTS } else { 0 };
+                    is_braced |= leans;
                     continue;
                 };
                 credit -= 1;
@@ -69,6 +74,7 @@ impl Survey<'_> {
                     search.reach(contact.other());
                 }
             }
+            weakest.braced += usize::from(is_braced);
             best = best.max((credit, next));
         }
         if next < search.found.len() || credit < -TOWER_CREDIT {
@@ -93,7 +99,8 @@ impl Survey<'_> {
             // A few bodies that happen to be stacked in a heap bear far more than their own weight.
             let mass: f32 = search.found.iter().map(|&body| self.model.inverse_mass(body).inverse()).sum();
             let least = if self.model.bodies.status[from].accuracy == Accuracy::Soft { 1.0 } else { TOWER_HYSTERESIS };
-            let needed = need > least && weakest.force < 2.0 * mass * gravity.length();
+            let is_buried = search.found.len() < BURIED_BODIES && 2 * weakest.braced >= search.found.len();
+            let needed = need > least && !is_buried && weakest.force < 2.0 * mass * gravity.length();
             if needed || steps > 0 {
                 let base = if search.has(weakest.body, Marks::FOUND) { weakest.body } else { from };
                 let steps = if needed { TOWER_STEPS } else { steps - 1 };

@@ -84,6 +84,23 @@ fn a_short_stack_of_thin_plates_is_no_tower() {
 }
 
 #[test]
+fn a_short_stack_that_is_leaned_on_is_no_tower() {
+    for (plates, pressed, is_tower) in [(7u8, 0, true), (7, 3, true), (7, 4, false), (7, 7, false), (8, 8, true)] {
+        let mut world = sleepless();
+        ground(&mut world);
+        add(&mut world, fixed([1.5, 1.0]), block(1.0, 2.0).friction(0.0));
+        let plate = |i| add(&mut world, dynamic([0.0, 0.02 + 0.04 * f32::from(i)]), block(2.0, 0.04).friction(0.0));
+        let stack: Vec<_> = (0..plates).map(plate).collect();
+        assert!(methods(&mut world, stack[1], 60)[59], "{plates} plates, standing free");
+        for _ in 0..120 {
+            stack[..pressed].iter().for_each(|&plate| world.body_mut(plate).unwrap().apply_force([3.0, 0.0]).unwrap());
+            run(&mut world, 1);
+        }
+        assert_eq!(is_direct(&world, stack[1]), is_tower, "{pressed} of {plates} plates are pressed to a wall");
+    }
+}
+
+#[test]
 fn a_loop_that_is_far_too_short_pulls_with_a_bounded_force() {
     for open in [0.1, 0.3, 1.0] {
         let mut world = sleepless();
