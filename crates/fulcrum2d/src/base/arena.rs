@@ -187,6 +187,11 @@ fn copy_stretches<T: Clone>(list: &mut Vec<T>, source: &[T], stretches: &mut dyn
 }
 
 impl<T: Clone> Arena<T> {
+    /// Gives back most of the memory that it has to spare.
+    pub fn fit(&mut self) {
+        memory::fit(&mut self.values);
+    }
+
     /// Like `clone_from`, for a source whose values differ only in some rising stretches.
     pub fn copy_stretches(&mut self, source: &Self, stretches: &mut dyn Iterator<Item = Range<usize>>) {
         let Self { values, generations, free, live, item: _ } = source;
@@ -240,14 +245,18 @@ impl<T: Clone> Table<T> {
     }
 
     /// Sets an entry, growing the table if it is new.
+    #[inline]
     pub fn put(&mut self, index: u32, value: T) {
         match self.0.get_mut(index as usize) {
             Some(entry) => *entry = value,
-            None => {
-                memory::make_room(&mut self.0, index as usize + 1);
-                self.0.resize(index as usize + 1, value);
-            }
+            None => self.extend_to(index, value),
         }
+    }
+
+    #[inline(never)]
+    fn extend_to(&mut self, index: u32, value: T) {
+        memory::make_room(&mut self.0, index as usize + 1);
+        self.0.resize(index as usize + 1, value);
     }
 }
 

@@ -56,6 +56,16 @@ impl<R: Real> Relative<R> {
         (self.drift().length() + self.spins[0].abs() * speed * time + self.turning() * swing) * time
     }
 
+    /// Like [`Relative::corridor`], but looser, with no square roots. As `|ω| |r| ≤ |drift| + |v|`, the
+    /// [bending](Relative::bending) is about `|ω| (3 |v| + |drift|)` at most.
+    #[inline(always)]
+    pub fn rough_corridor(&self, swing: R, time: R) -> (R::Vec, R) {
+        let (drift, velocity) = (self.drift(), self.velocity);
+        let bending = self.spins[0].abs()
+            * ((velocity.x().abs() + velocity.y().abs()) * 1.5 + (drift.x().abs() + drift.y().abs()) * 0.5);
+        (drift * time, (self.turning() * swing + bending * time) * time)
+    }
+
     /// The straight sweep, and the distance around it, that hold the second body for `time`.
     pub fn corridor(&self, swing: R, time: R) -> (R::Vec, R) {
         let turned = (self.turning() * time).capped(2.0) * swing;

@@ -7,8 +7,10 @@
 //! 2. No two constraints of one color share a dynamic body, but in an overflow color.
 //! 3. Contacts on opposite sides of a [cut](super::zones) share no dynamic body.
 //!
-//! So a piece of work is a batch, some blocks of seats, some constraints of one color, or one side of a cut. A kernel finds the
+//! So a piece of work is a batch, some blocks of seats, some joints of one color, or one side of a cut. A kernel finds the
 //! records of its piece through a [`SeatBlock`], a [`ContactSeats`] or a [`JointBlock`], which only this folder fills in.
+
+use std::iter::{from_fn, once};
 
 use arrayvec::ArrayVec;
 
@@ -18,7 +20,7 @@ use crate::base::roster::Rosters;
 use crate::base::team::Team;
 use crate::base::twist::{Load, Move, SolverVelocity, Twist};
 use crate::base::wide::{Block, Column, Indices, LANES, Offsets, ReadOnly, Record, Shared, Simd, live_lanes};
-use crate::graph::batches::Zone;
+use crate::graph::batches::{SetsMut, Zone};
 use crate::graph::zones::MAX_STRIPS;
 
 use crate::graph::{Batch, Color, ContactBlock, Graph, JointBlock, Links, WatchBlock, is_anchored, is_overflow};
@@ -60,9 +62,7 @@ impl ContactSeats {
         for (side, bodies) in watch.bodies.iter().enumerate() {
             let mut seats = *bodies;
             if side == 1 || !color.anchored {
-                for lane in 0..LANES {
-                    seats[lane] = links.seats[bodies[lane]];
-                }
+                seats = Offsets::of(bodies).look_up(&links.seats.0);
                 let first = if color.overflow { 0 } else { seats[0] };
                 for seat in &mut seats.0 {
                     *seat = if *seat == 0 { first } else { *seat };
@@ -151,8 +151,35 @@ impl<'a> Lent<'a> {
     }
 }
 
-/// What a pass does to some contacts of one color, and to their rows.
-type Visit<'a, R> = &'a (dyn Fn(&SeatTables<'_>, Color, &mut [R], &mut [ContactBlock], &[WatchBlock]) + Sync);
+/// Some contacts of one color, with one of `rows` for each block.
+pub(crate) struct ColorRun<'a, R> {
+    pub color: Color,
+    pub rows: &'a mut [R],
+    pub contacts: &'a mut [ContactBlock],
+    pub watches: &'a [WatchBlock],
+}
+
+/// The colors of a zone in their order.
+pub(crate) struct ColorRuns<'a, R> {
+    sets: SetsMut<'a>,
+    rows: &'a mut [R],
+}
+
+impl<'a, R> Iterator for ColorRuns<'a, R> {
+    type Item = ColorRun<'a, R>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (number, set) = self.sets.next()?;
+        let color = Color { anchored: is_anchored(number), overflow: is_overflow(number) };
+        let (watches, contacts) = (&set.watches.blocks, &mut set.contacts.blocks);
+        Some(ColorRun { color, rows: self.rows.split_off_mut(..watches.len())?, contacts, watches })
+    }
+}
+
+/// What a pass does to some contacts, a color at a time. A small batch has only a block or two of each, so a call for
+/// each color would cost about as much as solving it.
+type Visit<'a, R> = &'a (dyn Fn(&SeatTables<'_>, &mut ColorRuns<'_, R>) + Sync);
 
 /// A cut with all that is on both sides of it, or else one strip.
 struct Region<'a, R> {
@@ -172,30 +199,17 @@ impl<'a, R: Send> Region<'a, R> {
         [middle, before, after]
     }
 
-    /// One pass, a zone and a color at a time. The team shares each color that is large enough.
-    fn visit(self, lent: Lent<'_>, team: &mut Team, visit: Visit<'_, R>) {
-        let Self { zones: [zone], mut rows } = self else {
-            return self.split().into_iter().for_each(|part| part.visit(lent, team, visit));
+    /// One pass, a zone at a time.
+    fn visit(self, lent: Lent<'_>, visit: Visit<'_, R>) {
+        let Self { zones: [zone], rows } = self else {
+            return self.split().into_iter().for_each(|part| part.visit(lent, visit));
         };
-        for (number, set) in zone.sets_mut() {
-            let (watches, contacts) = (&set.watches.blocks, &mut set.contacts.blocks);
-            let own = rows.split_off_mut(..watches.len()).unwrap_or_default();
-            let color = Color { anchored: is_anchored(number), overflow: is_overflow(number) };
-            let (size, share) = team.pieces(own.len(), 2 * GRAIN);
-            if !share || color.overflow {
-                visit(lent.tables(), color, own, contacts, watches);
-                continue;
-            }
-            let pieces = own.chunks_mut(size).zip(contacts.chunks_mut(size).zip(watches.chunks(size)));
-            team.for_each(true, pieces, |(rows, (contacts, watches)), _| {
-                visit(lent.tables(), color, rows, contacts, watches)
-            });
-        }
+        visit(lent.tables(), &mut ColorRuns { sets: zone.sets_mut(), rows });
     }
 
     /// One pass, in which the cuts at each depth are solved side by side until there is a region for each thread.
     fn share(self, lent: Lent<'_>, team: &mut Team, visit: Visit<'_, R>) {
-        let alone = |region: Self, _| region.visit(lent, &mut Team::default(), visit);
+        let alone = |region: Self, _| region.visit(lent, visit);
         let mut regions = ArrayVec::<Self, MAX_STRIPS>::new();
         regions.push(self);
         while regions.len() < team.size() && regions[0].zones.len() > 1 {
@@ -207,15 +221,20 @@ impl<'a, R: Send> Region<'a, R> {
             let rows: usize = cuts.iter().skip(1).map(|cut| cut.rows.len()).sum();
             team.for_each(rows >= GRAIN, cuts.drain(..), alone);
         }
-        // With many more threads than strips, it is better to share each color of each.
-        if regions.len() == 1 || team.size() > 4 * regions.len() {
-            return regions.into_iter().for_each(|region| region.visit(lent, team, visit));
-        }
         team.for_each(true, regions.drain(..), alone);
     }
 }
 
 impl Batch {
+    /// Whether its passes are long enough for threads to gain more than handing its bodies back and forth costs.
+    fn is_worth_sharing(&self) -> bool {
+        let constraints = || {
+            let joints = self.joints.iter().map(|set| set.lanes.blocks.len());
+            self.sets().map(|(_, set)| set.watches.blocks.len()).chain(joints).sum::<usize>()
+        };
+        self.cuts.strips() > 1 && constraints() + self.members.len() / (16 * LANES) >= 10 * GRAIN
+    }
+
     /// One of its blocks of seats, from the second on. Those of the members come first, and then those of the guests.
     #[inline(always)]
     pub fn seat_block(&self, index: usize) -> SeatBlock {
@@ -229,6 +248,7 @@ impl Batch {
     }
 
     /// Visits its joints, but for the linkages, a color at a time.
+    #[inline]
     pub fn visit_joints(
         &mut self,
         tables: &SeatTables<'_>,
@@ -238,7 +258,11 @@ impl Batch {
         let lent = Lent(tables);
         for set in self.joints.iter_mut().filter(|set| set.lanes.len() > 0) {
             let (kernel, (size, share)) = (set.kernel, team.pieces(set.lanes.blocks.len(), GRAIN));
-            team.for_each(share, set.lanes.blocks.chunks_mut(size), |blocks, _| visit(lent.tables(), kernel, blocks));
+            if !share {
+                visit(tables, kernel, &mut set.lanes.blocks);
+                continue;
+            }
+            team.for_each(true, set.lanes.blocks.chunks_mut(size), |blocks, _| visit(lent.tables(), kernel, blocks));
         }
     }
 
@@ -251,7 +275,7 @@ impl Batch {
         visit: Visit<'_, R>,
     ) {
         let whole = Region { zones: &mut self.contacts[..self.cuts.zones()], rows };
-        if team.size() > 1 { whole.share(Lent(tables), team, visit) } else { whole.visit(Lent(tables), team, visit) }
+        if team.size() > 1 { whole.share(Lent(tables), team, visit) } else { whole.visit(Lent(tables), visit) }
     }
 }
 
@@ -278,10 +302,11 @@ impl Chunk<'_> {
         self.watches
     }
 
-    /// Notes the relative pose at which a pair was collided.
+    /// Notes the relative pose at which a pair was collided, and its [slack](Self::set_slack).
     #[inline(always)]
-    pub fn set_pose(&mut self, slot: usize, pose: Pose) {
+    pub fn set_watch(&mut self, slot: usize, pose: Pose, slack: f32, reach: f32) {
         self.watches[slot / LANES].pose.set(slot, pose);
+        self.set_slack(slot, slack, reach);
     }
 
     /// Says how far a pair may move from that pose before it is collided again, and what a radian counts as.
@@ -306,15 +331,18 @@ impl Graph {
         let (size, share) =
             if team.size() > 1 { team.pieces(solving() + apart.blocks.len(), grain) } else { (usize::MAX, false) };
         let near = batches.iter_mut().flat_map(|batch| &mut batch.contacts).flat_map(Zone::sets_mut);
-        let near = near.flat_map(|(_, set)| {
-            set.watches.blocks.chunks_mut(size).zip(set.contacts.blocks.chunks_mut(size).map(Some))
-        });
+        let near =
+            near.map(|(_, set)| Chunk { watches: &mut set.watches.blocks, contacts: Some(&mut set.contacts.blocks) });
         // With the contacts in the middle, each of two workers meets the zones that it will solve.
         let middle = if share { apart.blocks.len() / 2 } else { 0 };
         let [first, last] =
-            <[_; 2]>::from(apart.blocks.split_at_mut(middle)).each(|half| half.chunks_mut(size).map(|it| (it, None)));
-        let mut chunks = first.chain(near).chain(last).map(|(watches, contacts)| Chunk { watches, contacts });
-        team.divide(share, &mut chunks, &|chunks, worker| work(links, chunks, worker));
+            <[_; 2]>::from(apart.blocks.split_at_mut(middle)).each(|watches| once(Chunk { watches, contacts: None }));
+        let mut lists = first.chain(near).chain(last);
+        if !share {
+            return work(links, &mut lists, 0);
+        }
+        let mut chunks = lists.flat_map(|mut list| from_fn(move || list.split_off(size)));
+        team.divide(true, &mut chunks, &|chunks, worker| work(links, chunks, worker));
     }
 
     /// Visits each batch that has bodies, with its own one of `work`, the team that may help with it, and the number of the
@@ -340,7 +368,7 @@ impl Graph {
         let total: usize = batches.iter().map(|batch| batch.members.len()).sum();
         let (workers, is_empty) = (team.size(), |batch: &Batch| batch.members.is_empty());
         let is_shared =
-            |batch: &Batch| batch.cuts.strips() > 1 && 2 * batch.members.len() * workers > total && workers > 1;
+            |batch: &Batch| workers > 1 && 2 * batch.members.len() * workers > total && batch.is_worth_sharing();
         let is_whole = |batch: &Batch| !is_empty(batch) && !is_shared(batch);
         let share = workers > 1 && batches.iter().filter(|batch| is_whole(batch)).count() > 1;
         let whole = batches.iter_mut().zip(&mut *work).filter(|(batch, _)| is_whole(batch));

@@ -8,6 +8,7 @@
 use super::zones::{Cuts, zone_between};
 use crate::base::each::Each;
 use crate::base::math::NONE;
+use crate::base::memory;
 use crate::base::saved::{Layout, Stored, carry};
 use crate::base::wide::{LANES, Lanes};
 use crate::graph::records::ContactLane;
@@ -62,12 +63,8 @@ impl Stored for Zone {
 impl Zone {
     /// The colors that have contacts, each with its set.
     #[inline]
-    pub(super) fn sets_mut(&mut self) -> impl Iterator<Item = (usize, &mut ContactSet)> {
-        let (mut sets, mut passed) = (self.sets.iter_mut(), 0);
-        colors_in(self.used).map_while(move |color| {
-            let skipped = color - std::mem::replace(&mut passed, color + 1);
-            Some((color, sets.nth(skipped)?))
-        })
+    pub(super) fn sets_mut(&mut self) -> SetsMut<'_> {
+        SetsMut { used: self.used, passed: 0, sets: &mut self.sets }
     }
 
     /// Gives back the memory of lists that most contacts have left.
@@ -76,6 +73,26 @@ impl Zone {
             set.watches.trim();
             set.contacts.trim();
         }
+    }
+}
+
+/// The sets of a zone that have contacts and are yet to come, and how many colors came before them.
+pub(super) struct SetsMut<'a> {
+    used: u32,
+    passed: usize,
+    sets: &'a mut [ContactSet],
+}
+
+impl<'a> Iterator for SetsMut<'a> {
+    type Item = (usize, &'a mut ContactSet);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        // With no bit left, that is past the last set.
+        let color = self.used.trailing_zeros() as usize;
+        let (set, rest) = std::mem::take(&mut self.sets).get_mut(color - self.passed..)?.split_first_mut()?;
+        *self = Self { used: self.used & (self.used - 1), passed: color + 1, sets: rest };
+        Some((color, set))
     }
 }
 
@@ -105,7 +122,7 @@ pub(crate) fn is_overflow(set: usize) -> bool {
 }
 
 /// What a kernel must know of a color.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Color {
     /// The first body cannot yield, and has no seat.
     pub anchored: bool,
@@ -238,6 +255,15 @@ impl Batch {
     pub(super) fn seat_guest(&mut self, body: u32) -> u32 {
         self.guests.push(body);
         (self.first_guest_seat() + self.guests.len() - 1) as u32
+    }
+
+    /// Gives back most of the memory that its lists have to spare.
+    pub(super) fn fit(&mut self) {
+        for (_, set) in self.contacts.iter_mut().flat_map(Zone::sets_mut) {
+            memory::fit(&mut set.watches.blocks);
+            memory::fit(&mut set.contacts.blocks);
+        }
+        self.joints.iter_mut().for_each(|set| memory::fit(&mut set.lanes.blocks));
     }
 
     pub(super) fn memory_size(&self) -> usize {

@@ -53,7 +53,7 @@ pub(crate) struct Solved<'a> {
 
 impl Graph {
     /// A pair's contact, if it is being solved.
-    #[inline]
+    #[inline(always)]
     pub fn solved(&self, pair: u32) -> Option<Solved<'_>> {
         let Place::Solving { batch, set, index } = self.links.pairs[pair].place else { return None };
         let block = &self.batches[batch as usize].set(set.into()).contacts.blocks[index as usize / LANES];

@@ -27,7 +27,7 @@ mod sleep;
 mod touch;
 mod zones;
 
-pub(crate) use access::{BodyTables, Chunk, ContactSeats, SeatBlock, SeatTables};
+pub(crate) use access::{BodyTables, Chunk, ColorRun, ColorRuns, ContactSeats, SeatBlock, SeatTables};
 pub(crate) use batches::{Batch, Color, is_anchored, is_overflow};
 pub(crate) use claims::{Cause, Claim, Claims, INDEX_BITS, PERIOD};
 pub(crate) use contacts::Solved;
@@ -42,6 +42,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::arena::{Arena, Table};
 use crate::base::math::NONE;
+use crate::base::memory;
 use crate::base::roster::Rosters;
 use crate::base::saved::{Layout, Overlay, carry, stored};
 use crate::base::wide::{Lanes, prefetch_all};
@@ -233,8 +234,10 @@ impl Graph {
 
     /// Frees what only a step that took in a whole scene had need of.
     pub fn release_scratch(&mut self) {
-        self.apart.blocks.shrink_to_fit();
-        crate::base::memory::trim(&mut self.changed);
+        memory::fit(&mut self.apart.blocks);
+        self.links.pairs.fit();
+        self.batches.iter_mut().for_each(Batch::fit);
+        memory::trim(&mut self.changed);
     }
 
     /// About how many bytes its large lists take.

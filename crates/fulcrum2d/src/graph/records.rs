@@ -12,7 +12,8 @@ lane_record! {
     /// Tells when a pair must be collided again: once it has moved by more than its slack.
     struct Watch / WatchBlock {
         pub bodies: [u32; 2],
-        /// The second body's center as seen from the first's, when they were last collided.
+        /// The second body's center as seen from the first's, when they were last collided. For a pair that is apart, the
+        /// position may lie farther out, and the slack is then greater by as much.
         pub pose: Pose,
         /// What one radian of the second body's turning counts as.
         pub reach: f32,

@@ -16,7 +16,7 @@
 
 use glam::Vec2;
 
-use super::batches::{FIRST_SEAT, Zone};
+use super::batches::{FIRST_SEAT, Zone, zone_of};
 use crate::base::math::Pose;
 use crate::base::saved::carry;
 use crate::base::sort::{indices_of, key_of, sort_by_key};
@@ -147,11 +147,19 @@ impl Edit<'_> {
         self.for_each_contact(body, |edit, pair, _| edit.rezone_contact(pair));
     }
 
-    /// Puts the seats of each strip together, and in the order of the bodies' own tables.
+    /// Puts the seats of each strip together, and in the order of the bodies' own tables. But those that a cut's contacts
+    /// touch go last, cut by cut: they pass between threads twice in every pass, and so should share lines of the cache.
     pub(super) fn sort_seats(&mut self, batch: usize) {
         let Graph { batches, links, order, .. } = &mut *self.graph;
+        let key = |body: u32, cut: usize| key_of([u32::from(links.nodes[body].strip) << u8::BITS | cut as u32, body]);
+        order.extend(batches[batch].members.iter().map(|&body| key(body, 0)));
+        for (number, set) in batches[batch].sets().filter(|&(number, _)| zone_of(number) % 2 == 1) {
+            for body in set.watches.iter().flat_map(|watch| watch.bodies) {
+                order[(links.seats[body] - FIRST_SEAT) as usize] = key(body, zone_of(number));
+            }
+        }
         let members = &mut batches[batch].members;
-        order.extend(members.drain(..).map(|body| key_of([links.nodes[body].strip.into(), body])));
+        members.clear();
         order.sort_unstable();
         members.extend(order.drain(..).map(|key| indices_of(key)[1]));
         members.iter().zip(FIRST_SEAT..).for_each(|(&body, seat)| links.seats[body] = seat);

@@ -13,8 +13,8 @@ use crate::base::math::Pose;
 use crate::base::thresholds::{LEAST_ACCELERATION, REST_TIME, STEADY_RATE};
 use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{
-    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Vector, Wide, WideMask, dispatch, gather, load_records,
-    pick, sin_cos, splat, splat_vec, store_records, third_to_fourth,
+    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Vector, Wide, WideMask, dispatch, gather, lanes_in,
+    load_records, pick, sin_cos, splat, splat_vec, store_records, third_to_fourth,
 };
 use crate::graph::SeatBlock;
 
@@ -167,8 +167,33 @@ fn is_urged<S: Simd>(
     change.over(LEAST_ACCELERATION * context.settings.unit * dt) & jerk.below(change * (STEADY_RATE * dt))
 }
 
+/// Writes the poses back. Bodies that would leave the range stay where they were, and are stopped.
 #[inline(always)]
-fn store<S: Simd>(
+fn store_poses<S: Simd>(
+    simd: S,
+    context: &Context<'_>,
+    rows: &mut BodyRows,
+    velocities: &mut [SolverVelocity; LANES],
+    shifts: &mut [Pose; LANES],
+) {
+    let (poses, seats) = (context.tables.poses, &rows.seats);
+    let (pose, velocity) = (poses.gather(simd, seats.bodies()), load_records(simd, velocities));
+    let (mut position, mut turned) = (pose.position + load_records(simd, shifts).position, velocity.turned());
+    let sound = in_range(velocity.plain()) & in_range(Twist::new(position, turned));
+    if (!sound).any() {
+        rows.runaway |= !sound.bits() & seats.members();
+        (position, turned) = (pick(sound, position, pose.position), pick(sound, turned, turned.zero()));
+        lanes_in(!sound.bits()).for_each(|lane| (velocities[lane], shifts[lane]) = (Twist::ZERO, Pose::IDENTITY));
+    }
+    let rotation = pose.rotation.rotate(sin_cos(turned));
+    // One Newton step toward unit length is plenty for rounding error.
+    let rotation = rotation * (rotation.dot(rotation) * -0.5 + 1.5);
+    poses.store(simd, seats, Pose { position, rotation }, seats.members());
+}
+
+/// Writes the rest back, and notes the bodies that left their paths or may sleep.
+#[inline(always)]
+fn store_motions<S: Simd>(
     simd: S,
     context: &Context<'_>,
     rows: &mut BodyRows,
@@ -177,19 +202,9 @@ fn store<S: Simd>(
 ) {
     let (tables, settings, seats) = (&context.tables, context.settings, &rows.seats);
     let (bodies, lanes) = (seats.bodies(), seats.members());
-    let (velocity, shift) = (load_records(simd, velocities), load_records(simd, shifts).position);
     let (zero, nowhere, dt) = (splat(simd, 0.0), splat_vec(simd, Vec2::ZERO), context.dt);
-    let pose = tables.poses.gather(simd, bodies);
-    let sound = in_range(velocity.plain()) & in_range(Twist::new(pose.position + shift, velocity.turned()));
-    rows.runaway |= !sound.bits() & lanes;
-    let moved = Twist::<Wide<S>>::new(pick(sound, shift, nowhere), pick(sound, velocity.turned(), zero));
-    let velocity = Twist::<Wide<S>>::new(pick(sound, velocity.linear, nowhere), pick(sound, velocity.angular, zero));
-
-    let rotation = pose.rotation.rotate(sin_cos(moved.angular));
-    // One Newton step toward unit length is plenty for rounding error.
-    let rotation = rotation * (rotation.dot(rotation) * -0.5 + 1.5);
-    tables.poses.store(simd, seats, Pose { position: pose.position + moved.linear, rotation }, lanes);
-
+    let velocity = load_records(simd, velocities);
+    let (moved, velocity) = (Twist::new(load_records(simd, shifts).position, velocity.turned()), velocity.plain());
     let (start, extent) = (tables.velocities.gather(simd, bodies), gather(simd, tables.extents, bodies));
 
     tables.velocities.store(simd, seats, velocity, lanes);
@@ -205,22 +220,21 @@ fn store<S: Simd>(
     rows.far_off_tangent = off_tangent.above(far).bits() & lanes;
 
     // Being pushed out of an overlap counts as motion too, though it leaves no velocity behind.
-    let speed = velocity.linear.length() + velocity.angular.abs() * extent.reach;
     let went = (moved.linear.length() + moved.angular.abs() * extent.reach) * (1.0 / dt);
-    // And the passes can leave a jammed body the same velocity in every step, which never takes it anywhere.
-    let change = velocity.minus(start);
-    let unspent = went + change.linear.x.abs() + change.linear.y.abs() + change.angular.abs() * extent.reach;
-    let slow = speed.at_most(unspent).at_least(went * 0.5).below(extent.sleep_speed);
-    let mut rest = zero + dt;
-    if settings.sleep && (slow & speed.over(0.0)).any() {
-        rest = pick(
-            is_urged(simd, context, bodies, [tables.previous.gather(simd, bodies), start, velocity], extent.reach),
-            -rest,
-            rest,
-        );
+    let mut rested = zero;
+    if (went * 0.5).below(extent.sleep_speed).any() {
+        // And the passes can leave a jammed body the same velocity in every step, which never takes it anywhere.
+        let (speed, change) = (velocity.linear.length() + velocity.angular.abs() * extent.reach, velocity.minus(start));
+        let unspent = went + change.linear.x.abs() + change.linear.y.abs() + change.angular.abs() * extent.reach;
+        let slow = speed.at_most(unspent).at_least(went * 0.5).below(extent.sleep_speed);
+        let mut rest = zero + dt;
+        if settings.sleep && (slow & speed.over(0.0)).any() {
+            let velocities = [tables.previous.gather(simd, bodies), start, velocity];
+            rest = pick(is_urged(simd, context, bodies, velocities, extent.reach), -rest, rest);
+        }
+        rested = pick(slow, (tables.moves.gather(simd, bodies).rest_time() + rest).floored(0.0), zero);
     }
     tables.previous.store(simd, seats, start, lanes);
-    let rested = pick(slow, (tables.moves.gather(simd, bodies).rest_time() + rest).floored(0.0), zero);
     tables.moves.store(simd, seats, moved.with_rest_time(rested), lanes);
     rows.resting = if settings.sleep { rested.over(REST_TIME).bits() & lanes } else { 0 };
 
@@ -238,7 +252,8 @@ fn slide<S: Simd>(simd: S, h: Wide<S>, velocities: &mut [SolverVelocity; LANES],
         (cast_mut(velocities), cast_mut(shifts));
     for (velocities, shifts) in velocities.iter_mut().zip(shifts) {
         let (velocity, shift) = (Wide::load(simd, velocities), Wide::load(simd, shifts));
-        pick(is_position, shift + velocity * h, shift).store(shifts);
+        // Picking between the sum and the old shift would compile to a masked store, which is very slow on AMD.
+        (shift + pick(is_position, velocity * h, h.zero())).store(shifts);
         (velocity + third_to_fourth(simd, velocity * h)).store(velocities);
     }
 }
@@ -253,7 +268,7 @@ fn run<S: Simd>(
     shifts: &mut [[Pose; LANES]],
 ) {
     let h = splat(simd, context.h);
-    for (rows, (velocities, shifts)) in rows.iter_mut().zip(velocities.iter_mut().zip(shifts)) {
+    for (rows, (velocities, shifts)) in rows.iter_mut().zip(velocities.iter_mut().zip(&mut *shifts)) {
         match phase {
             Phase::Load => {
                 load(simd, context, rows, velocities);
@@ -273,7 +288,13 @@ fn run<S: Simd>(
                 let constrained = velocity.minus(rows.free.load(simd));
                 store_records(simd, velocities, rows.accelerate(simd, velocity).plus(constrained));
             }
-            Phase::Store => store(simd, context, rows, velocities, shifts),
+            Phase::Store => store_poses(simd, context, rows, velocities, shifts),
+        }
+    }
+    // One loop for both would be too long for a processor to overlap its turns.
+    if matches!(phase, Phase::Store) {
+        for (rows, (velocities, shifts)) in rows.iter_mut().zip(velocities.iter().zip(&*shifts)) {
+            store_motions(simd, context, rows, velocities, shifts);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What the solver tells the stages after it.
 
+use std::sync::atomic::AtomicU64;
+
 use super::Context;
 use super::bodies::BodyRows;
 use crate::base::each::Each;
@@ -7,7 +9,7 @@ use crate::base::thresholds::FEW_BODIES;
 use crate::base::twist::Twist;
 use crate::base::wide::{Block, Real, lanes_in};
 use crate::graph::{Batch, is_anchored};
-use crate::solver::contacts::{ContactRows, LaneMasks};
+use crate::solver::contacts::{Alerts, ContactRows};
 
 /// A body that did not go where the narrow phase expected it to.
 #[derive(Clone, Copy, Debug)]
@@ -104,7 +106,7 @@ pub(super) fn collect(
     context: &Context<'_>,
     batch: &Batch,
     bodies: &[BodyRows],
-    rows: &[ContactRows],
+    (rows, alerts): (&[ContactRows], &[AtomicU64]),
     reports: &mut Reports,
 ) {
     // The joints of a batch that is one large island are not looked at.
@@ -125,19 +127,18 @@ pub(super) fn collect(
     let tables = &context.tables;
     for (number, set) in batch.sets() {
         let (own, anchored) = (&rows[set.first_row..], is_anchored(number));
-        for (index, (watch, contact)) in set.watches.blocks.iter().zip(&set.contacts.blocks).enumerate() {
-            let rows = &own[index];
-            let LaneMasks { toggled, struck, sunk, strained, stacked, .. } = rows.masks;
-            if toggled | struck | sunk | strained | stacked == 0 {
+        for (index, (watch, alerts)) in set.watches.blocks.iter().zip(&alerts[set.first_row..]).enumerate() {
+            let Some(Alerts { toggled, begun, struck, sunk, strained, stacked, .. }) = Alerts::kept(alerts) else {
                 continue;
-            }
+            };
+            let rows = &own[index];
             let strike = |lane: usize| {
                 let [a, b] = watch.bodies.get(lane);
                 let first = if anchored { tables.velocities.get(a) } else { tables.previous.get(a) };
                 Strike::of((watch.pair[lane], [a, b]), rows, lane, [first, tables.previous.get(b)], context.dt)
             };
-            let touching = &contact.forces.touching;
-            reports.toggled.extend(lanes_in(toggled).map(|lane| (watch.pair[lane], touching[lane] > 0.0)));
+
+            reports.toggled.extend(lanes_in(toggled).map(|lane| (watch.pair[lane], begun >> lane & 1 != 0)));
             reports.sweep_requests.extend(lanes_in(sunk).map(|lane| SweepRequest {
                 body: watch.bodies[1][lane],
                 far: !anchored,

@@ -3,11 +3,12 @@
 use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 
 use super::areas::{Bath, Seated, Surround};
 use super::bodies::{self, BodyRows, Kick, Phase};
 use super::bounce::{Bounces, Groups};
-use super::direct::{Surroundings, System, Workspace};
+use super::direct::{Lists, Surroundings, System, Workspace};
 use super::{Context, Pass, Reports, Scrutiny, Seats, Solver, Standing, Work, contacts, joints};
 use crate::base::each::Each;
 use crate::base::math::Pose;
@@ -15,7 +16,7 @@ use crate::base::memory::grow;
 use crate::base::team::{Team, lock, unlocked};
 use crate::base::twist::{SolverVelocity, Twist};
 use crate::base::wide::{Aligned, LANES, ReadOnly, Shared, prefetch};
-use crate::graph::{Batch, Graph, SeatTables};
+use crate::graph::{Batch, Color, Graph, SeatTables};
 use crate::model::Model;
 use crate::solver::contacts::{ContactRows, Setting};
 
@@ -29,20 +30,23 @@ pub(super) struct Scratch {
     shifts: Aligned<Pose>,
     bodies: Vec<BodyRows>,
     rows: Vec<ContactRows>,
+    alerts: Vec<AtomicU64>,
     coasting: Aligned<SolverVelocity>,
     late: Aligned<Twist>,
     bounces: Bounces,
     groups: Groups,
+    lists: Vec<Lists>,
 }
 
 /// The most blocks of seats in a batch whose rows are taken to stay in the cache from pass to pass.
 const CACHED_BLOCKS: usize = 100;
 
 /// The most bodies in a world whose steps are so short that bringing it into the cache is much of their cost.
-pub(crate) const SMALL_WORLD: usize = 64;
+pub(crate) const SMALL_WORLD: usize = crate::base::team::sized(64);
 
 thread_local! { static COMMON: Cell<Option<Box<Mutex<Scratch>>>> = const { Cell::new(None) }; }
 
+type Task<'a> = &'a (dyn Fn(&mut System, &Surroundings<'_>) + Sync);
 type Change<'a> = &'a dyn Fn(&mut System, &mut Workspace<'_, '_>);
 
 struct Run<'a> {
@@ -62,10 +66,14 @@ impl Run<'_> {
     fn move_bodies(&mut self, phase: Phase) {
         let Scratch { velocities, shifts, bodies, .. } = &mut *self.scratch;
         let ((size, share), context) = (self.team.pieces(self.blocks, GRAIN), &self.context);
-        let velocities = velocities.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
-        let shifts = shifts.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
-        let work = bodies[1..self.blocks].chunks_mut(size).zip(velocities.zip(shifts));
-        self.team.for_each(share, work, |(rows, (velocities, shifts)), _| {
+        let (rows, velocities) =
+            (&mut bodies[1..self.blocks], &mut velocities.as_chunks_mut::<LANES>().0[1..self.blocks]);
+        let shifts = &mut shifts.as_chunks_mut::<LANES>().0[1..self.blocks];
+        if !share {
+            return bodies::visit(context, phase, rows, velocities, shifts);
+        }
+        let work = rows.chunks_mut(size).zip(velocities.chunks_mut(size).zip(shifts.chunks_mut(size)));
+        self.team.for_each(true, work, |(rows, (velocities, shifts)), _| {
             bodies::visit(context, phase, rows, velocities, shifts);
         });
     }
@@ -112,7 +120,7 @@ impl Run<'_> {
     }
 
     fn visit_constraints(&mut self, pass: Pass) {
-        let Scratch { velocities, coasting, late, shifts, rows, bounces, .. } = &mut *self.scratch;
+        let Scratch { velocities, coasting, late, shifts, rows, alerts, bounces, .. } = &mut *self.scratch;
         let bouncing = matches!(pass, Pass::Bounce(_));
         let velocities = if bouncing { coasting } else { velocities };
         let (tables, context) =
@@ -128,19 +136,27 @@ impl Run<'_> {
         }
         let (seats, streams) = (Seats::new(tables, shifts, bounces), self.blocks > CACHED_BLOCKS);
         self.batch.linkages_mut().iter_mut().for_each(|linkage| joints::visit_linkage(linkage, context, seats, pass));
-        self.batch.visit_contacts(tables, rows, self.team, &|tables, color, rows, blocks, watches| {
+        // The direct solve gives its contacts their impulses only after the last relax.
+        let (finishes, last) = (self.systems.is_empty(), Pass::Relax(self.batch.substeps() as f32 * context.h));
+        if finishes && pass == Pass::Finish {
+            return;
+        }
+        let finishes = finishes && pass == last;
+        self.batch.visit_contacts(tables, rows, self.team, &|tables, colors| {
+            let seats = Seats::new(tables, shifts, bounces);
             contacts::visit(
-                &Setting { context, seats: Seats::new(tables, shifts, bounces), color, streams },
+                Setting { context, seats, color: Color::default(), alerts, streams, finishes },
                 pass,
-                rows,
-                blocks,
-                watches,
+                colors,
             );
         });
     }
 
     /// Has some of the structures change the batch, one by one.
     fn change(&mut self, systems: Range<usize>, change: Change<'_>) {
+        if systems.is_empty() {
+            return;
+        }
         let Scratch { velocities, late, shifts, rows, bounces, bodies, .. } = &mut *self.scratch;
         let seats = Seats { velocities: Shared::new(velocities), late: Shared::new(late), shifts, bounces };
         let mut workspace = Workspace { context: &self.context, seats, batch: self.batch, rows, bodies };
@@ -150,23 +166,23 @@ impl Run<'_> {
             .for_each(|system| change(system, &mut workspace));
     }
 
-    /// Has each structure do some work and then change the batch. Threads share the work. A lone one takes a structure at
-    /// a time, while that is in its cache, which comes to the same since they have no body in common.
+    /// Has each structure that is `chosen` do some work, and then change the batch. Threads share the work. A lone one takes a
+    /// structure at a time, while that is in its cache, which comes to the same since they have no body in common.
     #[inline]
-    fn visit_systems(&mut self, work: &(dyn Fn(&mut System, &Surroundings<'_>) + Sync), change: Change<'_>) {
-        let (count, mut start) = (self.systems.len(), 0);
-        let (size, share) = self.team.pieces(count, 1);
-        while start < count {
+    fn visit_systems(&mut self, chosen: impl Fn(&System) -> bool + Sync, work: Task<'_>, change: Change<'_>) {
+        let (count, chosen) = (self.systems.len(), |system: &System| system.taken && chosen(system));
+        let ((size, share), mut start) = (self.team.pieces(count, 1), 0);
+        while let Some(skipped) = self.systems[start..].iter().position(&chosen) {
             let (Scratch { velocities, shifts, rows, bodies, .. }, context, batch) =
                 (&*self.scratch, &self.context, &*self.batch);
-            let chosen = start..if share { count } else { start + 1 };
-            self.team.for_each(share, self.systems[chosen.clone()].chunks_mut(size), |systems, _| {
+            let some = start + skipped..if share { count } else { start + skipped + 1 };
+            self.team.for_each(share, self.systems[some.clone()].chunks_mut(size), |systems, _| {
                 let seats = Standing { velocities: ReadOnly::new(velocities), shifts };
                 let surroundings = Surroundings { context, seats, batch, rows, bodies };
-                systems.iter_mut().filter(|system| system.taken).for_each(|system| work(system, &surroundings));
+                systems.iter_mut().filter(|system| chosen(system)).for_each(|system| work(system, &surroundings));
             });
-            start = chosen.end;
-            self.change(chosen, change);
+            start = some.end;
+            self.change(some, change);
         }
     }
 
@@ -174,13 +190,15 @@ impl Run<'_> {
     fn solve_constraints(&mut self, pass: Pass, substep: u32) {
         self.visit_constraints(pass);
         let relax = pass != Pass::Solve;
-        self.visit_systems(&|system, around| system.follow_pass(around, substep, relax), &|system, workspace| {
-            system.apply(workspace, relax)
-        });
+        self.visit_systems(
+            |system| system.is_due(substep + u32::from(relax)),
+            &|system, around| system.follow_pass(around, substep, relax),
+            &|system, workspace| system.apply(workspace, relax),
+        );
     }
 
     fn give_back(&mut self, end: bool) {
-        self.visit_systems(&|system, around| system.settle(around, end), &|system, workspace| {
+        self.visit_systems(|_| true, &|system, around| system.settle(around, end), &|system, workspace| {
             system.give_back(workspace, end)
         });
     }
@@ -190,10 +208,10 @@ impl Run<'_> {
         self.move_bodies(Phase::Load);
         self.scratch.bounces.lifts.clear();
         self.bathe(0.0);
-        self.visit_systems(&System::arrange, &System::borrow);
+        self.visit_systems(|_| true, &System::arrange, &System::borrow);
         self.visit_constraints(Pass::Prepare);
         self.change(0..self.systems.len(), &System::set_trends);
-        self.visit_systems(&System::take, &System::withdraw);
+        self.visit_systems(|_| true, &System::take, &System::withdraw);
         for substep in 1..=substeps {
             let bounced = self.bounce((substep - 1) as f32 * self.context.h);
             if substep > 1 {
@@ -220,7 +238,7 @@ impl Run<'_> {
             &self.context,
             self.batch,
             &self.scratch.bodies[..self.blocks],
-            &self.scratch.rows,
+            (&self.scratch.rows, &self.scratch.alerts),
             reports,
         );
     }
@@ -241,6 +259,7 @@ fn solve_batch(
         grow(&mut scratch.rows, rows, ContactRows::default);
         (known..rows).for_each(|index| scratch.rows[index].index = index as u32);
         scratch.bounces.lanes.resize_with(rows, Default::default);
+        scratch.alerts.resize_with(rows, Default::default);
     }
     if blocks <= CACHED_BLOCKS {
         // Each run of contacts sends for the next, but nothing would for the first of each color.
@@ -251,8 +270,11 @@ fn solve_batch(
     }
     (1..blocks).for_each(|index| scratch.bodies[index].seats = batch.seat_block(index));
     let bath = (!work.bath.bathers.is_empty()).then_some((&mut work.bath, surround));
-    Run { context, batch, systems: &mut work.systems[..work.used], bath, scratch, team, blocks }
-        .solve(&mut work.reports);
+    let systems = &mut work.systems[..work.used];
+    grow(&mut scratch.lists, systems.len(), Lists::default);
+    systems.iter_mut().zip(&mut scratch.lists).for_each(|(system, lists)| system.exchange(lists));
+    Run { context, batch, systems, bath, scratch, team, blocks }.solve(&mut work.reports);
+    systems.iter_mut().zip(&mut scratch.lists).for_each(|(system, lists)| system.exchange(lists));
 }
 
 impl Solver {
@@ -272,7 +294,7 @@ impl Solver {
         }
         workers.fit(team);
         // Small worlds that are stepped in turn would each have to bring their own working arrays back into the cache.
-        let mut common = (team.size() == 1 && bodies.data.slots() <= SMALL_WORLD)
+        let mut common = (bodies.data.slots() <= SMALL_WORLD)
             .then(|| COMMON.try_with(Cell::take).ok().flatten().unwrap_or_default());
         graph.for_each_batch(bodies, work, team, |links, &tables, batch, team, worker| {
             let h = *dt / batch.0.substeps() as f32;

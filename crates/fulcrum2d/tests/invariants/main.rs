@@ -55,7 +55,7 @@ invariants! {
     physical::energy_does_not_rise,
     physical::momentum_is_kept [523],
     physical::no_body_loses_time,
-    physical::piles_sleep [619],
+    physical::piles_sleep [719, 1342],
     structural::a_tree_of_joints_gains_no_energy,
     structural::joints_keep_angular_momentum,
     structural::towers_stand,

@@ -179,7 +179,7 @@ impl<B: Block> Lanes<B> {
     /// Gives back memory if it has room for more than twice what it holds.
     pub fn trim(&mut self) {
         if self.blocks.capacity() > 2 * self.blocks.len() {
-            self.blocks.shrink_to(self.blocks.len() + self.blocks.len() / 8);
+            crate::base::memory::fit(&mut self.blocks);
         }
     }
 
@@ -235,7 +235,7 @@ impl<B: Block> Lanes<B> {
 /// The mask of the first `count` lanes, or of all eight if there are more.
 #[inline(always)]
 pub(crate) fn live_lanes(count: usize) -> u8 {
-    ((1u32 << count.min(LANES)) - 1) as u8
+    ((1u32 << std::hint::select_unpredictable(count < LANES, count, LANES)) - 1) as u8
 }
 
 /// The lanes whose bits are set, in rising order.

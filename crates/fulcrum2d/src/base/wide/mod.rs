@@ -26,7 +26,7 @@ pub(crate) use four::{Four, Quad};
 pub(crate) use lanes::{Block, Column, Field, Lanes, lane_record, lanes_in, live_lanes};
 pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, Simd, call, dispatch};
-pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_all, prefetch_part};
+pub(crate) use prefetch::{prefetch, prefetch_ahead, prefetch_all, prefetch_at, prefetch_part, prefetch_start};
 pub(crate) use real::{Mask, Real, Vector, Xy, pick};
 pub(crate) use records::{
     Aligned, Indices, Offsets, ReadOnly, Record, Shared, gather, load_records, record, store_records, transposed,

@@ -135,6 +135,18 @@ impl Offsets {
         offsets
     }
 
+    /// The number at each of the indices in a table.
+    #[inline(always)]
+    pub fn look_up(&self, table: &[u32]) -> Column<u32> {
+        assert!((self.last as usize) < table.len(), "a lane refers to a record that does not exist");
+        let mut found = Column::default();
+        for lane in 0..LANES {
+            // SAFETY: no index is greater than `last`, which was just checked.
+            found[lane] = unsafe { *table.get_unchecked(self.get(lane) as usize) };
+        }
+        found
+    }
+
     /// The index in a lane.
     #[inline(always)]
     pub fn get(&self, lane: usize) -> u32 {

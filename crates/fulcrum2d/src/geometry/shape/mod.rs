@@ -15,7 +15,7 @@ mod page;
 mod rim;
 mod tree;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use compound::{Compound, Form, PIECE_CORNERS, assemble};
 pub(crate) use derived::arc_step;
@@ -85,7 +85,9 @@ impl Shape {
 
     /// A disc about the origin.
     pub fn circle(radius: f32) -> Result<Self> {
-        Ok(Self::of_hull(&[Vec2::ZERO], positive("radius", radius)?))
+        // All discs share their one corner, which then stays in the cache.
+        static CENTER: LazyLock<Shape> = LazyLock::new(|| Shape::of_hull(&[Vec2::ZERO], 0.0));
+        Ok(Self { radius: positive("radius", radius)?, ..CENTER.clone() })
     }
 
     /// A box about the origin, given by its full width and height.

@@ -48,12 +48,18 @@ pub(crate) struct JointSet {
 
 carry!(JointSet { cached: [color, kernel, lanes] });
 
+#[inline]
 pub(super) fn find_set(sets: &[JointSet], color: u32, kernel: Kernel) -> Result<usize, usize> {
+    // Most batches have one kernel, and so one set for each color.
+    if sets.get(color as usize).is_some_and(|set| (set.color, set.kernel) == (color, kernel)) {
+        return Ok(color as usize);
+    }
     sets.binary_search_by_key(&(color, kernel), |set| (set.color, set.kernel))
 }
 
 impl Batch {
     /// Where a joint that is in this batch is.
+    #[inline]
     pub fn index_of(&self, joint: JointPlace) -> Option<JointIndex> {
         match joint {
             JointPlace::Lane { color, kernel, index, .. } => {

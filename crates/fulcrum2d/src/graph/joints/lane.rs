@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::base::each::Each;
 use crate::base::math::rotation_of;
 use crate::base::twist::Twist;
-use crate::base::wide::{Column, Field, LANES, Real, Simd, Vector, Wide, atan2, lane_record, sin_cos};
+use crate::base::wide::{Column, Field, LANES, Mask, Real, Simd, Vector, Wide, atan2, lane_record, pick, sin_cos};
 use crate::graph::{Graph, Links};
 use crate::model::Model;
 use crate::model::joint::{Freedom, JointKind, JointRows, Kernel, LIMITS, MOTOR, SPRING};
@@ -141,7 +141,10 @@ impl JointBlock {
 /// The angle nearest to `guess` that has this rotation.
 #[inline(always)]
 pub(crate) fn unwound<R: Real>(guess: R, rotation: R::Vec) -> R {
-    guess + atan2::<R>(sin_cos(guess).unrotate(rotation))
+    // The guess is nearly always so close that the sine of its error is the error, to the last place.
+    let error = sin_cos(guess).unrotate(rotation);
+    let is_close = error.y().abs().below(error.x() * 4e-3);
+    guess + if (!is_close).any() { pick(is_close, error.y(), atan2::<R>(error)) } else { error.y() }
 }
 
 /// Where between two anchors their force should act.

@@ -11,7 +11,7 @@ use crate::base::wide::{
     Column, LANES, Mask, Real, Simd, Vector, Wide, Xy, dispatch, gather, lanes_in, pick, splat, splat_vec,
     store_records,
 };
-use crate::graph::{Color, ContactBlock, WatchBlock};
+use crate::graph::{Color, ColorRun, ColorRuns, ContactBlock, WatchBlock};
 use crate::solver::contacts::{ContactRows, Jacobian, Setting, load_both};
 use crate::solver::{BodyPair, Context, Seats, Strike};
 
@@ -166,24 +166,24 @@ fn bounce<S: Simd>(
     }
 }
 
-/// Resolves the bounces that are due among some contacts of one color, `elapsed` seconds into the step.
+/// Resolves the bounces that are due among some contacts, `elapsed` seconds into the step.
 /// The seats have the coasting velocities.
 #[inline(never)]
 pub(in crate::solver) fn visit(
-    setting: &Setting<'_>,
+    Setting { context, seats, .. }: Setting<'_>,
     elapsed: f32,
-    rows: &mut [ContactRows],
-    contacts: &[ContactBlock],
-    watches: &[WatchBlock],
+    colors: &mut ColorRuns<'_, ContactRows>,
 ) {
-    let (&Setting { context, seats, color, .. }, first) = (setting, rows.first().map_or(0, |rows| rows.index as usize));
-    dispatch!(context.settings.level, simd => for (index, mut due) in seats.bounces.due_among(first, rows.len()) {
-        seats.bounces.lanes[first + index].store(0, Relaxed);
-        while due != 0 {
-            // The lanes of an overflow color share bodies, and so take turns.
-            let chosen = if color.overflow { due & due.wrapping_neg() } else { due };
-            bounce(simd, context, seats, color, &mut rows[index], (&contacts[index], &watches[index]), elapsed, chosen);
-            due ^= chosen;
+    dispatch!(context.settings.level, simd => for ColorRun { color, rows, contacts, watches } in colors {
+        let first = rows.first().map_or(0, |rows| rows.index as usize);
+        for (index, mut due) in seats.bounces.due_among(first, rows.len()) {
+            seats.bounces.lanes[first + index].store(0, Relaxed);
+            while due != 0 {
+                // The lanes of an overflow color share bodies, and so take turns.
+                let chosen = if color.overflow { due & due.wrapping_neg() } else { due };
+                bounce(simd, context, seats, color, &mut rows[index], (&contacts[index], &watches[index]), elapsed, chosen);
+                due ^= chosen;
+            }
         }
     });
 }

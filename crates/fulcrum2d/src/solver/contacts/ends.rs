@@ -30,10 +30,15 @@ impl ContactRows {
     }
 
     #[inline(always)]
-    pub(super) fn speeds<S: Simd>(&self, simd: S, [a, b]: [SolverVelocity<Wide<S>>; 2]) -> Speeds<S> {
+    pub(super) fn speeds<S: Simd, const PAIRED: bool>(
+        &self,
+        simd: S,
+        [a, b]: [SolverVelocity<Wide<S>>; 2],
+    ) -> Speeds<S> {
         let (jacobian, levers) = (self.jacobian(simd), load_both(simd, &self.tangent_levers));
         let slip = jacobian.normal.perp_dot(b.linear - a.linear) + (levers[1] * b.angular - levers[0] * a.angular);
-        Speeds { opening: jacobian.opening([a, b]), slip }
+        let opening = jacobian.opening([a, b]);
+        Speeds { opening: [opening[0], opening[usize::from(PAIRED)]], slip }
     }
 
     /// The gaps `elapsed` seconds into the step, given the angles that the bodies have turned through.
@@ -69,14 +74,17 @@ impl ContactRows {
 
     /// The same for a fall of the impulses along its rows.
     #[inline(always)]
-    pub(super) fn answer<S: Simd>(
+    pub(super) fn answer<S: Simd, const PAIRED: bool>(
         &self,
         simd: S,
         Impulses { normal, tangent }: Impulses<Wide<S>>,
     ) -> [Twist<Wide<S>>; 2] {
         let (jacobian, levers) = (self.jacobian(simd), load_both(simd, &self.tangent_levers));
-        let (impulse, [a, b]) =
-            (jacobian.normal.rotate(WideVec::new(normal[0] + normal[1], tangent)), jacobian.moments(normal));
+        let (pressure, [a, b]) = match PAIRED {
+            true => (normal[0] + normal[1], jacobian.moments(normal)),
+            false => (normal[0], [jacobian.levers[0][0] * normal[0], jacobian.levers[1][0] * normal[0]]),
+        };
+        let impulse = jacobian.normal.rotate(WideVec::new(pressure, tangent));
         self.answer_to(simd, impulse, [a + levers[0] * tangent, b + levers[1] * tangent])
     }
 

@@ -29,14 +29,17 @@ mod prepare;
 mod rows;
 
 use std::mem::offset_of;
+use std::sync::atomic::AtomicU64;
 
 use arrayvec::ArrayVec;
-pub(super) use rows::{ContactRows, Jacobian, LaneMasks, SOFTNESS, load_both};
+pub(super) use finish::Alerts;
+use rows::LaneMasks;
+pub(super) use rows::{ContactRows, Jacobian, SOFTNESS, load_both};
 
 use super::{Context, Pass, Seats, bounce};
 use crate::base::twist::Twist;
 use crate::base::wide::{Real, Simd, Vector, Wide, WideVec, dispatch, prefetch_ahead, prefetch_part, splat};
-use crate::graph::{Color, ContactBlock, WatchBlock};
+use crate::graph::{Color, ColorRun, ColorRuns, ContactBlock};
 
 /// The blocks that go through each phase of a pass together.
 pub(super) const RUN: usize = 8;
@@ -47,16 +50,25 @@ pub(super) struct Setting<'a> {
     pub context: &'a Context<'a>,
     pub seats: Seats<'a>,
     pub color: Color,
+    /// By block, its [`Alerts`] once it is finished.
+    pub alerts: &'a [AtomicU64],
     /// Whether the batch is so large that its rows must be sent for ahead.
     pub streams: bool,
+    /// Whether a relax is to finish its contacts too, while they are in the cache.
+    pub finishes: bool,
 }
 
 /// Friction comes first here, so that the normals have the last word before each move.
 #[inline(always)]
-fn solve<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut [ContactRows], blocks: &[ContactBlock]) {
+fn solve<S: Simd, const PAIRED: bool>(
+    simd: S,
+    setting: &Setting<'_>,
+    rows: &mut [ContactRows],
+    blocks: &[ContactBlock],
+) {
     let (mut speeds, mut falls) = (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
     for rows in &*rows {
-        speeds.push(rows.speeds(simd, rows.fetch(simd, setting)));
+        speeds.push(rows.speeds::<S, PAIRED>(simd, rows.fetch(simd, setting)));
     }
     for ((rows, block), &speeds) in rows.iter_mut().zip(blocks).zip(&speeds) {
         if setting.streams {
@@ -65,11 +77,11 @@ fn solve<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut [ContactRows], bloc
         let tangent = rows.solve_friction(simd, block, speeds.slip);
         let cross = load_both(simd, &rows.cross);
         let opening = [speeds.opening[0] - cross[0] * tangent, speeds.opening[1] - cross[1] * tangent];
-        let normal = rows.solve_normals(simd, opening, load_both(simd, &rows.allowed));
+        let normal = rows.solve_normals::<S, PAIRED>(simd, opening, load_both(simd, &rows.allowed));
         falls.push(bounce::Impulses { normal, tangent });
     }
     for (rows, &fall) in rows.iter().zip(&falls) {
-        rows.give(simd, setting, rows.answer(simd, fall));
+        rows.give(simd, setting, rows.answer::<S, PAIRED>(simd, fall));
     }
 }
 
@@ -84,25 +96,40 @@ fn resist_rolling<S: Simd>(simd: S, setting: &Setting<'_>, rows: &ContactRows, b
     rows.give(simd, setting, rows.answer_to(simd, WideVec::new(zero, zero), [old - rolling; 2]));
 }
 
+/// Whether another substep follows, `elapsed` seconds into the step.
 #[inline(always)]
-fn relax<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut [ContactRows], blocks: &mut [ContactBlock], elapsed: f32) {
-    let (context, goes_on) = (setting.context, elapsed < setting.context.dt - 0.5 * setting.context.h);
+fn goes_on(context: &Context<'_>, elapsed: f32) -> bool {
+    elapsed < context.dt - 0.5 * context.h
+}
+
+#[inline(always)]
+fn relax<S: Simd, const PAIRED: bool>(
+    simd: S,
+    setting: &Setting<'_>,
+    rows: &mut [ContactRows],
+    blocks: &mut [ContactBlock],
+    elapsed: f32,
+) {
+    let (context, goes_on) = (setting.context, goes_on(setting.context, elapsed));
     let (mut states, mut falls) = (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
     for (rows, block) in rows.iter_mut().zip(&mut *blocks) {
         if rows.rolls {
             resist_rolling(simd, setting, rows, block);
         }
         let velocities = rows.fetch(simd, setting);
-        states.push(rows.speeds(simd, velocities));
+        states.push(rows.speeds::<S, PAIRED>(simd, velocities));
         rows::store_both(&mut rows.allowed, [velocities[0].turned(), velocities[1].turned()]);
     }
     for rows in &mut *rows {
         let gaps = rows.gaps_now(simd, setting, load_both(simd, &rows.allowed), elapsed);
-        rows::store_both(&mut rows.allowed, gaps);
+        rows::store_both(&mut rows.allowed, [gaps[0], gaps[usize::from(PAIRED)]]);
     }
     for ((rows, block), &speeds) in rows.iter_mut().zip(&*blocks).zip(&states) {
         if setting.streams {
             prefetch_ahead(rows, RUN);
+        }
+        if setting.finishes {
+            prefetch_part(block, 0, offset_of!(ContactBlock, surface.slop)..size_of::<ContactBlock>());
         }
         let gaps = load_both(simd, &rows.allowed);
         let mut allowed = [gaps[0].floored(0.0) * context.rate, gaps[1].floored(0.0) * context.rate];
@@ -113,12 +140,14 @@ fn relax<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut [ContactRows], bloc
                 bounce::unhindered(allowed[1], event_speed, pushed[1]),
             ];
         }
-        let (normal, cross) = (rows.solve_normals(simd, speeds.opening, allowed), load_both(simd, &rows.cross));
-        let tangent = rows.solve_friction(simd, block, speeds.slip - cross[1] * normal[1] - cross[0] * normal[0]);
+        let (normal, cross) =
+            (rows.solve_normals::<S, PAIRED>(simd, speeds.opening, allowed), load_both(simd, &rows.cross));
+        let slip = if PAIRED { speeds.slip - cross[1] * normal[1] } else { speeds.slip };
+        let tangent = rows.solve_friction(simd, block, slip - cross[0] * normal[0]);
         falls.push(bounce::Impulses { normal, tangent });
     }
     for ((rows, block), (&fall, speeds)) in rows.iter_mut().zip(&*blocks).zip(falls.iter().zip(&states)) {
-        let answer: [Twist<Wide<S>>; 2] = rows.answer(simd, fall);
+        let answer: [Twist<Wide<S>>; 2] = rows.answer::<S, PAIRED>(simd, fall);
         rows.give(simd, setting, answer);
         if rows.bounces && goes_on {
             let gained = rows.jacobian(simd).opening(answer);
@@ -127,15 +156,15 @@ fn relax<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut [ContactRows], bloc
                 setting,
                 block,
                 load_both(simd, &rows.allowed),
-                [speeds.opening[0] + gained[0], speeds.opening[1] + gained[1]],
+                [speeds.opening[0] + gained[0], speeds.opening[1] + gained[usize::from(PAIRED)]],
             );
         }
     }
     for (rows, block) in rows.iter_mut().zip(&*blocks) {
         if goes_on {
-            rows.allow(simd, context, block, load_both(simd, &rows.allowed));
+            rows.allow::<S, PAIRED>(simd, context, block, load_both(simd, &rows.allowed));
         }
-        rows.add_to_totals(simd);
+        rows.add_to_totals::<S, PAIRED>(simd);
     }
 }
 
@@ -148,34 +177,67 @@ fn next_run<'a>((rows, blocks): &mut Run<'a>, most: usize) -> Option<Run<'a>> {
     Some((rows.split_off_mut(..len)?, blocks.split_off_mut(..len)?))
 }
 
-/// One pass over some contacts of one color, which have one of `rows` for each block.
+/// Has a kernel work on a run. It is compiled again for contacts that all have one point, as those of discs do, and with no
+/// loops for a run of one block, as most of a small world's are.
+macro_rules! for_run {
+    ($kernel:ident($simd:ident, $setting:expr, $rows:ident, $blocks:ident $(, $more:expr)?)) => {
+        if !$rows.iter().any(|rows| rows.paired) {
+            $kernel::<_, false>($simd, $setting, $rows, $blocks $(, $more)?)
+        } else if let ([rows], [block]) = (&mut *$rows, &mut *$blocks) {
+            $kernel::<_, true>($simd, $setting, std::slice::from_mut(rows), std::slice::from_mut(block) $(, $more)?)
+        } else {
+            $kernel::<_, true>($simd, $setting, $rows, $blocks $(, $more)?)
+        }
+    };
+}
+
+/// Whether the direct solve has all of some contacts, and none of them needs watching for a bounce.
+#[inline(always)]
+fn are_lent(rows: &[ContactRows]) -> bool {
+    rows.iter().all(|rows| (rows.masks.lent == rows.masks.live) & !rows.bounces)
+}
+
+/// One pass over some contacts, a color at a time.
 #[inline]
-pub(super) fn visit(
-    setting: &Setting<'_>,
-    pass: Pass,
-    rows: &mut [ContactRows],
-    contacts: &mut [ContactBlock],
-    mut watches: &[WatchBlock],
-) {
+pub(super) fn visit(setting: Setting<'_>, pass: Pass, colors: &mut ColorRuns<'_, ContactRows>) {
+    let level = setting.context.settings.level;
     // The blocks of an overflow color share bodies, so each must see what the last did.
-    let (level, run) = (setting.context.settings.level, if setting.color.overflow { 1 } else { RUN });
-    let mut rest = (rows, contacts);
+    let most = |color: Color| if color.overflow { 1 } else { RUN };
     match pass {
-        Pass::Prepare => dispatch!(level, simd => while let Some((rows, blocks)) = next_run(&mut rest, RUN) {
-            prepare::prepare(simd, setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
+        Pass::Prepare => dispatch!(level, simd => for ColorRun { color, rows, contacts, mut watches } in colors {
+            let (setting, mut rest) = (Setting { color, ..setting }, (rows, contacts));
+            while let Some((rows, blocks)) = next_run(&mut rest, RUN) {
+                prepare::prepare(simd, &setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
+            }
         }),
         Pass::Realign => {}
-        Pass::Bounce(elapsed) => bounce::visit(setting, elapsed, rest.0, rest.1, watches),
-        Pass::Solve => dispatch!(level, simd => while let Some((rows, blocks)) = next_run(&mut rest, run) {
-            solve(simd, setting, rows, blocks);
+        Pass::Bounce(elapsed) => bounce::visit(setting, elapsed, colors),
+        Pass::Solve => dispatch!(level, simd => for ColorRun { color, rows, contacts, .. } in colors {
+            if are_lent(rows) {
+                continue;
+            }
+            let (setting, mut rest) = (Setting { color, ..setting }, (rows, contacts));
+            while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
+                for_run!( solve(simd, &setting, rows, blocks));
+            }
         }),
-        Pass::Relax(elapsed) => dispatch!(level, simd => while let Some((rows, blocks)) = next_run(&mut rest, run) {
-            relax(simd, setting, rows, blocks, elapsed);
-        }),
-        Pass::Finish => {
-            dispatch!(level, simd => for ((rows, block), watch) in rest.0.iter_mut().zip(rest.1).zip(watches) {
-                finish::finish(simd, setting.context, rows, block, watch);
+        Pass::Relax(elapsed) => {
+            dispatch!(level, simd => for ColorRun { color, rows, contacts, mut watches } in colors {
+                // The last relax leaves the gaps that the step ends with.
+                if are_lent(rows) && goes_on(setting.context, elapsed) {
+                    continue;
+                }
+                let (setting, mut rest) = (Setting { color, ..setting }, (rows, contacts));
+                while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
+                    for_run!( relax(simd, &setting, rows, blocks, elapsed));
+                    if setting.finishes {
+                        finish::finish_all(simd, &setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
+                    }
+                }
             })
         }
+        Pass::Finish => dispatch!(level, simd => for ColorRun { rows, contacts, watches, .. } in colors {
+            finish::finish_all(simd, &setting, rows, contacts, watches);
+        }),
     }
 }

@@ -79,7 +79,7 @@ fn follow_turning<S: Simd>(
         store_both(&mut rows.levers[0], [levers[0] - lever, levers[1] - lever]);
         unseen = unseen & has_faces;
     }
-    rows.masks.sunk = unseen.bits();
+    rows.masks.unseen = unseen.bits();
 }
 
 /// Takes the gaps back to the start of the step, and notes what the first speeds and the surfaces call for.
@@ -103,6 +103,7 @@ fn note_speeds<S: Simd>(
         follow_turning(simd, setting, rows, contact, [a, b]);
     }
     rows.bounces = surface.event_speed.load(simd).under(f32::MAX).bits() & rows.masks.live != 0;
+    rows.paired = contact.manifold.paired.load(simd).over(0.0).bits() & rows.masks.live != 0;
     rows.rolls = surface.rolling.load(simd).over(0.0).any();
     rows.guarded = surface.allowance.load(simd).under(LARGEST).bits() & rows.masks.live != 0;
     rows.conveys = surface.conveyor_speed.load(simd).abs().over(0.0).any();
@@ -139,13 +140,13 @@ fn warm_start<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut ContactRows, c
     rows.friction_impulse.store(tangent);
     rows.friction_total.store(zero);
     rows.friction = contact.surface.friction;
-    let [mut a, mut b] = rows.answer(simd, Impulses { normal: [-normal[0], -normal[1]], tangent: -tangent });
+    let [mut a, mut b] = rows.answer::<S, true>(simd, Impulses { normal: [-normal[0], -normal[1]], tangent: -tangent });
     if rows.rolls {
         let [first, second] = rows.answer_to(simd, WideVec::new(zero, zero), [forces.rolling.load(simd) * -h; 2]);
         (a.angular, b.angular) = (a.angular + first.angular, b.angular + second.angular);
     }
     rows.give(simd, setting, [a, b]);
-    rows.allow(simd, setting.context, contact, load_both(simd, &rows.gaps));
+    rows.allow::<S, true>(simd, setting.context, contact, load_both(simd, &rows.gaps));
 }
 
 #[inline(always)]

@@ -17,17 +17,14 @@ pub(in crate::solver) const SOFTNESS: Softness = Softness { correction: 0.035, y
 pub(in crate::solver) struct LaneMasks {
     /// The lanes that hold a contact.
     pub live: u8,
+    /// Those that are lent to the direct solve.
+    pub lent: u8,
     /// The lanes in which each point came fast enough to be a hit.
     pub fast: [u8; 2],
     /// Lanes that have bounced in this step.
     pub bounced: u8,
-    /// Lanes that began or ceased to touch, that were hit, that sank too deep or may have, that are strained where
-    /// light meets heavy, and that are strained and flat.
-    pub toggled: u8,
-    pub struck: u8,
-    pub sunk: u8,
-    pub strained: u8,
-    pub stacked: u8,
+    /// Lanes that may sink too deep for a reason that their rows do not see.
+    pub unseen: u8,
 }
 
 /// The rows of a block of contacts. A large pile is solved only as fast as these can be read, so
@@ -41,6 +38,8 @@ pub(in crate::solver) struct ContactRows {
     pub rolls: bool,
     pub conveys: bool,
     pub guarded: bool,
+    /// Whether any has two points. Else the passes work out only the first.
+    pub paired: bool,
     /// Whether every first body is anchored and stands still.
     pub still: bool,
 
@@ -200,7 +199,7 @@ impl ContactRows {
     /// should push, the guess is right, and so the second comes out right given it. If it should not, it comes out as zero.
     /// The first is then right given the second. So one sweep is exact in all four cases, and needs no branch.
     #[inline(always)]
-    pub(super) fn solve_normals<S: Simd>(
+    pub(super) fn solve_normals<S: Simd, const PAIRED: bool>(
         &mut self,
         simd: S,
         speeds: [Wide<S>; 2],
@@ -208,6 +207,11 @@ impl ContactRows {
     ) -> [Wide<S>; 2] {
         let (excess, old) = ([speeds[0] + allowed[0], speeds[1] + allowed[1]], load_both(simd, &self.impulses));
         let (masses, coupling) = (load_both(simd, &self.masses), self.coupling.load(simd));
+        if !PAIRED {
+            let fall = (masses[0] * excess[0]).at_most(old[0]);
+            self.impulses[0].store(old[0] - fall);
+            return [fall, fall.zero()];
+        }
         // Only the last product of each line waits for the line before.
         let guess = (self.inverse[0].load(simd) * excess[0] + self.inverse[1].load(simd) * excess[1]).at_most(old[0]);
         let second = (masses[1] * excess[1] - masses[1] * coupling * guess).at_most(old[1]);
@@ -230,8 +234,14 @@ impl ContactRows {
     /// to correct an overlap, plus what softness gives way by. However hard a body is pressed, a wall or
     /// an outline stops giving way at its allowance.
     #[inline(always)]
-    pub(super) fn allow<S: Simd>(&mut self, simd: S, context: &Context<'_>, block: &ContactBlock, gaps: [Wide<S>; 2]) {
-        for (i, gap) in gaps.into_iter().enumerate() {
+    pub(super) fn allow<S: Simd, const PAIRED: bool>(
+        &mut self,
+        simd: S,
+        context: &Context<'_>,
+        block: &ContactBlock,
+        gaps: [Wide<S>; 2],
+    ) {
+        for (i, gap) in gaps.into_iter().enumerate().take(1 + usize::from(PAIRED)) {
             let closing = gap * context.rate;
             let bias = closing.at_least(closing * SOFTNESS.correction);
             let speed = self.impulses[i].load(simd) / self.masses[i].load(simd).floored(f32::MIN_POSITIVE);
@@ -246,9 +256,10 @@ impl ContactRows {
     }
 
     #[inline(always)]
-    pub(super) fn add_to_totals<S: Simd>(&mut self, simd: S) {
-        let (totals, impulses) = (load_both(simd, &self.totals), load_both(simd, &self.impulses));
-        store_both(&mut self.totals, [totals[0] + impulses[0], totals[1] + impulses[1]]);
+    pub(super) fn add_to_totals<S: Simd, const PAIRED: bool>(&mut self, simd: S) {
+        for i in 0..=usize::from(PAIRED) {
+            self.totals[i].store(self.totals[i].load(simd) + self.impulses[i].load(simd));
+        }
         self.friction_total.store(self.friction_total.load(simd) + self.friction_impulse.load(simd));
     }
 }

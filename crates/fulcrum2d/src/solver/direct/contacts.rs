@@ -107,7 +107,9 @@ impl HeldContact {
 
     /// Keeps the passes from moving any body through it.
     pub fn withdraw(&self, batch: &Batch, rows: &mut [ContactRows]) {
-        rows[self.row(batch)].inverse_masses.as_flattened_mut().iter_mut().for_each(|line| line[self.index] = 0.0);
+        let rows = &mut rows[self.row(batch)];
+        rows.masks.lent |= 1 << (self.index % LANES);
+        rows.inverse_masses.as_flattened_mut().iter_mut().for_each(|line| line[self.index] = 0.0);
     }
 
     /// Sets the speeds that its points are allowed, `elapsed` seconds into the step: enough to close a gap, or less than

@@ -84,10 +84,9 @@ pub(super) fn pose<const FIRST: bool>(
 ) {
     let (Newton { blocks, terms, scales, .. }, mut row) = (newton, 0usize);
     for HeldJoint { loan, ends, .. } in joints {
-        let mut writer =
+        let writer =
             RowWriter::<FIRST> { seats, blocks, terms, ends: *ends, row: row.div_ceil(4) * 4, span: scales.span };
-        loan.visit_rows(context, seats, &mut writer);
-        row = writer.row;
+        row = loan.visit_rows(context, seats, writer).row;
     }
 }
 
@@ -125,6 +124,6 @@ pub(super) fn settle(
     let mut writer = ImpulseWriter { blocks, row: 0, share, counts };
     for joint in joints {
         writer.row = writer.row.div_ceil(4) * 4;
-        joint.loan.visit_rows(context, seats, &mut writer);
+        writer = joint.loan.visit_rows(context, seats, writer);
     }
 }

@@ -12,7 +12,7 @@ pub(super) struct Matrix {
     /// As the pattern numbers them. Factoring turns each diagonal block `D` into `D⁻¹`, and each `B` below it into `B D⁻¹`.
     pub cells: Vec<Cell>,
     /// The blocks below the present pivot, times `L⁻ᵀ`.
-    reduced: Vec<Cell>,
+    pub reduced: Vec<Cell>,
 }
 
 #[inline(always)]
@@ -55,7 +55,8 @@ impl Matrix {
     #[inline(always)]
     pub fn factor<S: Simd>(&mut self, simd: S) -> bool {
         let (Self { pattern, cells, reduced }, mut sound) = (self, true);
-        let (mut start, mut updates) = (pattern.pivots.len(), &pattern.updates[..]);
+        reduced.resize(reduced.len().max(pattern.widest), [Quad::ZERO; 3]);
+        let (cells, mut start, mut updates) = (&mut cells[..], pattern.pivots.len(), pattern.updates.iter());
         for pivot in &pattern.pivots {
             let [Quad([xx, yx, zx, _]), Quad([_, yy, zy, _]), Quad([_, _, zz, _])] = cells[pivot.node as usize];
             // The second divisor does not wait for the first division.
@@ -74,9 +75,7 @@ impl Matrix {
                 [Quad([x + a * a * y + d * xz, xy, xz, 0.0]), Quad([xy, y - c * yz, yz, 0.0]), Quad([xz, yz, z, 0.0])];
 
             let degree = pivot.degree as usize;
-            if reduced.len() < degree {
-                reduced.resize(degree, [Quad::ZERO; 3]);
-            }
+            let reduced = &mut reduced[..degree];
             for (cell, reduced) in cells[start..][..degree].iter().zip(&mut *reduced) {
                 let [u, v, w] = load(simd, cell);
                 let v = v - u * a;
@@ -87,8 +86,9 @@ impl Matrix {
                 let (u, v, w) = (u * x, v * y, w * z);
                 let second = v - w * c;
                 cells[start + column] = cell_of([u - second * a - w * b, second, w]);
-                let (right, own) = (cell_of([-u, -v, -w]), updates.split_off(..degree - column).unwrap_or_default());
-                for (left, &target) in reduced[column..].iter().zip(own) {
+                let right = cell_of([-u, -v, -w]);
+                for left in &reduced[column..] {
+                    let Some(&target) = updates.next() else { return false };
                     add_products(&mut cells[target as usize], &load(simd, left), &right);
                 }
             }

@@ -16,6 +16,8 @@ mod rows;
 mod stride;
 mod tolerance;
 
+use std::mem::swap;
+
 use contacts::HeldContact;
 use glam::Vec2;
 use joints::HeldJoint;
@@ -98,6 +100,18 @@ impl Incidence {
     }
 }
 
+/// The lists that a system needs only while its batch is solved. A thread lends the same ones to batch after batch, and
+/// so finds them in its cache.
+#[derive(Default)]
+pub(super) struct Lists {
+    trends: Vec<Trend>,
+    couplings: Vec<[u32; 2]>,
+    ends: Vec<Incidence>,
+    joints: Vec<HeldJoint>,
+    contacts: Vec<HeldContact>,
+    newton: newton::Lists,
+}
+
 /// One structure during a step.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct System {
@@ -107,6 +121,8 @@ pub(crate) struct System {
     pub converged: bool,
     /// The substeps that each of its solves is for.
     stride: u32,
+    /// The substep at which the next of those begins.
+    next_stride: u32,
     trends: Vec<Trend>,
     /// The pairs of nodes that its constraints join, and the ends of each joint and then of each contact.
     couplings: Vec<[u32; 2]>,
@@ -154,6 +170,16 @@ impl System {
     /// The mass of its bodies, in kg, once it is taken.
     pub fn mass(&self) -> f32 {
         self.newton.scales.mass as f32
+    }
+
+    /// Takes some lists, or gives them back.
+    pub(super) fn exchange(&mut self, lists: &mut Lists) {
+        swap(&mut self.trends, &mut lists.trends);
+        swap(&mut self.couplings, &mut lists.couplings);
+        swap(&mut self.ends, &mut lists.ends);
+        swap(&mut self.joints, &mut lists.joints);
+        swap(&mut self.contacts, &mut lists.contacts);
+        self.newton.exchange(&mut lists.newton);
     }
 
     /// Finds the order of elimination. It is not taken if the matrix would be too much work.
@@ -216,14 +242,17 @@ impl System {
         };
         self.weigh_bodies(workspace.context);
         self.joints.clear();
-        let joints = self.plan.joints.iter().zip(&self.ends);
-        self.joints.extend(joints.map(|(&index, &ends)| HeldJoint {
-            index,
-            ends,
-            loan: Loan::of(workspace.batch, index),
-        }));
+        for (&index, &ends) in self.plan.joints.iter().zip(&self.ends) {
+            Loan::with(
+                workspace.batch,
+                index,
+                #[inline(always)]
+                |loan| self.joints.push(HeldJoint { index, ends, loan }),
+            );
+        }
 
         self.stride = self.choose_stride(workspace);
+        self.next_stride = 0;
 
         let (striding, newton) = (self.striding(workspace.context), &mut self.newton);
         newton.blocks.clear();
@@ -269,7 +298,7 @@ impl System {
 
     /// Takes the constraints again after bounces, with the loads that those have put on its joints.
     pub(super) fn take_back(&mut self, workspace: &mut Workspace<'_, '_>) {
-        self.joints.iter_mut().for_each(|joint| joint.loan = Loan::of(workspace.batch, joint.index));
+        self.joints.iter_mut().for_each(|joint| Loan::with(workspace.batch, joint.index, |loan| joint.loan = loan));
         self.withdraw(workspace);
     }
 }

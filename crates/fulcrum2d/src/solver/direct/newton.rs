@@ -17,7 +17,9 @@
 //! those are, and it starts from the last solve's guess. The matrix is positive definite whatever the masses, and even if
 //! rows conflict. Each step changes momentum only by `Jᵀ` times something, so it can stop at any.
 
-use super::matrix::{Matrix, add_products};
+use std::mem::swap;
+
+use super::matrix::{Cell, Matrix, add_products};
 use super::rows::{Block, Leeway, Scales, Term, Verdict};
 use super::tolerance::Tolerance;
 use crate::base::wide::{Four, Mask, Quad, Simd};
@@ -46,7 +48,27 @@ pub(super) struct Newton {
     step: Vec<Quad>,
 }
 
+/// Its part of a system's [lists](super::Lists).
+#[derive(Default)]
+pub(super) struct Lists {
+    blocks: Vec<Block>,
+    terms: Vec<Term>,
+    by_body: [Vec<Quad>; 4],
+    cells: [Vec<Cell>; 2],
+}
+
 impl Newton {
+    pub fn exchange(&mut self, Lists { blocks, terms, by_body, cells }: &mut Lists) {
+        swap(&mut self.blocks, blocks);
+        swap(&mut self.terms, terms);
+        let own = [&mut self.masses, &mut self.velocities, &mut self.shares, &mut self.step];
+        own.into_iter().zip(by_body).for_each(|(own, other)| swap(own, other));
+        [&mut self.matrix.cells, &mut self.matrix.reduced]
+            .into_iter()
+            .zip(cells)
+            .for_each(|(own, other)| swap(own, other));
+    }
+
     /// How wrong the rows may be left after some steps.
     fn leeway(&self, steps: usize) -> Option<Leeway> {
         let (Scales { mass, unit, .. }, Tolerance { fine_steps, speed, share, .. }) = (self.scales, self.tolerance);
@@ -65,9 +87,11 @@ impl Newton {
         for steps in 0..=MAX_STEPS {
             let leeway = self.leeway(steps);
             let mut verdict = Verdict::default();
+            let (terms, velocities, scales) = (&self.terms[..], &self.velocities[..], self.scales);
+
             for block in &mut self.blocks {
-                let speeds = block.speeds(simd, &self.terms, &self.velocities);
-                block.judge(simd, &self.scales, speeds, corrects, leeway, &mut verdict);
+                let speeds = block.speeds(simd, terms, velocities);
+                block.judge(simd, &scales, speeds, corrects, leeway, &mut verdict);
             }
             self.factored &= !verdict.reweighed;
             if steps > 0 && steps != PATIENCE && !verdict.unsettled || steps == MAX_STEPS {
@@ -88,17 +112,17 @@ impl Newton {
     #[inline(always)]
     fn assemble<S: Simd>(&mut self, simd: S) {
         self.matrix.reset(&self.masses);
-        let Matrix { pattern, cells, .. } = &mut self.matrix;
+        let (slots, cells, all_terms) = (&self.matrix.pattern.slots[..], &mut self.matrix.cells[..], &self.terms[..]);
         for block in &self.blocks {
             if !block.bend.load(simd).above(Four::splat(simd, 0.0)).any() {
                 continue;
             }
-            let (terms, mut coupling) = (block.terms(&self.terms), block.coupling as usize);
+            let (terms, mut coupling) = (block.terms(all_terms), block.coupling as usize);
             for (index, term) in terms.iter().enumerate() {
                 let weighed = term.weighed(simd, &block.bend);
                 add_products(&mut cells[term.node as usize], &weighed, &term.gradients);
                 for other in &terms[..index] {
-                    match pattern.slots[coupling] {
+                    match slots[coupling] {
                         (slot, true) => add_products(&mut cells[slot as usize], &weighed, &other.gradients),
                         (slot, false) => {
                             add_products(&mut cells[slot as usize], &other.weighed(simd, &block.bend), &term.gradients);
@@ -118,10 +142,11 @@ impl Newton {
         for (step, (mass, share)) in self.step.iter_mut().zip(self.masses.iter().zip(&self.shares)) {
             step.store(mass.load(simd) * share.load(simd) * -lost);
         }
+        let (steps, terms) = (&mut self.step[..], &self.terms[..]);
         for block in &self.blocks {
             let due = (block.target.load(simd) - block.impulse.load(simd) * (1.0 - lost)).numbers();
-            for Term { gradients: [a, b, c, d], node } in block.terms(&self.terms) {
-                self.step[*node as usize].add(due.mix(&[a.load(simd), b.load(simd), c.load(simd), d.load(simd)]));
+            for Term { gradients: [a, b, c, d], node } in block.terms(terms) {
+                steps[*node as usize].add(due.mix(&[a.load(simd), b.load(simd), c.load(simd), d.load(simd)]));
             }
         }
         self.matrix.solve(simd, &mut self.step);

@@ -29,6 +29,8 @@ pub(super) struct Pattern {
     pub updates: Vec<u32>,
     /// For each coupling: its block, and whether its second body is the row of that.
     pub slots: Vec<(u32, bool)>,
+    /// The greatest degree of any pivot.
+    pub widest: usize,
     /// What it was last found for, and whether that was too much work.
     couplings: Vec<[u32; 2]>,
     dense: bool,
@@ -45,17 +47,26 @@ impl Pattern {
     pub fn fit(&mut self, count: usize, couplings: &Vec<[u32; 2]>) -> bool {
         if self.turns.len() != count || self.couplings != *couplings {
             self.couplings.clone_from(couplings);
-            self.dense = !self.eliminate(count);
-            if !self.dense {
-                self.number_blocks();
-            }
+            // Most structures have one word of bits for each node, and get code of their own with those loops folded away.
+            self.dense = !if count <= 64 { self.arrange(count, 1) } else { self.arrange(count, count.div_ceil(64)) };
         }
         !self.dense
     }
 
-    fn eliminate(&mut self, count: usize) -> bool {
+    #[inline(always)]
+    fn arrange(&mut self, count: usize, words: usize) -> bool {
+        let fits = self.eliminate(count, words);
+        if fits {
+            self.widest = self.pivots.iter().fold(0, |most, pivot| most.max(pivot.degree as usize));
+            self.number_blocks(words);
+        }
+        fits
+    }
+
+    #[inline(always)]
+    fn eliminate(&mut self, count: usize, words: usize) -> bool {
         let Self { pivots, rows, couplings, neighbors, degrees, turns, starts, waiting, .. } = self;
-        let words = count.div_ceil(64);
+
         refill(neighbors, count * words, 0);
         refill(degrees, count, 0);
         refill(turns, count, NONE);
@@ -65,6 +76,8 @@ impl Pattern {
         rows.clear();
         waiting.clear();
         waiting.extend(0..count as u32);
+        let (neighbors, degrees, turns, starts) =
+            (&mut neighbors[..], &mut degrees[..count], &mut turns[..count], &mut starts[..count]);
         let link = |neighbors: &mut [u64], degrees: &mut [u32], a: u32, b: u32| {
             let (word, bit) = (&mut neighbors[a as usize * words + b as usize / 64], 1 << (b % 64));
             degrees[a as usize] += u32::from(*word & bit == 0);
@@ -79,10 +92,13 @@ impl Pattern {
         while let Some(least) = waiting.iter().map(|&node| degrees[node as usize]).min() {
             let most = (least + least / 4).max(2);
             sweep += 1;
-            waiting.retain(|&node| {
+            let mut kept = 0;
+            for index in 0..waiting.len() {
+                let node = waiting[index];
                 let (at, degree) = (node as usize, degrees[node as usize]);
                 if degree > most || starts[at] == sweep && degree > 1 || work > MAX_WORK {
-                    return true;
+                    (waiting[kept], kept) = (node, kept + 1);
+                    continue;
                 }
                 turns[at] = pivots.len() as u32;
                 pivots.push(Pivot { node, degree });
@@ -106,8 +122,8 @@ impl Pattern {
                     neighbors[row * words + at / 64] &= !(1 << (at % 64));
                     (degrees[row], starts[row]) = (degrees[row] + gained - 2, sweep);
                 }
-                false
-            });
+            }
+            waiting.truncate(kept);
             if work > MAX_WORK {
                 return false;
             }
@@ -115,40 +131,47 @@ impl Pattern {
         true
     }
 
-    fn number_blocks(&mut self) {
-        let Self { pivots, rows, updates, slots, couplings, turns, starts, .. } = self;
+    #[inline(always)]
+    fn number_blocks(&mut self, words: usize) {
+        let Self { pivots, rows, updates, slots, couplings, neighbors, turns, starts, .. } = self;
+        // By node, a bit for the turn of each of its rows. Those bits sort the rows, and count the blocks before each.
+        let (pivots, rows, neighbors, turns, starts) =
+            (&pivots[..], &mut rows[..], &mut neighbors[..], &turns[..], &mut starts[..]);
         let mut start = 0;
-        for pivot in &*pivots {
-            let own = &mut rows[start..][..pivot.degree as usize];
-            let by_turn = |a: u32, b: u32| select_unpredictable(turns[a as usize] < turns[b as usize], [a, b], [b, a]);
-            // There are seldom more than a few, for which an insertion sort that never stops early has no hard branch.
-            for i in (1..own.len()).flat_map(|end| (0..end).rev()) {
-                [own[i], own[i + 1]] = by_turn(own[i], own[i + 1]);
+        neighbors.fill(0);
+        for pivot in pivots {
+            let bits = &mut neighbors[pivot.node as usize * words..][..words];
+            for turn in rows[start..][..pivot.degree as usize].iter().map(|&row| turns[row as usize]) {
+                bits[turn as usize / 64] |= 1 << (turn % 64);
             }
             starts[pivot.node as usize] = start as u32;
-            start += own.len();
+            for (index, mut word) in bits.iter().copied().enumerate() {
+                while word != 0 {
+                    (rows[start], start) = (pivots[64 * index + word.trailing_zeros() as usize].node, start + 1);
+                    word &= word - 1;
+                }
+            }
         }
-        // The first block at or after `from` that is in some row.
-        let find =
-            |from: u32, row: u32| from + rows[from as usize..].iter().take_while(|&&it| it != row).count() as u32;
-        let first_off = pivots.len() as u32;
+        let block_at = |column: u32, row: u32| {
+            let (bits, turn) = (&neighbors[column as usize * words..][..words], turns[row as usize]);
+            let word = (turn as usize / 64).min(words - 1);
+            let whole: u32 = bits[..word].iter().map(|word| word.count_ones()).sum();
+            let before = whole + (bits[word] & ((1 << (turn % 64)) - 1)).count_ones();
+            pivots.len() as u32 + starts[column as usize] + before
+        };
         updates.clear();
-        for pivot in &*pivots {
+        for pivot in pivots {
             let own = &rows[starts[pivot.node as usize] as usize..][..pivot.degree as usize];
             for (i, &column) in own.iter().enumerate() {
-                let mut at = starts[column as usize];
                 updates.push(column);
-                for &row in &own[i + 1..] {
-                    at = find(at, row);
-                    updates.push(first_off + at);
-                }
+                own[i + 1..].iter().for_each(|&row| updates.push(block_at(column, row)));
             }
         }
         slots.clear();
         slots.extend(couplings.iter().map(|&[a, b]| {
             let later = turns[b as usize] > turns[a as usize];
-            let [column, row] = if later { [a, b] } else { [b, a] };
-            (first_off + find(starts[column as usize], row), later)
+            let [column, row] = select_unpredictable(later, [a, b], [b, a]);
+            (block_at(column, row), later)
         }));
     }
 }

@@ -227,15 +227,19 @@ impl System {
         }
     }
 
+    /// Whether a stride begins, or ends, once so many substeps are done.
+    #[inline]
+    pub(in crate::solver) fn is_due(&self, done: u32) -> bool {
+        done == self.next_stride
+    }
+
     /// Follows the pass that solves a substep, counted from zero, or its `relax`.
     ///
     /// An exact solve sets each row's speed whatever that was before, so a relax is needed only to take back a large
     /// correction. Without joints it takes no new matrix, and so one also ends every step, and answers the passes.
     pub(in crate::solver) fn follow_pass(&mut self, workspace: &Surroundings<'_>, substep: u32, relax: bool) {
         let done = substep + u32::from(relax);
-        if !done.is_multiple_of(self.stride) {
-            return;
-        }
+        self.next_stride += if relax { 0 } else { self.stride };
         let (elapsed, striding, last) =
             (done as f32 * workspace.context.h, self.striding(workspace.context), done == workspace.batch.substeps());
         dispatch!(striding.settings.level, simd => {

@@ -14,6 +14,8 @@
 
 use std::mem::offset_of;
 
+use arrayvec::ArrayVec;
+
 use super::freedom::{Gains, Row, SOFTNESS, solve_freedom, spring_gains};
 use crate::base::math::Pose;
 use crate::base::thresholds::STRAINED_GAP;
@@ -76,12 +78,19 @@ impl<S: Simd> JointFrame<Wide<S>> {
         block.apart.store(frame.apart);
         if kernel.has_axis() {
             block.moved_axis.store(frame.axis);
-        } else {
-            let Factors { first, ratio, second } = Factors::of_point(inverse_masses_of(simd, block), frame.arms);
+        }
+        frame
+    }
+
+    /// Keeps the factors of its point's response, once it has been followed.
+    #[inline(always)]
+    fn factor(simd: S, kernel: Kernel, block: &mut JointBlock) {
+        if !kernel.has_axis() {
+            let arms = [block.force_arms[0].load(simd), block.force_arms[1].load(simd)];
+            let Factors { first, ratio, second } = Factors::of_point(inverse_masses_of(simd, block), arms);
             block.factors.store(WideVec { x: first, y: ratio });
             block.last_factor.store(second);
         }
-        frame
     }
 
     /// What was kept. Its angle is that of the start of the step.
@@ -344,9 +353,15 @@ fn sweep<S: Simd>(
 ) {
     // As with contacts, short loops let a processor work on several blocks at once.
     for blocks in blocks.chunks_mut(RUN) {
-        for block in blocks.iter_mut().filter(|_| relax) {
-            prefetch_part(block, RUN, 0..offset_of!(JointBlock, flags));
-            if !is_lent(simd, block) {
+        let mut run = ArrayVec::<_, RUN>::new();
+        for block in blocks {
+            if relax {
+                prefetch_part(block, RUN, 0..offset_of!(JointBlock, flags));
+            }
+            if is_lent(simd, block) {
+                continue;
+            }
+            if relax {
                 let before = JointFrame::kept(simd, kernel, block);
                 let (applied, now) =
                     (before.impulse(simd, kernel, block), JointFrame::follow(simd, seats, kernel, block));
@@ -354,19 +369,28 @@ fn sweep<S: Simd>(
                 let moments = now.moments(due);
                 store_missing(block, due.linear - applied.linear, [moments[0] - given[0], moments[1] - given[1]]);
             }
+            run.push(block);
         }
-        for block in blocks {
-            prefetch_part(block, RUN, offset_of!(JointBlock, flags)..offset_of!(JointBlock, state.substep));
-            if is_lent(simd, block) {
-                continue;
+        let mut velocities = ArrayVec::<_, RUN>::new();
+        for block in &mut run {
+            if relax {
+                JointFrame::factor(simd, kernel, block);
             }
-            let (mut ends, mut frame) = (fetch(simd, seats, block), JointFrame::kept(simd, kernel, block));
+            velocities.push(fetch(simd, seats, block).velocities);
+        }
+        for (block, velocities) in run.iter_mut().zip(&mut velocities) {
+            prefetch_part(*block, RUN, offset_of!(JointBlock, flags)..offset_of!(JointBlock, state.substep));
+            let mut ends = BodyPair { velocities: *velocities, inverse_masses: inverse_masses_of(simd, block) };
+            let mut frame = JointFrame::kept(simd, kernel, block);
             frame.angle += ends.velocities[1].turned() - ends.velocities[0].turned();
             solve_rows(simd, context, kernel, relax, block, &frame, &mut ends);
-            put_back(simd, seats, block, ends);
+            *velocities = ends.velocities;
             if relax {
                 block.state.load.store(block.state.load.load(simd).plus(frame.impulse(simd, kernel, block)));
             }
+        }
+        for (block, &velocities) in run.iter().zip(&velocities) {
+            put_back(simd, seats, block, BodyPair { velocities, inverse_masses: inverse_masses_of(simd, block) });
         }
     }
 }
@@ -425,11 +449,7 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, kernel: Kernel, block: &mut 
 /// Applies the last step's impulses.
 #[inline(always)]
 fn warm_start<S: Simd>(simd: S, seats: Seats<'_>, kernel: Kernel, block: &mut JointBlock) {
-    if is_lent(simd, block) {
-        return;
-    }
-
-    let (frame, mut ends) = (JointFrame::follow(simd, seats, kernel, block), fetch(simd, seats, block));
+    let (frame, mut ends) = (JointFrame::kept(simd, kernel, block), fetch(simd, seats, block));
     let impulse = frame.impulse(simd, kernel, block);
     ends.push(impulse.linear, frame.moments(impulse));
     put_back(simd, seats, block, ends);
@@ -473,8 +493,16 @@ pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pas
             for block in &mut *blocks {
                 prepare(simd, context, kernel, block);
             }
+            for block in &mut *blocks {
+                if !is_lent(simd, block) {
+                    JointFrame::follow(simd, seats, kernel, block);
+                }
+            }
             for block in blocks {
-                warm_start(simd, seats, kernel, block);
+                if !is_lent(simd, block) {
+                    JointFrame::factor(simd, kernel, block);
+                    warm_start(simd, seats, kernel, block);
+                }
             }
         }),
         (Pass::Realign, _) => dispatch!(level, simd => for block in blocks {

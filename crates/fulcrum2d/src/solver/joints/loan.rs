@@ -1,10 +1,10 @@
 //! Lending a joint to a solver that takes its rows one by one.
 
 use super::linkage::visit_linkage_row;
-use super::scalar::Prepared;
+use super::scalar::{Pin, Prepared};
 use crate::base::each::Each;
 use crate::base::thresholds::{OPEN_STRIDE, STRIDE_DRIFT, STRIDE_SWING};
-use crate::base::wide::{Block, LANES, Real};
+use crate::base::wide::{Block, LANES, Real, call};
 use crate::graph::{Batch, FreedomImpulses, JointIndex, Linkage};
 use crate::model::body::NOBODY;
 use crate::model::joint::{Kernel, MOTOR, SPRING};
@@ -13,25 +13,37 @@ use crate::solver::{Context, JointRow, RowVisitor, Standing};
 /// A copy of a joint that has been prepared for the step.
 #[derive(Clone, Debug)]
 pub(crate) enum Loan {
+    Pin(Pin),
     Lane(Prepared),
     Linkage(Linkage),
 }
 
 impl Loan {
+    /// Hands a copy of a joint to a function. That is compiled for each kind, and so moves no more than the kind has.
     #[inline(always)]
-    pub fn of(batch: &Batch, place: JointIndex) -> Self {
+    pub fn with<T>(batch: &Batch, place: JointIndex, take: impl FnOnce(Self) -> T) -> T {
         match place {
             JointIndex::Lane { set, index } => {
-                let set = &batch.joints()[set as usize];
-                Self::Lane(Prepared::of(set.kernel, &set.lanes.blocks[index as usize / LANES], index as usize))
+                let (set, lane) = (&batch.joints()[set as usize], index as usize);
+                let block = &set.lanes.blocks[lane / LANES];
+                match Pin::of(set.kernel, block, lane) {
+                    Some(pin) => take(Self::Pin(pin)),
+                    None => take(Self::Lane(Prepared::of(set.kernel, block, lane))),
+                }
             }
-            JointIndex::Linkage(index) => Self::Linkage(batch.linkages()[index as usize]),
+            JointIndex::Linkage(index) => take(Self::Linkage(batch.linkages()[index as usize])),
         }
     }
 
     /// Gives the joint that it is a copy of its impulses and its load.
+    #[inline(always)]
     pub fn give_back(&self, batch: &mut Batch, place: JointIndex) {
         match (place, self) {
+            (JointIndex::Lane { set, index }, Self::Pin(pin)) => {
+                let state = &mut batch.joint_block_mut(set, index).state;
+                state.impulse.set(index as usize, pin.impulse);
+                state.load.set(index as usize, pin.load);
+            }
             (JointIndex::Lane { set, index }, Self::Lane(joint)) => {
                 batch.joint_block_mut(set, index).state.set(index as usize, joint.state)
             }
@@ -41,8 +53,12 @@ impl Loan {
     }
 
     /// Makes its impulses those of substeps that are so many times as long.
+    #[inline(always)]
     pub fn scale(&mut self, by: f32) {
-        let (Self::Lane(Prepared { state, .. }) | Self::Linkage(Linkage { state, .. })) = self;
+        let state = match self {
+            Self::Pin(pin) => return pin.impulse *= by,
+            Self::Lane(Prepared { state, .. }) | Self::Linkage(Linkage { state, .. }) => state,
+        };
         (state.impulse, state.weld_impulse) = (state.impulse * by, state.weld_impulse * by);
         for FreedomImpulses { spring, motor, limit } in [&mut state.turning, &mut state.sliding] {
             (*spring, *motor, *limit) = (*spring * by, *motor * by, *limit * by);
@@ -51,8 +67,17 @@ impl Loan {
 
     /// The square of one over the longest time that a solve of it may be for. A spring is followed in every substep,
     /// and so nearly is a joint whose anchors are further apart than `open`.
+    #[inline(always)]
     pub fn urgency(&self, context: &Context<'_>, seats: Standing<'_>, open: f32) -> f32 {
-        let Self::Lane(joint) = self else { return 0.0 };
+        match self {
+            Self::Pin(pin) => Self::urgency_of(&pin.whole(), context, seats, open),
+            Self::Lane(joint) => Self::urgency_of(joint, context, seats, open),
+            Self::Linkage(_) => 0.0,
+        }
+    }
+
+    #[inline(always)]
+    fn urgency_of(joint: &Prepared, context: &Context<'_>, seats: Standing<'_>, open: f32) -> f32 {
         if joint.freedoms.iter().flatten().any(|freedom| freedom.features & SPRING != 0) {
             return f32::MAX;
         }
@@ -87,12 +112,23 @@ impl Loan {
         (swerve / (2.0 * STRIDE_DRIFT * slop)).at_least(swing / STRIDE_SWING)
     }
 
-    /// Shows the joint's rows to a visitor, always in one order.
+    /// Shows the joint's rows to a visitor, always in one order, and returns that. A pin's visitor is never borrowed by
+    /// another function, and so stays in registers.
     #[inline(always)]
-    pub fn visit_rows(&mut self, context: &Context<'_>, seats: Standing<'_>, visitor: &mut impl RowVisitor) {
+    pub fn visit_rows<V: RowVisitor>(&mut self, context: &Context<'_>, seats: Standing<'_>, mut visitor: V) -> V {
         match self {
-            Self::Lane(joint) => joint.visit_rows(context, seats, visitor),
-            Self::Linkage(linkage) => visit_linkage_row(linkage, context, seats, visitor),
+            Self::Pin(pin) => {
+                pin.visit_rows(context, seats, &mut visitor);
+                visitor
+            }
+            Self::Lane(joint) => call(move || {
+                joint.visit_rows(context, seats, &mut visitor);
+                visitor
+            }),
+            Self::Linkage(linkage) => call(move || {
+                visit_linkage_row(linkage, context, seats, &mut visitor);
+                visitor
+            }),
         }
     }
 }
@@ -107,6 +143,7 @@ impl RowVisitor for Striker<'_> {
 }
 
 /// The bodies that a joint moves, in the order of its rows' terms. The rest are [`NOBODY`].
+#[inline]
 pub(crate) fn bodies_of(batch: &Batch, place: JointIndex) -> [u32; 4] {
     match place {
         JointIndex::Lane { set, index } => {
@@ -118,6 +155,7 @@ pub(crate) fn bodies_of(batch: &Batch, place: JointIndex) -> [u32; 4] {
 }
 
 /// Says whether the passes are to leave a joint alone.
+#[inline]
 pub(crate) fn set_lent(batch: &mut Batch, place: JointIndex, lent: bool) {
     match place {
         JointIndex::Lane { set, index } => {
@@ -137,7 +175,7 @@ pub(crate) fn strike_joint(
     place: JointIndex,
     strike: &mut dyn FnMut(&JointRow<'_>, f32) -> f32,
 ) {
-    let mut loan = Loan::of(batch, place);
-    loan.visit_rows(context, seats, &mut Striker(strike));
+    let mut loan = Loan::with(batch, place, |loan| loan);
+    loan.visit_rows(context, seats, Striker(strike));
     loan.give_back(batch, place);
 }

@@ -27,6 +27,47 @@ pub(crate) struct Prepared {
     pub(super) freedoms: [Option<Freedom>; 2],
 }
 
+/// A hinge with no spring, motor or limits, as the links of chains and tracks have. It is a third of the size of any other.
+#[derive(Clone, Debug)]
+pub(crate) struct Pin {
+    seats: [u32; 2],
+    arms: [Vec2; 2],
+    between: Vec2,
+    inverse_masses: [Vec2; 2],
+    share: f32,
+    pub(super) impulse: Vec2,
+    pub(super) load: Twist,
+}
+
+impl Pin {
+    #[inline(always)]
+    pub(super) fn of(kernel: Kernel, block: &JointBlock, lane: usize) -> Option<Self> {
+        (kernel == Kernel::Hinge && block.turning.features[lane] == 0).then(|| {
+            let Prepared { seats, arms, between, state, inverse_masses, share, .. } = Prepared::of(kernel, block, lane);
+            Self { seats, arms, between, inverse_masses, share, impulse: state.impulse, load: state.load }
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn visit_rows(&mut self, context: &Context<'_>, seats: Standing<'_>, visitor: &mut impl RowVisitor) {
+        let shifts = self.seats.each(|seat| seats.shifts[seat as usize]);
+        let JointFrame { arms, apart, .. } =
+            JointFrame::<f32>::new(Kernel::Hinge, shifts, self.arms, self.between, Vec2::ZERO, 0.0, self.share);
+        let mut builder =
+            RowBuilder { context, seats: self.seats, arms, inverse_masses: self.inverse_masses, load: self.load };
+        builder.point(visitor, apart, &mut self.impulse);
+        builder.brace_bend(visitor, self.impulse);
+        self.load = builder.load;
+    }
+
+    #[inline(always)]
+    pub(super) fn whole(&self) -> Prepared {
+        let &Self { seats, arms, between, inverse_masses, share, impulse, load } = self;
+        let (kernel, state) = (Kernel::Hinge, JointState { impulse, load, ..JointState::default() });
+        Prepared { kernel, seats, arms, between, state, inverse_masses, axis: Vec2::ZERO, share, freedoms: [None; 2] }
+    }
+}
+
 /// The two bodies of a joint that is being visited.
 struct RowBuilder<'a> {
     context: &'a Context<'a>,
@@ -70,6 +111,13 @@ impl RowBuilder<'_> {
     #[inline(always)]
     fn fixed(&mut self, visitor: &mut (impl RowVisitor + ?Sized), direction: Twist, error: f32, impulse: &mut f32) {
         self.rigid(visitor, direction, [0.0, CORRECTION * self.context.rate * error], None, impulse);
+    }
+
+    /// Shows the two rows that hold the anchors together.
+    #[inline(always)]
+    fn point(&mut self, visitor: &mut impl RowVisitor, apart: Vec2, impulse: &mut Vec2) {
+        self.fixed(visitor, along(Vec2::X), apart.x, &mut impulse.x);
+        self.fixed(visitor, along(Vec2::Y), apart.y, &mut impulse.y);
     }
 
     /// Shows a stop that pushes along a direction, or against it if `sign` is negative. Short of it, the row may
@@ -173,6 +221,15 @@ impl RowBuilder<'_> {
         visitor.visit(&JointRow { terms: &terms, mass, bias: 0.0, push: 0.0, response, limits: None }, &mut 0.0);
     }
 
+    /// Braces a hinge against bending. A chain cannot zigzag at a wall, and a wheel has no arm to zigzag with.
+    #[inline(always)]
+    fn brace_bend(&self, visitor: &mut impl RowVisitor, pull: Vec2) {
+        let linked = self.inverse_masses[0].x > 0.0 && self.inverse_masses[1].x > 0.0;
+        let reach = self.arms[0].length_squared().at_most(self.arms[1].length_squared()).sqrt();
+        let brace = if linked { BEND_BRACE * self.context.h * pull.length() * reach } else { 0.0 };
+        Self::brace(visitor, self.terms(Twist::TURN), brace);
+    }
+
     /// Braces each body against the way that the joint's pull turns with it, and with a `line`, that too.
     #[inline(never)]
     fn brace_each(&self, visitor: &mut dyn RowVisitor, pull: f32, line: Option<(Vec2, f32)>) {
@@ -219,10 +276,7 @@ impl Prepared {
             RowBuilder { context, seats: self.seats, arms, inverse_masses: self.inverse_masses, load: state.load };
 
         match kernel {
-            Kernel::Hinge | Kernel::Weld => {
-                builder.fixed(visitor, along(Vec2::X), apart.x, &mut state.impulse.x);
-                builder.fixed(visitor, along(Vec2::Y), apart.y, &mut state.impulse.y);
-            }
+            Kernel::Hinge | Kernel::Weld => builder.point(visitor, apart, &mut state.impulse),
             Kernel::Slider | Kernel::Slot => {
                 builder.fixed(
                     visitor as &mut dyn RowVisitor,
@@ -251,13 +305,7 @@ impl Prepared {
                 let impulse = if kernel == Kernel::Weld { &mut state.weld_impulse } else { &mut state.impulse.y };
                 builder.fixed(visitor, Twist::TURN, angle, impulse);
             }
-            Kernel::Hinge => {
-                // A chain cannot zigzag at a wall, and a wheel has no arm to zigzag with.
-                let linked = self.inverse_masses[0].x > 0.0 && self.inverse_masses[1].x > 0.0;
-                let reach = arms[0].length_squared().at_most(arms[1].length_squared()).sqrt();
-                let brace = if linked { BEND_BRACE * context.h * state.impulse.length() * reach } else { 0.0 };
-                RowBuilder::brace(visitor, builder.terms(Twist::TURN), brace);
-            }
+            Kernel::Hinge => builder.brace_bend(visitor, state.impulse),
             Kernel::Distance => builder.brace_each(visitor, sliding().abs(), Some((axis, apart.length()))),
             Kernel::Slot => builder.brace_each(visitor, state.impulse.x.abs() + sliding().abs(), None),
             Kernel::Servo => {}

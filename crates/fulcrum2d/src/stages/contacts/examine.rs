@@ -1,11 +1,12 @@
 //! Colliding eight pairs, and sorting them by what is to become of each.
 
-use super::rounds::Job;
+use arrayvec::ArrayVec;
+use glam::Vec2;
+
+use super::jobs::{Job, JobBlock};
 use crate::base::math::Pose;
-use crate::base::thresholds::CORNER_ANGLE;
-use crate::base::wide::{
-    Block, Column, Field, LANES, Mask, Offsets, Real, Simd, Wide, WideMask, gather, pick, splat, transposed,
-};
+use crate::base::thresholds::{CORNER_ANGLE, WATCHED_RANGE};
+use crate::base::wide::{Column, Field, LANES, Mask, Offsets, Real, Simd, Wide, gather, pick, splat, transposed};
 use crate::geometry::collide::{Patch, PatchBlock, collide};
 use crate::geometry::manifold::{Manifold, ManifoldBlock};
 use crate::geometry::motion::Relative;
@@ -34,8 +35,10 @@ pub(super) struct Findings {
     /// What the pair's watch should be given, unless it becomes a contact by way of the screen or the graph.
     pub slack: Column<f32>,
     pub radian: Column<f32>,
+    pub center: <Vec2 as Field>::Block,
     /// Of the second body.
     pub reach: Column<f32>,
+    pub swing: Column<f32>,
     pub thickness: Column<f32>,
     /// The lanes that are near enough for a contact, and those of them that are contacts already and need only the new manifold.
     pub near: u8,
@@ -43,66 +46,27 @@ pub(super) struct Findings {
     /// The lanes that cannot meet in this step unless they do now, and those that are so far apart that they may have parted for good.
     pub finished: u8,
     pub far: u8,
+    /// The lanes that are contacts already.
+    pub solving: u8,
 }
 
-pub(super) type Bundle<S> = [Corner<Wide<S>>; MAX_CORNERS];
+pub(super) type Bundle<S> = ArrayVec<Corner<Wide<S>>, MAX_CORNERS>;
 
-/// Loads one side's hulls, padding the shorter ones with their first corner. Returns the longest one's length.
+/// Loads one side's hulls, padding the shorter ones with their first corner.
 #[inline(always)]
-fn load_hulls<S: Simd>(simd: S, jobs: &[&Job<'_>; LANES], side: usize, bundle: &mut Bundle<S>) -> usize {
-    let (mut hulls, mut shortest, mut longest) = ([jobs[0].hulls[side]; LANES], MAX_CORNERS, 0);
-    for (hull, job) in hulls.iter_mut().zip(jobs) {
-        *hull = job.hulls[side];
-        (shortest, longest) = (shortest.min(hull.len()), longest.max(hull.len()));
+fn load_hulls<S: Simd>(simd: S, hulls: &[&[Corner]; LANES], bundle: &mut Bundle<S>) {
+    let (mut firsts, mut longest) = ([&hulls[0][0]; LANES], 0);
+    for (first, hull) in firsts.iter_mut().zip(hulls) {
+        (*first, longest) = (&hull[0], longest.max(hull.len()));
     }
-    for (i, slot) in bundle[..longest].iter_mut().enumerate() {
-        let mut corners = [&hulls[0][0]; LANES];
-        if i < shortest {
-            for (corner, hull) in corners.iter_mut().zip(&hulls) {
-                *corner = &hull[i];
-            }
-        } else {
-            for (corner, hull) in corners.iter_mut().zip(&hulls) {
-                *corner = &hull[std::hint::select_unpredictable(i < hull.len(), i, 0)];
-            }
+    bundle.clear();
+    bundle.push(transposed(simd, firsts));
+    for i in 1..longest {
+        let mut corners = firsts;
+        for (corner, hull) in corners.iter_mut().zip(hulls) {
+            *corner = &hull[std::hint::select_unpredictable(i < hull.len(), i, 0)];
         }
-        *slot = transposed(simd, corners);
-    }
-    longest
-}
-
-/// Eight jobs, but for their hulls.
-#[derive(Default)]
-struct JobBlock {
-    bodies: [Column<u32>; 2],
-    radii: [Column<f32>; 2],
-    time: Column<f32>,
-    traits: Column<u32>,
-}
-
-impl JobBlock {
-    /// Stands among the traits for a pair that is not a contact.
-    const APART: u32 = 1 << u16::BITS;
-
-    #[inline(always)]
-    fn of(jobs: &[&Job<'_>; LANES]) -> Self {
-        let mut block = Self::default();
-        for (lane, job) in jobs.iter().enumerate() {
-            block.bodies.set(lane, job.bodies);
-            block.radii.set(lane, job.radii);
-            block.time[lane] = job.time;
-            block.traits[lane] = u32::from(job.traits.bits()) | if job.solving { 0 } else { Self::APART };
-        }
-        block
-    }
-
-    #[inline(always)]
-    fn have<S: Simd>(&self, simd: S, traits: u32) -> WideMask<S> {
-        let mut found = Column::default();
-        for lane in 0..LANES {
-            found[lane] = (self.traits[lane] & traits) as i32 as f32;
-        }
-        found.load(simd).over(0.0)
+        bundle.push(transposed(simd, corners));
     }
 }
 
@@ -125,17 +89,25 @@ pub(super) fn contact_slack<R: Real>(thickness: R, curved: R, margin: f32) -> R 
     (thickness * 0.2).capped(margin) * (curved * -0.8 + 1.0)
 }
 
+/// What a radian of the second body's turning counts as for a contact. It moves the points of its core by its `swing`,
+/// which is none for a wheel; but if the plane is its own, that moves by its `reach`.
+#[inline(always)]
+pub(super) fn contact_radian<R: Real>(flipped: R, [reach, swing]: [R; 2]) -> R {
+    pick(flipped.over(0.5), reach, swing)
+}
+
 #[inline(always)]
 pub(super) fn examine<S: Simd>(
     simd: S,
     model: &Model,
-    jobs: &[&Job<'_>; LANES],
+    block: &JobBlock<'_>,
     round: usize,
     bundles: &mut [Bundle<S>; 2],
     findings: &mut Findings,
 ) {
-    let (block, bodies, settings) = (JobBlock::of(jobs), &model.bodies, &model.settings);
-    let counts = [load_hulls(simd, jobs, 0, &mut bundles[0]), load_hulls(simd, jobs, 1, &mut bundles[1])];
+    let (bodies, settings) = (&model.bodies, &model.settings);
+    load_hulls(simd, &block.hulls[0], &mut bundles[0]);
+    load_hulls(simd, &block.hulls[1], &mut bundles[1]);
     let ([a, b], time) = (&[Offsets::of(&block.bodies[0]), Offsets::of(&block.bodies[1])], block.time.load(simd));
     let velocities = [gather(simd, &bodies.velocities.0, a), gather(simd, &bodies.velocities.0, b)];
     let mut poses = [gather(simd, &bodies.poses.0, a), gather(simd, &bodies.poses.0, b)];
@@ -146,11 +118,11 @@ pub(super) fn examine<S: Simd>(
     let origins = [gather(simd, &bodies.origins.0, a).position, gather(simd, &bodies.origins.0, b).position];
     let (swing, extent) = (gather(simd, &bodies.extents.0, a).swing, gather(simd, &bodies.extents.0, b));
     let frame = relative.frame(origins);
-    for corner in &mut bundles[1][..counts[1]] {
+    for corner in &mut bundles[1] {
         *corner = corner.placed(frame);
     }
     let radii = [block.radii[0].load(simd), block.radii[1].load(simd)];
-    let patch = collide(&bundles[0][..counts[0]], &bundles[1][..counts[1]], radii, settings.slop);
+    let patch = collide(&bundles[0], &bundles[1], radii, settings.slop);
 
     let (dt, fineness) = (splat(simd, model.dt), settings.fineness(extent.reach));
     let (slop, margin) = (fineness * settings.slop, fineness * settings.margin);
@@ -176,15 +148,25 @@ pub(super) fn examine<S: Simd>(
         findings.patch.store(patch);
         findings.travel.store(travel);
         findings.reach.store(extent.reach);
+        findings.swing.store(extent.swing);
         findings.thickness.store(extent.thickness);
     }
-    let unusual = block.have(simd, u32::from(PartPair::SCREENED.union(EVENTFUL).bits()) | JobBlock::APART);
+    let unusual = block.have(simd, u32::from(PartPair::SCREENED.union(EVENTFUL).bits()) | Job::APART);
     let (renewed, slack) = (
         if round == 0 { near & !unusual } else { never },
         (patch.gap - 0.5 * settings.margin).floored(0.2 * settings.slop),
     );
-    findings.slack.store(pick(renewed, contact_slack(extent.thickness, patch.curved, settings.margin), slack));
-    findings.radian.store(pick(renewed, extent.reach, extent.swing));
+    // Hulls that are clear of each other can meet only by closing along the normal. So the disc within which the second may
+    // move is widened on its far side, and still touches the plane that it must not pass.
+    let is_clear = !near & slack.over(0.2 * settings.slop);
+    let widening = pick(is_clear, slack * WATCHED_RANGE[0] + WATCHED_RANGE[1] * settings.margin, slack.zero());
+    findings.center.store(relative.pose.position + patch.normal * widening);
+    findings.slack.store(pick(
+        renewed,
+        contact_slack(extent.thickness, patch.curved, settings.margin),
+        slack + widening,
+    ));
+    findings.radian.store(pick(renewed, contact_radian(patch.flipped, [extent.reach, extent.swing]), extent.swing));
     findings.pose.store(relative.pose);
     findings.next_time.store(next_time);
     // The children of a family come and go with their parent's say.
@@ -192,4 +174,5 @@ pub(super) fn examine<S: Simd>(
         & !block.have(simd, Traits::COMPOUND.bits().into());
     (findings.near, findings.renewed, findings.finished, findings.far) =
         (near.bits(), renewed.bits(), finished.bits(), far.bits());
+    findings.solving = !block.have(simd, Job::APART).bits();
 }

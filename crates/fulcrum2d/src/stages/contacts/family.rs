@@ -111,7 +111,7 @@ pub(super) fn update_families(edit: &mut Edit<'_>, scratch: &mut Scratch, team: 
 
 #[inline(never)]
 fn stale_families(model: &Model, watch: &WatchBlock) -> u8 {
-    dispatch!(model.settings.level, simd => stale_lanes(simd, &model.bodies, watch, Some(model.dt)))
+    dispatch!(model.settings.level, simd => stale_lanes(simd, model, watch, true))
 }
 
 /// A distance within which no part of a compound comes to a point, if it is over `least`.

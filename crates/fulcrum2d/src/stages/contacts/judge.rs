@@ -3,13 +3,16 @@
 use arrayvec::ArrayVec;
 
 use super::commit::{Change, Outcome};
-use super::examine::{EVENTFUL, Findings, MAX_ROUNDS, contact_slack};
-use super::rounds::{Job, MAX_SPANS};
+use super::examine::{EVENTFUL, Findings, MAX_ROUNDS, contact_radian, contact_slack};
+use super::jobs::{Berth, Job, JobBlock};
+use super::rounds::MAX_SPANS;
 use crate::base::each::Each;
-use crate::base::wide::{Block, LANES, Real, lanes_in, live_lanes};
+use crate::base::math::Pose;
+use crate::base::wide::{Block, LANES, Real, lanes_in};
 use crate::geometry::manifold::Manifold;
 use crate::geometry::motion::Relative;
-use crate::graph::{Chunk, View};
+use crate::graph::{Chunk, View, WatchBlock};
+use crate::model::collider::Traits;
 use crate::stages::review::REVIEWED;
 use crate::stages::route::{Near, Route, Spent, route};
 use crate::stages::screen::PartPair;
@@ -23,25 +26,32 @@ pub(super) struct Judge<'a, 'b> {
 }
 
 impl Judge<'_, '_> {
-    /// Acts on the findings for eight jobs or fewer. Returns the lanes that need another round.
+    /// The block that has a pair's watch.
+    #[inline(always)]
+    pub fn watch_at(&self, berth: Berth) -> &WatchBlock {
+        &self.spans[usize::from(berth.span)].watches()[usize::from(berth.slot) / LANES]
+    }
+
+    /// Acts on the findings for the `live` lanes of some jobs. Returns the lanes that need another round.
     #[inline(never)]
-    pub fn judge(&mut self, jobs: &[&Job<'_>], found: &Findings, round: usize) -> u8 {
-        let (live, last, mut solving) = (live_lanes(jobs.len()), round + 1 == MAX_ROUNDS, 0);
-        for (lane, job) in jobs.iter().enumerate() {
-            solving |= u8::from(job.solving) << lane;
-            if round == 0 {
-                let span = &mut self.spans[usize::from(job.span)];
-                span.set_pose(job.slot.into(), found.pose.get(lane));
-                span.set_slack(job.slot.into(), found.slack[lane], found.radian[lane]);
-            }
+    pub fn judge(&mut self, jobs: &JobBlock<'_>, live: u8, found: &Findings, round: usize) -> u8 {
+        let last = round + 1 == MAX_ROUNDS;
+        for lane in lanes_in(if round == 0 { live } else { 0 }) {
+            let (span, slot) = (&mut self.spans[usize::from(jobs.berths[lane].span)], jobs.berths[lane].slot.into());
+            span.set_watch(
+                slot,
+                Pose { position: found.center.get(lane), ..found.pose.get(lane) },
+                found.slack[lane],
+                found.radian[lane],
+            );
         }
         for lane in lanes_in(found.renewed & live) {
-            self.renew(jobs[lane], found.manifold.get(lane), found.patch.gaps.get(lane));
+            self.renew(jobs.berths[lane], found.manifold.get(lane), found.patch.gaps.get(lane));
         }
 
         let (mut open, mut finished) = (live & !found.renewed, found.finished);
         for lane in lanes_in(found.near & open) {
-            open ^= u8::from(self.meet(jobs[lane], found, lane)) << lane;
+            open ^= u8::from(self.meet(&jobs.get(lane), found, lane)) << lane;
             // A pair that was screened out at a hidden corner may yet go on to an open face, as a
             // ball does in a hollow. One that is deep behind the surface is its neighbors' business.
             let nearest = found.patch.gaps[0][lane].at_most(found.patch.gaps[1][lane]);
@@ -49,39 +59,44 @@ impl Judge<'_, '_> {
         }
         let mut gone = 0;
         for lane in lanes_in(open & finished & found.far) {
-            let [a, b] = jobs[lane].colliders;
+            let [a, b] = self.colliders_at(jobs.berths[lane]);
             gone |= u8::from(!self.view.broad.bounds(a).overlaps(self.view.broad.bounds(b))) << lane;
         }
-        for lane in lanes_in(gone | open & finished & solving) {
+        for lane in lanes_in(gone | open & finished & found.solving) {
+            let berth = jobs.berths[lane];
             self.change(
-                jobs[lane],
-                if gone >> lane & 1 != 0 { Outcome::Gone(jobs[lane].colliders) } else { Outcome::Apart },
+                berth,
+                if gone >> lane & 1 != 0 { Outcome::Gone(self.colliders_at(berth)) } else { Outcome::Apart },
             );
         }
-        if last {
-            lanes_in(open & !finished).for_each(|lane| self.change(jobs[lane], Outcome::Swept(found.next_time[lane])));
+        for lane in lanes_in(if last { open & !finished } else { 0 }) {
+            self.change(jobs.berths[lane], Outcome::Swept(found.next_time[lane]));
         }
         if last { 0 } else { open & !finished }
     }
 
     #[inline(always)]
-    fn change(&mut self, job: &Job<'_>, outcome: Outcome) {
-        let slot = usize::from(job.slot);
-        let pair = self.spans[usize::from(job.span)].watches()[slot / LANES].pair[slot];
+    fn colliders_at(&self, berth: Berth) -> [u32; 2] {
+        self.watch_at(berth).colliders.get(berth.slot.into())
+    }
+
+    #[inline(always)]
+    fn change(&mut self, berth: Berth, outcome: Outcome) {
+        let pair = self.watch_at(berth).pair[berth.slot.into()];
         self.changes.push(Change { pair, outcome, material: None, bullet: false });
     }
 
     #[inline(always)]
-    fn renew(&mut self, job: &Job<'_>, manifold: Manifold, gaps: [f32; 2]) {
-        if let Some(contacts) = &mut self.spans[usize::from(job.span)].contacts {
-            contacts[usize::from(job.slot) / LANES].renew(job.slot.into(), manifold, gaps);
+    fn renew(&mut self, Berth { span, slot }: Berth, manifold: Manifold, gaps: [f32; 2]) {
+        if let Some(contacts) = &mut self.spans[usize::from(span)].contacts {
+            contacts[usize::from(slot) / LANES].renew(slot.into(), manifold, gaps);
         }
     }
 
     /// Makes a contact of a pair that is near. Returns false if the contact is screened out.
     #[inline(always)]
     fn meet(&mut self, job: &Job<'_>, found: &Findings, lane: usize) -> bool {
-        let (view, slot) = (self.view, usize::from(job.slot));
+        let (view, slot, colliders) = (self.view, usize::from(job.berth.slot), self.colliders_at(job.berth));
         let mut near = Near {
             manifold: found.manifold.get(lane),
             approach: found.approach.get(lane),
@@ -89,18 +104,22 @@ impl Judge<'_, '_> {
             travel: found.travel[lane],
         };
         let mut curved = found.patch.curved[lane];
-        if job.traits.intersects(PartPair::SCREENED) {
+        if job.has(PartPair::SCREENED) {
             let origins = job.bodies.each(|body| view.model.bodies.origins[body].position);
             let poses = job.bodies.each(|body| view.model.bodies.poses[body]);
             let relative = Relative {
                 pose: found.pose.get(lane),
                 ..Relative::new(poses, job.bodies.each(|body| view.model.bodies.velocities[body]))
             };
-            let part_pair = PartPair::of(view, job.colliders, job.parts, relative.frame(origins));
+            let parts = match job.has(Traits::COMPOUND) {
+                true => view.links.pairs()[self.watch_at(job.berth).pair[slot]].parts,
+                false => [0, 0],
+            };
+            let part_pair = PartPair::of(view, colliders, parts, relative.frame(origins));
             let (patch, running) =
                 (found.patch.get(lane), near.travel > 2.0 * view.model.settings.margin && near.approach[0] > 0.0);
             let ahead = || if running { part_pair.face_ahead(patch) } else { None };
-            let Some(patch) = part_pair.screen(patch, job.solving).or_else(ahead) else {
+            let Some(patch) = part_pair.screen(patch, job.is_solving()).or_else(ahead) else {
                 return false;
             };
             // A flat body that would be deep behind a face on reaching it has been stopped by the one before.
@@ -113,19 +132,20 @@ impl Judge<'_, '_> {
         }
 
         // Impacts must be seen afresh.
-        let (margin, eventful) = (view.model.settings.margin, job.time > 0.0 || job.traits.intersects(EVENTFUL));
+        let (margin, eventful) = (view.model.settings.margin, job.time > 0.0 || job.has(EVENTFUL));
         let slack = if eventful { -1.0 } else { contact_slack(found.thickness[lane], curved, margin) };
-        self.spans[usize::from(job.span)].set_slack(slot, slack, found.reach[lane]);
+        let radian = contact_radian(near.manifold.flipped, [found.reach[lane], found.swing[lane]]);
+        self.spans[usize::from(job.berth.span)].set_slack(slot, slack, radian);
 
         let quiet = || {
             (job.time == 0.0 || near.travel < 4.0 * margin)
-                && !job.traits.intersects(REVIEWED)
-                && route(view.model, job.colliders, &near, self.spent) == Route::Solver
+                && !job.has(REVIEWED)
+                && route(view.model, colliders, &near, self.spent) == Route::Solver
         };
-        if job.solving && (!eventful || quiet()) {
-            self.renew(job, near.manifold, near.gaps);
+        if job.is_solving() && (!eventful || quiet()) {
+            self.renew(job.berth, near.manifold, near.gaps);
         } else {
-            self.change(job, Outcome::Near(near));
+            self.change(job.berth, Outcome::Near(near));
         }
         true
     }

@@ -9,6 +9,7 @@
 mod commit;
 mod examine;
 mod family;
+mod jobs;
 mod judge;
 mod rounds;
 mod watch;

@@ -45,6 +45,7 @@ impl<'w> Body<'w> {
     }
 
     /// Where its origin is.
+    #[inline]
     pub fn position(self) -> Vec2 {
         self.world.model.bodies.position(self.index)
     }

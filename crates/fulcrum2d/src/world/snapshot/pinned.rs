@@ -3,15 +3,15 @@
 
 /// Each scene's last hash. A change to the engine's arithmetic changes these, and nothing else may.
 pub const PINNED: [(&str, u64); 11] = [
-    ("pyramid", 0x4ae8_ad66_e1a8_1460),
-    ("islands", 0x3808_0f55_e824_9084),
-    ("drum", 0x6df1_3e77_075f_eaa9),
+    ("pyramid", 0x9381_4fb2_8677_a750),
+    ("islands", 0x0a87_aa1b_e08b_c6f4),
+    ("drum", 0x5e77_b7ad_a23d_a40d),
     ("grid", 0x089f_45b8_03fd_06cd),
-    ("bullets", 0x5cbb_f56f_094c_b328),
-    ("machines", 0x6582_c407_889e_4cb5),
+    ("bullets", 0x8313_135a_8bf3_ebef),
+    ("machines", 0xb3c8_20cb_34e3_efce),
     ("level", 0x2c37_061b_a93a_cb14),
     ("loads", 0x9201_f6e4_e30b_35f5),
-    ("shards", 0x9094_ee0d_f7cf_82c5),
-    ("harbor", 0x2d7f_9234_0530_6651),
-    ("quarry", 0x8f62_d84c_b780_62f9),
+    ("shards", 0xd07a_6605_2542_ab03),
+    ("harbor", 0x731e_cd97_7935_b7c8),
+    ("quarry", 0xe3ae_c227_9bfe_6b67),
 ];

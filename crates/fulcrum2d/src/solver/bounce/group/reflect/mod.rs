@@ -288,6 +288,9 @@ impl Reflection {
 
     fn expand(&mut self, seats: Seats<'_>, absorbed: f32) {
         let bounciest = self.rows.iter().filter_map(|row| row.restitution).fold(0.0, f32::at_least);
+        if bounciest == 0.0 {
+            return;
+        }
         self.solved.clear();
         for i in 0..self.active.len() {
             let (index, row) = (self.active[i], &self.rows[self.active[i]]);

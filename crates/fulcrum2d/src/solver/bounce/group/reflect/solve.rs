@@ -62,21 +62,27 @@ impl Reflection {
             let ([low, high], row) = (self.bounds(index), &self.rows[index]);
             free.extend((low < row.impulse && row.impulse < high && row.mass > 0.0).then_some(index));
         }
-        for &a in &free {
-            matrix.extend(free.iter().map(|&b| self.coupling(a, b) * if a == b { 1.0 + SOFTNESS } else { 1.0 }));
-            matrix.push(-f64::from(self.speed(seats, a)));
+        let (count, width) = (free.len(), free.len() + 1);
+        matrix.resize(count * width, 0.0);
+        for (i, (row, &a)) in matrix.chunks_exact_mut(width).zip(&free).enumerate() {
+            row[i..count].iter_mut().zip(&free[i..]).for_each(|(cell, &b)| *cell = self.coupling(a, b));
+            (row[i], row[count]) = (row[i] * (1.0 + SOFTNESS), -f64::from(self.speed(seats, a)));
         }
 
-        // The matrix is positive definite, so elimination needs no pivoting.
-        let (count, width) = (free.len(), free.len() + 1);
+        // The matrix is symmetric and positive definite, so elimination needs only its upper half, and no pivoting.
         for pivot in 0..count {
-            for row in (0..count).filter(|&row| row != pivot) {
-                let share = matrix[row * width + pivot] / matrix[pivot * width + pivot];
-                (pivot..width)
-                    .for_each(|column| matrix[row * width + column] -= share * matrix[pivot * width + column]);
+            let (own, below) = matrix[pivot * width..].split_at_mut(width);
+            let inverse = 1.0 / own[pivot];
+            for (row, i) in below.chunks_exact_mut(width).zip(pivot + 1..).filter(|&(_, i)| own[i] != 0.0) {
+                let share = own[i] * inverse;
+                row[i..].iter_mut().zip(&own[i..]).for_each(|(cell, above)| *cell -= share * above);
             }
         }
-        let step = |i: usize| (matrix[i * width + count] / matrix[i * width + i]) as f32;
+        for i in (0..count).rev() {
+            let known: f64 = (i + 1..count).map(|j| matrix[i * width + j] * matrix[j * width + count]).sum();
+            matrix[i * width + count] = (matrix[i * width + count] - known) / matrix[i * width + i];
+        }
+        let step = |i: usize| matrix[i * width + count] as f32;
         // Rows that contradict each other, as in a wedge, are answered by the softness alone, with vast impulses.
         let (mut gain, mut soft) = (0.0, 0.0);
         for (i, &index) in free.iter().enumerate() {
