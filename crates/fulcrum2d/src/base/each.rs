@@ -20,4 +20,4 @@ macro_rules! each {
     )*};
 }
 
-each!(2 [a b] 3 [a b c] 4 [a b c d]);
+each!(2 [a b] 3 [a b c] 4 [a b c d] 8 [a b c d e f g h]);

@@ -275,7 +275,11 @@ impl Batch {
         visit: Visit<'_, R>,
     ) {
         let whole = Region { zones: &mut self.contacts[..self.cuts.zones()], rows };
-        if team.size() > 1 { whole.share(Lent(tables), team, visit) } else { whole.visit(Lent(tables), visit) }
+        match whole {
+            Region { zones: [zone], rows } => visit(tables, &mut ColorRuns { sets: zone.sets_mut(), rows }),
+            _ if team.size() > 1 => whole.share(Lent(tables), team, visit),
+            _ => whole.visit(Lent(tables), visit),
+        }
     }
 }
 

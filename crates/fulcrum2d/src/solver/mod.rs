@@ -93,6 +93,11 @@ impl Solver {
         &mut systems[*used - 1].plan
     }
 
+    /// The plans that have been added.
+    pub fn plans(&mut self) -> impl Iterator<Item = &mut Plan> {
+        self.work.iter_mut().flat_map(|work| &mut work.systems[..work.used]).map(|system| &mut system.plan)
+    }
+
     /// This step's structures.
     pub fn systems(&self) -> impl Iterator<Item = &System> {
         self.work.iter().flat_map(|work| &work.systems[..work.used])

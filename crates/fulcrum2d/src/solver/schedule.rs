@@ -128,7 +128,7 @@ impl Run<'_> {
         let (shifts, bounces) = (&**shifts, &*bounces);
         if !bouncing {
             self.batch.visit_joints(tables, self.team, |tables, kernel, blocks| {
-                joints::visit(context, Seats::new(tables, shifts, bounces), kernel, pass, blocks);
+                joints::visit(context, (tables, shifts, bounces), kernel, pass, blocks);
             });
         }
         if pass == Pass::Realign {
@@ -145,7 +145,7 @@ impl Run<'_> {
         self.batch.visit_contacts(tables, rows, self.team, &|tables, colors| {
             let seats = Seats::new(tables, shifts, bounces);
             contacts::visit(
-                Setting { context, seats, color: Color::default(), alerts, streams, finishes },
+                &mut Setting { context, seats, color: Color::default(), alerts, streams, finishes },
                 pass,
                 colors,
             );

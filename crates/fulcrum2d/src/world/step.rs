@@ -238,7 +238,7 @@ impl World {
 
         edit.review_zones();
         edit.prepare_joints();
-        let scrutiny = structures.find(edit, solver);
+        let scrutiny = structures.find(edit, solver, team);
         if has_areas {
             areas.gather(edit, solver);
         }

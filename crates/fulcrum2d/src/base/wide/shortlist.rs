@@ -4,6 +4,7 @@
 //! stage lists the lanes of many blocks first, and then works through the list.
 
 use super::LANES;
+use crate::base::each::Each;
 
 /// For each mask, the lanes that it has, in rising order.
 static LANES_OF: [[u8; LANES]; 256] = {
@@ -52,9 +53,8 @@ impl<const N: usize> Shortlist<N> {
     pub fn add(&mut self, block: u32, bits: u8) {
         let (start, lanes) = (self.len, &LANES_OF[usize::from(bits)]);
         assert!(start <= N - LANES, "a shortlist is full");
-        for (entry, &lane) in self.entries[start..start + LANES].iter_mut().zip(lanes) {
-            *entry = block * LANES as u32 + u32::from(lane);
-        }
+        let first = block * LANES as u32;
+        self.entries[start..start + LANES].copy_from_slice(&lanes.each(|lane| first + u32::from(lane)));
         self.len = start + bits.count_ones() as usize;
     }
 

@@ -170,7 +170,7 @@ fn bounce<S: Simd>(
 /// The seats have the coasting velocities.
 #[inline(never)]
 pub(in crate::solver) fn visit(
-    Setting { context, seats, .. }: Setting<'_>,
+    &Setting { context, seats, .. }: &Setting<'_>,
     elapsed: f32,
     colors: &mut ColorRuns<'_, ContactRows>,
 ) {

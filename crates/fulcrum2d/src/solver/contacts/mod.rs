@@ -40,12 +40,12 @@ use super::{Context, Pass, Seats, bounce};
 use crate::base::twist::Twist;
 use crate::base::wide::{Real, Simd, Vector, Wide, WideVec, dispatch, prefetch_ahead, prefetch_part, splat};
 use crate::graph::{Color, ColorRun, ColorRuns, ContactBlock};
+use std::slice::from_mut;
 
 /// The blocks that go through each phase of a pass together.
 pub(super) const RUN: usize = 8;
 
 /// What the contacts of one pass have in common.
-#[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
     pub context: &'a Context<'a>,
     pub seats: Seats<'a>,
@@ -60,13 +60,13 @@ pub(super) struct Setting<'a> {
 
 /// Friction comes first here, so that the normals have the last word before each move.
 #[inline(always)]
-fn solve<S: Simd, const PAIRED: bool>(
+fn solve<S: Simd, const PAIRED: bool, const N: usize>(
     simd: S,
     setting: &Setting<'_>,
     rows: &mut [ContactRows],
     blocks: &[ContactBlock],
 ) {
-    let (mut speeds, mut falls) = (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
+    let (mut speeds, mut falls) = (ArrayVec::<_, N>::new(), ArrayVec::<_, N>::new());
     for rows in &*rows {
         speeds.push(rows.speeds::<S, PAIRED>(simd, rows.fetch(simd, setting)));
     }
@@ -103,7 +103,7 @@ fn goes_on(context: &Context<'_>, elapsed: f32) -> bool {
 }
 
 #[inline(always)]
-fn relax<S: Simd, const PAIRED: bool>(
+fn relax<S: Simd, const PAIRED: bool, const N: usize>(
     simd: S,
     setting: &Setting<'_>,
     rows: &mut [ContactRows],
@@ -111,7 +111,7 @@ fn relax<S: Simd, const PAIRED: bool>(
     elapsed: f32,
 ) {
     let (context, goes_on) = (setting.context, goes_on(setting.context, elapsed));
-    let (mut states, mut falls) = (ArrayVec::<_, RUN>::new(), ArrayVec::<_, RUN>::new());
+    let (mut states, mut falls) = (ArrayVec::<_, N>::new(), ArrayVec::<_, N>::new());
     for (rows, block) in rows.iter_mut().zip(&mut *blocks) {
         if rows.rolls {
             resist_rolling(simd, setting, rows, block);
@@ -181,12 +181,15 @@ fn next_run<'a>((rows, blocks): &mut Run<'a>, most: usize) -> Option<Run<'a>> {
 /// loops for a run of one block, as most of a small world's are.
 macro_rules! for_run {
     ($kernel:ident($simd:ident, $setting:expr, $rows:ident, $blocks:ident $(, $more:expr)?)) => {
-        if !$rows.iter().any(|rows| rows.paired) {
-            $kernel::<_, false>($simd, $setting, $rows, $blocks $(, $more)?)
-        } else if let ([rows], [block]) = (&mut *$rows, &mut *$blocks) {
-            $kernel::<_, true>($simd, $setting, std::slice::from_mut(rows), std::slice::from_mut(block) $(, $more)?)
-        } else {
-            $kernel::<_, true>($simd, $setting, $rows, $blocks $(, $more)?)
+        match (&mut *$rows, &mut *$blocks) {
+            ([rows], [block]) => match (rows.paired, from_mut(rows), from_mut(block)) {
+                (true, rows, blocks) => $kernel::<_, true, 1>($simd, $setting, rows, blocks $(, $more)?),
+                (false, rows, blocks) => $kernel::<_, false, 1>($simd, $setting, rows, blocks $(, $more)?),
+            },
+            (rows, blocks) if rows.iter().any(|rows| rows.paired) => {
+                $kernel::<_, true, RUN>($simd, $setting, rows, blocks $(, $more)?)
+            }
+            (rows, blocks) => $kernel::<_, false, RUN>($simd, $setting, rows, blocks $(, $more)?),
         }
     };
 }
@@ -199,45 +202,48 @@ fn are_lent(rows: &[ContactRows]) -> bool {
 
 /// One pass over some contacts, a color at a time.
 #[inline]
-pub(super) fn visit(setting: Setting<'_>, pass: Pass, colors: &mut ColorRuns<'_, ContactRows>) {
+pub(super) fn visit(setting: &mut Setting<'_>, pass: Pass, colors: &mut ColorRuns<'_, ContactRows>) {
     let level = setting.context.settings.level;
     // The blocks of an overflow color share bodies, so each must see what the last did.
     let most = |color: Color| if color.overflow { 1 } else { RUN };
     match pass {
         Pass::Prepare => dispatch!(level, simd => for ColorRun { color, rows, contacts, mut watches } in colors {
-            let (setting, mut rest) = (Setting { color, ..setting }, (rows, contacts));
-            while let Some((rows, blocks)) = next_run(&mut rest, RUN) {
-                prepare::prepare(simd, &setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
-            }
-        }),
+                    setting.color = color;
+        let mut rest = (rows, contacts);
+                    while let Some((rows, blocks)) = next_run(&mut rest, RUN) {
+                        prepare::prepare(simd, setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
+                    }
+                }),
         Pass::Realign => {}
         Pass::Bounce(elapsed) => bounce::visit(setting, elapsed, colors),
         Pass::Solve => dispatch!(level, simd => for ColorRun { color, rows, contacts, .. } in colors {
-            if are_lent(rows) {
-                continue;
-            }
-            let (setting, mut rest) = (Setting { color, ..setting }, (rows, contacts));
-            while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
-                for_run!( solve(simd, &setting, rows, blocks));
-            }
-        }),
+                    if are_lent(rows) {
+                        continue;
+                    }
+                    setting.color = color;
+        let mut rest = (rows, contacts);
+                    while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
+                        for_run!( solve(simd, setting, rows, blocks));
+                    }
+                }),
         Pass::Relax(elapsed) => {
             dispatch!(level, simd => for ColorRun { color, rows, contacts, mut watches } in colors {
-                // The last relax leaves the gaps that the step ends with.
-                if are_lent(rows) && goes_on(setting.context, elapsed) {
-                    continue;
-                }
-                let (setting, mut rest) = (Setting { color, ..setting }, (rows, contacts));
-                while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
-                    for_run!( relax(simd, &setting, rows, blocks, elapsed));
-                    if setting.finishes {
-                        finish::finish_all(simd, &setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
-                    }
-                }
-            })
+                            // The last relax leaves the gaps that the step ends with.
+                            if are_lent(rows) && goes_on(setting.context, elapsed) {
+                                continue;
+                            }
+                            setting.color = color;
+            let mut rest = (rows, contacts);
+                            while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
+                                for_run!( relax(simd, setting, rows, blocks, elapsed));
+                                if setting.finishes {
+                                    finish::finish_all(simd, setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
+                                }
+                            }
+                        })
         }
         Pass::Finish => dispatch!(level, simd => for ColorRun { rows, contacts, watches, .. } in colors {
-            finish::finish_all(simd, &setting, rows, contacts, watches);
+            finish::finish_all(simd, setting, rows, contacts, watches);
         }),
     }
 }

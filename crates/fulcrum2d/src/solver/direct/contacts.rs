@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::newton::Newton;
-use super::rows::{Block, FAR};
+use super::rows::{Block, FAR, Term};
 use super::{CORRECTION, Incidence, Topology, quad_of};
 use crate::base::each::Each;
 use crate::base::thresholds::{DEEP_RATE, PLAY_DEPTH, WEDGING_DEPTH};
@@ -36,6 +36,7 @@ pub(super) struct HeldContact {
 
 impl HeldContact {
     /// Takes a contact's forces, so that it is not warm started.
+    #[inline(always)]
     pub fn borrow(batch: &mut Batch, (set, index): (u16, u32), ends: Incidence) -> Self {
         let (lanes, index) = (&mut batch.contact_block_mut(set, index).forces, index as usize);
         let (new, [first, second]) = (lanes.touching[index] == 0.0, &mut lanes.normal);
@@ -66,10 +67,14 @@ impl HeldContact {
         let turn = [-1.0, 1.0].each(|sign| (0, Twist::new(Vec2::ZERO, sign)));
         let terms = [rows.terms_at(lane, Some(0)), rows.terms_at(lane, Some(1)), rows.terms_at(lane, None), turn];
 
-        let block = newton.blocks.push_mut(Block::between(&self.ends, &mut newton.terms));
-        for (term, side) in newton.terms.iter_mut().rev().zip((usize::from(is_anchored(set))..2).rev()) {
-            term.gradients = [0, 1, 2, 3].each(|row| quad_of(terms[row][side].1));
+        let start = newton.terms.len() as u32;
+        let term =
+            |side: usize| Term { gradients: terms.each(|row| quad_of(row[side].1)), node: self.ends.nodes[side] };
+        if !is_anchored(set) {
+            newton.terms.push(term(0));
         }
+        newton.terms.push(term(1));
+        let block = newton.blocks.push_mut(Block::over([start, newton.terms.len() as u32], &self.ends));
         if is_anchored(set) {
             let anchor = context.tables.velocities.get(rows.seats[0].get(lane));
             self.offsets = Quad([0, 1, 2, 3].each(|row| terms[row][0].1.dot(anchor).into()));
@@ -83,8 +88,8 @@ impl HeldContact {
         block.mass =
             Quad([rows.masses[0][lane], rows.masses[1][lane], rows.tangent_mass[lane], turning].each(f64::from));
         block.scale = Quad([1.0, 1.0, 1.0, rolling.at_least(context.settings.least_size).into()]);
-        block.impulse = Quad(self.forces.each(|force| f64::from(force * context.h)));
-        (block.bounded, block.presses, block.anchor) = (true, true, block.impulse);
+        let impulses = Quad(self.forces.each(|force| f64::from(force * context.h)));
+        (block.bounded, block.presses, block.impulse, block.anchor) = (true, true, impulses, impulses);
         (block.low, block.high) = (Quad::ZERO, Quad([FAR, if paired { FAR } else { 0.0 }, 0.0, 0.0]));
         // A deep overlap is corrected whatever force that takes. Friction would grow with that force, and wedge a pile for good.
         let depth = -rows.gaps[0][lane].at_most(rows.gaps[1][lane]) / context.settings.slop;

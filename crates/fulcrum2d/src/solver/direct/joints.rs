@@ -17,32 +17,27 @@ pub(super) struct HeldJoint {
     pub ends: Incidence,
 }
 
-/// Sets the rows of joints, which come four to a block. Each joint begins a block.
-struct RowWriter<'a, const FIRST: bool> {
-    seats: Standing<'a>,
-    blocks: &'a mut Vec<Block>,
-    terms: &'a mut Vec<Term>,
-    ends: Incidence,
-    row: usize,
+/// Sets the rows of one block, lane by lane. The `FIRST` time in a step, it also sets what does not change.
+struct BlockWriter<'a, const FIRST: bool> {
+    seats: &'a Standing<'a>,
+    ends: &'a Incidence,
+    block: &'a mut Block,
+    terms: &'a mut [Term],
+    lane: usize,
     span: f64,
 }
 
-impl<const FIRST: bool> RowVisitor for RowWriter<'_, FIRST> {
+impl<const FIRST: bool> RowVisitor for BlockWriter<'_, FIRST> {
     #[inline(always)]
     fn visit(&mut self, joint_row: &JointRow<'_>, impulse: &mut f32) -> Option<f32> {
-        let (index, lane) = (self.row / 4, self.row % 4);
-        self.row += 1;
-        if FIRST && lane == 0 {
-            self.blocks.push(Block::between(&self.ends, self.terms));
-        }
-        let block = &mut self.blocks[index];
-        let (mut own, mut bias, mut push) = (block.terms[0] as usize, joint_row.bias, joint_row.push);
+        let (block, lane) = (&mut *self.block, self.lane % 4);
+        self.lane += 1;
+        let (mut own, mut bias, mut push) = (self.terms.iter_mut(), joint_row.bias, joint_row.push);
         for (&(seat, gradient), &node) in joint_row.terms.iter().zip(&self.ends.nodes) {
             if node == NONE {
                 bias += gradient.dot(self.seats.velocities.get(seat));
-            } else {
-                self.terms[own].gradients[lane] = quad_of(gradient);
-                own += 1;
+            } else if let Some(term) = own.next() {
+                term.gradients[lane] = quad_of(gradient);
             }
         }
         if FIRST {
@@ -74,6 +69,40 @@ impl<const FIRST: bool> RowVisitor for RowWriter<'_, FIRST> {
     }
 }
 
+/// Sets the rows of joints, which come four to a block. Each joint begins a block.
+struct RowWriter<'a, const FIRST: bool> {
+    seats: &'a Standing<'a>,
+    ends: &'a Incidence,
+    newton: &'a mut Newton,
+    row: usize,
+}
+
+impl<const FIRST: bool> RowWriter<'_, FIRST> {
+    /// A writer for the rest of the block that the next row is in.
+    #[inline(always)]
+    fn block(&mut self) -> BlockWriter<'_, FIRST> {
+        let (Newton { blocks, terms, scales, .. }, lane) = (&mut *self.newton, self.row % 4);
+        let (block, terms) = if FIRST && lane == 0 {
+            let start = terms.len();
+            (blocks.push_mut(Block::between(self.ends, terms)), &mut terms[start..])
+        } else {
+            let block = &mut blocks[self.row / 4];
+            let own = block.terms[0] as usize..block.terms[1] as usize;
+            (block, &mut terms[own])
+        };
+        BlockWriter { seats: self.seats, ends: self.ends, block, terms, lane, span: scales.span }
+    }
+}
+
+impl<const FIRST: bool> RowVisitor for RowWriter<'_, FIRST> {
+    #[inline(always)]
+    fn visit(&mut self, joint_row: &JointRow<'_>, impulse: &mut f32) -> Option<f32> {
+        self.block().visit(joint_row, impulse);
+        self.row += 1;
+        None
+    }
+}
+
 /// Brings the rows of some joints up to date with their bodies' poses. The `FIRST` time in a step, it makes them.
 #[inline(never)]
 pub(super) fn pose<const FIRST: bool>(
@@ -82,11 +111,16 @@ pub(super) fn pose<const FIRST: bool>(
     seats: Standing<'_>,
     newton: &mut Newton,
 ) {
-    let (Newton { blocks, terms, scales, .. }, mut row) = (newton, 0usize);
+    let mut row = 0;
     for HeldJoint { loan, ends, .. } in joints {
-        let writer =
-            RowWriter::<FIRST> { seats, blocks, terms, ends: *ends, row: row.div_ceil(4) * 4, span: scales.span };
-        row = loan.visit_rows(context, seats, writer).row;
+        let mut writer = RowWriter::<FIRST> { seats: &seats, ends, newton, row };
+        row = if let Loan::Pin(pin) = loan {
+            // Its rows fit one block, which is then looked up once.
+            pin.visit_rows(context, seats, &mut writer.block());
+            row + 4
+        } else {
+            loan.visit_rows(context, seats, writer).row.next_multiple_of(4)
+        };
     }
 }
 

@@ -57,6 +57,8 @@ pub(crate) struct Plan {
     pub joints: Vec<JointIndex>,
     /// The set and the index of each contact.
     pub contacts: Vec<(u16, u32)>,
+    /// The pairs by which it touches other structures. Those are left to the passes.
+    pub between: Vec<u32>,
     pub topology: Topology,
     /// The fastest that a contact of its own closes, in units/s.
     pub closing: f32,
@@ -74,6 +76,7 @@ impl Plan {
         self.bodies.clear();
         self.joints.clear();
         self.contacts.clear();
+        self.between.clear();
         (self.topology, self.closing) = (Topology::Tree, 0.0);
         (self.supported, self.jostled, self.pressed, self.anchored) = (false, false, false, false);
     }

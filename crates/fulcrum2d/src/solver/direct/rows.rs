@@ -103,8 +103,13 @@ impl Block {
         for &node in ends.nodes.iter().filter(|&&node| node != NONE) {
             terms.push(Term { node, ..Term::default() });
         }
-        let (low, high, coupling) = (Quad([-FAR; 4]), Quad([FAR; 4]), ends.coupling);
-        Self { terms: [start, terms.len() as u32], coupling, low, high, ..Self::default() }
+        Self::over([start, terms.len() as u32], ends)
+    }
+
+    /// The same for terms that are listed already.
+    #[inline(always)]
+    pub fn over(terms: [u32; 2], ends: &Incidence) -> Self {
+        Self { terms, coupling: ends.coupling, low: Quad([-FAR; 4]), high: Quad([FAR; 4]), ..Self::default() }
     }
 
     #[inline(always)]

@@ -49,7 +49,12 @@ impl Pin {
     }
 
     #[inline(always)]
-    pub(super) fn visit_rows(&mut self, context: &Context<'_>, seats: Standing<'_>, visitor: &mut impl RowVisitor) {
+    pub(in crate::solver) fn visit_rows(
+        &mut self,
+        context: &Context<'_>,
+        seats: Standing<'_>,
+        visitor: &mut impl RowVisitor,
+    ) {
         let shifts = self.seats.each(|seat| seats.shifts[seat as usize]);
         let JointFrame { arms, apart, .. } =
             JointFrame::<f32>::new(Kernel::Hinge, shifts, self.arms, self.between, Vec2::ZERO, 0.0, self.share);

@@ -16,6 +16,7 @@ use contact::ContactView;
 use search::{Marks, Search};
 
 use crate::base::saved::carry;
+use crate::base::team::Team;
 use crate::base::thresholds::AFTER_STRAIN;
 use crate::graph::{Cause, Claim, Edit, Graph, INDEX_BITS, PERIOD};
 use crate::model::Model;
@@ -34,28 +35,30 @@ pub(crate) struct Structures {
     /// Counts steps, since strain is looked for only in some.
     clock: u8,
     search: Search,
-    /// The keys of the claims, and the contacts between two structures.
+    /// The keys of the claims.
     order: Vec<u64>,
-    between: Vec<u32>,
 }
 
-carry!(Structures { cached: [clock], scratch: [search, order, between] });
+carry!(Structures { cached: [clock], scratch: [search, order] });
 
 impl Structures {
     /// Finds this step's structures, and gives the solver their plans. Returns what it should look out for.
-    pub fn find(&mut self, edit: &mut Edit<'_>, solver: &mut Solver) -> Scrutiny {
+    pub fn find(&mut self, edit: &mut Edit<'_>, solver: &mut Solver, team: &mut Team) -> Scrutiny {
         solver.clear_plans(edit.graph.batch_count());
         self.clock = self.clock.wrapping_add(1);
         if !edit.claims.list.is_empty() || !edit.claims.members.is_empty() {
             self.search.begin(edit.model.bodies.data.slots());
             self.try_claims(Survey { model: edit.model, graph: edit.graph }, &edit.claims.list);
-            let Self { search, between, .. } = self;
+            let search = &mut self.search;
             edit.claims.list.clear();
             edit.claims.list.append(&mut search.claims);
             search.join_parts();
             plan::review_members(edit, search);
-            Survey { model: edit.model, graph: edit.graph }.make_plans(search, solver, between);
-            between.drain(..).for_each(|pair| plan::ease_contact(edit.model, edit.graph, pair));
+            Survey { model: edit.model, graph: edit.graph }.make_plans(search, solver, team);
+            // A contact between two structures may have been inside one that has since come apart.
+            for &pair in solver.systems().flat_map(|system| &system.plan.between) {
+                plan::ease_contact(edit.model, edit.graph, pair);
+            }
             search.end(&mut edit.claims.members);
         }
         Scrutiny { strain: self.clock.is_multiple_of(PERIOD), footings: self.clock % (8 * PERIOD) == PERIOD }

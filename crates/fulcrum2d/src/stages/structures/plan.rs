@@ -6,12 +6,16 @@ use super::search::{Part, Search};
 use crate::base::each::Each;
 use crate::base::math::NONE;
 use crate::base::sort::indices_of;
+use crate::base::team::Team;
 use crate::base::thresholds::PRESSED_ACCELERATION;
 use crate::base::wide::Real;
 use crate::graph::{Edit, Graph, JointPlace, Solved};
 use crate::model::Model;
 use crate::model::body::{Accuracy, Partner, State};
-use crate::solver::{Context, Solver};
+use crate::solver::{Context, Plan, Solver};
+
+/// The least number of bodies whose plans are worth handing to another thread.
+const CHUNK: usize = crate::base::team::sized(128);
 
 /// Says how each body of a structure is solved, and hands back to the passes the bodies that are no longer in one. What
 /// those last bore may be far more than passes could keep in balance, and would fling them.
@@ -55,60 +59,70 @@ fn ease_joint(edit: &mut Edit<'_>, joint: u32, h: f32) {
 }
 
 impl Survey<'_> {
-    /// Gives the solver a plan for each structure, with the constraints that are within it. Lists the contacts that are
-    /// `between` two structures.
-    pub(super) fn make_plans(&self, search: &Search, solver: &mut Solver, between: &mut Vec<u32>) {
-        let (model, links, root_of) = (self.model, self.graph.links(), |body: u32| search.root_at(body));
+    /// Gives the solver a plan for each structure, with its bodies and the constraints that are within it.
+    pub(super) fn make_plans(&self, search: &Search, solver: &mut Solver, team: &mut Team) {
         for parts in search.order.chunk_by(|&a, &b| indices_of(a)[0] == indices_of(b)[0]) {
-            let root = root_of(indices_of(parts[0])[0]);
-            let Part { members: [first, _], .. } = search.parts[root as usize];
-            let plan = solver.add_plan(links.batch_of(search.members[first as usize]));
+            let plan = solver.add_plan(self.graph.links().batch_of(indices_of(parts[0])[0]));
             for &part in parts {
                 let Part { members: [start, end], topology, .. } = search.parts[indices_of(part)[1] as usize];
                 plan.topology = plan.topology.max(topology);
                 plan.bodies.extend_from_slice(&search.members[start as usize..end as usize]);
             }
+        }
+        team.for_each(team.pieces(search.members.len(), CHUNK).1, solver.plans(), |plan, _| {
             // Wherever its walks began, a structure that stays as it is then keeps its order of elimination.
             plan.bodies.sort_unstable();
-            for &body in &plan.bodies {
-                let is_inside = |other: u32| !model.bodies.is_dynamic(other) || root_of(other) == root;
-                for (pair, side, other) in links.contacts_of(body) {
-                    // A contact within it is looked at from its second body.
-                    let other = root_of(other);
-                    let Some(contact) = (side == 1 || other != root).then(|| self.contact((pair, side))).flatten()
-                    else {
-                        continue;
-                    };
-                    let force = contact.force();
-                    plan.supported |= (other != root) & (force > 0.0);
-                    if other != root && !contact.is_anchored() {
-                        // It may have been inside one that has since come apart.
-                        between.extend((other != NONE).then_some(contact.pair));
-                        plan.pressed |= force * model.inverse_mass(body) > PRESSED_ACCELERATION * model.settings.unit;
-                        plan.jostled |= contact.velocity().dot(contact.normal()) * model.dt > model.settings.slop;
-                    } else if contact.side == 1 {
-                        let velocity = contact.velocity();
-                        let closing = if force > 0.0 { velocity.length() } else { velocity.dot(contact.normal()) };
-                        plan.closing = plan.closing.at_least(closing);
-                        plan.jostled |= contact.block.surface.event_speed[contact.lane] < f32::MAX;
-                        plan.contacts.push((contact.set, contact.lane as u32));
-                    }
-                }
-                for (end, Partner { body: other, .. }) in model.bodies.joints.iter(body) {
-                    let (joint, place) = (end / 2, links.joint_place(end / 2));
-                    let (is_first, is_linkage) = (end % 2 == 0, matches!(place, JointPlace::Linkage { .. }));
-                    plan.supported |= root_of(other) != root || is_linkage;
+            self.list_contacts(search, plan);
+            self.list_joints(search, plan);
+        });
+    }
 
-                    plan.anchored |= !model.bodies.is_dynamic(other);
-                    // The first of its dynamic bodies lists it.
-                    let is_own = is_first || !model.bodies.is_dynamic(other);
-                    if is_own
-                        && (links.is_rigid(joint) || self.is_firm_servo(joint))
-                        && is_inside(other)
-                        && (!is_linkage || model.geared_bodies(joint).all(is_inside))
-                    {
-                        plan.joints.extend(self.graph.joint_index(place));
-                    }
+    fn list_contacts(&self, search: &Search, plan: &mut Plan) {
+        let (model, root) = (self.model, search.root_at(plan.bodies[0]));
+        for &body in &plan.bodies {
+            for (pair, side, other) in self.graph.links().contacts_of(body) {
+                // A contact within it is looked at from its second body.
+                let other = search.root_at(other);
+                let Some(contact) = (side == 1 || other != root).then(|| self.contact((pair, side))).flatten() else {
+                    continue;
+                };
+                let force = contact.force();
+                plan.supported |= (other != root) & (force > 0.0);
+                if other != root && !contact.is_anchored() {
+                    plan.between.extend((other != NONE).then_some(contact.pair));
+                    plan.pressed |= force * model.inverse_mass(body) > PRESSED_ACCELERATION * model.settings.unit;
+                    plan.jostled |= contact.velocity().dot(contact.normal()) * model.dt > model.settings.slop;
+                } else if contact.side == 1 {
+                    let velocity = contact.velocity();
+                    let closing = if force > 0.0 { velocity.length() } else { velocity.dot(contact.normal()) };
+                    plan.closing = plan.closing.at_least(closing);
+                    plan.jostled |= contact.block.surface.event_speed[contact.lane] < f32::MAX;
+                    plan.contacts.push((contact.set, contact.lane as u32));
+                }
+            }
+        }
+    }
+
+    fn list_joints(&self, search: &Search, plan: &mut Plan) {
+        let (model, links, root) = (self.model, self.graph.links(), search.root_at(plan.bodies[0]));
+        let is_inside = |body: u32| !model.bodies.is_dynamic(body) || search.root_at(body) == root;
+        for &body in &plan.bodies {
+            for (end, Partner { body: other, .. }) in model.bodies.joints.iter(body) {
+                let (joint, is_member) = (end / 2, search.root_at(other) == root);
+                // A joint between two of its bodies is looked at from the first.
+                if is_member && end % 2 == 1 {
+                    continue;
+                }
+                let place = links.joint_place(joint);
+                let is_linkage = matches!(place, JointPlace::Linkage { .. });
+                let is_anchor = !is_member && !model.bodies.is_dynamic(other);
+                plan.supported |= !is_member || is_linkage;
+                plan.anchored |= is_anchor;
+                if (is_member || is_anchor)
+                    && (links.is_rigid(joint) || self.is_firm_servo(joint))
+                    && (!is_linkage || model.geared_bodies(joint).all(is_inside))
+                {
+                    plan.joints.extend(self.graph.joint_index(place));
                 }
             }
         }
