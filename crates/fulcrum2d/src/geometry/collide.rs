@@ -178,14 +178,41 @@ fn collide_point<R: Real>(hull: &[Corner<R>], disc: &[Corner<R>], radii: [R; 2])
     }
 }
 
+/// What colliding two hulls asks of each.
+pub(crate) trait Faces<R: Real> {
+    /// Its face that `other` lies farthest outside, and by how much. Of equals the first wins.
+    fn best_face(&self, other: &Self) -> (Face<R>, R);
+    /// Its first face of those that most oppose a normal.
+    fn opposing_face(&self, normal: R::Vec) -> Face<R>;
+    /// How far along a direction its lowest corner lies.
+    fn lowest(&self, direction: R::Vec) -> R;
+}
+
+impl<R: Real> Faces<R> for [Corner<R>] {
+    #[inline(always)]
+    fn best_face(&self, other: &Self) -> (Face<R>, R) {
+        best_face(self, other)
+    }
+
+    #[inline(always)]
+    fn opposing_face(&self, normal: R::Vec) -> Face<R> {
+        opposing_face(self, normal)
+    }
+
+    #[inline(always)]
+    fn lowest(&self, direction: R::Vec) -> R {
+        lowest(self, direction)
+    }
+}
+
 /// Collides two hulls that both have edges.
 #[inline(always)]
-fn collide_edges<R: Real>(a: &[Corner<R>], b: &[Corner<R>], radii: [R; 2], slop: f32) -> Patch<R> {
-    let ((face_a, apart_a), (face_b, apart_b)) = (best_face(a, b), best_face(b, a));
+pub(super) fn collide_edges<R: Real, H: Faces<R> + ?Sized>(a: &H, b: &H, radii: [R; 2], slop: f32) -> Patch<R> {
+    let ((face_a, apart_a), (face_b, apart_b)) = (a.best_face(b), b.best_face(a));
     // The first hull keeps the reference in a near tie, so that it does not flicker.
     let flipped = apart_b.above(apart_a + 0.02 * slop);
     let reference = Face::pick(flipped, face_b, face_a);
-    let edge = Face::pick(flipped, opposing_face(a, face_b.normal), opposing_face(b, face_a.normal));
+    let edge = Face::pick(flipped, a.opposing_face(face_b.normal), b.opposing_face(face_a.normal));
     let (apart, grown) = (pick(flipped, apart_b, apart_a), radii[0] + radii[1]);
     let radii = [pick(flipped, radii[1], radii[0]), pick(flipped, radii[0], radii[1])];
     let mut patch = clip(reference, edge, radii, 0.02 * slop);
@@ -204,7 +231,7 @@ fn collide_edges<R: Real>(a: &[Corner<R>], b: &[Corner<R>], radii: [R; 2], slop:
         }
         let normal = (tip - corner) * (least.constant(1.0) / least.sqrt().floored(TINY));
         let toward_b = pick(flipped, -normal, normal);
-        let distance = lowest(b, toward_b) + lowest(a, -toward_b);
+        let distance = b.lowest(toward_b) + a.lowest(-toward_b);
         let better = distance.above(apart + 0.01 * slop) | (unclipped & rounded & distance.above(apart - 0.1 * slop));
         let cornered = candidate & better & least.over(1e-30);
         let (gap, zero) = (distance - grown, least.zero());

@@ -3,6 +3,7 @@
 pub(crate) mod collide;
 pub(crate) mod cracks;
 pub(crate) mod flush;
+pub(crate) mod lone;
 pub(crate) mod manifold;
 pub(crate) mod motion;
 pub(crate) mod outline;

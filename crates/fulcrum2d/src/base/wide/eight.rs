@@ -38,6 +38,15 @@ impl<S: Simd> Wide<S> {
     pub fn store(self, numbers: &mut [f32; LANES]) {
         self.0.store_array(numbers);
     }
+
+    /// The first lane that has the greatest number, and that number. None may be NaN.
+    #[inline(always)]
+    pub fn greatest(self) -> (usize, f32) {
+        operation!({
+            let lane = (!self.under(self.0.simd.reduce_max_f32x8(self.0))).bits().trailing_zeros() as usize % LANES;
+            (lane, <[f32; LANES]>::from(self.0)[lane])
+        })
+    }
 }
 
 impl<S: Simd> Mask for WideMask<S> {

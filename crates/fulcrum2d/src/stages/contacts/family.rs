@@ -49,8 +49,8 @@ fn is_exposed_to(shape: &Shape, part: u32, other: Hull<'_>, pose: Pose, sweep: V
     let region = Aabb::around(other.corners.iter().map(|corner| pose.apply(corner.point))).swept(sweep).grown(reach);
     let is_near =
         |i: usize| rims[i].has_open_edge() && Aabb::new(hull.corners[i].point, hull.edge_end(i)).overlaps(region);
-    let middle = pose.apply(other.middle());
-    (0..rims.len()).any(is_near) || hull.nearest_in_core(middle).distance(middle) <= reach + sweep.length()
+    let is_buried = |middle: Vec2| hull.nearest_in_core(middle).distance(middle) <= reach + sweep.length();
+    (0..rims.len()).any(is_near) || is_buried(pose.apply(other.middle()))
 }
 
 /// Lists the pairs of parts that may give a contact while `b` moves from `frame` by `sweep`, and by

@@ -8,11 +8,12 @@ use crate::base::math::{Aabb, reciprocal};
 use crate::base::thresholds::{CREEP_SHARE, SETTLING_SHARE, WEDGED_SHARE};
 use crate::base::wide::Real;
 use crate::broad_phase::Layer;
+use crate::geometry::lone::collide_hulls;
 use crate::geometry::motion::Relative;
 use crate::geometry::shape::Depth;
 use crate::model::collider::{ColliderData, Traits};
 use crate::stages::paths::{Encounter, Path, path_of};
-use crate::stages::screen::{PartPair, collide_hulls};
+use crate::stages::screen::PartPair;
 
 /// A sweep that has not finished after this many samples stops at the last, and resumes from there.
 const MAX_SAMPLES: usize = 40;
@@ -77,7 +78,7 @@ fn time_of_impact(
     let (mut time, mut relative, mut floor, mut touched) = (from, start, None, None);
     let ([a, b], origins, swings) = (encounter.hulls(parts), encounter.origins(), encounter.swings());
     for _ in 0..MAX_SAMPLES {
-        let mut patch = collide_hulls(&a, &b, &relative.frame(origins), encounter.view.model.settings.slop);
+        let mut patch = collide_hulls(&a, &b, &relative.frame(origins), &encounter.view.model.settings);
         let mut solid = patch.count > 0.0 && patch.nearest_gap() < limit.near;
         if solid && screened {
             match encounter.part_pair(parts, &relative).screen(patch, touched.is_some()) {

@@ -7,11 +7,12 @@ use crate::base::arena::{BodyId, ColliderId};
 use crate::base::each::Each;
 use crate::base::math::{Aabb, Pose};
 use crate::base::wide::Vector;
+use crate::geometry::lone::collide_hulls;
 use crate::geometry::shape::{Corner, Depth, Hull, Shape};
 use crate::graph::View;
 use crate::model::Model;
 use crate::stages::query::QueryFilter;
-use crate::stages::screen::{PartPair, collide_hulls};
+use crate::stages::screen::PartPair;
 
 /// The part of the world that is nearest to a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +60,7 @@ pub(crate) fn overlaps_box(model: &Model, collider: u32, bounds: Aabb) -> bool {
     shape.search_parts(
         |bounds| if bounds.overlaps(region) { 0.0 } else { f32::INFINITY },
         |part| {
-            overlaps |= collide_hulls(&hull, &shape.part(part), &Pose::IDENTITY, model.settings.slop).gap <= 0.0;
+            overlaps |= collide_hulls(&hull, &shape.part(part), &Pose::IDENTITY, &model.settings).gap <= 0.0;
             if overlaps { -1.0 } else { 0.0 }
         },
     );

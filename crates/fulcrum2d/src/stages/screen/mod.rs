@@ -18,16 +18,11 @@ use crate::base::math::Pose;
 use crate::base::settings::Settings;
 use crate::base::thresholds::{ONE_WAY_COSINE, PARALLEL_ANGLE, STRAIGHT_COSINE};
 use crate::base::wide::Vector;
-use crate::geometry::collide::{Face, Patch, clip, collide, opposing_face, separation};
+use crate::geometry::collide::{Face, Patch, clip, opposing_face, separation};
+use crate::geometry::lone::collide_hulls;
 use crate::geometry::shape::{Corner, Hull, Rim, Shape};
 use crate::graph::View;
 use crate::model::collider::{ColliderData, Cover, Traits};
-
-/// Collides two hulls. `frame` is the second's frame as seen from the first's.
-#[inline(never)]
-pub(crate) fn collide_hulls(a: &Hull<'_>, b: &Hull<'_>, frame: &Pose, slop: f32) -> Patch {
-    collide(a.corners, b.placed(*frame, &mut ArrayVec::new()), [a.radius, b.radius], slop)
-}
 
 #[derive(Clone, Copy)]
 struct Side<'a> {
@@ -141,7 +136,7 @@ impl<'a> PartPair<'a> {
 
     pub fn collide(&self) -> Patch {
         let [a, b] = &self.sides;
-        collide_hulls(&a.hull, &b.hull, &b.pose, self.settings.slop)
+        collide_hulls(&a.hull, &b.hull, &b.pose, self.settings)
     }
 
     /// The patch to use in place of this one, if any. `held` says that the pair was in contact.
