@@ -128,7 +128,7 @@ impl Run<'_> {
         let (shifts, bounces) = (&**shifts, &*bounces);
         if !bouncing {
             self.batch.visit_joints(tables, self.team, |tables, kernel, blocks| {
-                joints::visit(context, (tables, shifts, bounces), kernel, pass, blocks);
+                joints::visit(context, Seats::new(tables, shifts, bounces), kernel, pass, blocks);
             });
         }
         if pass == Pass::Realign {

@@ -27,7 +27,7 @@ fn cell_of<S: Simd>([a, b, c]: [Four<S>; 3]) -> Cell {
 
 /// Adds `Σ left[k] · right[k]ᵀ` to a block.
 #[inline(always)]
-pub(super) fn add_products<S: Simd, const N: usize>(cell: &mut Cell, left: &[Four<S>; N], right: &[Quad; N]) {
+pub(super) fn add_products<S: Simd, const N: usize>(cell: &mut Cell, left: &[Four<S>; N], right: &[Quad]) {
     for (column, sum) in cell.iter_mut().enumerate() {
         let mut product = left[0] * right[0].0[column];
         for k in 1..N {

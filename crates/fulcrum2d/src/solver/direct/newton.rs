@@ -117,19 +117,11 @@ impl Newton {
             if !block.bend.load(simd).above(Four::splat(simd, 0.0)).any() {
                 continue;
             }
-            let (terms, mut coupling) = (block.terms(all_terms), block.coupling as usize);
-            for (index, term) in terms.iter().enumerate() {
-                let weighed = term.weighed(simd, &block.bend);
-                add_products(&mut cells[term.node as usize], &weighed, &term.gradients);
-                for other in &terms[..index] {
-                    match slots[coupling] {
-                        (slot, true) => add_products(&mut cells[slot as usize], &weighed, &other.gradients),
-                        (slot, false) => {
-                            add_products(&mut cells[slot as usize], &other.weighed(simd, &block.bend), &term.gradients);
-                        }
-                    }
-                    coupling += 1;
-                }
+            // Few contacts resist rolling, and a hinge has three rows.
+            if block.bend.0[3] > 0.0 {
+                add_block::<S, 4>(simd, block, all_terms, slots, cells);
+            } else {
+                add_block::<S, 3>(simd, block, all_terms, slots, cells);
             }
         }
     }
@@ -156,10 +148,38 @@ impl Newton {
     }
 }
 
+/// Adds `Jᵀ W J` for the first `N` rows of a block.
+#[inline(always)]
+fn add_block<S: Simd, const N: usize>(
+    simd: S,
+    block: &Block,
+    terms: &[Term],
+    slots: &[(u32, bool)],
+    cells: &mut [Cell],
+) {
+    let (terms, mut coupling) = (block.terms(terms), block.coupling as usize);
+    for (index, term) in terms.iter().enumerate() {
+        let weighed = term.weighed::<S, N>(simd, &block.bend);
+        add_products(&mut cells[term.node as usize], &weighed, &term.gradients);
+        for other in &terms[..index] {
+            match slots[coupling] {
+                (slot, true) => add_products(&mut cells[slot as usize], &weighed, &other.gradients),
+                (slot, false) => {
+                    add_products(&mut cells[slot as usize], &other.weighed::<S, N>(simd, &block.bend), &term.gradients);
+                }
+            }
+            coupling += 1;
+        }
+    }
+}
+
 impl Term {
     #[inline(always)]
-    fn weighed<S: Simd>(&self, simd: S, Quad(weights): &Quad) -> [Four<S>; 4] {
-        let [a, b, c, d] = &self.gradients;
-        [a.load(simd) * weights[0], b.load(simd) * weights[1], c.load(simd) * weights[2], d.load(simd) * weights[3]]
+    fn weighed<S: Simd, const N: usize>(&self, simd: S, Quad(weights): &Quad) -> [Four<S>; N] {
+        let mut weighed = [Four::splat(simd, 0.0); N];
+        for (row, weighed) in weighed.iter_mut().enumerate() {
+            *weighed = self.gradients[row].load(simd) * weights[row];
+        }
+        weighed
     }
 }

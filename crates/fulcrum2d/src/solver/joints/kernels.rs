@@ -486,15 +486,8 @@ fn finish<S: Simd>(simd: S, context: &Context<'_>, seats: Seats<'_>, block: &mut
     block.alerts[1] = strain.over(SOFTNESS.strain_at(STRAINED_GAP * context.settings.slop, context)).bits().into();
 }
 
-pub(crate) fn visit(
-    context: &Context<'_>,
-    (tables, shifts, bounces): (&crate::graph::SeatTables<'_>, &[Pose], &crate::solver::bounce::Bounces),
-    kernel: Kernel,
-    pass: Pass,
-    blocks: &mut [JointBlock],
-) {
+pub(crate) fn visit(context: &Context<'_>, seats: Seats<'_>, kernel: Kernel, pass: Pass, blocks: &mut [JointBlock]) {
     let level = context.settings.level;
-    let seats = Seats::new(tables, shifts, bounces);
     match (pass, kernel) {
         (Pass::Prepare, _) => dispatch!(level, simd => for blocks in blocks.chunks_mut(RUN / 2) {
             for block in &mut *blocks {
