@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
 
+use super::editions::BySlot;
 use crate::base::memory;
 use crate::base::saved::{carry, stored_as};
 
@@ -174,29 +175,23 @@ impl<T, L: Slots<T>> Arena<T, L> {
     }
 }
 
-/// Makes a list equal to another, from which it differs only in its length and in some rising stretches.
-#[inline(never)]
-fn copy_stretches<T: Clone>(list: &mut Vec<T>, source: &[T], stretches: &mut dyn Iterator<Item = Range<usize>>) {
-    list.truncate(source.len());
-    let known = list.len();
-    for Range { start, end } in stretches {
-        let stretch = start.min(known)..end.min(known);
-        list[stretch.clone()].clone_from_slice(&source[stretch]);
-    }
-    list.extend_from_slice(&source[known..]);
-}
-
 impl<T: Clone> Arena<T> {
     /// Gives back most of the memory that it has to spare.
     pub fn fit(&mut self) {
         memory::fit(&mut self.values);
     }
+}
 
-    /// Like `clone_from`, for a source whose values differ only in some rising stretches.
-    pub fn copy_stretches(&mut self, source: &Self, stretches: &mut dyn Iterator<Item = Range<usize>>) {
+impl<T: Clone> BySlot for Arena<T> {
+    fn copy_stretch(&mut self, source: &Self, stretch: Range<usize>) {
+        self.values.copy_stretch(&source.values, stretch.clone());
+        self.generations.copy_stretch(&source.generations, stretch);
+    }
+
+    fn copy_rest(&mut self, source: &Self) {
         let Self { values, generations, free, live, item: _ } = source;
-        copy_stretches(&mut self.values, values, stretches);
-        self.generations.clone_from(generations);
+        self.values.copy_rest(values);
+        self.generations.copy_rest(generations);
         self.free.clone_from(free);
         self.live = *live;
     }
@@ -238,12 +233,17 @@ impl<T> Default for Table<T> {
     }
 }
 
-impl<T: Clone> Table<T> {
-    /// Like `clone_from`, for a source that differs only in some rising stretches.
-    pub fn copy_stretches(&mut self, source: &Self, stretches: &mut dyn Iterator<Item = Range<usize>>) {
-        copy_stretches(&mut self.0, &source.0, stretches);
+impl<T: Clone> BySlot for Table<T> {
+    fn copy_stretch(&mut self, source: &Self, stretch: Range<usize>) {
+        self.0.copy_stretch(&source.0, stretch);
     }
 
+    fn copy_rest(&mut self, source: &Self) {
+        self.0.copy_rest(&source.0);
+    }
+}
+
+impl<T: Clone> Table<T> {
     /// Sets an entry, growing the table if it is new.
     #[inline]
     pub fn put(&mut self, index: u32, value: T) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod arena;
 pub(crate) mod each;
+pub(crate) mod editions;
 pub(crate) mod error;
 pub(crate) mod math;
 pub(crate) mod memory;

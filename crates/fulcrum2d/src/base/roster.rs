@@ -1,8 +1,11 @@
 //! Lists that keep their order, and lose an item in constant time.
 
+use std::ops::Range;
+
 use super::arena::Table;
+use super::editions::BySlot;
 use super::math::NONE;
-use super::saved::{Layout, Stored, carry, stored, stored_as};
+use super::saved::{Layout, Stored, stored, stored_as};
 use super::wide::prefetch;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +29,6 @@ pub(crate) struct Rosters<T> {
     entries: Table<Entry<T>>,
 }
 
-carry!(Rosters<T> { rebuilt: [heads, entries] });
-
 stored!(Head { first, last, len });
 stored_as!(Entry<u32> => [u32; 3], |entry| [entry.previous, entry.next, entry.note], |[previous, next, note]: [u32; 3]| Some(Self { previous, next, note }));
 
@@ -44,6 +45,18 @@ impl Stored for Rosters<u32> {
 
     fn describe(layout: &mut Layout) {
         <(Table<Head>, Table<Entry<u32>>)>::describe(layout);
+    }
+}
+
+/// The slots are those of the owners.
+impl<T: Clone> BySlot for Rosters<T> {
+    fn copy_stretch(&mut self, source: &Self, stretch: Range<usize>) {
+        self.heads.copy_stretch(&source.heads, stretch);
+    }
+
+    fn copy_rest(&mut self, source: &Self) {
+        self.heads.copy_rest(&source.heads);
+        self.entries.clone_from(&source.entries);
     }
 }
 

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use glam::Vec2;
 
-use super::saved::{Layout, Stored};
+use super::saved::{Layout, Stored, stored};
 use super::wide::{Block, Column, Field, Real, Record, Simd, Vector, Wide, WideVec};
 
 /// A linear and an angular part. `X` says what the fourth number is.
@@ -169,6 +169,8 @@ pub(crate) struct TwistBlock {
     pub linear: <Vec2 as Field>::Block,
     pub angular: Column<f32>,
 }
+
+stored!(TwistBlock { linear, angular });
 
 impl Field for Twist {
     type Block = TwistBlock;

@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::Layer;
 use super::boxes::Boxes;
-use super::tree::{Leaf, Proxy, Spot};
+use super::register::Spot;
+use super::tree::{Leaf, Proxy};
 use crate::base::math::{Aabb, Pose, turned_extents};
 use crate::base::settings::Settings;
 use crate::base::team::Team;
@@ -132,13 +133,15 @@ impl BroadPhase {
 
     /// Takes the proxies of a body that has some to where it has been put. They keep their leaves.
     pub fn carry_proxies(&mut self, model: &mut Model, body: u32) {
-        let Some(layer) = model.bodies.colliders.last(body).map(|collider| self.layers[collider]) else { return };
+        let Some(layer) = model.bodies.colliders.last(body).map(|collider| self.register.layer(collider)) else {
+            return;
+        };
         let tree = &mut self.trees[layer];
         tree.moved.clear();
         tree.moved.resize(tree.leaves.len(), None);
         for collider in model.bodies.colliders_of(body) {
             let (bounds, padding) = self.needed_by(model, &self.proxy(collider), model.bodies.poses[body], Twist::ZERO);
-            let (Spot { leaf, lane }, tree) = (self.spots[collider], &mut self.trees[layer]);
+            let (Spot { leaf, lane }, tree) = (self.register.spot(collider), &mut self.trees[layer]);
             tree.leaves[leaf as usize]
                 .bounds
                 .set(lane as usize, if layer == Layer::Static { bounds } else { bounds.grown(padding) });
@@ -161,7 +164,8 @@ impl BroadPhase {
             let proxy = self.proxy(collider);
             let bounds = self.needed_by(model, &proxy, pose, travel).0;
             if !proxy.bounds.contains(bounds) {
-                self.trees[self.layers[collider]].set_bounds(self.spots[collider], proxy.bounds.union(bounds));
+                self.trees[self.register.layer(collider)]
+                    .set_bounds(self.register.spot(collider), proxy.bounds.union(bounds));
             }
         }
     }

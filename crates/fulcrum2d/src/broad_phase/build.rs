@@ -1,8 +1,9 @@
 //! Building a tree afresh, when insertions or motion have worn it.
 
-use super::tree::{Proxy, Spot, Tree};
+use super::register::Register;
+use super::tree::{Proxy, Tree};
 use super::{BroadPhase, Layer};
-use crate::base::arena::Table;
+
 use crate::base::math::Aabb;
 use crate::base::wide::{Block, LANES, Real};
 
@@ -37,7 +38,7 @@ impl Tree {
         self.wear > WORN || self.edits > self.len / 2 + LANES
     }
 
-    fn rebuild(&mut self, proxies: &mut Vec<Proxy>, items: &mut Vec<Item>, spots: &mut Table<Spot>) {
+    fn rebuild(&mut self, proxies: &mut Vec<Proxy>, items: &mut Vec<Item>, register: &mut Register) {
         proxies.clear();
         for (leaf, link) in self.leaves.iter().zip(&self.links) {
             proxies.extend((0..link.len.into()).map(|lane| leaf.get(lane)));
@@ -50,20 +51,20 @@ impl Tree {
         self.dirty.clear();
         if !items.is_empty() {
             let level = (items.len() - 1).max(LANES).ilog(LANES) - 1;
-            self.root = self.grow(level as u8, items, proxies, spots).0;
+            self.root = self.grow(level as u8, items, proxies, register).0;
         }
         (self.edits, self.wear, self.built_girth) = (0, 0.0, self.girth());
     }
 
-    fn grow(&mut self, level: u8, items: &mut [Item], proxies: &[Proxy], spots: &mut Table<Spot>) -> (u32, Aabb) {
+    fn grow(&mut self, level: u8, items: &mut [Item], proxies: &[Proxy], register: &mut Register) -> (u32, Aabb) {
         let node = self.add_node(level);
         partition(items, LANES.pow(u32::from(level) + 1), &mut |run| {
             let (child, bounds) = if level == 0 {
                 let leaf = self.add_leaf();
-                run.iter().for_each(|item| self.append(leaf, proxies[item.1 as usize], spots));
+                run.iter().for_each(|item| self.append(leaf, proxies[item.1 as usize], register));
                 (leaf, self.leaves[leaf as usize].bounds.union())
             } else {
-                self.grow(level - 1, run, proxies, spots)
+                self.grow(level - 1, run, proxies, register)
             };
             self.adopt(node, child, bounds);
         });
@@ -76,7 +77,7 @@ impl BroadPhase {
     pub(super) fn rebuild_worn_trees(&mut self) {
         for &layer in Layer::ALL {
             if self.trees[layer].is_worn() {
-                self.trees[layer].rebuild(&mut self.proxies, &mut self.items, &mut self.spots);
+                self.trees[layer].rebuild(&mut self.proxies, &mut self.items, &mut self.register);
             }
         }
     }

@@ -9,6 +9,7 @@ mod boxes;
 mod build;
 mod cast;
 mod pairs;
+mod register;
 mod search;
 mod tree;
 
@@ -18,10 +19,10 @@ use std::sync::Arc;
 use boxes::BoxBlock;
 use glam::Vec2;
 pub(crate) use pairs::Candidates;
+use register::Register;
 pub(crate) use tree::Proxy;
-use tree::{Spot, Tree};
+use tree::Tree;
 
-use crate::base::arena::Table;
 use crate::base::math::Aabb;
 use crate::base::saved::{carry, stored};
 use crate::base::wide::{Block, prefetch_all};
@@ -72,24 +73,22 @@ impl IndexMut<Layer> for Trees {
 #[derive(Default)]
 pub(crate) struct BroadPhase {
     trees: Trees,
-    /// For each collider.
-    layers: Table<Layer>,
-    spots: Table<Spot>,
+    register: Register,
 
     items: Vec<build::Item>,
     proxies: Vec<Proxy>,
 }
 
-carry!(BroadPhase { rebuilt: [trees, layers, spots], scratch: [items, proxies] });
+carry!(BroadPhase { rebuilt: [trees, register], scratch: [items, proxies] });
 
 impl BroadPhase {
     pub fn insert(&mut self, layer: Layer, proxy: Proxy) {
-        self.layers.put(proxy.collider, layer);
-        self.trees[layer].insert(proxy, &mut self.spots);
+        self.register.set_layer(proxy.collider, layer);
+        self.trees[layer].insert(proxy, &mut self.register);
     }
 
     fn take(&mut self, collider: u32) -> Proxy {
-        self.trees[self.layers[collider]].remove(self.spots[collider], &mut self.spots)
+        self.trees[self.register.layer(collider)].remove(self.register.spot(collider), &mut self.register)
     }
 
     pub fn remove(&mut self, collider: u32) {
@@ -102,7 +101,7 @@ impl BroadPhase {
     }
 
     pub fn layer(&self, collider: u32) -> Layer {
-        self.layers[collider]
+        self.register.layer(collider)
     }
 
     /// How many proxies there are.
@@ -112,13 +111,13 @@ impl BroadPhase {
 
     /// How many proxies are in a collider's layer.
     pub fn layer_len(&self, collider: u32) -> usize {
-        self.trees[self.layers[collider]].len
+        self.trees[self.register.layer(collider)].len
     }
 
     #[inline(always)]
     pub fn proxy(&self, collider: u32) -> Proxy {
-        let spot = self.spots[collider];
-        self.trees[self.layers[collider]].leaves[spot.leaf as usize].get(spot.lane as usize)
+        let spot = self.register.spot(collider);
+        self.trees[self.register.layer(collider)].leaves[spot.leaf as usize].get(spot.lane as usize)
     }
 
     #[inline]
@@ -128,7 +127,7 @@ impl BroadPhase {
 
     /// Makes the next search offer all of a collider's neighbors again, as after a change of filter.
     pub fn unsettle(&mut self, collider: u32) {
-        self.trees[self.layers[collider]].unsettle(self.spots[collider]);
+        self.trees[self.register.layer(collider)].unsettle(self.register.spot(collider));
     }
 
     /// Starts to fetch what every step reads.

@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::BoxBlock;
-use crate::base::arena::Table;
+use super::register::{Register, Spot};
+
 use crate::base::each::Each;
 use crate::base::math::{Aabb, NONE};
 use crate::base::saved::carry;
@@ -39,13 +40,6 @@ impl Leaf {
     pub(super) fn empty() -> Self {
         Self { bounds: BoxBlock::empty(), settled: BoxBlock::empty(), ..Self::default() }
     }
-}
-
-/// Where a proxy is in its tree.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Spot {
-    pub leaf: u32,
-    pub lane: u32,
 }
 
 /// How a leaf or a node hangs in the tree.
@@ -123,10 +117,10 @@ impl Tree {
 
     /// Appends a proxy to a leaf that has room.
     #[inline]
-    pub fn append(&mut self, leaf: u32, proxy: Proxy, spots: &mut Table<Spot>) {
+    pub fn append(&mut self, leaf: u32, proxy: Proxy, register: &mut Register) {
         let link = &mut self.links[leaf as usize];
         self.leaves[leaf as usize].set(link.len.into(), proxy);
-        spots.put(proxy.collider, Spot { leaf, lane: link.len.into() });
+        register.set_spot(proxy.collider, Spot { leaf, lane: link.len.into() });
         link.len += 1;
         if proxy.bounds != proxy.settled {
             self.mark_dirty(leaf);
@@ -144,7 +138,7 @@ impl Tree {
         (link.parent, link.lane) = (parent, lane);
     }
 
-    pub fn insert(&mut self, proxy: Proxy, spots: &mut Table<Spot>) {
+    pub fn insert(&mut self, proxy: Proxy, register: &mut Register) {
         if self.nodes.is_empty() {
             self.root = self.add_node(0);
             let leaf = self.add_leaf();
@@ -154,7 +148,7 @@ impl Tree {
         self.edits += 1;
         let leaf = self.make_way(proxy.bounds);
         if usize::from(self.links[leaf as usize].len) < LANES {
-            return self.append(leaf, proxy, spots);
+            return self.append(leaf, proxy, register);
         }
 
         let mut proxies: [Proxy; LANES + 1] =
@@ -163,7 +157,7 @@ impl Tree {
         let sibling = self.add_leaf();
         (self.leaves[leaf as usize], self.links[leaf as usize].len) = (Leaf::empty(), 0);
         for (i, proxy) in proxies.into_iter().enumerate() {
-            self.append(if i <= LANES / 2 { leaf } else { sibling }, proxy, spots);
+            self.append(if i <= LANES / 2 { leaf } else { sibling }, proxy, register);
         }
         let [kept, split] = [leaf, sibling].each(|leaf| self.leaves[leaf as usize].bounds.union());
         self.add_sibling(self.links[leaf as usize], kept, sibling, split);
@@ -215,12 +209,12 @@ impl Tree {
     }
 
     /// Takes a proxy out. The nodes above keep their bounds until they are next refitted.
-    pub fn remove(&mut self, spot: Spot, spots: &mut Table<Spot>) -> Proxy {
+    pub fn remove(&mut self, spot: Spot, register: &mut Register) -> Proxy {
         let (leaf, link) = (&mut self.leaves[spot.leaf as usize], &mut self.links[spot.leaf as usize]);
         link.len -= 1;
         let (proxy, last) = (leaf.get(spot.lane as usize), leaf.get(link.len.into()));
         leaf.set(spot.lane as usize, last);
-        spots[last.collider] = spot;
+        register.set_spot(last.collider, spot);
         leaf.set(link.len.into(), Leaf::empty().get(0));
         self.len -= 1;
         self.edits += 1;

@@ -112,6 +112,7 @@ impl Edit<'_> {
         ));
         let node = &mut self.graph.links.nodes[body];
         (node.island, node.next, node.previous) = (island, NONE, NONE);
+        self.graph.links.editions.unfix(body);
         self.model.bodies.status[body].state = if awake { State::Awake } else { State::Asleep };
         if awake {
             let batch = self.batch_for(island);

@@ -41,6 +41,7 @@ pub(crate) use records::{ContactBlock, Surface, Watch, WatchBlock, surface_of};
 use rustc_hash::FxHashMap;
 
 use crate::base::arena::{Arena, Table};
+use crate::base::editions::{Editions, clone_by_editions};
 use crate::base::math::NONE;
 use crate::base::memory;
 use crate::base::roster::Rosters;
@@ -88,6 +89,8 @@ pub(crate) struct Links {
     /// By body.
     nodes: Table<Node>,
     seats: Table<u32>,
+    /// By body, one bit for each of the first 64 colors in which it has a joint.
+    joint_colors: Table<u64>,
     /// By dynamic body, the edges that are contacts, each with the body at its other end.
     contacts: Rosters<u32>,
     /// By collider, the head of its list of edges.
@@ -98,9 +101,13 @@ pub(crate) struct Links {
     islands: Arena<Island>,
     /// By joint.
     joints: Table<JointPlace>,
+    /// Of the tables by body, which say nothing of a body that has never been in an island.
+    editions: Editions,
 }
 
-carry!(Links { cached: [nodes, seats, contacts, first_edges, pairs, islands, joints], rebuilt: [roots] });
+// The other fields are rebuilt.
+carry!(@overlay Links [nodes seats joint_colors contacts first_edges pairs islands joints]);
+clone_by_editions!(Links, [nodes, seats, joint_colors, contacts], [first_edges, pairs, roots, islands, joints]);
 
 impl Links {
     #[inline(always)]
@@ -151,8 +158,6 @@ pub(crate) struct Graph {
     /// The batch that last took an island, and is the first to be offered the next.
     open: u32,
 
-    /// By body, one bit for each of the first 64 colors in which it has a joint.
-    joint_colors: Table<u64>,
     /// By joint, its impulses and angle while it is in no batch.
     parked: Table<JointState>,
 
@@ -169,20 +174,7 @@ pub(crate) struct Graph {
 
 carry!(Graph {
     portable: [links],
-    cached: [
-        families,
-        apart,
-        watched_families,
-        sensing,
-        dormant,
-        changed,
-        grazed,
-        reweighed,
-        batches,
-        open,
-        joint_colors,
-        parked
-    ],
+    cached: [families, apart, watched_families, sensing, dormant, changed, grazed, reweighed, batches, open, parked],
     scratch: [spare_families, children, scratch, chosen, members, stack, order, sample],
 });
 
@@ -213,7 +205,8 @@ impl Graph {
         self.links.nodes.put(body, node);
         self.links.seats.put(body, 0);
         self.links.contacts.reset(body);
-        self.joint_colors.put(body, 0);
+        self.links.joint_colors.put(body, 0);
+        self.links.editions.revise(body);
     }
 
     pub fn add_collider(&mut self, collider: u32) {
@@ -269,6 +262,12 @@ impl Graph {
     pub fn read_cache(&mut self, input: &mut &[u8]) -> Option<()> {
         self.links.read_cached(input)?;
         self.links.index_roots();
+        for (node, body) in self.links.nodes.0.iter().zip(0..) {
+            self.links.editions.revise(body);
+            if node.is_dynamic() {
+                self.links.editions.unfix(body);
+            }
+        }
         self.read_cached(input)
     }
 }

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::base::arena::{Arena, Slots, Table};
-use crate::base::wide::{Block, Lanes};
+use crate::base::each::Each;
+use crate::base::wide::{Block, Column, LANES, Lanes};
 
 /// A value that is written whole.
 pub(crate) trait Stored: Sized {
@@ -253,23 +254,49 @@ stored_as!(
     }
 );
 
-/// Only the records are stored, so the lanes past the last are zeros whatever the input.
-impl<B: Block<Lane: Stored>> Stored for Lanes<B> {
+macro_rules! columns {
+    ($($type:ty),*) => {$(
+        impl Stored for Column<$type> {
+            #[inline(never)]
+            fn write(&self, out: &mut Vec<u8>) {
+                out.extend_from_slice(self.0.each(<$type>::to_le_bytes).as_flattened());
+            }
+
+            #[inline(never)]
+            fn read(input: &mut &[u8]) -> Option<Self> {
+                let numbers: &[[u8; 4]; LANES] = input.split_off(..size_of::<Self>())?.as_chunks().0.first_chunk()?;
+                Some(Self(numbers.each(<$type>::from_le_bytes)))
+            }
+
+            fn describe(layout: &mut Layout) {
+                <[$type; LANES]>::describe(layout);
+            }
+        }
+    )*};
+}
+
+columns!(u32, f32);
+
+/// Full blocks are stored as they lie. Of the last only the records are, so the lanes past them are zeros whatever the input.
+impl<B: Block<Lane: Stored> + Stored> Stored for Lanes<B> {
     fn write(&self, out: &mut Vec<u8>) {
+        let full = self.len() / LANES;
         self.len().write(out);
-        self.iter().for_each(|lane| lane.write(out));
+        write_each(&self.blocks[..full], out);
+        (full * LANES..self.len()).for_each(|index| self.get(index as u32).write(out));
     }
 
     fn read(input: &mut &[u8]) -> Option<Self> {
-        let mut lanes = Self::default();
-        for _ in 0..usize::read(input)? {
+        let len = usize::read(input)?;
+        let mut lanes = Self::of_blocks(read_items(len / LANES, input)?);
+        for _ in 0..len % LANES {
             lanes.push(Stored::read(input)?);
         }
         Some(lanes)
     }
 
     fn describe(layout: &mut Layout) {
-        Vec::<B::Lane>::describe(layout);
+        Vec::<B>::describe(layout);
     }
 }
 

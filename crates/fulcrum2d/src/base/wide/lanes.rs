@@ -119,6 +119,7 @@ macro_rules! lane_record {
         }
 
         $crate::base::saved::stored!($name { $($field),* });
+        $crate::base::saved::stored!($block { $($field),* });
 
         impl $crate::base::wide::Field for $name {
             type Block = $block;
@@ -172,6 +173,11 @@ carry!(Lanes<B> {
 });
 
 impl<B: Block> Lanes<B> {
+    /// A list of blocks that are all full.
+    pub fn of_blocks(blocks: Vec<B>) -> Self {
+        Self { len: blocks.len() * LANES, blocks }
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

@@ -114,7 +114,7 @@ impl Checker<'_> {
                     mask |= 1u64.unbounded_shl(color);
                 }
             }
-            ensure(mask == self.graph.joint_colors[body], "a body is wrong about the colors of its joints")?;
+            ensure(mask == self.graph.links.joint_colors[body], "a body is wrong about the colors of its joints")?;
         }
         Ok(())
     }

@@ -22,6 +22,10 @@ impl Checker<'_> {
                     (node.island, node.previous, status[body as usize].state) == (index, previous, state),
                     "an island's list is broken",
                 )?;
+                ensure(
+                    !self.graph.links.editions.is_fixed(body),
+                    "a body of an island would be left out of snapshots",
+                )?;
                 (previous, body, len) = (body, node.next, len + 1);
             }
             ensure(len > 0 && len == island.len, "an island has the wrong length")?;

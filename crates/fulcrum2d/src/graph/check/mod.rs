@@ -24,7 +24,7 @@ impl Graph {
     /// Call it between steps, with a model that has passed its own checks. Each check may rely on those before it.
     pub fn check(&self, model: &Model) -> Checked {
         let (links, checker) = (&self.links, Checker { graph: self, model });
-        let by_body = [links.nodes.0.len(), links.seats.0.len(), self.joint_colors.0.len()];
+        let by_body = [links.nodes.0.len(), links.seats.0.len(), links.joint_colors.0.len()];
         ensure(by_body == [model.bodies.data.slots(); 3], "a table of bodies has the wrong length")?;
         let by_joint = [links.joints.0.len(), self.parked.0.len()];
         ensure(by_joint == [model.joints.slots(); 2], "a table of joints has the wrong length")?;

@@ -121,7 +121,7 @@ impl Graph {
     /// batch has one to itself.
     fn free_color(&self, batch: u32, bodies: [u32; 2]) -> u32 {
         let dynamic = bodies.into_iter().filter(|&body| self.links.nodes[body].is_dynamic());
-        match dynamic.fold(0, |used, body| used | self.joint_colors[body]).trailing_ones() {
+        match dynamic.fold(0, |used, body| used | self.links.joint_colors[body]).trailing_ones() {
             COUNTED => self.batches[batch as usize].joints.last().map_or(0, |set| set.color + 1).max(COUNTED),
             color => color,
         }
@@ -178,7 +178,7 @@ impl Edit<'_> {
         };
         let color = self.graph.free_color(batch, lane.bodies);
         for body in lane.bodies.into_iter().filter(|&body| self.graph.links.nodes[body].is_dynamic()) {
-            self.graph.joint_colors[body] |= 1u64.unbounded_shl(color);
+            self.graph.links.joint_colors[body] |= 1u64.unbounded_shl(color);
         }
         self.graph.links.joints[joint] =
             JointPlace::Lane { batch, color, kernel, index: self.graph.lanes_mut(batch, color, kernel).push(lane) };
@@ -191,7 +191,7 @@ impl Edit<'_> {
             JointPlace::Detached | JointPlace::Parked => return,
             JointPlace::Lane { batch, color, kernel, index } => {
                 for body in self.model.joints[joint].bodies {
-                    self.graph.joint_colors[body] &= !1u64.unbounded_shl(color);
+                    self.graph.links.joint_colors[body] &= !1u64.unbounded_shl(color);
                 }
                 self.graph.lanes_mut(batch, color, kernel).swap_remove(index).map(|lane| lane.joint)
             }

@@ -18,6 +18,7 @@ use glam::Vec2;
 pub(crate) use mass::checked_velocity;
 
 use crate::base::arena::{Arena, BodyId, Table};
+use crate::base::editions::Editions;
 use crate::base::error::{Error, LARGEST, Result};
 use crate::base::math::{Pose, rotation_of};
 use crate::base::roster::Rosters;
@@ -170,7 +171,7 @@ pub(crate) struct Bodies {
     /// The colliders that are switched off and the joints that are idle, which are not in the rosters.
     pub idle_colliders: Holdings,
     pub idle_joints: Holdings,
-    pub editions: editions::Editions,
+    pub editions: Editions,
 }
 
 // The other fields are portable.

@@ -260,6 +260,7 @@ impl Model {
         if !data.is_enabled() {
             return self.bodies.idle_colliders.set(data.body, collider, true);
         }
+        self.bodies.revise(data.body);
         self.bodies.colliders.push(data.body, collider, ());
         self.bodies.data[data.body].tally = self.bodies.data[data.body].tally.with(data);
     }
@@ -269,6 +270,7 @@ impl Model {
         if !old.is_enabled() {
             return self.bodies.idle_colliders.set(old.body, collider, false);
         }
+        self.bodies.revise(old.body);
         self.bodies.colliders.remove(old.body, collider);
         self.untally(old);
     }

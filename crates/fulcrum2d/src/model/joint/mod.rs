@@ -141,6 +141,7 @@ impl Model {
         self.joints[joint].idle = self.should_idle(&self.joints[joint]);
         let data = &self.joints[joint];
         if !data.idle {
+            self.bodies.revise(data.bodies[side]);
             self.bodies.joints.push(data.bodies[side], 2 * joint + side as u32, data.partner_of(side));
         }
         self.index_joint(joint, side, true);
@@ -150,6 +151,7 @@ impl Model {
     pub fn unlist_joint(&mut self, joint: u32) {
         for side in 0..2 {
             if !self.joints[joint].idle {
+                self.bodies.revise(self.joints[joint].bodies[side]);
                 self.bodies.joints.remove(self.joints[joint].bodies[side], 2 * joint + side as u32);
             }
             self.index_joint(joint, side, false);
