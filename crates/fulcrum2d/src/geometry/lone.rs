@@ -11,8 +11,8 @@ use glam::Vec2;
 use super::collide::{Face, Faces, Patch, collide, collide_edges};
 use super::shape::{Corner, Hull};
 use crate::base::math::Pose;
-use crate::base::settings::Settings;
-use crate::base::wide::{Block, Field, LANES, Real, Simd, Vector, Wide, dispatch, splat_vec, transposed};
+
+use crate::base::wide::{Block, Field, LANES, Level, Real, Simd, Vector, Wide, dispatch, splat_vec, transposed};
 
 /// A hull with a corner in each lane. Lanes past its last have its first again.
 struct Spread<S: Simd> {
@@ -71,15 +71,53 @@ impl<S: Simd> Faces<f32> for Spread<S> {
 
 /// Collides two hulls. `frame` is the second's frame as seen from the first's.
 #[inline(never)]
-pub(crate) fn collide_hulls(a: &Hull<'_>, b: &Hull<'_>, frame: &Pose, settings: &Settings) -> Patch {
+pub(crate) fn collide_hulls(a: &Hull<'_>, b: &Hull<'_>, frame: &Pose, level: Level, slop: f32) -> Patch {
     let radii = [a.radius, b.radius];
     // A disc takes one short loop, and a hull with more corners than lanes is rare.
     if ![a, b].iter().all(|hull| (2..=LANES).contains(&hull.corners.len())) {
-        return collide(a.corners, b.placed(*frame, &mut ArrayVec::new()), radii, settings.slop);
+        return collide(a.corners, b.placed(*frame, &mut ArrayVec::new()), radii, slop);
     }
-    dispatch!(settings.level, simd => {
+    dispatch!(level, simd => {
         let frame = Pose { position: splat_vec(simd, frame.position), rotation: splat_vec(simd, frame.rotation) };
         let (a, b) = (Spread::load(simd, a.corners), Spread::load(simd, b.corners).placed(frame));
-        collide_edges(&Spread::new(simd, a), &Spread::new(simd, b), radii, settings.slop)
+        collide_edges(&Spread::new(simd, a), &Spread::new(simd, b), radii, slop)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::{FRAC_PI_2, TAU};
+
+    use super::*;
+    use crate::base::each::Each;
+    use crate::base::wide::SimdLevel;
+    use crate::geometry::shape::{MAX_CORNERS, Shape};
+
+    #[test]
+    fn a_lone_pair_gets_the_patch_that_the_narrow_phase_gives() {
+        let (mut rng, mut counts) = (fastrand::Rng::with_seed(1), [0; 3]);
+        for _ in 0..4000 {
+            // Regular shapes at whole quarter turns and half meters have faces that tie.
+            let is_regular = rng.bool();
+            let shapes = [0, 1].each(|_| {
+                let (count, radius) = (rng.usize(2..=MAX_CORNERS), 0.1 * f32::from(rng.u8(0..2)));
+                let angle = |i: usize| (i as f32 + if is_regular { 0.5 } else { 0.8 * rng.f32() }) * TAU / count as f32;
+                match (0..count).map(angle).map(Vec2::from_angle).collect::<Vec<_>>()[..] {
+                    [a, b] => Shape::capsule(a, b, 0.1 + radius),
+                    ref ring => Shape::convex_hull(ring.iter().copied()).unwrap().rounded(radius),
+                }
+                .unwrap()
+            });
+            let mut draw = |unit: f32| unit * if is_regular { f32::from(rng.i8(-4..5)) } else { 8.0 * rng.f32() - 4.0 };
+            let (frame, [a, b]) =
+                (Pose::new(Vec2::new(draw(0.5), draw(0.5)), draw(FRAC_PI_2)), [0, 1].each(|i| shapes[i].part(0)));
+            let expected = collide(a.corners, b.placed(frame, &mut ArrayVec::new()), [a.radius, b.radius], 0.005);
+            counts[expected.count as usize] += 1;
+            for level in SimdLevel::available() {
+                let found = collide_hulls(&a, &b, &frame, level.resolve().unwrap(), 0.005);
+                assert_eq!(format!("{found:?}"), format!("{expected:?}"), "at {level}");
+            }
+        }
+        assert!(counts.iter().all(|&count| count > 5), "patches with 0, 1 and 2 points: {counts:?}");
+    }
 }

@@ -1,6 +1,8 @@
 //! A restored world has the future of the one that was saved.
 
-use fulcrum2d::{Aabb, BodyId, Error, Events, QueryFilter, Snapshot, Vec2, World, WorldDef};
+use fulcrum2d::{
+    Aabb, BodyId, Error, Events, JointDef, QueryFilter, Revolute, Snapshot, Sticky, Vec2, World, WorldDef,
+};
 
 use crate::carnival;
 use crate::support::*;
@@ -136,14 +138,17 @@ fn a_snapshot_can_be_shared_between_threads() {
 
 #[test]
 fn a_ring_of_snapshots_follows_every_change_to_static_bodies() {
-    for seed in 0..8 {
+    for seed in 0..16 {
         let (mut world, mut dice) = (World::default(), Dice::new(seed));
         (0..150).for_each(|i| _ = add(&mut world, fixed([i as f32, -0.5]), block(1.0, 1.0)));
         (0..5).for_each(|i| _ = add(&mut world, dynamic([30.0 * i as f32, 1.0]), ball(0.4)));
         let mut ring = vec![(world.snapshot(), world.snapshot().to_bytes()); 3];
         for _ in 0..60 {
             let id = world.bodies().nth(dice.below(world.body_count())).unwrap().id();
-            match dice.below(9) {
+            let (place, collider) =
+                world.body(id).map(|body| (body.position(), body.colliders().next().map(|it| it.id()))).unwrap();
+            let joint = world.joints().next().map(|joint| joint.id());
+            match dice.below(15) {
                 0 => world.body_mut(id).unwrap().teleport(dice.point(50.0), dice.angle()).unwrap(),
                 1 => world.body_mut(id).unwrap().set_user_data(dice.below(99) as u64),
                 2 => world.body_mut(id).unwrap().set_body_type(fulcrum2d::BodyType::Dynamic),
@@ -152,6 +157,22 @@ fn a_ring_of_snapshots_follows_every_change_to_static_bodies() {
                 5 => world.remove_body(id).unwrap(),
                 6 => _ = add(&mut world, fixed(dice.point(50.0)), ball(1.0)),
                 7 => world.shift_origin(dice.point(1.0)).unwrap(),
+                8 => collider.into_iter().for_each(|collider| world.remove_collider(collider).unwrap()),
+                // Steps themselves make and break these joints, a little later.
+                9 => {
+                    _ = add(
+                        &mut world,
+                        dynamic(place + Vec2::Y * 1.5).velocity([0.0, -20.0]),
+                        ball(0.1).sticky(Sticky::default()),
+                    )
+                }
+                10 | 11 => {
+                    let bob = add(&mut world, dynamic(place + Vec2::new(0.5, -1.0)), ball(0.1));
+                    let hinge = JointDef::new(id, bob, Revolute::default()).anchor(place);
+                    world.create_joint(hinge.break_force(dice.below(2) as f32 + 0.1)).unwrap();
+                }
+                12 => joint.into_iter().for_each(|joint| world.remove_joint(joint).unwrap()),
+                13 => world.restore(&Snapshot::from_bytes(&ring[dice.below(3)].1).unwrap()),
                 _ => world.body_mut(id).unwrap().set_enabled(false),
             }
             run(&mut world, 1);
@@ -163,6 +184,7 @@ fn a_ring_of_snapshots_follows_every_change_to_static_bodies() {
                 *bytes = world.snapshot().to_bytes();
             }
             assert!(snapshot.to_bytes() == *bytes && world.snapshot().to_bytes() == *bytes, "seed {seed}");
+            assert!(Snapshot::from_bytes(bytes).unwrap().is_exact(), "seed {seed}");
         }
     }
 }

@@ -76,7 +76,7 @@ fn pile_with_chains(threads: usize) -> World {
     crate::basics::pyramid(&mut world, 0.0, 52);
     let hooks: Vec<_> =
         world.bodies().filter(|body| body.id() != floor).map(|body| (body.id(), body.position())).collect();
-    for &(hook, place) in hooks.iter().step_by(150) {
+    for &(hook, place) in hooks.iter().step_by(70) {
         let mut last = hook;
         for i in 0..14u8 {
             let (place, density) = (place + Vec2::X * 0.3 * f32::from(i), if i == 13 { 30.0 } else { 1.0 });
@@ -108,7 +108,10 @@ fn hashes_of(mut world: World) -> Vec<u64> {
 fn the_structures_of_one_batch_are_solved_alike_side_by_side() {
     let mut world = pile_with_chains(1);
     run(&mut world, 1);
-    assert!(world.bodies().filter(|body| body.accuracy() == Accuracy::Exact).count() > 100);
+    assert!(
+        world.bodies().filter(|body| body.accuracy() == Accuracy::Exact).count() > 256,
+        "their plans must be shared too"
+    );
     let [alone, two, many] = [1, 2, 6].map(|threads| hashes_of(pile_with_chains(threads)));
     assert_eq!([two, many], [alone.clone(), alone]);
 }

@@ -77,8 +77,9 @@ fn time_of_impact(
     let (dt, screened) = (encounter.end(), encounter.traits().intersects(PartPair::SCREENED));
     let (mut time, mut relative, mut floor, mut touched) = (from, start, None, None);
     let ([a, b], origins, swings) = (encounter.hulls(parts), encounter.origins(), encounter.swings());
+    let settings = &encounter.view.model.settings;
     for _ in 0..MAX_SAMPLES {
-        let mut patch = collide_hulls(&a, &b, &relative.frame(origins), &encounter.view.model.settings);
+        let mut patch = collide_hulls(&a, &b, &relative.frame(origins), settings.level, settings.slop);
         let mut solid = patch.count > 0.0 && patch.nearest_gap() < limit.near;
         if solid && screened {
             match encounter.part_pair(parts, &relative).screen(patch, touched.is_some()) {

@@ -60,7 +60,9 @@ pub(crate) fn overlaps_box(model: &Model, collider: u32, bounds: Aabb) -> bool {
     shape.search_parts(
         |bounds| if bounds.overlaps(region) { 0.0 } else { f32::INFINITY },
         |part| {
-            overlaps |= collide_hulls(&hull, &shape.part(part), &Pose::IDENTITY, &model.settings).gap <= 0.0;
+            let patch =
+                collide_hulls(&hull, &shape.part(part), &Pose::IDENTITY, model.settings.level, model.settings.slop);
+            overlaps |= patch.gap <= 0.0;
             if overlaps { -1.0 } else { 0.0 }
         },
     );

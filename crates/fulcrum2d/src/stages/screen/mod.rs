@@ -136,7 +136,7 @@ impl<'a> PartPair<'a> {
 
     pub fn collide(&self) -> Patch {
         let [a, b] = &self.sides;
-        collide_hulls(&a.hull, &b.hull, &b.pose, self.settings)
+        collide_hulls(&a.hull, &b.hull, &b.pose, self.settings.level, self.settings.slop)
     }
 
     /// The patch to use in place of this one, if any. `held` says that the pair was in contact.
