@@ -10,9 +10,12 @@ use glam::Vec2;
 
 use super::collide::{Face, Faces, Patch, collide, collide_edges};
 use super::shape::{Corner, Hull};
+use crate::base::each::Each;
 use crate::base::math::Pose;
 
-use crate::base::wide::{Block, Field, LANES, Level, Real, Simd, Vector, Wide, dispatch, splat_vec, transposed};
+use crate::base::wide::{
+    Block, EVERY_LANE, Field, LANES, Level, Real, Simd, Vector, Wide, dispatch, splat_vec, transposed,
+};
 
 /// A hull with a corner in each lane. Lanes past its last have its first again.
 struct Spread<S: Simd> {
@@ -25,11 +28,7 @@ struct Spread<S: Simd> {
 impl<S: Simd> Spread<S> {
     #[inline(always)]
     fn load(simd: S, corners: &[Corner]) -> Corner<Wide<S>> {
-        let mut lanes = [&corners[0]; LANES];
-        for (lane, corner) in lanes.iter_mut().enumerate().skip(1) {
-            *corner = &corners[select_unpredictable(lane < corners.len(), lane, 0)];
-        }
-        transposed(simd, lanes)
+        transposed(simd, EVERY_LANE.each(|lane| &corners[select_unpredictable(lane < corners.len(), lane, 0)]))
     }
 
     #[inline(always)]
@@ -89,7 +88,6 @@ mod tests {
     use std::f32::consts::{FRAC_PI_2, TAU};
 
     use super::*;
-    use crate::base::each::Each;
     use crate::base::wide::SimdLevel;
     use crate::geometry::shape::{MAX_CORNERS, Shape};
 

@@ -8,7 +8,8 @@ use fearless_simd::{SimdBase, f32x4, u32x8};
 
 use super::level::operation;
 use super::transpose::{to_columns, to_row_pairs, to_rows};
-use super::{Column, LANES, Simd, Wide, WideVec};
+use super::{Column, EVERY_LANE, LANES, Simd, Wide, WideVec};
+use crate::base::each::Each;
 use crate::base::math::Pose;
 
 /// Four numbers that have a wide form.
@@ -175,12 +176,13 @@ unsafe fn gather_raw<S: Simd, T: Record>(simd: S, base: *const T, len: usize, in
     const { assert!(size_of::<T>() == STRIDE) };
     indices.check(simd, len);
     // SAFETY: the indices were just checked against `len`; the caller vouches for the rest.
-    let mut records = [unsafe { &*base.byte_add(indices.offset(0)) }; LANES];
-    for (lane, record) in records.iter_mut().enumerate().skip(1) {
-        // SAFETY: as above.
-        *record = unsafe { &*base.byte_add(indices.offset(lane)) };
-    }
-    transposed(simd, records)
+    transposed(
+        simd,
+        EVERY_LANE.each(
+            #[inline(always)]
+            |lane| unsafe { &*base.byte_add(indices.offset(lane)) },
+        ),
+    )
 }
 
 /// The records at eight indices, in wide form.
