@@ -78,7 +78,7 @@ impl<T: Clone> BySlot for Vec<T> {
 /// Implements `Clone` for a struct that has `editions`. The fields of the first list are copied by stretches, and
 /// those of the second whole. A field that is left out is a compile error.
 macro_rules! clone_by_editions {
-    ($name:ident,  [$($by_run:ident),* $(,)?], [$($whole:ident),* $(,)?]) => {
+    ($name:ident, [$($by_run:ident),* $(,)?], [$($whole:ident),* $(,)?]) => {
         impl Clone for $name {
             fn clone(&self) -> Self {
                 let mut copy = Self::default();
@@ -87,11 +87,12 @@ macro_rules! clone_by_editions {
             }
 
             fn clone_from(&mut self, source: &Self) {
+                use $crate::base::editions::BySlot;
                 let Self { $($by_run,)* $($whole,)* editions } = source;
                 for stretch in self.editions.differences(editions) {
-                    $($crate::base::editions::BySlot::copy_stretch(&mut self.$by_run, $by_run, stretch.clone());)*
+                    $(self.$by_run.copy_stretch($by_run, stretch.clone());)*
                 }
-                $($crate::base::editions::BySlot::copy_rest(&mut self.$by_run, $by_run);)*
+                $(self.$by_run.copy_rest($by_run);)*
                 $(self.$whole.clone_from($whole);)*
                 self.editions.adopt(editions);
             }

@@ -63,7 +63,7 @@ fn needed<R: Real>(core: Core<R>, pose: Pose<R>, travel: Twist<R>, margin: f32) 
 fn predict<S: Simd>(simd: S, leaves: &mut [Leaf], moved: &mut [Option<Aabb>], bodies: &Bodies, dt: f32, margin: f32) {
     for (leaf, moved) in leaves.iter_mut().zip(moved) {
         prefetch_ahead(leaf, 4);
-        let own = &Offsets::of(&leaf.body);
+        let own = &Offsets::of(simd, &leaf.body);
         let origin = gather(simd, &bodies.origins.0, own).position;
         let core = Core {
             middle: leaf.middle.load(simd) + origin,

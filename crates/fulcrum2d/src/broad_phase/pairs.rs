@@ -17,6 +17,9 @@ const CHUNK: usize = crate::base::team::sized(32);
 /// The most pairs that a worker can come upon between two looks at the limit.
 const UNCOUNTED: usize = 1 << 24;
 
+/// The most probes that wait at once.
+const PROBES: usize = 256;
+
 /// A search by some dirty leaves of one node.
 ///
 /// It goes in three loops, each of which lists what passes a test of eight boxes against one: leaves that overlap, proxies
@@ -31,7 +34,9 @@ struct Search<'a> {
     /// In octal: a node, a searching leaf, and a child of the node.
     meetings: Shortlist<192>,
     /// In octal: a leaf of the other tree, a searching leaf, and a lane of that.
-    probes: Shortlist<256>,
+    probes: Shortlist<PROBES>,
+    /// For each probe that met something new, the lanes that it met.
+    hits: [u8; PROBES],
     found: &'a mut Vec<u64>,
 }
 
@@ -44,11 +49,11 @@ fn digits(entry: u32) -> [usize; 3] {
 impl Search<'_> {
     #[inline(always)]
     fn meet_leaves<S: Simd>(&mut self, simd: S, Tree { nodes, leaves, links, .. }: &Tree) {
-        let Self { seekers, changed, meetings, probes, found, .. } = self;
+        let Self { seekers, changed, meetings, probes, hits, found, .. } = self;
         let (nodes, leaves, mut meetings) = (&nodes[..], &leaves[..], meetings.take());
         while !meetings.is_empty() {
             while probes.has_room(1)
-                && let Some(&entry) = meetings.split_off_first()
+                && let Some(&mut entry) = meetings.split_off_first_mut()
             {
                 let [node, seeker, lane] = digits(entry);
                 let lanes =
@@ -61,17 +66,22 @@ impl Search<'_> {
                     lanes & (changed[seeker] | u8::from(is_needed).wrapping_neg()),
                 );
             }
-            for &entry in probes.take() {
-                let [child, seeker, mine] = digits(entry);
+            // Few probes find anything new, and a branch on which do would be mispredicted for each of those.
+            let (probes, mut count) = (probes.take(), 0);
+            for index in 0..probes.len() {
+                let [child, seeker, mine] = digits(probes[index]);
                 let (leaf, theirs) = (seekers[seeker], &leaves[child]);
                 let overlapping = theirs.bounds.load(simd).overlaps(Boxes::splat(simd, leaf.bounds.get(mine)));
                 let fresh =
                     overlapping & !theirs.settled.load(simd).overlaps(Boxes::splat(simd, leaf.settled.get(mine)));
-                if fresh != 0 {
-                    let eligible =
-                        if std::ptr::eq(leaf, theirs) { ((1 << mine) - 1) | !changed[seeker] } else { u8::MAX };
-                    note_pairs((leaf, mine), (theirs, fresh & eligible), found);
-                }
+                (probes[count], hits[count]) = (probes[index], fresh);
+                count += usize::from(fresh != 0);
+            }
+            for (&entry, &fresh) in probes[..count].iter().zip(&*hits) {
+                let [child, seeker, mine] = digits(entry);
+                let (leaf, theirs) = (seekers[seeker], &leaves[child]);
+                let eligible = if std::ptr::eq(leaf, theirs) { ((1 << mine) - 1) | !changed[seeker] } else { u8::MAX };
+                note_pairs((leaf, mine), (theirs, fresh & eligible), found);
             }
         }
     }
@@ -126,7 +136,8 @@ fn note_pairs((leaf, mine): (&Leaf, usize), (other, lanes): (&Leaf, u8), found: 
 fn search<S: Simd>(simd: S, trees: &Trees, layer: Layer, mut dirty: &[u32], found: &mut Vec<u64>) {
     let (own, mut walk, boxes) = (&trees[layer], LeafWalk::new(), [(Aabb::EMPTY, 0); LANES]);
     let (seekers, meetings, probes) = ([&own.leaves[0]; LANES], Shortlist::new(), Shortlist::new());
-    let mut search = Search { seekers, boxes, count: 0, changed: [0; LANES], meetings, probes, found };
+    let mut search =
+        Search { seekers, boxes, count: 0, changed: [0; LANES], meetings, probes, hits: [0; PROBES], found };
     while let Some(&first) = dirty.first() {
         let (parent, mut count, mut around) = (own.links[first as usize].parent, 0, Aabb::EMPTY);
         while count < LANES

@@ -56,20 +56,19 @@ impl SeatBlock {
 pub(crate) struct ContactSeats([Offsets; 2]);
 
 impl ContactSeats {
-    /// Looks up those of a block. Outside an overflow color, an empty lane gets the seats of the first.
+    /// Looks up those of a block, and returns its bodies. Outside an overflow color, an empty lane gets the seats of the first.
     #[inline(always)]
-    pub fn find(&mut self, links: &Links, color: Color, watch: &WatchBlock) {
-        for (side, bodies) in watch.bodies.iter().enumerate() {
-            let mut seats = *bodies;
-            if side == 1 || !color.anchored {
-                seats = Offsets::of(bodies).look_up(&links.seats.0);
-                let first = if color.overflow { 0 } else { seats[0] };
-                for seat in &mut seats.0 {
-                    *seat = if *seat == 0 { first } else { *seat };
-                }
-            }
-            self.0[side] = Offsets::of(&seats);
-        }
+    pub fn find<S: Simd>(&mut self, simd: S, links: &Links, color: Color, watch: &WatchBlock) -> [Offsets; 2] {
+        let bodies = [Offsets::of(simd, &watch.bodies[0]), Offsets::of(simd, &watch.bodies[1])];
+        self.0[0] = if color.anchored { bodies[0] } else { Self::seats_of(simd, links, color, &bodies[0]) };
+        self.0[1] = Self::seats_of(simd, links, color, &bodies[1]);
+        bodies
+    }
+
+    #[inline(always)]
+    fn seats_of<S: Simd>(simd: S, links: &Links, color: Color, bodies: &Offsets) -> Offsets {
+        let seats = bodies.look_up(&links.seats.0);
+        Offsets::filled(simd, &seats, if color.overflow { 0 } else { seats[0] })
     }
 }
 
@@ -237,14 +236,14 @@ impl Batch {
 
     /// One of its blocks of seats, from the second on. Those of the members come first, and then those of the guests.
     #[inline(always)]
-    pub fn seat_block(&self, index: usize) -> SeatBlock {
+    pub fn seat_block<S: Simd>(&self, simd: S, index: usize) -> SeatBlock {
         let start = (index - 1) * LANES;
         let (list, members) = match start.checked_sub(self.members.len().next_multiple_of(LANES)) {
             Some(start) => (&self.guests[start..], 0),
             None => (&self.members[start..], live_lanes(self.members.len() - start)),
         };
         let padded = || std::array::from_fn(|lane| list.get(lane).copied().unwrap_or(NOBODY));
-        SeatBlock { bodies: Offsets::of(&Column(list.first_chunk().copied().unwrap_or_else(padded))), members }
+        SeatBlock { bodies: Offsets::of(simd, &Column(list.first_chunk().copied().unwrap_or_else(padded))), members }
     }
 
     /// Visits its joints, but for the linkages, a color at a time.

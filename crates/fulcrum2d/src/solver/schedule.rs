@@ -15,7 +15,7 @@ use crate::base::math::Pose;
 use crate::base::memory::grow;
 use crate::base::team::{Team, lock, unlocked};
 use crate::base::twist::{SolverVelocity, Twist};
-use crate::base::wide::{Aligned, LANES, ReadOnly, Shared, prefetch};
+use crate::base::wide::{Aligned, LANES, ReadOnly, Shared, dispatch, prefetch};
 use crate::graph::{Batch, Color, Graph, SeatTables};
 use crate::model::Model;
 use crate::solver::contacts::{ContactRows, Setting};
@@ -268,7 +268,9 @@ fn solve_batch(
             .flat_map(|(_, set)| set.watches.blocks.iter().take(contacts::RUN))
             .for_each(|watch| prefetch(&watch.bodies));
     }
-    (1..blocks).for_each(|index| scratch.bodies[index].seats = batch.seat_block(index));
+    dispatch!(context.settings.level, simd => for index in 1..blocks {
+        scratch.bodies[index].seats = batch.seat_block(simd, index);
+    });
     let bath = (!work.bath.bathers.is_empty()).then_some((&mut work.bath, surround));
     let systems = &mut work.systems[..work.used];
     grow(&mut scratch.lists, systems.len(), Lists::default);

@@ -39,5 +39,5 @@ pub(crate) use trig::{atan2, sin_cos};
 pub(crate) const LANES: usize = 8;
 
 /// For [`each`](crate::base::each::Each::each), which leaves no loop. With `codegen-units = 1`, the compiler vectorizes a loop
-/// that lists eight addresses instead of unrolling it, and a gather then takes several times as long.
+/// that lists eight addresses instead of unrolling it, and a gather then takes twice as long.
 pub(crate) const EVERY_LANE: [usize; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];

@@ -127,25 +127,29 @@ pub(crate) struct Offsets {
 
 impl Offsets {
     #[inline(always)]
-    pub fn of(Column(indices): &Column<u32>) -> Self {
-        let mut offsets = Self::default();
-        for (bytes, &index) in offsets.bytes.iter_mut().zip(indices) {
-            (*bytes, offsets.last) = (index.wrapping_mul(STRIDE as u32), offsets.last.max(index));
-        }
-        assert!(offsets.last <= u32::MAX / STRIDE as u32, "a lane refers to a record that does not exist");
-        offsets
+    pub fn of<S: Simd>(simd: S, indices: &Column<u32>) -> Self {
+        Self::filled(simd, indices, 0)
+    }
+
+    /// With another index in place of each zero. Written as a loop, this compiles to a chain of scalar comparisons.
+    #[inline(always)]
+    pub fn filled<S: Simd>(simd: S, Column(indices): &Column<u32>, filler: u32) -> Self {
+        operation!({
+            let indices = u32x8::load_array_ref(simd, indices);
+            let is_zero = simd.simd_eq_u32x8(indices, simd.splat_u32x8(0));
+            let indices = simd.select_u32x8(is_zero, simd.splat_u32x8(filler), indices);
+            let last = simd.reduce_max_u32x8(indices);
+            assert!(last <= u32::MAX / STRIDE as u32, "a lane refers to a record that does not exist");
+            Self { bytes: simd.shl_u32x8(indices, STRIDE.ilog2()).into(), last }
+        })
     }
 
     /// The number at each of the indices in a table.
     #[inline(always)]
     pub fn look_up(&self, table: &[u32]) -> Column<u32> {
         assert!((self.last as usize) < table.len(), "a lane refers to a record that does not exist");
-        let mut found = Column::default();
-        for lane in 0..LANES {
-            // SAFETY: no index is greater than `last`, which was just checked.
-            found[lane] = unsafe { *table.get_unchecked(self.get(lane) as usize) };
-        }
-        found
+        // SAFETY: no index is greater than `last`, which was just checked.
+        Column(EVERY_LANE.each(|lane| unsafe { *table.get_unchecked(self.get(lane) as usize) }))
     }
 
     /// The index in a lane.
@@ -155,7 +159,7 @@ impl Offsets {
     }
 }
 
-// SAFETY: only `of` sets the fields, and no index is greater than `last`.
+// SAFETY: only `filled` sets the fields, and no index is greater than `last`.
 unsafe impl Indices for Offsets {
     #[inline(always)]
     fn check<S: Simd>(&self, _: S, len: usize) {
@@ -176,13 +180,7 @@ unsafe fn gather_raw<S: Simd, T: Record>(simd: S, base: *const T, len: usize, in
     const { assert!(size_of::<T>() == STRIDE) };
     indices.check(simd, len);
     // SAFETY: the indices were just checked against `len`; the caller vouches for the rest.
-    transposed(
-        simd,
-        EVERY_LANE.each(
-            #[inline(always)]
-            |lane| unsafe { &*base.byte_add(indices.offset(lane)) },
-        ),
-    )
+    transposed(simd, EVERY_LANE.each(|lane| unsafe { &*base.byte_add(indices.offset(lane)) }))
 }
 
 /// The records at eight indices, in wide form.

@@ -60,7 +60,7 @@ impl<const N: usize> Shortlist<N> {
 
     /// Empties it.
     #[inline(always)]
-    pub fn take(&mut self) -> &[u32] {
-        &self.entries[..std::mem::take(&mut self.len)]
+    pub fn take(&mut self) -> &mut [u32] {
+        &mut self.entries[..std::mem::take(&mut self.len)]
     }
 }

@@ -5,7 +5,9 @@ use glam::Vec2;
 use crate::base::each::Each;
 use crate::base::math::rotation_of;
 use crate::base::twist::Twist;
-use crate::base::wide::{Column, Field, LANES, Mask, Real, Simd, Vector, Wide, atan2, lane_record, pick, sin_cos};
+use crate::base::wide::{
+    Column, EVERY_LANE, Field, Mask, Offsets, Real, Simd, Vector, Wide, atan2, lane_record, pick, sin_cos,
+};
 use crate::graph::{Graph, Links};
 use crate::model::Model;
 use crate::model::joint::{Freedom, JointKind, JointRows, Kernel, LIMITS, MOTOR, SPRING};
@@ -126,15 +128,15 @@ impl JointBlock {
         self.joint[lane]
     }
 
-    /// Looks up its bodies' seats for this step.
+    /// Looks up its bodies' seats for this step, and returns those bodies.
     #[inline(always)]
-    pub fn find_seats(&mut self, links: &Links) {
-        for lane in 0..LANES {
-            for side in 0..2 {
-                self.seats[side][lane] =
-                    links.seats[self.bodies[side][lane]] | std::mem::take(&mut self.guest_seats[side][lane]);
-            }
+    pub fn find_seats<S: Simd>(&mut self, simd: S, links: &Links) -> [Offsets; 2] {
+        let bodies = [Offsets::of(simd, &self.bodies[0]), Offsets::of(simd, &self.bodies[1])];
+        for (side, bodies) in bodies.iter().enumerate() {
+            let (own, guests) = (bodies.look_up(&links.seats.0), std::mem::take(&mut self.guest_seats[side]));
+            self.seats[side] = Column(EVERY_LANE.each(|lane| own[lane] | guests[lane]));
         }
+        bodies
     }
 }
 

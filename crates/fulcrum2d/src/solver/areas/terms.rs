@@ -108,7 +108,8 @@ impl TermBlock {
                 self.depth[lane] = depth;
             }
         }
-        (self.bodies, self.seats) = (Offsets::of(&bodies), Offsets::of(&seats));
+        (self.bodies, self.seats) =
+            dispatch!(context.settings.level, simd => (Offsets::of(simd, &bodies), Offsets::of(simd, &seats)));
         self.edges = edges.len()..edges.len() + counts.0.into_iter().max().unwrap_or(0) as usize;
         edges.resize(self.edges.end, EdgeBlock::default());
         let own = &mut edges[self.edges.clone()];

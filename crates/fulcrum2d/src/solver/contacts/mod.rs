@@ -29,6 +29,7 @@ mod prepare;
 mod rows;
 
 use std::mem::offset_of;
+use std::slice::from_mut;
 use std::sync::atomic::AtomicU64;
 
 use arrayvec::ArrayVec;
@@ -40,7 +41,6 @@ use super::{Context, Pass, Seats, bounce};
 use crate::base::twist::Twist;
 use crate::base::wide::{Real, Simd, Vector, Wide, WideVec, dispatch, prefetch_ahead, prefetch_part, splat};
 use crate::graph::{Color, ColorRun, ColorRuns, ContactBlock};
-use std::slice::from_mut;
 
 /// The blocks that go through each phase of a pass together.
 pub(super) const RUN: usize = 8;
@@ -58,7 +58,7 @@ pub(super) struct Setting<'a> {
     pub finishes: bool,
 }
 
-/// Friction comes first here, so that the normals have the last word before each move.
+/// `N` is the most blocks in the run. Friction comes first here, so that the normals have the last word before each move.
 #[inline(always)]
 fn solve<S: Simd, const PAIRED: bool, const N: usize>(
     simd: S,
@@ -208,39 +208,40 @@ pub(super) fn visit(setting: &mut Setting<'_>, pass: Pass, colors: &mut ColorRun
     let most = |color: Color| if color.overflow { 1 } else { RUN };
     match pass {
         Pass::Prepare => dispatch!(level, simd => for ColorRun { color, rows, contacts, mut watches } in colors {
-                    setting.color = color;
-        let mut rest = (rows, contacts);
-                    while let Some((rows, blocks)) = next_run(&mut rest, RUN) {
-                        prepare::prepare(simd, setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
-                    }
-                }),
+            let mut rest = (rows, contacts);
+            setting.color = color;
+            while let Some((rows, blocks)) = next_run(&mut rest, RUN) {
+                prepare::prepare(simd, setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
+            }
+        }),
         Pass::Realign => {}
         Pass::Bounce(elapsed) => bounce::visit(setting, elapsed, colors),
         Pass::Solve => dispatch!(level, simd => for ColorRun { color, rows, contacts, .. } in colors {
-                    if are_lent(rows) {
-                        continue;
-                    }
-                    setting.color = color;
-        let mut rest = (rows, contacts);
-                    while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
-                        for_run!( solve(simd, setting, rows, blocks));
-                    }
-                }),
+            if are_lent(rows) {
+                continue;
+            }
+            let mut rest = (rows, contacts);
+            setting.color = color;
+            while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
+                for_run!(solve(simd, setting, rows, blocks));
+            }
+        }),
         Pass::Relax(elapsed) => {
             dispatch!(level, simd => for ColorRun { color, rows, contacts, mut watches } in colors {
-                            // The last relax leaves the gaps that the step ends with.
-                            if are_lent(rows) && goes_on(setting.context, elapsed) {
-                                continue;
-                            }
-                            setting.color = color;
-            let mut rest = (rows, contacts);
-                            while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
-                                for_run!( relax(simd, setting, rows, blocks, elapsed));
-                                if setting.finishes {
-                                    finish::finish_all(simd, setting, rows, blocks, watches.split_off(..rows.len()).unwrap_or_default());
-                                }
-                            }
-                        })
+                // The last relax leaves the gaps that the step ends with.
+                if are_lent(rows) && goes_on(setting.context, elapsed) {
+                    continue;
+                }
+                let mut rest = (rows, contacts);
+                setting.color = color;
+                while let Some((rows, blocks)) = next_run(&mut rest, most(color)) {
+                    for_run!(relax(simd, setting, rows, blocks, elapsed));
+                    if setting.finishes {
+                        let watches = watches.split_off(..rows.len()).unwrap_or_default();
+                        finish::finish_all(simd, setting, rows, blocks, watches);
+                    }
+                }
+            })
         }
         Pass::Finish => dispatch!(level, simd => for ColorRun { rows, contacts, watches, .. } in colors {
             finish::finish_all(simd, setting, rows, contacts, watches);

@@ -11,18 +11,19 @@ use crate::graph::{ContactBlock, WatchBlock};
 use crate::solver::Impulses;
 
 #[inline(always)]
-fn find_bodies<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut ContactRows, watch: &WatchBlock) {
+fn find_bodies<S: Simd>(simd: S, setting: &Setting<'_>, rows: &mut ContactRows, watch: &WatchBlock) -> [Offsets; 2] {
     let (inertias, zero) = (setting.context.tables.inertias, splat(simd, 0.0));
-    rows.seats.find(setting.context.links, setting.color, watch);
+    let bodies = rows.seats.find(simd, setting.context.links, setting.color, watch);
     if setting.color.anchored {
         store_both(&mut rows.inverse_masses[0], [zero; 2]);
     } else {
-        let a = gather(simd, inertias, &watch.bodies[0]);
+        let a = gather(simd, inertias, &bodies[0]);
         store_both(&mut rows.inverse_masses[0], [a.inverse_mass, a.inverse_inertia]);
     }
-    let b = gather(simd, inertias, &watch.bodies[1]);
+    let b = gather(simd, inertias, &bodies[1]);
     store_both(&mut rows.inverse_masses[1], [b.inverse_mass, b.inverse_inertia]);
     rows.masks = super::LaneMasks { live: b.inverse_mass.over(0.0).bits(), ..Default::default() };
+    bodies
 }
 
 #[inline(always)]
@@ -161,8 +162,7 @@ pub(super) fn prepare<S: Simd>(
     for ((rows, contact), watch) in rows.iter_mut().zip(contacts).zip(watches) {
         prefetch(contact);
         prefetch_part(watch, RUN, 0..96);
-        find_bodies(simd, setting, rows, watch);
-        bodies.push([Offsets::of(&watch.bodies[0]), Offsets::of(&watch.bodies[1])]);
+        bodies.push(find_bodies(simd, setting, rows, watch));
     }
     for ((rows, contact), bodies) in rows.iter_mut().zip(contacts).zip(&bodies) {
         find_levers(simd, setting, rows, contact, bodies);

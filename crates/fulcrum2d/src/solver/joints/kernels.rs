@@ -412,14 +412,14 @@ fn prepare<S: Simd>(simd: S, context: &Context<'_>, kernel: Kernel, block: &mut 
     for features in [offset_of!(JointBlock, turning.features), offset_of!(JointBlock, sliding.features)] {
         prefetch_part(block, 2, features..features + 1);
     }
-    block.find_seats(context.links);
+    let bodies = block.find_seats(simd, context.links);
     let mut features = [0; 2];
     for lane in 0..LANES {
         features = [features[0] | block.turning.features[lane], features[1] | block.sliding.features[lane]];
     }
     (block.flags[1], block.flags[2]) = (features[0], features[1]);
 
-    let [a, b] = [tables.poses.gather(simd, &block.bodies()[0]), tables.poses.gather(simd, &block.bodies()[1])];
+    let [a, b] = [tables.poses.gather(simd, &bodies[0]), tables.poses.gather(simd, &bodies[1])];
     block.arms[0].store(a.rotation.rotate(block.anchors[0].load(simd)));
     block.arms[1].store(b.rotation.rotate(block.anchors[1].load(simd)));
     block.between.store(b.position - a.position);
