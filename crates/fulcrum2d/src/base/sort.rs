@@ -42,6 +42,32 @@ pub(crate) fn sort_by_key<T, K: PartialOrd>(items: &mut [T], key: impl Fn(&T) ->
     }
 }
 
+/// Sorts keys that are under `N`, for items that are costly to move: `swap` is told of each exchange, and a key that is in
+/// its range already stays there. It is the American flag sort of McIlroy, Bostic and McIlroy.
+pub(crate) fn sort_by_swaps<const N: usize>(keys: &mut [u32], mut swap: impl FnMut(u32, u32)) {
+    let mut ends = [0; N];
+    keys.iter().for_each(|&key| ends[key as usize] += 1);
+    // Before its `next`, a key's range holds nothing else.
+    let mut next = [0; N];
+    for key in 1..N {
+        next[key] = ends[key - 1];
+        ends[key] += next[key];
+    }
+    for key in 0..N {
+        for here in next[key]..ends[key] {
+            while let other = keys[here] as usize
+                && other != key
+            {
+                while keys[next[other]] as usize == other {
+                    next[other] += 1;
+                }
+                keys.swap(here, next[other]);
+                swap(here as u32, next[other] as u32);
+            }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -227,10 +227,7 @@ impl<'a, R: Send> Region<'a, R> {
 impl Batch {
     /// Whether its passes are long enough for threads to gain more than handing its bodies back and forth costs.
     fn is_worth_sharing(&self) -> bool {
-        let constraints = || {
-            let joints = self.joints.iter().map(|set| set.lanes.blocks.len());
-            self.sets().map(|(_, set)| set.watches.blocks.len()).chain(joints).sum::<usize>()
-        };
+        let constraints = || self.constraint_blocks().into_iter().sum::<usize>();
         self.cuts.strips() > 1 && constraints() + self.members.len() / (16 * LANES) >= 10 * GRAIN
     }
 
@@ -256,7 +253,7 @@ impl Batch {
     ) {
         let lent = Lent(tables);
         for set in self.joints.iter_mut().filter(|set| set.lanes.len() > 0) {
-            let (kernel, (size, share)) = (set.kernel, team.pieces(set.lanes.blocks.len(), GRAIN));
+            let (kernel, (size, share)) = (set.kernel, team.shares(set.lanes.blocks.len(), GRAIN));
             if !share {
                 visit(tables, kernel, &mut set.lanes.blocks);
                 continue;

@@ -218,6 +218,12 @@ impl Batch {
         rows
     }
 
+    /// How many blocks its contacts fill, and its joints.
+    pub(super) fn constraint_blocks(&self) -> [usize; 2] {
+        let contacts = self.sets().map(|(_, set)| set.watches.blocks.len());
+        [contacts.sum(), self.joints.iter().map(|set| set.lanes.blocks.len()).sum()]
+    }
+
     /// How many blocks its seats fill, with the first.
     pub fn seat_count(&self) -> usize {
         (self.first_guest_seat() + self.guests.len()).div_ceil(LANES)

@@ -99,6 +99,7 @@ impl Edit<'_> {
             self.cut(index, wanted);
             (0..self.graph.batches[index].members.len()).for_each(|member| self.rezone(index, member));
             self.sort_seats(index);
+            self.graph.sort_joints(index);
         }
         if wanted != strips {
             self.graph.batches[index].contacts.iter_mut().for_each(Zone::trim);
@@ -149,9 +150,16 @@ impl Edit<'_> {
 
     /// Puts the seats of each strip together, and in the order of the bodies' own tables. But those that a cut's contacts
     /// touch go last, cut by cut: they pass between threads twice in every pass, and so should share lines of the cache.
+    ///
+    /// A net of joints goes by those tables alone. It folds over on itself, so what was made together tells better than space
+    /// does which bodies are linked.
     pub(super) fn sort_seats(&mut self, batch: usize) {
         let Graph { batches, links, order, .. } = &mut *self.graph;
-        let key = |body: u32, cut: usize| key_of([u32::from(links.nodes[body].strip) << u8::BITS | cut as u32, body]);
+        let [contacts, joints] = batches[batch].constraint_blocks();
+        let key = |body: u32, cut: usize| {
+            let place = u32::from(links.nodes[body].strip) << u8::BITS | cut as u32;
+            key_of([if joints > 2 * contacts { 0 } else { place }, body])
+        };
         order.extend(batches[batch].members.iter().map(|&body| key(body, 0)));
         for (number, set) in batches[batch].sets().filter(|&(number, _)| zone_of(number) % 2 == 1) {
             for body in set.watches.iter().flat_map(|watch| watch.bodies) {

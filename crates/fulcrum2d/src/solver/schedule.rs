@@ -65,7 +65,7 @@ struct Run<'a> {
 impl Run<'_> {
     fn move_bodies(&mut self, phase: Phase) {
         let Scratch { velocities, shifts, bodies, .. } = &mut *self.scratch;
-        let ((size, share), context) = (self.team.pieces(self.blocks, GRAIN), &self.context);
+        let ((size, share), context) = (self.team.shares(self.blocks, GRAIN), &self.context);
         let (rows, velocities) =
             (&mut bodies[1..self.blocks], &mut velocities.as_chunks_mut::<LANES>().0[1..self.blocks]);
         let shifts = &mut shifts.as_chunks_mut::<LANES>().0[1..self.blocks];
@@ -80,7 +80,7 @@ impl Run<'_> {
 
     fn kick_bodies(&mut self, kick: Kick) {
         let Scratch { velocities, coasting, late, bodies, .. } = &mut *self.scratch;
-        let ((size, share), context) = (self.team.pieces(self.blocks, GRAIN), &self.context);
+        let ((size, share), context) = (self.team.shares(self.blocks, GRAIN), &self.context);
         let [a, b] = [velocities, coasting].each(|it| it.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size));
         let c = late.as_chunks_mut::<LANES>().0[1..self.blocks].chunks_mut(size);
         let work = bodies[1..self.blocks].chunks_mut(size).zip(a).zip(b.zip(c));

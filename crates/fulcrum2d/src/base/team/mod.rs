@@ -97,6 +97,14 @@ impl Team {
         (if share { blocks.div_ceil((4 * self.size()).min(MAX_PIECES)).max(grain) } else { blocks.max(1) }, share)
     }
 
+    /// The same with one piece for each thread, for even work that comes again and again. Taking over the end of another's
+    /// would bring its data across, and the next pass would take it back.
+    #[inline]
+    pub fn shares(&self, blocks: usize, grain: usize) -> (usize, bool) {
+        let pieces = (blocks / grain).clamp(1, self.size());
+        (blocks.div_ceil(pieces).max(1), pieces > 1)
+    }
+
     /// Calls `work` with every item and the number of the worker that took it. Unless `share` is
     /// set, the caller does it all: small stages are over before a helper could arrive.
     #[inline]

@@ -1,15 +1,20 @@
 //! Giving joints their colors and lanes.
 
+use crate::base::each::Each;
 use crate::base::error::Result;
 use crate::base::math::NONE;
 use crate::base::saved::{carry, stored};
-use crate::base::wide::{Block, Lanes};
+use crate::base::sort::sort_by_swaps;
+use crate::base::wide::{Block, LANES, Lanes};
+
 use crate::graph::{Batch, Edit, Graph, JointBlock, Linkage, Links};
 use crate::model::Model;
 use crate::model::joint::Kernel;
 
 /// The colors for which each body has a bit.
 const COUNTED: u32 = u64::BITS;
+/// The most ranges of seats by which joints are sorted.
+const RANGES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JointPlace {
@@ -124,6 +129,27 @@ impl Graph {
         match dynamic.fold(0, |used, body| used | self.links.joint_colors[body]).trailing_ones() {
             COUNTED => self.batches[batch as usize].joints.last().map_or(0, |set| set.color + 1).max(COUNTED),
             color => color,
+        }
+    }
+
+    /// Puts each of a batch's sets roughly in the order of its seats. A thread then finds the bodies of its share of a color in
+    /// its own cache. Only the joints that are out of place move.
+    pub(in crate::graph) fn sort_joints(&mut self, batch: usize) {
+        let Self { batches, links: Links { seats, joints, .. }, scratch: keys, .. } = self;
+        let shift = (batches[batch].seat_count() * LANES / RANGES).max(1).ilog2() + 1;
+        for JointSet { lanes, .. } in &mut batches[batch].joints {
+            let range_at = |index: usize| {
+                let [a, b] = lanes.blocks[index / LANES].bodies().get(index);
+                seats[a].max(seats[b]) >> shift
+            };
+            keys.extend((0..lanes.len()).map(range_at));
+            sort_by_swaps::<RANGES>(keys, |i, j| {
+                let [a, b] = [i, j].each(|index| lanes.get(index));
+                lanes.set(i, b);
+                lanes.set(j, a);
+                joints.0.swap(a.joint as usize, b.joint as usize);
+            });
+            keys.clear();
         }
     }
 
