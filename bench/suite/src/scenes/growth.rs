@@ -21,6 +21,8 @@ pub enum Case {
     Pyramids,
     /// One pyramid, awake
     OnePyramid,
+    /// Pyramids of 2,016 boxes side by side, awake
+    Piles,
     /// Sleeping pyramids, and 100 bodies that are awake
     Sleepers,
     /// Boxes from 0.01 to 100 m, on the ground and on each other
@@ -47,6 +49,7 @@ impl Case {
         match self {
             Self::Pyramids => &[20_000, 200_000],
             Self::OnePyramid => &[5_050],
+            Self::Piles => &[2, 3, 8],
             Self::Sleepers => &[0, 100_000],
             Self::MixedSizes | Self::Column | Self::Row | Self::Clusters => &[2_000, 8_000],
             Self::Raft => &[500, 2_000],
@@ -68,6 +71,11 @@ impl Case {
             Self::OnePyramid => {
                 floor(&mut script, Vec2::ZERO, 400.0);
                 pyramid(&mut script, Vec2::ZERO, (2.0 * count as f32).sqrt() as u16);
+            }
+            Self::Piles => {
+                
+                floor(&mut script, Vec2::ZERO, 200.0 * count as f32);
+                (0..count).for_each(|i| pyramid(&mut script, Vec2::X * 100.0 * i as f32, 63));
             }
             Self::Sleepers => {
                 sleepers(&mut script, count);

@@ -17,7 +17,7 @@ use arrayvec::ArrayVec;
 use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::roster::Rosters;
-use crate::base::team::Team;
+use crate::base::team::{Demand, Team};
 use crate::base::twist::{Load, Move, SolverVelocity, Twist};
 use crate::base::wide::{Block, Column, Indices, LANES, Offsets, ReadOnly, Record, Shared, Simd, live_lanes};
 use crate::graph::batches::{SetsMut, Zone};
@@ -231,6 +231,12 @@ impl Batch {
         self.cuts.strips() > 1 && constraints() + self.members.len() / (16 * LANES) >= 10 * GRAIN
     }
 
+    /// Contacts can use a thread for each strip, and joints one for each piece of a color.
+    fn demand(&self) -> Demand {
+        let pieces = self.joints.iter().map(|set| set.lanes.blocks.len() / GRAIN);
+        Demand { work: self.constraint_blocks().into_iter().sum(), threads: pieces.fold(self.cuts.strips(), usize::max) }
+    }
+
     /// One of its blocks of seats, from the second on. Those of the members come first, and then those of the guests.
     #[inline(always)]
     pub fn seat_block<S: Simd>(&self, simd: S, index: usize) -> SeatBlock {
@@ -346,7 +352,7 @@ impl Graph {
     }
 
     /// Visits each batch that has bodies, with its own one of `work`, the team that may help with it, and the number of the
-    /// worker. Threads take batches whole, and then share each that would have kept the rest waiting.
+    /// worker. Threads take batches whole, and then form gangs for those that would have kept the rest waiting.
     pub fn for_each_batch<T: Send>(
         &mut self,
         bodies: &mut Bodies,
@@ -373,8 +379,12 @@ impl Graph {
         let share = workers > 1 && batches.iter().filter(|batch| is_whole(batch)).count() > 1;
         let whole = batches.iter_mut().zip(&mut *work).filter(|(batch, _)| is_whole(batch));
         team.for_each(share, whole, |batch, worker| visit(links, tables, batch, &mut Team::default(), worker));
-        for batch in batches.iter_mut().zip(work).filter(|(batch, _)| is_shared(batch)) {
-            visit(links, tables, batch, team, 0);
+        let mut shared = batches.iter_mut().zip(work).filter(|(batch, _)| is_shared(batch)).map(|(batch, work)| {
+            let demand = batch.demand();
+            ((batch, work), demand)
+        });
+        if workers > 1 {
+            team.for_each_in_gangs(&mut shared, &|batch, gang, worker| visit(links, tables, batch, gang, worker));
         }
     }
 }

@@ -120,6 +120,7 @@ impl Run<'_> {
     }
 
     fn visit_constraints(&mut self, pass: Pass) {
+        self.team.muster();
         let Scratch { velocities, coasting, late, shifts, rows, alerts, bounces, .. } = &mut *self.scratch;
         let bouncing = matches!(pass, Pass::Bounce(_));
         let velocities = if bouncing { coasting } else { velocities };

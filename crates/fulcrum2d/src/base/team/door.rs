@@ -47,10 +47,14 @@ impl Door {
         Self { away: AtomicU32::new(count as u32), sent_for, ..Self::default() }
     }
 
+    pub fn is_dismissed(&self) -> bool {
+        self.dismissed.load(Relaxed)
+    }
+
     /// Helps with each stage, until none has come for a while or helpers are dismissed.
-    fn help(&self, worker: usize) {
+    pub fn help(&self, worker: usize) {
         let (mut served, mut polls) = (0, 0);
-        while polls < PATIENCE && !self.dismissed.load(Relaxed) {
+        while polls < PATIENCE && !self.is_dismissed() {
             let state = self.state.load(Relaxed);
             if state & OPEN == 0 || state / OPENING == served {
                 wait(polls);
@@ -72,7 +76,7 @@ impl Door {
     pub fn serve(&self, worker: usize) {
         loop {
             self.help(worker);
-            if self.dismissed.load(Relaxed) {
+            if self.is_dismissed() {
                 return;
             }
             // Missing a wake-up only costs this helper one stage.

@@ -6,6 +6,7 @@
 //! nothing is allocated.
 
 mod door;
+mod gangs;
 mod pieces;
 #[cfg(feature = "rehearsal")]
 mod rehearsal;
@@ -16,6 +17,8 @@ use std::thread::{self, JoinHandle};
 
 pub use door::Helper;
 use door::{Door, Job};
+pub(crate) use gangs::Demand;
+use gangs::Gang;
 use pieces::{MAX_PIECES, Pieces};
 #[cfg(feature = "rehearsal")]
 pub use rehearsal::Rehearsal;
@@ -34,6 +37,8 @@ enum Crew {
     Nobody,
     Own(Arc<Door>, Vec<JoinHandle<()>>),
     Lent(Arc<Door>, Lender),
+    /// Some threads of another team, for one of its [tasks](gangs).
+    Gang(Arc<Gang>),
     /// The caller does all, and times it.
     #[cfg(feature = "rehearsal")]
     Rehearsed(Box<Rehearsal>),
@@ -44,9 +49,15 @@ enum Crew {
 pub(crate) struct Team {
     helpers: usize,
     crew: Crew,
+    /// Kept between steps for their memory.
+    gangs: Vec<Arc<Gang>>,
 }
 
 impl Team {
+    fn of(helpers: usize, crew: Crew) -> Self {
+        Self { helpers, crew, gangs: Vec::new() }
+    }
+
     /// A team of up to `size` threads. Results do not depend on the size, so if the system refuses
     /// a thread the team makes do with fewer.
     pub fn new(size: usize) -> Self {
@@ -59,18 +70,18 @@ impl Team {
             thread::Builder::new().name(format!("fulcrum-{worker}")).spawn(move || door.serve(worker)).ok()
         };
         let threads: Vec<_> = (1..size).map_while(spawn).collect();
-        Self { helpers: threads.len(), crew: Crew::Own(door, threads) }
+        Self::of(threads.len(), Crew::Own(door, threads))
     }
 
     /// The caller, and so many of a host's threads.
     pub fn lent(helpers: usize, lender: Lender) -> Self {
-        Self { helpers, crew: Crew::Lent(Arc::new(Door::for_guests(helpers)), lender) }
+        Self::of(helpers, Crew::Lent(Arc::new(Door::for_guests(helpers)), lender))
     }
 
     /// The caller, playing the parts of `size` threads.
     #[cfg(feature = "rehearsal")]
     pub fn rehearsed(size: usize) -> Self {
-        Self { helpers: size - 1, crew: Crew::Rehearsed(Box::default()) }
+        Self::of(size - 1, Crew::Rehearsed(Box::default()))
     }
 
     #[cfg(feature = "rehearsal")]
@@ -143,14 +154,23 @@ impl Team {
         }
     }
 
+    fn door(&self) -> Option<&Door> {
+        match &self.crew {
+            Crew::Own(door, _) | Crew::Lent(door, _) => Some(door),
+            Crew::Gang(gang) => Some(&gang.door),
+            _ => None,
+        }
+    }
+
     fn run(&mut self, job: Job<'_>) {
-        let (Crew::Own(door, _) | Crew::Lent(door, _)) = &self.crew else { return job(0) };
+        let Some(door) = self.door() else { return job(0) };
+
         let summon = || match &self.crew {
             Crew::Own(_, threads) => threads.iter().for_each(|helper| helper.thread().unpark()),
-            Crew::Lent(_, lender) => door.invitations().for_each(&**lender),
+            Crew::Lent(door, lender) => door.invitations().for_each(&**lender),
             _ => {}
         };
-        if door.dismissed.load(Relaxed) {
+        if door.is_dismissed() {
             door.dismissed.store(false, Relaxed);
         }
         // SAFETY: a door belongs to one team, which is borrowed mutably.
@@ -170,9 +190,8 @@ impl Clone for Team {
 
 impl Drop for Team {
     fn drop(&mut self) {
-        self.rest();
-        let Crew::Own(door, threads) = &mut self.crew else { return };
-        door.dismissed.store(true, Relaxed);
+        self.door().into_iter().for_each(|door| door.dismissed.store(true, Relaxed));
+        let Crew::Own(_, threads) = &mut self.crew else { return };
         for helper in threads.drain(..) {
             helper.thread().unpark();
             // A helper catches its job's panics, so there is nothing to report here.

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::{Demand, Team};
+
 /// Sums over the stages that a team of some size would share.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -37,5 +39,24 @@ impl Rehearsal {
         self.chain += std::mem::take(&mut self.longest);
         self.span += self.loads.drain(..).max().unwrap_or_default();
         self.started = None;
+    }
+
+    /// A stage of [gangs](super::gangs). Each keeps its share of the workers, and is joined by none from another.
+    pub(super) fn play_gangs<T>(&mut self, workers: usize, tasks: Vec<(T, Demand)>, work: &dyn Fn(T, &mut Team, usize)) {
+        let total: usize = tasks.iter().map(|(_, demand)| demand.work).sum();
+        let mut stages = 0;
+        self.begin_stage(workers);
+        for (task, demand) in tasks {
+            let mut gang = Team::rehearsed((workers * demand.work / total).clamp(1, demand.threads));
+            let start = Instant::now();
+            work(task, &mut gang, 0);
+            let (time, own) = (start.elapsed(), gang.rehearsal().cloned().unwrap_or_default());
+            let alone = time.saturating_sub(own.work);
+            self.loads.iter_mut().min().into_iter().for_each(|load| *load += alone + own.span);
+            (self.work, self.longest) = (self.work + time, self.longest.max(alone + own.chain));
+            stages = stages.max(own.stages);
+        }
+        self.stages += stages;
+        self.end_stage();
     }
 }
