@@ -18,7 +18,7 @@ use crate::model::Model;
 use crate::model::body::{Bodies, State};
 
 /// The least number of leaves in one piece of work.
-const CHUNK: usize = crate::base::team::sized(64);
+pub(super) const CHUNK: usize = crate::base::team::sized(64);
 
 /// A shape's core as a box about `middle`, which is measured from the body's center.
 #[derive(Clone, Copy)]

@@ -244,11 +244,7 @@ impl BroadPhase {
             if self.trees[layer].dirty.is_empty() {
                 continue;
             }
-            let tree = &mut self.trees[layer];
-            for leaf in tree.dirty.drain(..) {
-                tree.links[leaf as usize].dirty = false;
-                tree.leaves[leaf as usize].settled = tree.leaves[leaf as usize].bounds;
-            }
+            self.trees[layer].settle(team);
         }
         true
     }

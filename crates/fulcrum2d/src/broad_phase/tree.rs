@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use crate::base::team::Team;
+use super::bounds::CHUNK;
 use super::BoxBlock;
 use super::register::{Register, Spot};
 
@@ -234,6 +236,19 @@ impl Tree {
             node.bounds.set(link.lane.into(), old.union(bounds));
             link = node.link;
         }
+    }
+
+    /// Notes that the dirty leaves have been searched.
+    pub fn settle(&mut self, team: &mut Team) {
+        let Self { leaves, links, dirty, .. } = self;
+        let (size, share) = team.pieces(leaves.len(), CHUNK);
+        if share && 2 * dirty.len() > leaves.len() {
+            // These are the pieces in which the bounds are predicted, so a leaf stays in one thread's cache.
+            team.for_each(true, leaves.chunks_mut(size), |leaves, _| leaves.iter_mut().for_each(|leaf| leaf.settled = leaf.bounds));
+        } else {
+            dirty.iter().for_each(|&leaf| leaves[leaf as usize].settled = leaves[leaf as usize].bounds);
+        }
+        dirty.drain(..).for_each(|leaf| links[leaf as usize].dirty = false);
     }
 
     pub fn unsettle(&mut self, spot: Spot) {
