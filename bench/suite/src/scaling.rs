@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use crate::compare::name;
 use crate::engines::{Engine, Sharing};
 use crate::scenes::Scene;
+use crate::scenes::growth::Case;
 
 /// What it is taken to cost to begin and end a shared stage.
 const HANDOVER: Duration = Duration::from_micros(2);
@@ -14,13 +15,14 @@ const HANDOVER: Duration = Duration::from_micros(2);
 pub fn print_table(scenes: &[Scene]) -> Result<()> {
     println!("One thread did all the work. The speed-ups are predictions, and the rest is for 16 threads.\n");
     println!("{:<14} {:>7} {:>7} {:>7} {:>7} {:>7} {:>7}", "scene", "2", "8", "16", "serial", "chain", "stages");
-    for &scene in scenes {
-        let mut scripts = scene.scripts()?;
+    let piles = (name(Case::Piles), Ok(vec![Case::Piles.script(8)]));
+    for (name, scripts) in scenes.iter().map(|&scene| (name(scene), scene.scripts())).chain([piles]) {
+        let mut scripts = scripts?;
         scripts.iter_mut().for_each(|script| (script.rehearsed, script.samples) = (true, 0));
-        print!("{:<14}", name(scene));
+        print!("{name:<14}");
         let mut shares = String::new();
         for threads in [2, 8, 16] {
-            let run = Engine::Fulcrum.run_all(&scripts, threads).with_context(|| name(scene))?;
+            let run = Engine::Fulcrum.run_all(&scripts, threads).with_context(|| name.clone())?;
             let Sharing { stages, work, chain, span } = run.sharing;
             let total: Duration = run.step_times.iter().sum();
             let serial = total.saturating_sub(work);

@@ -21,7 +21,7 @@ pub enum Case {
     Pyramids,
     /// One pyramid, awake
     OnePyramid,
-    /// Pyramids of 2,016 boxes side by side, awake
+    /// Pyramids of 2,485 boxes side by side, awake
     Piles,
     /// Sleeping pyramids, and 100 bodies that are awake
     Sleepers,
@@ -73,9 +73,8 @@ impl Case {
                 pyramid(&mut script, Vec2::ZERO, (2.0 * count as f32).sqrt() as u16);
             }
             Self::Piles => {
-                
                 floor(&mut script, Vec2::ZERO, 200.0 * count as f32);
-                (0..count).for_each(|i| pyramid(&mut script, Vec2::X * 100.0 * i as f32, 63));
+                (0..count).for_each(|i| pyramid(&mut script, Vec2::X * 100.0 * i as f32, 70));
             }
             Self::Sleepers => {
                 sleepers(&mut script, count);

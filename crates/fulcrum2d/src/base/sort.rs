@@ -48,10 +48,11 @@ pub(crate) fn sort_by_swaps<const N: usize>(keys: &mut [u32], mut swap: impl FnM
     let mut ends = [0; N];
     keys.iter().for_each(|&key| ends[key as usize] += 1);
     // Before its `next`, a key's range holds nothing else.
-    let mut next = [0; N];
-    for key in 1..N {
-        next[key] = ends[key - 1];
-        ends[key] += next[key];
+    let (mut next, mut total) = ([0; N], 0);
+    for (next, end) in next.iter_mut().zip(&mut ends) {
+        *next = total;
+        total += *end;
+        *end = total;
     }
     for key in 0..N {
         for here in next[key]..ends[key] {
@@ -80,6 +81,22 @@ mod tests {
             let mut expected = items.clone();
             expected.sort_unstable();
             sort_by_key(&mut items, |&item| item);
+            assert_eq!(items, expected);
+        }
+    }
+
+    #[test]
+    fn swaps_sort_items_by_their_keys_and_leave_alone_those_that_are_in_place() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for len in 0..200 {
+            let keys: Vec<u32> = (0..len).map(|_| rng.u32(..=len % 8) * (1 + len % 2)).collect();
+            let (mut items, mut expected) = (keys.clone(), keys.clone());
+            expected.sort_unstable();
+            sort_by_swaps::<15>(&mut keys.clone(), |i, j| {
+                let [i, j] = [i as usize, j as usize];
+                assert!(items[i] != expected[i] && items[j] != expected[j]);
+                items.swap(i, j);
+            });
             assert_eq!(items, expected);
         }
     }

@@ -120,7 +120,6 @@ impl Run<'_> {
     }
 
     fn visit_constraints(&mut self, pass: Pass) {
-        self.team.muster();
         let Scratch { velocities, coasting, late, shifts, rows, alerts, bounces, .. } = &mut *self.scratch;
         let bouncing = matches!(pass, Pass::Bounce(_));
         let velocities = if bouncing { coasting } else { velocities };
@@ -210,10 +209,15 @@ impl Run<'_> {
         self.scratch.bounces.lifts.clear();
         self.bathe(0.0);
         self.visit_systems(|_| true, &System::arrange, &System::borrow);
+        self.team.muster();
         self.visit_constraints(Pass::Prepare);
         self.change(0..self.systems.len(), &System::set_trends);
         self.visit_systems(|_| true, &System::take, &System::withdraw);
         for substep in 1..=substeps {
+            // A thread that joins must fetch its share of the rows, which only several passes pay for.
+            if substep <= substeps / 2 {
+                self.team.muster();
+            }
             let bounced = self.bounce((substep - 1) as f32 * self.context.h);
             if substep > 1 {
                 self.bathe((substep - 1) as f32 * self.context.h);

@@ -69,6 +69,64 @@ fn a_pile_keeps_its_zones_apart_as_it_grows_slides_and_shrinks() {
     assert_eq!([few, many], [alone.clone(), alone]);
 }
 
+/// Each pile is large enough to be shared, so threads form gangs. Under Miri that takes far fewer boxes.
+#[test]
+fn large_piles_move_alike_side_by_side() {
+    let (layouts, teams): (&[&[usize]], &[usize]) =
+        if cfg!(miri) { (&[&[8, 9]], &[5]) } else { (&[&[52, 53], &[52, 75], &[54, 52, 53]], &[2, 3, 8]) };
+    for bases in layouts {
+        let hash = |threads: usize| {
+            let mut world = world_with(WorldDef::default().threads(threads).substeps(if cfg!(miri) { 1 } else { 4 }));
+            ground(&mut world);
+            for (&base, x) in bases.iter().zip([-100.0, 0.0, 100.0]) {
+                crate::basics::pyramid(&mut world, x, base);
+                add(&mut world, dynamic([x, base as f32 + 0.4]).velocity([1.0, -9.0]), ball(0.3).restitution(0.5));
+            }
+            run(&mut world, if cfg!(miri) { 1 } else { 4 });
+            world.state_hash()
+        };
+        let alone = hash(1);
+        teams.iter().for_each(|&threads| assert_eq!(hash(threads), alone, "{bases:?} on {threads} threads"));
+    }
+}
+
+/// A net's joints change lanes as it is cut into strips, and again as it wakes.
+#[test]
+#[cfg_attr(miri, ignore = "it is far too large")]
+fn the_joints_of_a_net_stay_its_own_in_whatever_order_they_were_made() {
+    const SIDE: usize = 36;
+    let place = |i: usize| Vec2::new((i % SIDE) as f32, -((i / SIDE) as f32));
+    let [alone, two, many] = [1, 2, 7].map(|threads| {
+        let (mut world, mut order) =
+            (world_with(WorldDef::default().threads(threads)), Vec::from_iter(SIDE..SIDE * SIDE));
+        let knot = |i: usize| if i < SIDE { fixed(place(i)) } else { dynamic(place(i)) };
+        let knots: Vec<_> = (0..SIDE * SIDE).map(|i| add(&mut world, knot(i), ball(0.2))).collect();
+        fastrand::Rng::with_seed(1).shuffle(&mut order);
+        let mut joints = Vec::new();
+        for (i, other) in order.into_iter().flat_map(|i| [(i, i - SIDE), (i, i - 1)]) {
+            if place(i).distance(place(other)) < 1.5 {
+                let def = JointDef::new(knots[other], knots[i], Revolute::default());
+                joints.push((i / SIDE, world.create_joint(def.anchor(place(i).midpoint(place(other)))).unwrap()));
+            }
+        }
+        // Cutting off the lowest row must let that fall, and nothing else.
+        [SIDE - 1, SIDE - 2].map(|cut| {
+            run(&mut world, 2);
+            joints.iter().filter(|&&(row, _)| row == cut).for_each(|&(_, joint)| world.remove_joint(joint).unwrap());
+            run(&mut world, 30);
+            for (i, &knot) in knots.iter().enumerate() {
+                let fall = place(i).y - position(&world, knot).y;
+                assert!(if i / SIDE < cut { fall.abs() < 0.5 } else { fall > 1.0 }, "knot {i} fell by {fall} m");
+            }
+            assert!(Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap().is_exact());
+            world.body_mut(knots[SIDE]).unwrap().sleep();
+            world.body_mut(knots[SIDE]).unwrap().wake();
+            world.state_hash()
+        })
+    });
+    assert_eq!([two, many], [alone; 2]);
+}
+
 /// A pile that has strips, with heavy-ended chains that hang into it, and so are structures of its batch.
 fn pile_with_chains(threads: usize) -> World {
     let mut world = world_with(WorldDef::default().threads(threads));
@@ -114,6 +172,32 @@ fn the_structures_of_one_batch_are_solved_alike_side_by_side() {
     );
     let [alone, two, many] = [1, 2, 6].map(|threads| hashes_of(pile_with_chains(threads)));
     assert_eq!([two, many], [alone.clone(), alone]);
+}
+
+/// Plans are shared from 256 bodies on.
+#[test]
+#[cfg_attr(miri, ignore = "it is far too large")]
+fn chains_go_alike_whether_or_not_their_plans_are_shared() {
+    for links in 255..=257u16 {
+        let chains = |threads: usize| {
+            let mut world = world_with(WorldDef::default().threads(threads));
+            let (beam, mut last) = (world.create_body(fixed([0.0, 0.0])).unwrap(), None);
+            for i in 0..links {
+                let place = Vec2::new(f32::from(i % 20), 30.0 * f32::from(i / 20));
+                let is_end = i % 20 == 19 || i + 1 == links;
+                let link =
+                    add(&mut world, dynamic(place + Vec2::X * 0.5), ball(0.2).density(if is_end { 50.0 } else { 1.0 }));
+                world
+                    .create_joint(JointDef::new(last.unwrap_or(beam), link, Revolute::default()).anchor(place))
+                    .unwrap();
+                last = (!is_end).then_some(link);
+            }
+            run(&mut world, 2);
+            assert_eq!(world.bodies().filter(|body| body.accuracy() == Accuracy::Exact).count(), usize::from(links));
+            hashes_of(world)
+        };
+        assert_eq!(chains(2), chains(1), "with {links} links");
+    }
 }
 
 #[test]

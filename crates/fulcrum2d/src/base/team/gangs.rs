@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use arrayvec::ArrayVec;
+
 use super::door::Door;
 use super::pieces::{MAX_PIECES, Pieces};
 use super::{Crew, Team};
@@ -31,7 +33,8 @@ pub(super) struct Gang {
 fn assist(gangs: &[Arc<Gang>], demands: &[Demand]) {
     loop {
         let standing = gangs.iter().zip(demands).map(|(gang, demand)| (gang, demand, gang.helpers.load(Relaxed)));
-        let open = standing.filter(|&(gang, demand, helpers)| helpers + 1 < demand.threads && !gang.door.is_dismissed());
+        let open =
+            standing.filter(|&(gang, demand, helpers)| helpers + 1 < demand.threads && !gang.door.is_dismissed());
         let Some((gang, _, helpers)) = open.max_by_key(|&(_, demand, helpers)| demand.work / (helpers + 1)) else {
             return;
         };
@@ -73,7 +76,7 @@ impl Team {
         tasks: &mut dyn Iterator<Item = (T, Demand)>,
         work: &(dyn Fn(T, &mut Self, usize) + Sync),
     ) {
-        let (mut pieces, mut demands) = (Pieces::new(), arrayvec::ArrayVec::<_, MAX_PIECES>::new());
+        let (mut pieces, mut demands) = (Pieces::new(), ArrayVec::<_, MAX_PIECES>::new());
         let mut numbered = tasks.enumerate().map(|(index, (task, demand))| {
             demands.push(demand);
             (index, task)
@@ -120,8 +123,10 @@ mod tests {
             // From one task to more than are dealt at once.
             for tasks in [1, 2, 3, 7, sized(MAX_PIECES) + 1, sized(MAX_PIECES) + 2] {
                 let mut counts: Vec<_> = (0..tasks).map(|task| vec![0; 1 + task % 4 * 9]).collect();
-                let demand = |counts: &[u32]| Demand { work: counts.len(), threads: counts.len() };
-                let mut tasks = counts.iter_mut().map(|counts| (demand(counts), counts)).map(|(a, b)| (b, a));
+                let mut tasks = counts.iter_mut().map(|counts| {
+                    let demand = Demand { work: counts.len(), threads: counts.len() };
+                    (counts, demand)
+                });
                 team.for_each_in_gangs(&mut tasks, &|counts, team, _| {
                     for _ in 0..STAGES {
                         team.muster();
@@ -137,15 +142,19 @@ mod tests {
     fn a_gang_is_joined_by_threads_that_are_free_and_by_no_more_than_it_can_use() {
         for (size, most, expected) in [(2, 2, 2), (4, 9, 4), (4, 3, 3)] {
             let (mut team, seen) = (Team::new(size), AtomicUsize::new(0));
-            let mut tasks = [(true, Demand { work: 9, threads: most }), (false, Demand { work: 1, threads: 1 })].into_iter();
+            let mut tasks =
+                [(true, Demand { work: 9, threads: most }), (false, Demand { work: 1, threads: 1 })].into_iter();
             team.for_each_in_gangs(&mut tasks, &|is_long, gang, _| {
-                for _ in 0..if is_long { 100 } else { 0 } {
-                    while gang.size() < expected {
+                if is_long {
+                    // It goes on for a while after they have come, so that one too many would show.
+                    for _ in 0..sized(100) {
                         thread::yield_now();
                         gang.muster();
+                        while gang.size() < expected {
+                            thread::yield_now();
+                            gang.muster();
+                        }
                     }
-                    thread::yield_now();
-                    gang.muster();
                     seen.store(gang.size(), Relaxed);
                 }
             });

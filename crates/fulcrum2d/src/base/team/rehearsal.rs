@@ -42,7 +42,12 @@ impl Rehearsal {
     }
 
     /// A stage of [gangs](super::gangs). Each keeps its share of the workers, and is joined by none from another.
-    pub(super) fn play_gangs<T>(&mut self, workers: usize, tasks: Vec<(T, Demand)>, work: &dyn Fn(T, &mut Team, usize)) {
+    pub(super) fn play_gangs<T>(
+        &mut self,
+        workers: usize,
+        tasks: Vec<(T, Demand)>,
+        work: &dyn Fn(T, &mut Team, usize),
+    ) {
         let total: usize = tasks.iter().map(|(_, demand)| demand.work).sum();
         let mut stages = 0;
         self.begin_stage(workers);

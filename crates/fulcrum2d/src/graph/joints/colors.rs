@@ -6,7 +6,7 @@ use crate::base::math::NONE;
 use crate::base::saved::{carry, stored};
 use crate::base::sort::sort_by_swaps;
 use crate::base::wide::{Block, LANES, Lanes};
-
+use crate::graph::batches::FIRST_SEAT;
 use crate::graph::{Batch, Edit, Graph, JointBlock, Linkage, Links};
 use crate::model::Model;
 use crate::model::joint::Kernel;
@@ -136,7 +136,7 @@ impl Graph {
     /// its own cache. Only the joints that are out of place move.
     pub(in crate::graph) fn sort_joints(&mut self, batch: usize) {
         let Self { batches, links: Links { seats, joints, .. }, scratch: keys, .. } = self;
-        let shift = (batches[batch].seat_count() * LANES / RANGES).max(1).ilog2() + 1;
+        let shift = ((FIRST_SEAT as usize + batches[batch].members.len()) / RANGES).max(1).ilog2() + 1;
         for JointSet { lanes, .. } in &mut batches[batch].joints {
             let range_at = |index: usize| {
                 let [a, b] = lanes.blocks[index / LANES].bodies().get(index);
