@@ -3,7 +3,6 @@
 use super::register::Register;
 use super::tree::{Proxy, Tree};
 use super::{BroadPhase, Layer};
-
 use crate::base::math::Aabb;
 use crate::base::wide::{Block, LANES, Real};
 

@@ -23,7 +23,7 @@ const PROBES: usize = 256;
 /// A search by some dirty leaves of one node.
 ///
 /// It goes in three loops, each of which lists what passes a test of eight boxes against one: leaves that overlap, proxies
-/// that overlap the other leaf, and last, proxies that overlap and did not before.
+/// that overlap the other leaf, and proxies that overlap and did not before. A fourth notes those as pairs.
 struct Search<'a> {
     /// The searching leaves, their boxes and lanes in their parent, and how many they are.
     seekers: [&'a Leaf; LANES],

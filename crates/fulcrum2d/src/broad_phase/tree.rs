@@ -2,15 +2,14 @@
 
 use glam::Vec2;
 
-use crate::base::team::Team;
-use super::bounds::CHUNK;
 use super::BoxBlock;
+use super::bounds::CHUNK;
 use super::register::{Register, Spot};
-
 use crate::base::each::Each;
 use crate::base::math::{Aabb, NONE};
 use crate::base::saved::carry;
 use crate::base::sort::sort_by_key;
+use crate::base::team::Team;
 use crate::base::wide::{Block, LANES, lane_record};
 use crate::model::body::NOBODY;
 
@@ -244,7 +243,9 @@ impl Tree {
         let (size, share) = team.pieces(leaves.len(), CHUNK);
         if share && 2 * dirty.len() > leaves.len() {
             // These are the pieces in which the bounds are predicted, so a leaf stays in one thread's cache.
-            team.for_each(true, leaves.chunks_mut(size), |leaves, _| leaves.iter_mut().for_each(|leaf| leaf.settled = leaf.bounds));
+            team.for_each(true, leaves.chunks_mut(size), |leaves, _| {
+                leaves.iter_mut().for_each(|leaf| leaf.settled = leaf.bounds)
+            });
         } else {
             dirty.iter().for_each(|&leaf| leaves[leaf as usize].settled = leaves[leaf as usize].bounds);
         }

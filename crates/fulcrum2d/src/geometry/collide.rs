@@ -93,43 +93,9 @@ impl<R: Real> Face<R> {
     }
 }
 
-/// How far along a direction the lowest corner lies.
-#[inline(always)]
-fn lowest<R: Real>(hull: &[Corner<R>], direction: R::Vec) -> R {
-    let mut least = direction.dot(hull[0].point);
-    for corner in &hull[1..] {
-        least = least.at_most(direction.dot(corner.point));
-    }
-    least
-}
-
 #[inline(always)]
 pub(crate) fn separation<R: Real>(face: Corner<R>, other: &[Corner<R>]) -> R {
-    lowest(other, face.normal) - face.normal.dot(face.point)
-}
-
-/// The face of `hull` that `other` lies farthest outside, and by how much. Of equals the first wins,
-/// so the copies of its first corner that pad a short hull in a wide bundle never do.
-#[inline(always)]
-fn best_face<R: Real>(hull: &[Corner<R>], other: &[Corner<R>]) -> (Face<R>, R) {
-    let (mut best, mut most) = (Face::of(hull, 0), separation(hull[0], other));
-    for i in 1..hull.len() {
-        let distance = separation(hull[i], other);
-        best = Face::pick(distance.above(most), Face::of(hull, i), best);
-        most = distance.at_least(most);
-    }
-    (best, most)
-}
-
-#[inline(always)]
-pub(crate) fn opposing_face<R: Real>(hull: &[Corner<R>], normal: R::Vec) -> Face<R> {
-    let (mut best, mut least) = (Face::of(hull, 0), normal.dot(hull[0].normal));
-    for i in 1..hull.len() {
-        let alignment = normal.dot(hull[i].normal);
-        best = Face::pick(alignment.below(least), Face::of(hull, i), best);
-        least = alignment.at_most(least);
-    }
-    best
+    other.lowest(face.normal) - face.normal.dot(face.point)
 }
 
 /// The patch of an edge against a reference face that it must overlap by `overlap` along its length.
@@ -155,7 +121,7 @@ pub(crate) fn clip<R: Real>(reference: Face<R>, edge: Face<R>, radii: [R; 2], ov
 #[inline(always)]
 fn collide_point<R: Real>(hull: &[Corner<R>], disc: &[Corner<R>], radii: [R; 2]) -> Patch<R> {
     let point = disc[0].point;
-    let (face, height) = best_face(hull, disc);
+    let (face, height) = hull.best_face(disc);
     let (before, after) = (face.normal.perp().dot(point - face.start), face.normal.perp().dot(point - face.end));
     let offset = point - pick(after.under(0.0), face.start, face.end);
     let (distance, zero, one) = (offset.length(), height.zero(), height.constant(1.0));
@@ -189,19 +155,36 @@ pub(crate) trait Faces<R: Real> {
 }
 
 impl<R: Real> Faces<R> for [Corner<R>] {
+    /// The copies of its first corner that pad a short hull in a wide bundle never win.
     #[inline(always)]
     fn best_face(&self, other: &Self) -> (Face<R>, R) {
-        best_face(self, other)
+        let (mut best, mut most) = (Face::of(self, 0), separation(self[0], other));
+        for i in 1..self.len() {
+            let distance = separation(self[i], other);
+            best = Face::pick(distance.above(most), Face::of(self, i), best);
+            most = distance.at_least(most);
+        }
+        (best, most)
     }
 
     #[inline(always)]
     fn opposing_face(&self, normal: R::Vec) -> Face<R> {
-        opposing_face(self, normal)
+        let (mut best, mut least) = (Face::of(self, 0), normal.dot(self[0].normal));
+        for i in 1..self.len() {
+            let alignment = normal.dot(self[i].normal);
+            best = Face::pick(alignment.below(least), Face::of(self, i), best);
+            least = alignment.at_most(least);
+        }
+        best
     }
 
     #[inline(always)]
     fn lowest(&self, direction: R::Vec) -> R {
-        lowest(self, direction)
+        let mut least = direction.dot(self[0].point);
+        for corner in &self[1..] {
+            least = least.at_most(direction.dot(corner.point));
+        }
+        least
     }
 }
 

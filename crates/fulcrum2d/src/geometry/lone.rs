@@ -12,20 +12,19 @@ use super::collide::{Face, Faces, Patch, collide, collide_edges};
 use super::shape::{Corner, Hull};
 use crate::base::each::Each;
 use crate::base::math::Pose;
-
 use crate::base::wide::{
     Block, EVERY_LANE, Field, LANES, Level, Real, Simd, Vector, Wide, dispatch, splat_vec, transposed,
 };
 
 /// A hull with a corner in each lane. Lanes past its last have its first again.
-struct Spread<S: Simd> {
+struct WideHull<S: Simd> {
     simd: S,
     wide: Corner<Wide<S>>,
     points: <Vec2 as Field>::Block,
     normals: <Vec2 as Field>::Block,
 }
 
-impl<S: Simd> Spread<S> {
+impl<S: Simd> WideHull<S> {
     #[inline(always)]
     fn load(simd: S, corners: &[Corner]) -> Corner<Wide<S>> {
         transposed(simd, EVERY_LANE.each(|lane| &corners[select_unpredictable(lane < corners.len(), lane, 0)]))
@@ -33,10 +32,10 @@ impl<S: Simd> Spread<S> {
 
     #[inline(always)]
     fn new(simd: S, wide: Corner<Wide<S>>) -> Self {
-        let mut spread = Self { simd, wide, points: Default::default(), normals: Default::default() };
-        spread.points.store(wide.point);
-        spread.normals.store(wide.normal);
-        spread
+        let mut hull = Self { simd, wide, points: Default::default(), normals: Default::default() };
+        hull.points.store(wide.point);
+        hull.normals.store(wide.normal);
+        hull
     }
 
     #[inline(always)]
@@ -45,7 +44,7 @@ impl<S: Simd> Spread<S> {
     }
 }
 
-impl<S: Simd> Faces<f32> for Spread<S> {
+impl<S: Simd> Faces<f32> for WideHull<S> {
     #[inline(always)]
     fn best_face(&self, other: &Self) -> (Face<f32>, f32) {
         let Corner { point, normal } = self.wide;
@@ -78,8 +77,8 @@ pub(crate) fn collide_hulls(a: &Hull<'_>, b: &Hull<'_>, frame: &Pose, level: Lev
     }
     dispatch!(level, simd => {
         let frame = Pose { position: splat_vec(simd, frame.position), rotation: splat_vec(simd, frame.rotation) };
-        let (a, b) = (Spread::load(simd, a.corners), Spread::load(simd, b.corners).placed(frame));
-        collide_edges(&Spread::new(simd, a), &Spread::new(simd, b), radii, slop)
+        let (a, b) = (WideHull::load(simd, a.corners), WideHull::load(simd, b.corners).placed(frame));
+        collide_edges(&WideHull::new(simd, a), &WideHull::new(simd, b), radii, slop)
     })
 }
 

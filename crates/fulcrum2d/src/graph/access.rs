@@ -22,7 +22,6 @@ use crate::base::twist::{Load, Move, SolverVelocity, Twist};
 use crate::base::wide::{Block, Column, Indices, LANES, Offsets, ReadOnly, Record, Shared, Simd, live_lanes};
 use crate::graph::batches::{SetsMut, Zone};
 use crate::graph::zones::MAX_STRIPS;
-
 use crate::graph::{Batch, Color, ContactBlock, Graph, JointBlock, Links, WatchBlock, is_anchored, is_overflow};
 use crate::model::body::{Bodies, Extent, Inertia, NOBODY, Partner};
 use crate::model::joint::Kernel;
@@ -59,7 +58,7 @@ impl ContactSeats {
     /// Looks up those of a block, and returns its bodies. Outside an overflow color, an empty lane gets the seats of the first.
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, links: &Links, color: Color, watch: &WatchBlock) -> [Offsets; 2] {
-        let bodies = [Offsets::of(simd, &watch.bodies[0]), Offsets::of(simd, &watch.bodies[1])];
+        let bodies = Offsets::of_both(simd, &watch.bodies);
         self.0[0] = if color.anchored { bodies[0] } else { Self::seats_of(simd, links, color, &bodies[0]) };
         self.0[1] = Self::seats_of(simd, links, color, &bodies[1]);
         bodies
@@ -234,7 +233,10 @@ impl Batch {
     /// Contacts can use a thread for each strip, and joints one for each piece of a color.
     fn demand(&self) -> Demand {
         let pieces = self.joints.iter().map(|set| set.lanes.blocks.len() / GRAIN);
-        Demand { work: self.constraint_blocks().into_iter().sum(), threads: pieces.fold(self.cuts.strips(), usize::max) }
+        Demand {
+            work: self.constraint_blocks().into_iter().sum(),
+            threads: pieces.fold(self.cuts.strips(), usize::max),
+        }
     }
 
     /// One of its blocks of seats, from the second on. Those of the members come first, and then those of the guests.
@@ -278,6 +280,7 @@ impl Batch {
     ) {
         let whole = Region { zones: &mut self.contacts[..self.cuts.zones()], rows };
         match whole {
+            // A small batch does not wait for its region to be copied into a call.
             Region { zones: [zone], rows } => visit(tables, &mut ColorRuns { sets: zone.sets_mut(), rows }),
             _ if team.size() > 1 => whole.share(Lent(tables), team, visit),
             _ => whole.visit(Lent(tables), visit),

@@ -7,7 +7,6 @@ use glam::Vec2;
 
 use crate::base::each::Each;
 use crate::base::math::{Pose, nearest_on_segment};
-
 use crate::base::sort::key_of;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;

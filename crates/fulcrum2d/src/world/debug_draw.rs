@@ -6,7 +6,6 @@ use glam::Vec2;
 
 use crate::base::each::Each;
 use crate::base::math::Aabb;
-
 use crate::model::body::{BodyType, State};
 use crate::model::joint::{JointKind, PinSlot, Prismatic, Revolute, Wheel};
 use crate::world::{Joint, World};

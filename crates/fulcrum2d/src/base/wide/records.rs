@@ -131,6 +131,12 @@ impl Offsets {
         Self::filled(simd, indices, 0)
     }
 
+    /// Those of the two sides of some constraints.
+    #[inline(always)]
+    pub fn of_both<S: Simd>(simd: S, [a, b]: &[Column<u32>; 2]) -> [Self; 2] {
+        [Self::of(simd, a), Self::of(simd, b)]
+    }
+
     /// With another index in place of each zero. Written as a loop, this compiles to a chain of scalar comparisons.
     #[inline(always)]
     pub fn filled<S: Simd>(simd: S, Column(indices): &Column<u32>, filler: u32) -> Self {

@@ -100,7 +100,8 @@ lane_record! {
         pub alerts: u32,
         pub local_axis: Vec2,
         /// At the start of the step, and after the last move.
-pub axis: Vec2, pub moved_axis: Vec2,
+        pub axis: Vec2,
+        pub moved_axis: Vec2,
         pub turning: Freedom,
         pub sliding: Freedom,
     }
@@ -131,7 +132,7 @@ impl JointBlock {
     /// Looks up its bodies' seats for this step, and returns those bodies.
     #[inline(always)]
     pub fn find_seats<S: Simd>(&mut self, simd: S, links: &Links) -> [Offsets; 2] {
-        let bodies = [Offsets::of(simd, &self.bodies[0]), Offsets::of(simd, &self.bodies[1])];
+        let bodies = Offsets::of_both(simd, &self.bodies);
         for (side, bodies) in bodies.iter().enumerate() {
             let (own, guests) = (bodies.look_up(&links.seats.0), std::mem::take(&mut self.guest_seats[side]));
             self.seats[side] = Column(EVERY_LANE.each(|lane| own[lane] | guests[lane]));

@@ -12,7 +12,6 @@ use glam::Vec2;
 pub(crate) use probe::{gravity_at, submersion, weigh_characters};
 
 use crate::base::arena::{BodyId, Table};
-
 use crate::base::math::{NONE, Pose};
 use crate::base::saved::carry;
 use crate::base::sort::{key_of, sort_by_key};

@@ -108,8 +108,7 @@ pub(super) fn examine<S: Simd>(
     let (bodies, settings) = (&model.bodies, &model.settings);
     load_hulls(simd, &block.hulls[0], &mut bundles[0]);
     load_hulls(simd, &block.hulls[1], &mut bundles[1]);
-    let ([a, b], time) =
-        (&[Offsets::of(simd, &block.bodies[0]), Offsets::of(simd, &block.bodies[1])], block.time.load(simd));
+    let ([a, b], time) = (&Offsets::of_both(simd, &block.bodies), block.time.load(simd));
     let velocities = [gather(simd, &bodies.velocities.0, a), gather(simd, &bodies.velocities.0, b)];
     let mut poses = [gather(simd, &bodies.poses.0, a), gather(simd, &bodies.poses.0, b)];
     if round > 0 {

@@ -15,7 +15,6 @@ mod rounds;
 mod watch;
 
 use crate::base::team::{PerWorker, Team};
-
 use crate::graph::{Edit, View};
 use crate::model::hook::Hook;
 use crate::stages::route::{Forecast, Spent};
@@ -27,7 +26,6 @@ const CHUNK: usize = crate::base::team::sized(32);
 #[derive(Default)]
 pub(crate) struct NarrowPhase {
     workers: PerWorker<Vec<commit::Change>>,
-
     order: Vec<u64>,
     families: family::Scratch,
 }

@@ -11,7 +11,6 @@ use crate::base::wide::{
     Block, LANES, Shortlist, Simd, dispatch, lanes_in, live_lanes, prefetch, prefetch_ahead, prefetch_at,
     prefetch_start,
 };
-
 use crate::graph::{Chunk, View};
 use crate::model::collider::Traits;
 use crate::stages::route::Spent;

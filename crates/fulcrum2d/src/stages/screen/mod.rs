@@ -18,7 +18,7 @@ use crate::base::math::Pose;
 use crate::base::settings::Settings;
 use crate::base::thresholds::{ONE_WAY_COSINE, PARALLEL_ANGLE, STRAIGHT_COSINE};
 use crate::base::wide::Vector;
-use crate::geometry::collide::{Face, Patch, clip, opposing_face, separation};
+use crate::geometry::collide::{Face, Faces, Patch, clip, separation};
 use crate::geometry::lone::collide_hulls;
 use crate::geometry::shape::{Corner, Hull, Rim, Shape};
 use crate::graph::View;
@@ -210,7 +210,7 @@ impl<'a> PartPair<'a> {
         // A disc over a seam must belong to at least one of the faces that meet there.
         let overlap =
             if other.len() == 1 { -(0.002 * radii[1] + 0.1 * self.settings.slop) } else { 0.02 * self.settings.slop };
-        let mut patch = clip(face, opposing_face(other, face.normal), radii, overlap);
+        let mut patch = clip(face, other.opposing_face(face.normal), radii, overlap);
         // So must the round end of a capsule that stands on one.
         if patch.count == 0.0 && other.len() > 1 && radii[1] > 0.0 {
             let tip = Hull { corners: other, radius: 0.0 }.support(-face.normal);

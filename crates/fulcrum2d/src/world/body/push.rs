@@ -6,7 +6,6 @@ use super::{Body, BodyMut};
 use crate::base::error::Quantity;
 use crate::base::error::{Error, Result, bounded_vector, finite, finite_vector, positive};
 use crate::base::math::angle_of;
-
 use crate::base::twist::Twist;
 use crate::model::Model;
 use crate::model::body::{BodyType, checked_velocity};
