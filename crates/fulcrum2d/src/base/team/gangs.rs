@@ -20,6 +20,13 @@ pub(crate) struct Demand {
     pub threads: usize,
 }
 
+impl Demand {
+    /// How much a gang of some size needs one more thread, if it can use that.
+    pub(super) fn need(self, threads: usize) -> Option<usize> {
+        (threads < self.threads).then(|| self.work / threads)
+    }
+}
+
 /// Aligned so that two gangs' doors never share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
@@ -32,12 +39,12 @@ pub(super) struct Gang {
 /// Helps gangs for as long as any can use another thread.
 fn assist(gangs: &[Arc<Gang>], demands: &[Demand]) {
     loop {
-        let standing = gangs.iter().zip(demands).map(|(gang, demand)| (gang, demand, gang.helpers.load(Relaxed)));
-        let open =
-            standing.filter(|&(gang, demand, helpers)| helpers + 1 < demand.threads && !gang.door.is_dismissed());
-        let Some((gang, _, helpers)) = open.max_by_key(|&(_, demand, helpers)| demand.work / (helpers + 1)) else {
-            return;
-        };
+        let open = gangs.iter().zip(demands).filter(|(gang, _)| !gang.door.is_dismissed());
+        let needs = open.filter_map(|(gang, demand)| {
+            let helpers = gang.helpers.load(Relaxed);
+            Some((demand.need(helpers + 1)?, gang, helpers))
+        });
+        let Some((_, gang, helpers)) = needs.max_by_key(|&(need, ..)| need) else { return };
         // Of threads that choose at the same moment, all but one choose again.
         if gang.helpers.compare_exchange(helpers, helpers + 1, Relaxed, Relaxed).is_ok() {
             while !gang.door.is_dismissed() {

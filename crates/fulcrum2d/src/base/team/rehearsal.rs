@@ -41,18 +41,22 @@ impl Rehearsal {
         self.started = None;
     }
 
-    /// A stage of [gangs](super::gangs). Each keeps its share of the workers, and is joined by none from another.
+    /// A stage of [gangs](super::gangs). Each keeps the workers that it begins with.
     pub(super) fn play_gangs<T>(
         &mut self,
         workers: usize,
         tasks: Vec<(T, Demand)>,
         work: &dyn Fn(T, &mut Team, usize),
     ) {
-        let total: usize = tasks.iter().map(|(_, demand)| demand.work).sum();
-        let mut stages = 0;
+        let (mut sizes, mut stages) = (vec![1; tasks.len()], 0);
+        for _ in tasks.len()..workers {
+            let needs =
+                tasks.iter().zip(&mut sizes).filter_map(|((_, demand), size)| Some((demand.need(*size)?, size)));
+            needs.max_by_key(|&(need, _)| need).into_iter().for_each(|(_, size)| *size += 1);
+        }
         self.begin_stage(workers);
-        for (task, demand) in tasks {
-            let mut gang = Team::rehearsed((workers * demand.work / total).clamp(1, demand.threads));
+        for ((task, _), size) in tasks.into_iter().zip(sizes) {
+            let mut gang = Team::rehearsed(size);
             let start = Instant::now();
             work(task, &mut gang, 0);
             let (time, own) = (start.elapsed(), gang.rehearsal().cloned().unwrap_or_default());
