@@ -38,7 +38,7 @@ pub(crate) use joints::{
 };
 pub(crate) use pairs::{Flags, Pair, Place};
 pub(crate) use records::{ContactBlock, Surface, Watch, WatchBlock, surface_of};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::arena::{Arena, Table};
 use crate::base::editions::{Editions, clone_by_editions};
@@ -151,6 +151,8 @@ pub(crate) struct Graph {
     /// Roots whose count of touches has changed in this step, and those that an impact made touch.
     changed: Vec<u32>,
     grazed: Vec<u32>,
+    /// The colliders, the lower first, that met in this step when they had no pair.
+    revived: FxHashSet<[u32; 2]>,
     /// Bodies whose masses have changed since the last step.
     reweighed: Vec<u32>,
 
@@ -175,7 +177,7 @@ pub(crate) struct Graph {
 carry!(Graph {
     portable: [links],
     cached: [families, apart, watched_families, sensing, dormant, changed, grazed, reweighed, batches, open, parked],
-    scratch: [spare_families, children, scratch, chosen, members, stack, order, sample],
+    scratch: [revived, spare_families, children, scratch, chosen, members, stack, order, sample],
 });
 
 impl Graph {

@@ -32,15 +32,23 @@ impl Edit<'_> {
         self.graph.grazed.push(root);
     }
 
-    /// Makes a pair. If its colliders were said to have parted earlier in this step, that is taken back.
-    pub(super) fn revive_pair(&mut self, colliders: [u32; 2]) -> u32 {
-        let (root, [a, b]) = (self.create_pair(colliders), colliders.each(|collider| self.model.collider_id(collider)));
-        let ended = &mut self.events.contacts_ended;
-        if let Some(at) = ended.iter().position(|touch| [[a, b], [b, a]].contains(&[touch.a, touch.b])) {
-            ended.remove(at);
-            self.graph.links.pairs[root].flags.insert(Flags::ANNOUNCED);
-        }
-        root
+    fn revive_pair(&mut self, colliders @ [a, b]: [u32; 2]) -> u32 {
+        self.graph.revived.insert([a.min(b), a.max(b)]);
+        self.create_pair(colliders)
+    }
+
+    /// Takes back what was said earlier in this step of colliders that parted, if they have met again.
+    fn recant_partings(&mut self) {
+        let (Graph { revived, links, .. }, model) = (&mut *self.graph, &*self.model);
+        self.events.contacts_ended.retain(|touch| {
+            let [a, b] = [touch.a.0.index, touch.b.0.index];
+            let is_revived = revived.contains(&[a.min(b), a.max(b)])
+                && [touch.a, touch.b] == [a, b].each(|collider| model.collider_id(collider));
+            let Some(root) = is_revived.then(|| links.between([a, b])).flatten() else { return true };
+            let flags = &mut links.pairs[root].flags;
+            std::mem::replace(flags, *flags | Flags::ANNOUNCED).contains(Flags::ANNOUNCED)
+        });
+        revived.clear();
     }
 
     /// Keeps the next step from announcing that two colliders begin to meet, and has it announce if they part.
@@ -104,6 +112,9 @@ impl Edit<'_> {
 
     /// Reports the contacts that began and ended, and the bodies that moved.
     pub fn announce(&mut self) {
+        if !self.graph.revived.is_empty() {
+            self.recant_partings();
+        }
         let mut changed = std::mem::take(&mut self.graph.changed);
         for root in changed.drain(..) {
             // The slot may have been reused since, by a pair that has nothing to tell.

@@ -24,10 +24,12 @@ impl Model {
                 (state, _) if body == NOBODY => state == State::Still,
                 (State::Disabled, _) => true,
                 (_, None) => false,
-                (State::Driven, Some(data)) => data.drive.as_ref().is_some_and(|drive| drive.listed),
+                (State::Driven, Some(data)) => data.drive.as_ref().is_some_and(|drive| drive.place.is_some()),
                 (_, Some(data)) => bodies.is_dynamic(body) == (data.kind == BodyType::Dynamic),
             };
             ensure(fits, "a body's state does not suit its type")?;
+            let place = data.and_then(|data| data.drive.as_ref()?.place);
+            ensure(place.is_none_or(|it| bodies.driven.get(it as usize) == Some(&body)), "a drive is misplaced")?;
         }
         Ok(())
     }

@@ -33,6 +33,8 @@ pub(crate) struct Model {
     pub gears: Holdings,
     /// The joints that make two bodies, the lower first, ignore each other.
     pub ignored: Holdings<[u32; 2]>,
+    /// The welds by which each body has stuck to another, unless they are idle.
+    pub welds: Holdings,
     pub characters: Characters,
     pub in_play: Census,
     /// Colliders that have appeared or come to rest since the last step, and so may have made seams.
@@ -44,7 +46,7 @@ pub(crate) struct Model {
 }
 
 carry!(Model {
-    portable: [settings, bodies, colliders, joints, gears, ignored, characters, dt],
+    portable: [settings, bodies, colliders, joints, gears, ignored, welds, characters, dt],
     cached: [in_play, arrived, unwelded]
 });
 
@@ -57,6 +59,7 @@ impl Model {
             joints: Arena::default(),
             gears: Holdings::default(),
             ignored: Holdings::default(),
+            welds: Holdings::default(),
             characters: Characters::default(),
             in_play: Census::default(),
             arrived: Vec::new(),

@@ -107,7 +107,7 @@ impl Model {
 
     /// The weld that a body is stuck by.
     pub fn stuck_by(&self, body: u32) -> Option<u32> {
-        self.bodies.joints_of(body).find(|&joint| self.joints[joint].stuck && self.joints[joint].bodies[1] == body)
+        self.welds.first(body)
     }
 
     /// If an impact of two colliders could stick: the side that would stick to the other, and how.

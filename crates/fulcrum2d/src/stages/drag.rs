@@ -7,8 +7,8 @@ use crate::model::body::State;
 
 pub(crate) fn apply_tail_drag(model: &mut Model) {
     let bodies = &mut model.bodies;
-    for i in 0..bodies.tails.entries().len() {
-        let (body, drag) = bodies.tails.entries()[i];
+    let tails = std::mem::take(&mut bodies.tails);
+    for (body, drag) in tails.entries() {
         if bodies.status[body].state != State::Awake {
             continue;
         }
@@ -30,4 +30,5 @@ pub(crate) fn apply_tail_drag(model: &mut Model) {
         bodies.velocities[body].angular += arm.perp_dot(change) * inertia.inverse_inertia / inertia.inverse_mass;
         bodies.mark_stale(body);
     }
+    bodies.tails = tails;
 }

@@ -12,7 +12,7 @@ use crate::base::math::{Pose, angle_of, rotation_of};
 use crate::base::twist::Twist;
 use crate::graph::Edit;
 use crate::model::Model;
-use crate::model::body::{Drive, Once, State, Steady, is_in_range};
+use crate::model::body::{Bodies, Drive, Once, State, Steady, is_in_range};
 use crate::stages::presence::relocate_collider;
 use crate::stages::seams::settle_seams;
 
@@ -26,12 +26,13 @@ pub(crate) fn drive<'a>(edit: &'a mut Edit<'_>, body: u32) -> &'a mut Drive {
         edit.model.bodies.unfix(body);
         let angle = angle_of(edit.model.bodies.poses[body].rotation).into();
         edit.model.bodies.data[body].drive =
-            Some(Box::new(Drive { steady: Steady::Free(Twist::ZERO), once: None, angle, listed: false }));
+            Some(Box::new(Drive { steady: Steady::Free(Twist::ZERO), once: None, angle, place: None }));
         // Its colliders now belong with those that move, and are no longer flush with other bodies.
         edit.for_each_collider(body, relocate_collider);
     }
     let drive = edit.model.bodies.data[body].drive.as_mut().expect("the drive was just made");
-    if !std::mem::replace(&mut drive.listed, true) {
+    if drive.place.is_none() {
+        drive.place = Some(edit.model.bodies.driven.len() as u32);
         edit.model.bodies.driven.push(body);
     }
     drive
@@ -78,9 +79,18 @@ fn set_off(edit: &mut Edit<'_>, body: u32) {
 }
 
 pub(crate) fn stop_driving(edit: &mut Edit<'_>, body: u32) {
-    if edit.model.bodies.data[body].drive.take().is_some_and(|drive| drive.listed) {
-        edit.model.bodies.driven.retain(|&other| other != body);
+    let bodies = &mut edit.model.bodies;
+    if let Some(place) = bodies.data[body].drive.take().and_then(|drive| drive.place) {
+        bodies.driven.swap_remove(place as usize);
+        if let Some(&last) = bodies.driven.get(place as usize) {
+            list_at(bodies, last, place);
+        }
     }
+}
+
+fn list_at(bodies: &mut Bodies, body: u32, place: u32) {
+    bodies.driven[place as usize] = body;
+    bodies.data[body].drive.as_mut().expect("a listed body has a drive").place = Some(place);
 }
 
 /// Makes a world point the body's center, or with `None` its origin.
@@ -136,10 +146,12 @@ pub(crate) fn start_drives(edit: &mut Edit<'_>, runaways: &mut Vec<u32>) {
     let mut kept = 0;
     for i in 0..edit.model.bodies.driven.len() {
         let body = edit.model.bodies.driven[i];
-        edit.model.bodies.driven[kept] = body;
-        kept += usize::from(start_drive(edit, body, runaways));
+        if start_drive(edit, body, runaways) {
+            list_at(&mut edit.model.bodies, body, kept);
+            kept += 1;
+        }
     }
-    edit.model.bodies.driven.truncate(kept);
+    edit.model.bodies.driven.truncate(kept as usize);
 }
 
 /// Returns whether the body moves in this step.
@@ -176,7 +188,7 @@ fn start_drive(edit: &mut Edit<'_>, body: u32, runaways: &mut Vec<u32>) -> bool 
         _ => {}
     }
     if let (false, Some(drive)) = (moving, &mut edit.model.bodies.data[body].drive) {
-        (drive.listed, drive.once) = (false, None);
+        (drive.place, drive.once) = (None, None);
     }
     moving
 }

@@ -9,7 +9,7 @@ use crate::model::body::{NOBODY, State};
 /// velocity afterward is not enough: the body would have gone too far by then.
 pub(crate) fn ease_loads(model: &mut Model) {
     let bodies = &mut model.bodies;
-    for &(body, most) in bodies.max_speeds.entries() {
+    for (body, most) in bodies.max_speeds.entries() {
         let (velocity, load) = (bodies.velocities[body].linear, &mut bodies.loads[body]);
         // The way of a body that is nearly at rest means nothing, and it must keep its weight.
         if bodies.status[body].state == State::Awake && velocity.length() >= 0.5 * most {
@@ -35,7 +35,7 @@ pub(crate) fn enforce_limits(model: &mut Model) {
             }
         }
     }
-    for &(body, most) in bodies.max_speeds.entries() {
+    for (body, most) in bodies.max_speeds.entries() {
         if bodies.status[body].state == State::Awake {
             bodies.velocities[body].linear = bodies.velocities[body].linear.clamp_length_max(most);
         }

@@ -37,6 +37,6 @@ pub(crate) fn review(view: View<'_>, hook: Hook<'_>, approach: &Approach) -> Opt
 pub(crate) fn can_bear(View { model, links, .. }: View<'_>, body: u32, character: u32) -> bool {
     let stands = |at: usize| model.characters.list[at].ground.is_some_and(|ground| ground.body.0.index == body);
     links.linked_to(model, body).any(|other| other != character)
-        || model.characters.find(character).is_ok_and(stands)
+        || model.characters.find(character).is_some_and(stands)
         || model.bodies.data[body].mass.mass > model.character_mass(character)
 }

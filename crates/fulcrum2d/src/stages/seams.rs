@@ -29,8 +29,7 @@ fn can_have_seams(model: &Model, collider: &ColliderData) -> bool {
 
 /// Whether a body may be flush with others: it stands still, and is not a character.
 fn is_scenery(model: &Model, body: u32) -> bool {
-    model.bodies.status[body].state == State::Still
-        && model.characters.list.binary_search_by_key(&body, |it| it.body).is_err()
+    model.bodies.status[body].state == State::Still && model.characters.find(body).is_none()
 }
 
 /// The colliders that may be flush with this one.

@@ -235,7 +235,7 @@ impl World {
     pub fn create_character(&mut self, body: BodyId, def: CharacterDef) -> Result<()> {
         let (body, gait) = (self.model.bodies.resolve(body)?, def.resolve(&self.model.settings)?);
         match self.model.characters.find(body) {
-            Ok(at) => {
+            Some(at) => {
                 let character = &mut self.model.characters.list[at];
                 character.ground.take_if(|ground| ground.normal.dot(gait.up) < gait.floor_cosine());
                 character.gait = gait;
@@ -243,11 +243,11 @@ impl World {
                     character.recoil = character.recoil.reject_from_normalized(gait.up);
                 }
             }
-            Err(_) if self.model.bodies.data[body].kind != BodyType::Kinematic => {
+            None if self.model.bodies.data[body].kind != BodyType::Kinematic => {
                 return Err(Error::Unsupported("only a kinematic body can be made a character"));
             }
-            Err(at) => {
-                self.model.characters.list.insert(at, CharacterData::new(body, gait));
+            None => {
+                self.model.characters.add(CharacterData::new(body, gait));
                 self.model.pass_on_traits(body);
                 self.edit().refresh_constraints(body);
             }
@@ -258,7 +258,8 @@ impl World {
     /// Makes a character a plain body again. If that is kinematic, it stands still.
     pub fn remove_character(&mut self, body: BodyId) -> Result<()> {
         let at = self.model.resolve_character(body)?;
-        let body = self.model.characters.list.remove(at).body;
+        let body = self.model.characters.list[at].body;
+        self.model.characters.remove(body);
         self.model.pass_on_traits(body);
         if self.model.bodies.data[body].kind == BodyType::Kinematic {
             self.model.bodies.loads[body].linear = Vec2::ZERO;
@@ -280,6 +281,6 @@ impl World {
 
     /// Every character.
     pub fn characters(&self) -> impl Iterator<Item = Character<'_>> {
-        self.model.characters.list.iter().map(|data| Character { world: self, data })
+        self.model.characters.iter().map(|data| Character { world: self, data })
     }
 }

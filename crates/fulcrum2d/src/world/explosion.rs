@@ -226,7 +226,7 @@ impl World {
             data.body != body
                 && !data.is_sensor()
                 && !self.model.bodies.is_dynamic(data.body)
-                && self.model.characters.find(data.body).is_err()
+                && self.model.characters.find(data.body).is_none()
         };
         let mut test =
             |collider: u32| is_wall(collider).then(|| ray_against(&self.model, collider, *center, way)).flatten();

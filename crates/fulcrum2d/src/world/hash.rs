@@ -42,7 +42,7 @@ impl World {
             let joint = &self.model.joints[joint];
             joint.bodies.into_iter().for_each(|body| mixer.word(if joint.enabled { body } else { !body }));
         }
-        for character in &self.model.characters.list {
+        for character in self.model.characters.iter() {
             mixer.word(character.body);
             mixer.numbers(&[character.walk, character.rise, character.drift]);
             mixer.numbers(&character.recoil.to_array());

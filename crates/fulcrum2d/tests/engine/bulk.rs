@@ -1,8 +1,8 @@
 //! Bodies with very many colliders or joints, which are edited by other means than those with few.
 
 use fulcrum2d::{
-    BodyDef, BodyId, BodyType, ColliderDef, ColliderId, Filter, Gear, JointDef, JointId, QueryFilter, Revolute, Shape,
-    Snapshot, Vec2, World,
+    BodyDef, BodyId, BodyType, CharacterDef, ColliderDef, ColliderId, Filter, Gear, JointDef, JointId, QueryFilter,
+    Revolute, Shape, Snapshot, Vec2, World,
 };
 
 use crate::snapshots::restored;
@@ -198,4 +198,55 @@ fn snapshots_share_tiles_until_those_change() {
         world.snapshot_into(&mut saved);
         assert!(world.snapshot().to_bytes() == bytes);
     }
+}
+
+/// Takes out about half of some bodies, in no order.
+fn thin_out(world: &mut World, bodies: &mut Vec<BodyId>, dice: &mut Dice) {
+    for _ in 0..bodies.len() / 2 {
+        world.remove_body(bodies.swap_remove(dice.below(bodies.len()))).unwrap();
+    }
+}
+
+#[test]
+fn platforms_go_on_as_others_come_and_go() {
+    for seed in 0..8 {
+        let (mut world, mut dice, mut platforms) = (weightless(), Dice::new(seed), Vec::new());
+        for round in 0..6u8 {
+            for i in 0..40u8 {
+                let def = kinematic([f32::from(round) * 9.0, f32::from(i) * 2.0]).velocity([6.0, 0.0]);
+                platforms.push(add(&mut world, def, ball(0.2)));
+            }
+            world.body_mut(platforms[dice.below(platforms.len())]).unwrap().set_velocity([0.0, 0.0]).unwrap();
+            thin_out(&mut world, &mut platforms, &mut dice);
+            let ends: Vec<_> = platforms.iter().map(|&it| position(&world, it) + velocity(&world, it) * DT).collect();
+            run(&mut world, 1);
+            assert!(platforms.iter().map(|&it| position(&world, it)).eq(ends), "seed {seed}");
+            assert_goes_on_alike_from_bytes(&mut world);
+        }
+    }
+}
+
+#[test]
+fn characters_go_alike_whatever_the_order_in_which_they_were_made_and_others_removed() {
+    let crowd = |seed: u64| {
+        let (mut world, mut dice) = (World::default(), Dice::new(seed));
+        ground(&mut world);
+        // They stand in towers of two, and walk into each other.
+        let place = |i: u8| kinematic([f32::from(i / 2) * 0.7, 0.5 + f32::from(i % 2) * 1.01]);
+        let mut bodies: Vec<_> = (0..150).map(|i| add(&mut world, place(i), block(0.6, 1.0))).collect();
+        let all = bodies.clone();
+        while !bodies.is_empty() {
+            world.create_character(bodies.swap_remove(dice.below(bodies.len())), CharacterDef::default()).unwrap();
+        }
+        thin_out(&mut world, &mut all.clone(), &mut Dice::new(99));
+        let left: Vec<_> = all.into_iter().filter(|&body| world.body(body).is_ok()).collect();
+        assert!(world.characters().map(|it| it.body()).eq(left.iter().copied()));
+        for (body, speed) in left.into_iter().zip([3.0, -2.0, -3.0].into_iter().cycle()) {
+            world.character_mut(body).unwrap().walk(speed).unwrap();
+        }
+        run(&mut world, 30);
+        assert_goes_on_alike_from_bytes(&mut world);
+        world.state_hash()
+    };
+    assert_eq!([1, 2, 3].map(crowd), [crowd(0); 3]);
 }

@@ -24,8 +24,8 @@ pub(crate) struct Drive {
     pub once: Option<Once>,
     /// The body's angle, with enough digits to add up millions of steps.
     pub angle: f64,
-    /// Whether the body is in [`Bodies::driven`](super::Bodies::driven).
-    pub listed: bool,
+    /// Where the body is in [`Bodies::driven`](super::Bodies::driven).
+    pub place: Option<u32>,
 }
 
 impl Drive {

@@ -11,6 +11,7 @@ use crate::base::arena::{BodyId, ColliderId};
 use crate::base::each::Each;
 use crate::base::error::{Error, Result};
 use crate::base::saved::carry;
+use crate::base::sparse::Sparse;
 use crate::base::thresholds::PUSH_ACCELERATION;
 use crate::model::Model;
 use crate::model::body::{BodyType, State};
@@ -120,26 +121,45 @@ impl CharacterData {
 
 #[derive(Default)]
 pub(crate) struct Characters {
-    /// In rising order of their bodies.
+    /// Their order here depends on their history, so nothing else may depend on it.
     pub list: Vec<CharacterData>,
+    /// Where each body is in the list.
+    places: Sparse<u32, u32>,
 }
 
-carry!(Characters { portable: [list] });
+carry!(Characters { portable: [list, places] });
 
 impl Characters {
-    pub fn find(&self, body: u32) -> Result<usize, usize> {
-        self.list.binary_search_by_key(&body, |character| character.body)
+    pub fn find(&self, body: u32) -> Option<usize> {
+        self.places.get(body).map(|at| at as usize)
+    }
+
+    /// Their places, in rising order of their bodies.
+    pub fn in_order(&self) -> impl Iterator<Item = usize> + '_ {
+        self.places.entries().map(|(_, at)| at as usize)
+    }
+
+    /// In rising order of their bodies.
+    pub fn iter(&self) -> impl Iterator<Item = &CharacterData> {
+        self.in_order().map(|at| &self.list[at])
+    }
+
+    pub fn add(&mut self, character: CharacterData) {
+        self.places.set(character.body, Some(self.list.len() as u32));
+        self.list.push(character);
     }
 
     pub fn remove(&mut self, body: u32) {
-        if let Ok(at) = self.find(body) {
-            self.list.remove(at);
+        if let Some(at) = self.find(body) {
+            self.list.swap_remove(at);
+            self.places.set(body, None);
+            self.list.get(at).into_iter().for_each(|last| self.places.set(last.body, Some(at as u32)));
         }
     }
 
     /// Makes a body forget what it stood on, if it is a character.
     pub fn lose_touch(&mut self, body: u32) {
-        if let Ok(at) = self.find(body) {
+        if let Some(at) = self.find(body) {
             self.list[at].lose_touch();
         }
     }
@@ -154,14 +174,14 @@ impl Characters {
 
 impl Model {
     pub fn resolve_character(&self, body: BodyId) -> Result<usize> {
-        self.characters.find(self.bodies.resolve(body)?).map_err(|_| Error::NotACharacter)
+        self.characters.find(self.bodies.resolve(body)?).ok_or(Error::NotACharacter)
     }
 
     /// The character that a body is, unless it is idle.
     pub fn active_character(&self, body: u32) -> Option<usize> {
         let is_active =
             self.bodies.data[body].kind == BodyType::Kinematic && self.bodies.status[body].state != State::Disabled;
-        is_active.then(|| self.characters.find(body).ok())?
+        is_active.then(|| self.characters.find(body))?
     }
 
     /// The character that one stands on, the one under that, and so on.
@@ -180,7 +200,7 @@ impl Model {
     pub fn traits_from(&self, body: u32) -> Traits {
         let mut traits = Traits::empty();
         traits.set(Traits::DISCRETE, !self.bodies.data[body].continuous);
-        traits.set(Traits::CHARACTER, self.characters.find(body).is_ok());
+        traits.set(Traits::CHARACTER, self.characters.find(body).is_some());
         traits
     }
 
@@ -212,7 +232,7 @@ impl Model {
 
     /// A character's acceleration against its up direction.
     pub fn fall_rate(&self, body: u32) -> f32 {
-        let character = Some(body).filter(|_| self.in_play.areas > 0).and_then(|body| self.characters.find(body).ok());
+        let character = Some(body).filter(|_| self.in_play.areas > 0).and_then(|body| self.characters.find(body));
         let own = character
             .and_then(|at| self.characters.list[at].gravity.map(|it| -it.dot(self.characters.list[at].gait.up)));
         own.unwrap_or(self.settings.gravity.length()) * self.bodies.loads[body].gravity_scale()

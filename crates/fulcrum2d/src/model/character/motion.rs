@@ -112,7 +112,7 @@ impl Model {
     /// Has a character that was idle go on at the velocity of its body. As far as that is the way that it is asked to
     /// walk, it counts as walking.
     pub fn resume_character(&mut self, body: u32, velocity: Vec2) {
-        if let Ok(at) = self.characters.find(body) {
+        if let Some(at) = self.characters.find(body) {
             let character = &mut self.characters.list[at];
             let (right, walk) = (character.gait.right(), character.walk);
             let walked = velocity.dot(right).clamp(walk.min(0.0), walk.max(0.0));

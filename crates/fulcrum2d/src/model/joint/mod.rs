@@ -168,9 +168,11 @@ impl Model {
 
     /// Enters one side of a joint in the lists that few joints are in, or takes it out.
     fn index_joint(&mut self, joint: u32, side: usize, listed: bool) {
-        let JointData { bodies: bodies @ [a, b], kind, enabled, idle, .. } = self.joints[joint];
+        let JointData { bodies: bodies @ [a, b], kind, enabled, idle, stuck, .. } = self.joints[joint];
         if idle {
             self.bodies.idle_joints.set(bodies[side], joint, listed);
+        } else if stuck && side == 1 {
+            self.welds.set(b, joint, listed);
         }
         match kind {
             JointKind::Gear(gear) => self.gears.set(gear.joints[side].0.index, joint, listed),

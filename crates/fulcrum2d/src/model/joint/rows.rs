@@ -194,12 +194,10 @@ impl Model {
         if !self.bodies.is_dynamic(body) {
             return;
         }
-        for index in self.bodies.joints_of(body) {
+        let is_anchor = |other: u32| matches!(self.bodies.status[other].state, State::Still | State::Driven);
+        for (index, _) in self.bodies.partners_of(body).filter(|&(_, other)| is_anchor(other)) {
             let joint = &self.joints[index];
-            let is_anchored = matches!(self.bodies.status[joint.other(body)].state, State::Still | State::Driven);
-            let Some(JointRows { kernel, turning, sliding }) = self.joint_rows(joint).filter(|_| is_anchored) else {
-                continue;
-            };
+            let Some(JointRows { kernel, turning, sliding }) = self.joint_rows(joint) else { continue };
             let anchors = self.joint_anchors(index);
             // A slot pushes where the pin is.
             let slides = matches!(kernel, Kernel::Slider | Kernel::Slot);

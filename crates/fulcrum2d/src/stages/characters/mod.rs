@@ -40,7 +40,7 @@ struct Walker {
     start: Vec2,
     position: Vec2,
     /// The lowest of the characters that it stands on, or itself; how many are under it; and the mass of those on it, in kg.
-    base: usize,
+    base: u32,
     depth: usize,
     burden: f32,
     /// How far the character under it had moved by the end of the first phase.
@@ -106,14 +106,14 @@ pub(crate) fn coast_characters(edit: &mut Edit<'_>, walkers: &mut Walkers) {
     let Walkers { moving, places, trains, scratch, .. } = walkers;
     moving.clear();
     trains.clear();
-    for at in 0..edit.model.characters.list.len() {
+    for at in edit.model.characters.in_order() {
         let body = edit.model.characters.list[at].body;
         if edit.model.active_character(body).is_some() {
             let start = edit.model.bodies.position(body);
             moving.push(Walker { at, start, position: start, ..Walker::default() });
-            plan::find_ground(edit, at, scratch);
         }
     }
+    moving.iter().for_each(|walker| plan::find_ground(edit, walker.at, scratch));
     order_by_support(edit.model, moving, places);
     for walker in moving {
         plan::prepare(edit, walker);
@@ -126,19 +126,20 @@ pub(crate) fn coast_characters(edit: &mut Edit<'_>, walkers: &mut Walkers) {
 }
 
 fn order_by_support(model: &Model, moving: &mut [Walker], places: &mut Vec<usize>) {
+    let body_of = |at: usize| model.characters.list[at].body;
     for walker in &mut *moving {
-        walker.base = model.bearers_of(walker.at).last().unwrap_or(walker.at);
+        walker.base = body_of(model.bearers_of(walker.at).last().unwrap_or(walker.at));
         (walker.depth, walker.burden) = (model.bearers_of(walker.at).count(), 0.0);
     }
     if moving.iter().any(|walker| walker.depth > 0) {
-        sort_by_key(moving, |walker| (walker.base, walker.depth, walker.at));
+        sort_by_key(moving, |walker| (walker.base, walker.depth, body_of(walker.at)));
     }
     places.resize(model.characters.list.len(), 0);
     moving.iter().zip(0..).for_each(|(walker, place)| places[walker.at] = place);
     for place in (0..moving.len()).rev() {
         let Walker { at, burden, .. } = moving[place];
         if let Some(bearer) = model.bearers_of(at).next() {
-            moving[places[bearer]].burden += burden + model.character_mass(model.characters.list[at].body);
+            moving[places[bearer]].burden += burden + model.character_mass(body_of(at));
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::base::math::angle_of;
 use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::model::events::{Collision, Stuck};
-use crate::model::joint::{JointDef, Weld};
+use crate::model::joint::{JointData, JointDef, Weld};
 
 impl Resolver<'_, '_> {
     /// Welds the bodies of an impact if it sticks, and returns how they move then. `moving` is how
@@ -38,7 +38,7 @@ impl Resolver<'_, '_> {
             def = def.break_force((impulse / self.edit.model.dt).capped(f32::MAX));
         }
         let index = self.edit.create_joint(&def).ok()?;
-        self.edit.model.joints[index].stuck = true;
+        self.edit.model.replace_joint(index, JointData { stuck: true, ..self.edit.model.joints[index] });
         let joint = JointId(self.edit.model.joints.handle(index));
         self.state.stuck.push((body, target, on_target));
         collision.impulses = [impulse.dot(collision.normal), impulse.dot(collision.normal.perp())];

@@ -128,7 +128,9 @@ impl World {
         if let Some(own) =
             self.model.bodies.data[parent].drive.clone().filter(|_| !self.model.bodies.is_dynamic(body.0.index))
         {
-            *drive(&mut self.edit(), body.0.index) = Drive { listed: true, ..*own };
+            let edit = &mut self.edit();
+            let new = drive(edit, body.0.index);
+            *new = Drive { place: new.place, ..*own };
         }
         for (source, shape) in shapes {
             let def = self.def_for(source, shape);

@@ -91,6 +91,6 @@ impl World {
     }
 
     fn can_cut(&self, body: u32) -> bool {
-        self.model.bodies.is_enabled(body) && self.model.characters.find(body).is_err()
+        self.model.bodies.is_enabled(body) && self.model.characters.find(body).is_none()
     }
 }

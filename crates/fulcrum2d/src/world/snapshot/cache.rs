@@ -74,7 +74,7 @@ pub(super) fn write(world: &World, out: &mut Vec<u8>) {
     write_slots(&world.model.bodies.data, out);
     write_slots(&world.model.colliders, out);
     write_slots(&world.model.joints, out);
-    world.model.characters.list.iter().for_each(|character| character.write_cached(out));
+    world.model.characters.iter().for_each(|character| character.write_cached(out));
     for index in world.model.colliders.indices() {
         let rare = &world.model.colliders[index].rare;
         rare.is_some().write(out);
@@ -90,9 +90,10 @@ pub(super) fn read(world: &mut World, mut input: &[u8]) -> Checked {
     overlay(world, &mut input).ok_or("it cannot be read")?;
     ensure(input.is_empty(), "it goes on past its end")?;
 
-    for &body in &world.model.bodies.driven {
+    for (&body, place) in world.model.bodies.driven.iter().zip(0..) {
         let drive = world.model.bodies.data.get_mut(body).and_then(|data| data.drive.as_mut());
-        drive.ok_or("a driven body has no drive")?.listed = true;
+        let drive = drive.ok_or("a driven body has no drive")?;
+        ensure(drive.place.replace(place).is_none(), "a driven body is listed twice")?;
     }
     // The sums of a body that has lost colliders may be a little off those of the colliders that it has.
     for body in world.model.bodies.indices().collect::<Vec<_>>() {

@@ -29,6 +29,7 @@ impl World {
         assert_eq!(self.check(), Ok(()));
         self.check_broad_phase();
         self.check_links_are_within_islands();
+        self.check_welds();
         for body in self.bodies() {
             let finite = body.position().is_finite() && body.velocity().is_finite() && body.spin().is_finite();
             assert!(finite && body.rotation().is_normalized(), "{:?} is not finite", body.id());
@@ -61,6 +62,13 @@ impl World {
             for b in near.into_iter().filter(|&b| self.model.may_meet([a, b])) {
                 assert!(self.graph.links().between([a, b]).is_some(), "colliders {a} and {b} have no pair");
             }
+        }
+    }
+
+    fn check_welds(&self) {
+        for body in self.model.bodies.indices() {
+            let holds = |&joint: &u32| self.model.joints[joint].stuck && self.model.joints[joint].bodies[1] == body;
+            assert_eq!(self.model.stuck_by(body), self.model.bodies.joints_of(body).filter(holds).min());
         }
     }
 

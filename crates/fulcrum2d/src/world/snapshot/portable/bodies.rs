@@ -82,7 +82,7 @@ pub(super) fn save(bodies: &Bodies, body: u32) -> records::Body {
     }
 }
 
-fn save_drive(&Drive { steady, once, angle, listed: _ }: &Drive) -> records::Drive {
+fn save_drive(&Drive { steady, once, angle, place: _ }: &Drive) -> records::Drive {
     let steady = match steady {
         Steady::Free(velocity) => records::Steady::Free(velocity.linear.into(), velocity.angular),
         Steady::Pivot { point, rate } => records::Steady::Pivot(point.into(), rate),
@@ -115,7 +115,7 @@ fn load_drive(record: &records::Drive) -> Result<Box<Drive>> {
     };
     let angle = record.angle;
     require(angle.abs() <= 1e9, "a driven body's angle", "within ±1e9", angle as f32)?;
-    Ok(Box::new(Drive { steady, once: record.once.map(load_once).transpose()?, angle, listed: false }))
+    Ok(Box::new(Drive { steady, once: record.once.map(load_once).transpose()?, angle, place: None }))
 }
 
 fn def_of(record: &records::Body) -> BodyDef {

@@ -108,7 +108,7 @@ pub(super) fn add(
             (finite("a force", extras.resistance)?, finite("a force", extras.load)?);
         character.touches = extras.touches.iter().map(contact).collect::<Result<_>>()?;
     }
-    world.model.characters.list.push(character);
+    world.model.characters.add(character);
     world.model.pass_on_traits(body);
     Ok(())
 }

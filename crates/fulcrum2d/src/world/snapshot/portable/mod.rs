@@ -98,7 +98,7 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
     } = world.model.settings;
     let (mut geometries, pairs) = (shapes::Geometries::default(), &world.graph.links().pairs());
     let announced = pairs.indices().map(|pair| &pairs[pair]).filter(|pair| pair.flags.contains(Flags::ANNOUNCED));
-    let (characters, character_extras) = world.model.characters.list.iter().map(characters::save).unzip();
+    let (characters, character_extras) = world.model.characters.iter().map(characters::save).unzip();
     let record = records::World {
         settings: records::Settings {
             units_per_meter: unit,
@@ -117,7 +117,7 @@ pub(super) fn write(world: &World, bytes: Vec<u8>) -> Vec<u8> {
         character_extras,
         geometries: geometries.records,
         meeting: announced.map(|pair| pair.colliders).collect(),
-        max_speeds: world.model.bodies.max_speeds.entries().to_vec(),
+        max_speeds: world.model.bodies.max_speeds.entries().collect(),
         collider_extras: colliders::list(world, colliders::save_extras),
         areas: colliders::list(world, |data| data.area().map(effects::save_area)),
         tires: colliders::list(world, |data| data.tire().map(effects::save_tire)),
@@ -173,7 +173,7 @@ impl records::World {
         world.model.dt = 0.0;
         for (body, record) in taken(&self.bodies, 1) {
             if let Some(drive) = &mut world.model.bodies.data[body].drive {
-                drive.listed = true;
+                drive.place = Some(world.model.bodies.driven.len() as u32);
                 world.model.bodies.driven.push(body);
             }
             if record.enabled {
