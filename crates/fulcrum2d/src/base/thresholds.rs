@@ -85,6 +85,18 @@ pub(crate) const BULLET_WIDTHS: f32 = 4.0;
 /// Only the pinned hashes depend on it.
 pub(crate) const MAX_IMPACTS: u16 = 24;
 
+/// After so many sweeps that did not count as impacts, it costs a body less to find all of its impacts at once.
+/// Test: `sweeps_grow_with_the_number_of_bodies`.
+pub(crate) const BUSY_SWEEPS: u8 = 16;
+
+/// From this many bodies on, it costs a clump less to take on riders than to change its path for each.
+/// Test: `sweeps_grow_with_the_number_of_bodies`.
+pub(crate) const LARGE_CLUMP: usize = 16;
+
+/// The share of its mass that a busy body or a large clump takes on before it changes its path, which is off by as much meanwhile.
+/// Test: `a_plate_in_hail_goes_as_its_momentum_says`.
+pub(crate) const LOAD_SHARE: f32 = 0.125;
+
 /// Past this ratio of masses an impact hardly changes the heavier body's path, so gravel does not hold up a boulder.
 /// Test: `a_wrecking_ball_keeps_its_chain_whatever_it_meets`.
 pub(crate) const DWARFING_RATIO: f32 = 20.0;

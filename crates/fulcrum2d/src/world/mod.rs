@@ -7,6 +7,8 @@ mod cut;
 mod debug_draw;
 mod def;
 mod explosion;
+#[cfg(test)]
+mod growth;
 mod hash;
 mod joint;
 #[cfg(test)]

@@ -17,6 +17,7 @@ mod determinism;
 mod events;
 mod explosions;
 mod flush;
+mod hail;
 mod impacts;
 mod joints;
 mod layers;

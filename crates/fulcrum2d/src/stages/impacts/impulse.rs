@@ -40,9 +40,20 @@ pub(super) struct Colliding {
     pub velocities: [Vec3; 2],
     /// What an impulse does to each one's velocity.
     pub mobilities: [Mat3; 2],
+    /// The impulse that each has had.
+    pub taken: [Vec3; 2],
 }
 
 impl Colliding {
+    pub fn new(velocities: [Vec3; 2], mobilities: [Mat3; 2]) -> Self {
+        Self { velocities, mobilities, taken: [Vec3::ZERO; 2] }
+    }
+
+    /// How a unit impulse along a row changes one body's speed along it.
+    pub fn mobility_along(&self, side: usize, row: Row) -> f32 {
+        row.0[side].dot(self.mobilities[side] * row.0[side])
+    }
+
     pub fn speed(&self, Row([a, b]): Row) -> f32 {
         b.dot(self.velocities[1]) - a.dot(self.velocities[0])
     }
@@ -55,6 +66,7 @@ impl Colliding {
     fn push(&mut self, Row([a, b]): Row, impulse: f32) {
         self.velocities[0] -= self.mobilities[0] * a * impulse;
         self.velocities[1] += self.mobilities[1] * b * impulse;
+        self.taken = [self.taken[0] - a * impulse, self.taken[1] + b * impulse];
     }
 
     /// Applies the [impulse](Delassus::collide) of an impact at the points that `touch`, and returns it.

@@ -4,20 +4,23 @@
 //! bullets and sticky bodies, whose meetings the narrow phase kept from the solver, and
 //! those that the solver knocked off the path that the narrow phase had cleared. Each is swept
 //! for its first impact. The earliest of all is resolved, its bodies get new paths from that moment,
-//! and those are swept in turn. A body that uses up its impacts [clumps](clump) with what it meets next.
+//! and those are swept in turn. A body that uses up its impacts [clumps](clump) with what it meets next, and one that
+//! meets very many specks [puts off](debts) what they do to its path.
 
 mod bends;
 mod clump;
+mod debts;
 mod impulse;
 mod resolve;
-
 mod stick;
 mod sweep;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Mutex;
 
+use debts::Due;
+use rustc_hash::FxHashSet;
 use sweep::Impact;
 
 use crate::base::arena::Table;
@@ -25,7 +28,8 @@ use crate::base::each::Each;
 use crate::base::math::{NONE, Pose};
 use crate::base::saved::carry;
 use crate::base::team::{Team, lock};
-use crate::base::thresholds::{DWARFING_RATIO, MAX_IMPACTS};
+use crate::base::thresholds::{BUSY_SWEEPS, DWARFING_RATIO, MAX_IMPACTS};
+use crate::base::twist::Twist;
 use crate::base::wide::{Real, prefetch};
 use crate::broad_phase::BroadPhase;
 use crate::graph::{Edit, Links, View};
@@ -36,6 +40,15 @@ use crate::model::hook::Hook;
 use crate::solver::{Reports, SweepRequest};
 use crate::stages::paths::{Bend, Leg, Path, path_of};
 use crate::stages::route::{Expected, Forecast, Spent};
+
+#[cfg(test)]
+thread_local! {
+    /// How many pairs this thread's sweeps have looked at.
+    pub(crate) static PAIRS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
+
+/// Impacts, the earliest first.
+type Queue = BinaryHeap<Reverse<Impact>>;
 
 /// What a body is swept against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,10 +82,19 @@ struct SweptBody {
     /// How often its path has changed, which tells whether a queued impact is out of date.
     turns: u32,
 
-    /// If it has clumped: the clump's first body, its own successor there, and what they ride on. Else [`NONE`].
+    /// How often it has been swept again for something that did not count toward its limit.
+    repeats: u8,
+    /// What it has [taken on](debts) since its path last changed, as a share of its mass.
+    load: f32,
+    /// How much further it should go than that path takes it.
+    owed: Twist,
+
+    /// If it has clumped: the clump's first body, its own successor there, and what they are pinned to. Else [`NONE`].
     head: u32,
     next: u32,
     carrier: u32,
+    /// If it is a clump's first body: the mass that may still ride on that, in kg.
+    room: f32,
 }
 
 impl SweptBody {
@@ -86,13 +108,23 @@ impl SweptBody {
         impacts: 0,
         turns: 0,
 
+        repeats: 0,
+        load: 0.0,
+        owed: Twist::ZERO,
+
         head: NONE,
         next: NONE,
         carrier: NONE,
+        room: 0.0,
     };
 
     fn is_spent(&self) -> bool {
         self.impacts >= MAX_IMPACTS || self.head != NONE
+    }
+
+    /// Whether it meets so much that a sweep queues all of its impacts, and not only the first.
+    fn is_busy(&self) -> bool {
+        self.repeats >= BUSY_SWEEPS
     }
 }
 
@@ -105,12 +137,13 @@ struct Sweeps {
     /// The bodies that are being swept.
     listed: Vec<u32>,
     /// Colliders whose impact the hook has vetoed in this step.
-    vetoed: Vec<[u32; 2]>,
+    vetoed: FxHashSet<[u32; 2]>,
     /// Bodies that stuck in this step, each with its target and its pose on it.
     stuck: Vec<(u32, u32, Pose)>,
+    dues: VecDeque<Due>,
 }
 
-carry!(Sweeps { cached: [spent], scratch: [by_body, listed, vetoed, stuck] });
+carry!(Sweeps { cached: [spent], scratch: [by_body, listed, vetoed, stuck, dues] });
 
 impl Sweeps {
     #[inline]
@@ -144,7 +177,7 @@ struct Sweeper<'a> {
 struct Resolver<'a, 'b> {
     edit: &'a mut Edit<'b>,
     state: &'a mut Sweeps,
-    queue: &'a mut BinaryHeap<Reverse<Impact>>,
+    queue: &'a mut Queue,
     legs: &'a mut Vec<Leg>,
     runaways: &'a mut Vec<u32>,
 }
@@ -152,7 +185,7 @@ struct Resolver<'a, 'b> {
 #[derive(Default)]
 pub(crate) struct Impacts {
     state: Sweeps,
-    queue: BinaryHeap<Reverse<Impact>>,
+    queue: Queue,
     bends: Vec<Bend>,
     /// The bodies of a clump that is being made.
     clumping: Vec<u32>,
@@ -263,7 +296,7 @@ impl Resolver<'_, '_> {
         let (sweeper, listed) = (Sweeper { model, broad, links, state: self.state }, &self.state.listed);
         let (size, share) = team.pieces(listed.len(), CHUNK);
         team.for_each(share, listed.chunks(size), |bodies, _| {
-            for impact in bodies.iter().filter_map(|&body| sweeper.first_impact_of(body, 0.0)) {
+            for impact in bodies.iter().filter_map(|&body| sweeper.first_impact_of(body, 0.0, None)) {
                 // Impacts are totally ordered, so the order of pushing leaves no trace.
                 lock(&queue).push(Reverse(impact));
             }
@@ -271,17 +304,31 @@ impl Resolver<'_, '_> {
     }
 
     fn resolve_in_order(&mut self, hook: Hook<'_>, clumping: &mut Vec<u32>) {
-        while let Some(Reverse(impact)) = self.queue.pop() {
+        loop {
+            if self.pay_debt(self.queue.peek().map_or(f32::MAX, |Reverse(next)| next.time()), clumping) {
+                continue;
+            }
+            let Some(Reverse(impact)) = self.queue.pop() else { return };
             let bodies = impact.colliders.each(|collider| self.edit.model.colliders[collider].body);
             let is_current = |this: &Self, i: usize| this.state.swept(bodies[i]).turns == impact.stamps[i];
             if is_current(self, 0) && is_current(self, 1) {
                 self.resolve(impact, hook, clumping);
             }
-            // A body is swept again when its path changes. If only the other's has, or the impact was vetoed, this was
-            // all that the queue had of it. Nothing else is due before this was.
+            // A body is swept again when its path changes, and so it is if this impact has left it on its path.
             if is_current(self, usize::from(impact.owner == bodies[1])) {
-                self.queue_first_impact(impact.owner, impact.time());
+                self.follow_up(&impact);
             }
+        }
+    }
+
+    /// Queues what follows a body's impact on the same path. Nothing else is due before that was.
+    fn follow_up(&mut self, impact: &Impact) {
+        if self.state.swept(impact.owner).is_busy() {
+            let next = self.sweeper().next_impact_of_pair(impact);
+            self.queue.extend(next.map(Reverse));
+        } else {
+            self.state.by_body[impact.owner].repeats += 1;
+            self.sweep(impact.owner, impact.time());
         }
     }
 
@@ -296,8 +343,11 @@ impl Resolver<'_, '_> {
         );
     }
 
-    fn queue_first_impact(&mut self, body: u32, from: f32) {
-        if let Some(impact) = self.sweeper().first_impact_of(body, from) {
+    /// Queues a body's first impact from some time on or, if it is busy, the first with each collider.
+    fn sweep(&mut self, body: u32, from: f32) {
+        let View { model, broad, links } = self.edit.view();
+        let all = self.state.swept(body).is_busy().then_some(&mut *self.queue);
+        if let Some(impact) = (Sweeper { model, broad, links, state: self.state }).first_impact_of(body, from, all) {
             self.queue.push(Reverse(impact));
         }
     }

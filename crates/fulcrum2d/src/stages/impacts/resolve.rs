@@ -49,14 +49,14 @@ impl Sweeper<'_> {
         Some(geometry)
     }
 
-    /// The velocity that would take a body straight from where it is at some time to where it ends the step.
+    /// The velocity that would take a body straight from where it is at some time to where it should end the step.
     pub(super) fn way_on(&self, body: u32, time: f32) -> Twist {
-        let (first, last) = (self.state.swept(body).first_leg, path_of(self.model, body).velocity);
+        let (swept, mut last) = (self.state.swept(body), path_of(self.model, body).velocity);
+        let (first, left) = (swept.first_leg, self.model.dt - time);
         if time < first.dt {
-            last.plus(first.velocity.minus(last).scaled((first.dt - time) / (self.model.dt - time)))
-        } else {
-            last
+            last = last.plus(first.velocity.minus(last).scaled((first.dt - time) / left));
         }
+        if swept.owed.is_zero() { last } else { last.plus(swept.owed.scaled(left.inverse())) }
     }
 }
 
@@ -74,10 +74,7 @@ impl Resolver<'_, '_> {
             to_vector(self.edit.model.bodies.velocities[bodies[i]])
                 + (falling[i] * (time - self.sweeper().velocity_time(bodies[i]))).extend(0.0)
         };
-        let before = Colliding {
-            velocities: [0, 1].each(velocity_at),
-            mobilities: bodies.each(|body| mobility_of(self.edit.model, body)),
-        };
+        let before = Colliding::new([0, 1].each(velocity_at), bodies.each(|body| mobility_of(self.edit.model, body)));
         let nearest = usize::from(geometry.gaps[1] < geometry.gaps[0]);
         let touch = geometry.gaps.each(|gap| gap < geometry.gaps[nearest].floored(0.0) + self.edit.model.settings.slop);
         let closing = |i: usize| -before.speed(Row::along(geometry.normal, [geometry.arms[0][i], geometry.arms[1][i]]));
@@ -89,7 +86,8 @@ impl Resolver<'_, '_> {
             let approach =
                 Approach { colliders, parts: impact.parts, poses, velocities, point, normal: geometry.normal, speed };
             let Some(reviewed) = review(self.edit.view(), hook, &approach) else {
-                return self.state.vetoed.push(colliders);
+                self.state.vetoed.insert(colliders);
+                return;
             };
             material = reviewed;
         }
@@ -129,10 +127,15 @@ impl Resolver<'_, '_> {
         let model = &*self.edit.model;
         let keeps = |i: usize| anchored_mass(model, bodies[i]).is_some() && dwarfs(model, bodies[i], bodies[1 - i]);
         let yields = [0, 1].each(|i| f32::from(!keeps(i)));
-        let mut paths = Colliding {
-            velocities: [0, 1].each(|i| to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i] * yields[i]),
-            mobilities: [0, 1].each(|i| after.mobilities[i] * yields[i]),
+        // And a busy body keeps its own for now, and is owed the change.
+        let give = |i: usize| after.mobility_along(i, Row::along(geometry.normal, arms));
+        let later = [0, 1].each(|i| self.takes_on(bodies[i], bodies[1 - i], || yields[i] * give(i) / give(1 - i)));
+        let way = |i: usize| match later[i] {
+            true => to_vector(path_of(self.edit.model, bodies[i]).velocity),
+            false => to_vector(self.sweeper().way_on(bodies[i], time)) + changes[i] * yields[i],
         };
+        let mobility = |i: usize| after.mobilities[i] * (yields[i] * f32::from(!later[i]));
+        let mut paths = Colliding::new([0, 1].each(way), [0, 1].each(mobility));
         if stuck.is_some() {
             paths.join(poses.each(|pose| collision.point - pose.position));
         } else {
@@ -143,42 +146,49 @@ impl Resolver<'_, '_> {
             );
             paths.part(&geometry, touch, geometry.gaps.each(|gap| (-gap - slop).floored(0.0).capped(slop) * rate));
         }
+        for i in (0..2).filter(|&i| later[i]) {
+            self.owe(bodies[i], time, to_twist((changes[i] + after.mobilities[i] * paths.taken[i]) * yields[i]));
+        }
         let scope = if restitution > 0.0 { self.state.swept(impact.owner).scope } else { Scope::Deep };
         self.send_on(
             bodies,
             &collision,
             changes.each(to_twist),
-            paths.velocities.each(to_twist),
+            [0, 1].each(|i| (!later[i]).then(|| to_twist(paths.velocities[i]))),
             scope.max(Scope::Deep),
             clumping,
         );
     }
 
-    /// Changes the velocities of the dynamic ones of two bodies, gives them new paths, and sweeps those.
+    /// Changes the velocities of the dynamic ones of two bodies, gives them any new paths, and sweeps those.
     fn send_on(
         &mut self,
         bodies: [u32; 2],
         collision: &Collision,
         changes: [Twist; 2],
-        paths: [Twist; 2],
+        paths: [Option<Twist>; 2],
         scope: Scope,
         clumping: &mut Vec<u32>,
     ) {
         let spent = bodies.iter().any(|&body| self.state.swept(body).is_spent());
         let dynamic = bodies.each(|body| self.edit.model.bodies.is_dynamic(body));
         for i in (0..2).filter(|&i| dynamic[i]) {
-            let (body, counts) = (bodies[i], !dwarfs(self.edit.model, bodies[i], bodies[1 - i]));
+            let body = bodies[i];
             self.edit.model.bodies.velocities[body] = self.edit.model.bodies.velocities[body].plus(changes[i]);
             self.edit.model.bodies.previous[body] = self.edit.model.bodies.previous[body].plus(changes[i]);
-            if !spent {
-                self.redirect(body, collision.time, collision.poses[i], paths[i]);
-                self.state.widen(body, scope).impacts += u16::from(counts);
+            if let Some(path) = paths[i].filter(|_| !spent) {
+                self.redirect(body, collision.time, collision.poses[i], path);
+                let swept = self.state.widen(body, scope);
+                match swept.is_busy() || !dwarfs(self.edit.model, body, bodies[1 - i]) {
+                    true => swept.impacts += 1,
+                    false => swept.repeats += 1,
+                }
             }
         }
         if spent {
             return self.clump(bodies, collision.time, clumping);
         }
-        (0..2).filter(|&i| dynamic[i]).for_each(|i| self.queue_first_impact(bodies[i], collision.time));
+        (0..2).filter(|&i| dynamic[i] && paths[i].is_some()).for_each(|i| self.sweep(bodies[i], collision.time));
     }
 
     /// Goes on with a sweep that paused. That counts as an impact, so that it cannot go on for ever.
@@ -186,15 +196,20 @@ impl Resolver<'_, '_> {
         if self.state.swept(owner).is_spent() {
             return self.clump(bodies, time, clumping);
         }
-        self.redirect(owner, time, self.sweeper().path_at(owner, time).at(time), self.sweeper().way_on(owner, time));
         self.state.by_body[owner].impacts += 1;
-        self.queue_first_impact(owner, time);
+        self.go_on(owner, time);
+    }
+
+    /// Sends a body straight to where it should end the step, and sweeps it.
+    pub(super) fn go_on(&mut self, body: u32, time: f32) {
+        self.redirect(body, time, self.sweeper().path_at(body, time).at(time), self.sweeper().way_on(body, time));
+        self.sweep(body, time);
     }
 
     fn end_leg(&mut self, body: u32, time: f32) {
         let path = path_of(self.edit.model, body);
         let swept = self.state.widen(body, Scope::Walls);
-        swept.turns += 1;
+        (swept.turns, swept.load, swept.owed) = (swept.turns + 1, 0.0, Twist::ZERO);
         let (from, first) =
             (std::mem::replace(&mut swept.since, time), std::mem::replace(&mut swept.first_leg, Path::NONE));
         let bend = first.dt.at_most(time).at_least(from);

@@ -1,8 +1,10 @@
 //! Finding a body's first impact along its path.
 
+use std::cmp::Reverse;
+
 use glam::Vec2;
 
-use super::{Scope, Sweeper, is_crowded, is_limb};
+use super::{Queue, Scope, Sweeper, is_crowded, is_limb};
 use crate::base::each::Each;
 use crate::base::math::{Aabb, reciprocal};
 use crate::base::thresholds::{CREEP_SHARE, SETTLING_SHARE, WEDGED_SHARE};
@@ -167,8 +169,8 @@ impl Sweeper<'_> {
         }
     }
 
-    /// A body's earliest impact from some time on.
-    pub(super) fn first_impact_of(&self, body: u32, from: f32) -> Option<Impact> {
+    /// A body's earliest impact from some time on. Given a queue for `all`, it puts the earliest with each collider there instead.
+    pub(super) fn first_impact_of(&self, body: u32, from: f32, mut all: Option<&mut Queue>) -> Option<Impact> {
         let swept = self.state.swept(body);
         let (path, from) = (path_of(self.model, body), from.at_least(swept.since).at_least(swept.first_leg.dt));
         let duration = self.model.dt - from;
@@ -206,7 +208,10 @@ impl Sweeper<'_> {
                 // before its box is met, or the result would depend on the shape of the trees.
                 let earliest = || from + duration * (entry(bounds, sweep, self.broad.bounds(other)) - 0.5 * LEEWAY);
                 if !ignored(other) && self.model.colliders[other].body != body && is_in_scope(other) {
-                    self.sweep_pair([collider, other], body, from, earliest, &mut first);
+                    self.sweep_pair([collider, other], body, from, &earliest, &mut first);
+                    if let Some(all) = &mut all {
+                        all.extend(first.take().map(Reverse));
+                    }
                 }
                 first.map_or(1.0, |first| ((first.time() - from) / duration + LEEWAY).capped(1.0))
             });
@@ -214,31 +219,42 @@ impl Sweeper<'_> {
         first
     }
 
+    /// The next impact of an impact's colliders, on their present paths.
+    pub(super) fn next_impact_of_pair(&self, last: &Impact) -> Option<Impact> {
+        let mut next = None;
+        self.sweep_pair(last.colliders, last.owner, last.time(), &|| 0.0, &mut next);
+        next
+    }
+
     /// Replaces `first` if two colliders meet before it.
+    #[inline(always)]
     fn sweep_pair(
         &self,
         colliders: [u32; 2],
         owner: u32,
         from: f32,
-        earliest: impl Fn() -> f32,
+        earliest: &dyn Fn() -> f32,
         first: &mut Option<Impact>,
     ) {
+        #[cfg(test)]
+        super::PAIRS.set(super::PAIRS.get() + 1);
         let colliders = self.model.in_pair_order(colliders);
         let bodies = [self.model.colliders[colliders[0]].body, self.model.colliders[colliders[1]].body];
         let mut from = from.at_least(self.state.swept(bodies[0]).since).at_least(self.state.swept(bodies[1]).since);
         while from < self.model.dt && !self.is_settled(bodies) {
             let encounter = self.encounter_at(colliders, from);
-            self.sweep_encounter(&encounter, owner, from, &earliest, first);
+            self.sweep_encounter(&encounter, owner, from, earliest, first);
             from = encounter.end();
         }
     }
 
+    #[inline(always)]
     fn sweep_encounter(
         &self,
         encounter: &Encounter<'_>,
         owner: u32,
         from: f32,
-        earliest: &impl Fn() -> f32,
+        earliest: &dyn Fn() -> f32,
         first: &mut Option<Impact>,
     ) {
         let (colliders, end, clearance) = (encounter.colliders, encounter.end(), encounter.clearance(from));
