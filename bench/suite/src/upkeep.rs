@@ -1,4 +1,4 @@
-//! What a game pays between steps: for removals, teleports, characters and snapshots.
+//! What a game pays besides its steady steps: for removals, teleports, characters, volleys and snapshots.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -74,7 +74,7 @@ fn teleport(count: u32) -> Result<Duration> {
 }
 
 /// Each character has a floor of its own.
-fn steer(count: u32) -> Result<Duration> {
+fn order_characters(count: u32, order: fn(&mut World, BodyId) -> fulcrum2d::Result<()>) -> Result<Duration> {
     let (mut world, mut heroes) = (World::default(), Vec::new());
     for place in (0..count).map(|index| cell(index, 5.0)) {
         add_box(&mut world, BodyType::Static, place)?;
@@ -82,7 +82,33 @@ fn steer(count: u32) -> Result<Duration> {
         world.create_character(hero, CharacterDef::default())?;
         heroes.push(hero);
     }
-    time_with_step(&mut world, |world| Ok(heroes.into_iter().try_for_each(|id| world.character_mut(id)?.walk(3.0))?))
+    time_with_step(&mut world, |world| Ok(heroes.into_iter().try_for_each(|id| order(world, id))?))
+}
+
+/// A body of some size, and a hundred times the mass of all the boxes, is set going at them.
+fn strike(count: u32, (size, start): (Vec2, Vec2), place: impl Fn(f32) -> Vec2, velocity: Vec2) -> Result<Duration> {
+    let mut world = weightless()?;
+    for index in 0..count {
+        let body = world.create_body(BodyDef::new(BodyType::Dynamic).position(place(index as f32)))?;
+        world.create_collider(body, Shape::rectangle(0.1, 0.1)?)?;
+    }
+    let heavy = world.create_body(BodyDef::new(BodyType::Dynamic).position(start))?;
+    let density = count as f32 / (size.x * size.y);
+    world.create_collider(heavy, ColliderDef::new(Shape::rectangle(size.x, size.y)?).density(density))?;
+    time_with_step(&mut world, |world| Ok(world.body_mut(heavy)?.set_velocity(velocity)?))
+}
+
+/// The gaps of the row add up to 2 m, so that the ram closes them all in a step.
+fn ram(count: u32) -> Result<Duration> {
+    let pitch = 0.1 + 2.0 / count as f32;
+    strike(count, (Vec2::splat(0.2), Vec2::NEG_X), |index| Vec2::X * index * pitch, Vec2::X * 300.0)
+}
+
+/// The boxes lie side by side, at any distance within the plow's travel in a step.
+fn plow(count: u32) -> Result<Duration> {
+    let width = 0.15 * count as f32;
+    let place = |index: f32| Vec2::new(0.15 * index - 0.5 * width, 0.3 + (0.618 * index).fract());
+    strike(count, (Vec2::new(width + 1.0, 0.2), Vec2::ZERO), place, Vec2::Y * 100.0)
 }
 
 /// A pyramid of 1,000 awake boxes. Far under it are so many tiles of one body, and so many that are a body each.
@@ -118,13 +144,16 @@ fn time_of<T>(mut work: impl FnMut() -> Result<T>) -> Result<f64> {
 
 pub fn print_tables(repeats: usize) -> Result<()> {
     type Chore = fn(u32) -> Result<Duration>;
-    let chores: [(&str, Chore); 6] = [
+    let chores: [(&str, Chore); 9] = [
         ("removing a dynamic body's colliders", |count| remove_colliders(count, false)),
         ("removing sensors that have visitors", |count| remove_colliders(count, true)),
         ("removing a static body's joints", |count| remove_joints(count, BodyType::Static)),
         ("removing a dynamic body's joints", |count| remove_joints(count, BodyType::Dynamic)),
         ("teleporting a kinematic body's tiles", teleport),
-        ("telling characters to walk", steer),
+        ("telling characters to walk", |count| order_characters(count, |world, id| world.character_mut(id)?.walk(3.0))),
+        ("removing characters", |count| order_characters(count, World::remove_body)),
+        ("ramming a row of boxes, end on", ram),
+        ("plowing into a row of boxes, side on", plow),
     ];
     println!("{:<40} {:>8} {:>8} {:>8}", "ms, with the next step", "2,000", "10,000", "50,000");
     for (name, chore) in chores {
