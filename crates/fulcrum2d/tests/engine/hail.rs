@@ -1,6 +1,6 @@
 //! One body, or one clump, that meets very many in a step, and puts off what they do to its path.
 
-use fulcrum2d::{BodyId, ColliderDef, Sticky, Vec2, World, WorldDef};
+use fulcrum2d::{BodyId, ColliderDef, JointDef, Revolute, Sticky, Vec2, World, WorldDef};
 use glam::DVec2;
 
 use crate::snapshots::restored;
@@ -182,4 +182,79 @@ fn arrows_that_strike_a_plate_together_all_stick_where_they_struck() {
             assert_near(world.body(plate).unwrap().local_point(position(&world, arrow)).y, 0.1, 0.01);
         }
     }
+}
+
+/// How fast the fastest of some bodies moves over another.
+fn slip(world: &World, target: BodyId, riders: &[BodyId]) -> f32 {
+    let over =
+        |&it: &BodyId| world.body(target).unwrap().velocity_at(position(world, it)).distance(velocity(world, it));
+    riders.iter().map(over).fold(0.0, f32::max)
+}
+
+#[test]
+fn arrows_that_strike_a_plate_together_share_their_momentum_with_it() {
+    for (count, mut dice, case) in cases() {
+        let (mut world, share) = (weightless(), dice.between(0.01, 3.0));
+        let (plate, arrows) = hail(&mut world, &mut dice, count, share, ball(0.05).sticky(Sticky::default()));
+        let [_, before] = course(&world);
+        run(&mut world, 1);
+        let change = course(&world)[1].distance(before);
+        assert!(change < 1e-3, "{case}: off by {change} m/s");
+        let stuck: Vec<_> = world.events().stuck().iter().map(|it| it.body).collect();
+        assert!(stuck.len() > 1 && stuck.iter().all(|it| arrows.contains(it)), "{case}");
+        assert!(slip(&world, plate, &stuck) < 1e-3, "{case}");
+    }
+}
+
+#[test]
+fn arrows_that_strike_a_wheel_together_share_their_angular_momentum_with_it() {
+    for seed in 0..40 {
+        let (mut world, mut dice) = (weightless(), Dice::new(seed));
+        let (axle, wheel) = (world.create_body(fixed([0.0, 0.0])).unwrap(), dynamic([0.0, 0.0]));
+        let wheel = add(&mut world, wheel, ball(2.0).density(dice.between(0.002, 0.05)));
+        world.create_joint(JointDef::new(axle, wheel, Revolute::default())).unwrap();
+        let count = 2 + dice.below(10);
+        for i in 0..count {
+            // They all strike in the last fifth of the step, so that the wheel has little time to turn.
+            let out = Vec2::from_angle(0.5 * i as f32);
+            let velocity = 20.0 * (0.7 * out.perp() - out);
+            let start = 2.05 * out - velocity * DT * dice.between(0.8, 0.9);
+            add(&mut world, dynamic(start).velocity(velocity), ball(0.05).sticky(Sticky::default()));
+        }
+        let swirl = |world: &World| -> f32 {
+            world.bodies().map(|it| it.inertia() * it.spin() + it.mass() * it.position().perp_dot(it.velocity())).sum()
+        };
+        let before = swirl(&world);
+        run(&mut world, 1);
+        assert_eq!(world.events().stuck().len(), count, "seed {seed}");
+        assert!((swirl(&world) - before).abs() < 0.002 * before, "seed {seed}: {before} became {}", swirl(&world));
+        assert!(velocity(&world, wheel).length() < 1e-4, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_cloud_of_burrs_keeps_its_momentum_and_its_welds_closed() {
+    let mut stuck_twice = 0;
+    for seed in 0..200 {
+        let (mut world, mut dice) = (weightless(), Dice::new(seed));
+        let sticky = Sticky::default().to_sticky(true);
+        let sticky = if seed % 2 == 0 { sticky } else { sticky.release_impulse(dice.between(0.01, 0.2)) };
+        for i in 0..3 + dice.below(30) {
+            let place = 0.15 * Vec2::new((i % 6) as f32, (i / 6) as f32) + dice.point(0.02);
+            let burr = ball(0.05).density(dice.between(0.5, 5.0)).sticky(sticky);
+            add(&mut world, dynamic(place).velocity(dice.point(10.0) - 60.0 * place), burr);
+        }
+        let [_, before] = course(&world);
+        run(&mut world, 1);
+        let change = course(&world)[1].distance(before);
+        assert!(change < 1e-3, "seed {seed}: off by {change} m/s");
+        let all = world.events().stuck();
+        for stuck in all.iter().filter(|stuck| world.joint(stuck.joint).is_ok()) {
+            stuck_twice += all.iter().filter(|other| other.body == stuck.body).count() - 1;
+            let apart = position(&world, stuck.body).distance(position(&world, stuck.target));
+            assert!((apart - 0.1).abs() < 0.01, "seed {seed}: two are {apart} m apart");
+            assert!(slip(&world, stuck.target, &[stuck.body]) < 1e-3, "seed {seed}");
+        }
+    }
+    assert!(stuck_twice > 0, "none was knocked loose and stuck again");
 }

@@ -10,6 +10,7 @@
 
 use glam::Vec2;
 
+use super::impulse::Composite;
 use super::{Resolver, Scope, Sweeper, dwarfs};
 use crate::base::each::Each;
 use crate::base::math::{NONE, Pose};
@@ -67,21 +68,11 @@ impl Sweeper<'_> {
 
     /// The path on which some bodies would go as one from some time on: its start, and its velocity.
     fn common_path(&self, members: &[u32], time: f32) -> (Pose, Twist) {
-        let origin = self.path_at(members[0], time).at(time).position;
-        let (mut mass, mut moment, mut momentum, mut inertia, mut swirl) = (0.0, Vec2::ZERO, Vec2::ZERO, 0.0, 0.0);
-        let (base, mut turns) = (path_of(self.model, members[0]).velocity.linear, true);
-        for &body in members {
-            let (way, inverse_masses) = (self.way_on(body, time), self.model.bodies.inertias[body].inverse_masses());
-            let (own, turning) = (inverse_masses.x.inverse(), inverse_masses.y.inverse());
-            let (arm, velocity) = (self.path_at(body, time).at(time).position - origin, way.linear - base);
-            (mass, moment, momentum) = (mass + own, moment + arm * own, momentum + velocity * own);
-            inertia += turning + own * arm.length_squared();
-            swirl += turning * way.angular + own * arm.perp_dot(velocity);
-            turns &= inverse_masses.y > 0.0;
-        }
-        let center = moment / mass;
-        let spin = (swirl - center.perp_dot(momentum)) * (inertia - center.dot(moment)).inverse();
-        (Pose::IDENTITY.moved_by(origin + center), Twist::new(base + momentum / mass, if turns { spin } else { 0.0 }))
+        let place = |body: u32| self.path_at(body, time).at(time).position;
+        let near = (place(members[0]), path_of(self.model, members[0]).velocity.linear);
+        let parts = members.iter().map(|&body| (body, place(body), self.way_on(body, time)));
+        let whole = Composite::of(self.model, near, parts);
+        (Pose::IDENTITY.moved_by(whole.center), whole.velocity)
     }
 }
 

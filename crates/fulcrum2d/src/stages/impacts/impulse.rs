@@ -129,6 +129,40 @@ impl Colliding {
     }
 }
 
+/// Some dynamic bodies taken as one rigid body, which has their momentum and their angular momentum.
+pub(super) struct Composite {
+    pub center: Vec2,
+    pub velocity: Twist,
+    pub mobility: Mat3,
+}
+
+impl Composite {
+    /// Each part is a body, its place and its velocity. The sums are taken about a place and a velocity that are near
+    /// theirs, to keep their digits. If one part cannot turn, nor can the whole.
+    pub fn of(model: &Model, (origin, base): (Vec2, Vec2), parts: impl Iterator<Item = (u32, Vec2, Twist)>) -> Self {
+        let (mut mass, mut moment, mut momentum, mut inertia, mut swirl) = (0.0, Vec2::ZERO, Vec2::ZERO, 0.0, 0.0);
+        let mut turns = true;
+        for (body, place, twist) in parts {
+            let inverse_masses = model.bodies.inertias[body].inverse_masses();
+            let (own, turning) = (inverse_masses.x.inverse(), inverse_masses.y.inverse());
+            let (arm, velocity) = (place - origin, twist.linear - base);
+            (mass, moment, momentum) = (mass + own, moment + arm * own, momentum + velocity * own);
+            inertia += turning + own * arm.length_squared();
+            swirl += turning * twist.angular + own * arm.perp_dot(velocity);
+            turns &= inverse_masses.y > 0.0;
+        }
+        let center = moment / mass;
+        let inverse_inertia = (inertia - center.dot(moment)).inverse();
+        let spin = (swirl - center.perp_dot(momentum)) * inverse_inertia;
+        let (inverse_inertia, spin) = if turns { (inverse_inertia, spin) } else { (0.0, 0.0) };
+        Self {
+            center: origin + center,
+            velocity: Twist::new(base + momentum / mass, spin),
+            mobility: Mat3::from_diagonal(Vec2::splat(mass.inverse()).extend(inverse_inertia)),
+        }
+    }
+}
+
 /// A body's answer to an impulse, within what its joints to unyielding bodies allow.
 ///
 /// It starts as `W = M⁻¹`. Each row `j` that a joint fixes answers with whatever impulse keeps `jᵀv` as it is, which leaves

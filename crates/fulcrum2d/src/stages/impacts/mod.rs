@@ -12,6 +12,7 @@ mod clump;
 mod debts;
 mod impulse;
 mod resolve;
+mod seating;
 mod stick;
 mod sweep;
 
@@ -21,11 +22,12 @@ use std::sync::Mutex;
 
 use debts::Due;
 use rustc_hash::FxHashSet;
+use seating::Seating;
 use sweep::Impact;
 
 use crate::base::arena::Table;
 use crate::base::each::Each;
-use crate::base::math::{NONE, Pose};
+use crate::base::math::NONE;
 use crate::base::saved::carry;
 use crate::base::team::{Team, lock};
 use crate::base::thresholds::{BUSY_SWEEPS, DWARFING_RATIO, MAX_IMPACTS};
@@ -138,8 +140,7 @@ struct Sweeps {
     listed: Vec<u32>,
     /// Colliders whose impact the hook has vetoed in this step.
     vetoed: FxHashSet<[u32; 2]>,
-    /// Bodies that stuck in this step, each with its target and its pose on it.
-    stuck: Vec<(u32, u32, Pose)>,
+    stuck: Seating,
     dues: VecDeque<Due>,
 }
 
@@ -227,7 +228,7 @@ impl Impacts {
         resolver.start_from_bounces(&reports.bounces, bends);
         resolver.sweep_all(team);
         resolver.resolve_in_order(hook, clumping);
-        resolver.place_stuck_bodies();
+        state.stuck.finish(edit.model);
 
         let Sweeps { listed, by_body, spent, .. } = state;
         let bent = listed.iter().map(|&body| (body, by_body[body].first_leg)).filter(|(_, path)| path.dt > 0.0);

@@ -5,7 +5,6 @@ use super::impulse::Colliding;
 use crate::base::arena::JointId;
 use crate::base::each::Each;
 use crate::base::math::angle_of;
-use crate::base::twist::Twist;
 use crate::base::wide::Real;
 use crate::model::events::{Collision, Stuck};
 use crate::model::joint::{JointData, JointDef, Weld};
@@ -25,6 +24,9 @@ impl Resolver<'_, '_> {
             return None;
         }
         let [target, body] = [1 - rider, rider].each(|side| self.edit.model.colliders[colliders[side]].body);
+        if self.state.stuck.are_joined([target, body]) {
+            return None;
+        }
         // The weld is at the rider's center, where its own weight has no lever.
         let on_target = collision.poses[1 - rider].relative(collision.poses[rider]);
         let mut def =
@@ -40,7 +42,7 @@ impl Resolver<'_, '_> {
         let index = self.edit.create_joint(&def).ok()?;
         self.edit.model.replace_joint(index, JointData { stuck: true, ..self.edit.model.joints[index] });
         let joint = JointId(self.edit.model.joints.handle(index));
-        self.state.stuck.push((body, target, on_target));
+        self.state.stuck.add(body, target, on_target);
         collision.impulses = [impulse.dot(collision.normal), impulse.dot(collision.normal.perp())];
         let stuck = Stuck {
             joint,
@@ -62,26 +64,5 @@ impl Resolver<'_, '_> {
         });
         welds.into_iter().flatten().for_each(|joint| self.edit.break_joint(joint));
         welds != [None; 2]
-    }
-
-    /// Puts each body that stuck in this step exactly where it struck its target, and moving with
-    /// it, whatever else has struck either since.
-    pub(super) fn place_stuck_bodies(&mut self) {
-        for i in 0..self.state.stuck.len() {
-            let (body, target, on_target) = self.state.stuck[i];
-            if self.edit.model.stuck_by(body).is_some() {
-                let bodies = &mut self.edit.model.bodies;
-                bodies.poses[body] = bodies.poses[target].compose(on_target);
-                let (velocity, arm) =
-                    (bodies.velocities[target], bodies.poses[body].position - bodies.poses[target].position);
-                let spin = if bodies.inertias[body].inverse_inertia > 0.0 {
-                    velocity.angular
-                } else {
-                    bodies.velocities[body].angular
-                };
-                bodies.velocities[body] = Twist::new(velocity.at(arm), spin);
-            }
-        }
-        self.state.stuck.clear();
     }
 }

@@ -9,7 +9,7 @@ pub const PINNED: [(&str, u64); 11] = [
     ("grid", 0x089f_45b8_03fd_06cd),
     ("bullets", 0x8313_135a_8bf3_ebef),
     ("machines", 0xb3c8_20cb_34e3_efce),
-    ("level", 0x2c37_061b_a93a_cb14),
+    ("level", 0x3d57_1ee7_5a73_ddde),
     ("loads", 0x9201_f6e4_e30b_35f5),
     ("shards", 0xd07a_6605_2542_ab03),
     ("harbor", 0x731e_cd97_7935_b7c8),
