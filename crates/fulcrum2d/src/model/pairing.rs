@@ -99,10 +99,13 @@ impl Model {
     }
 
     /// How deep the second of two bodies may sink into a first that is a wall to it. A dynamic wall gives way too,
-    /// and need only keep things well out of its middle.
+    /// and need only keep things well out of its middle. But one of several colliders must not bury them: under its
+    /// surface they would meet the next collider where that is hidden, and pass through.
     pub fn wall_allowance(&self, [a, b]: [u32; 2]) -> f32 {
+        let thickness = self.bodies.extents[b].thickness;
         let own = if self.bodies.is_dynamic(a) { 0.25 * self.bodies.extents[a].thickness } else { 0.0 };
-        self.settings.allowance(self.bodies.extents[b].thickness).max(own)
+        let own = if self.bodies.colliders.len(a) > 1 { own.min(0.5 * thickness) } else { own };
+        self.settings.allowance(thickness).max(own)
     }
 
     /// The weld that a body is stuck by.

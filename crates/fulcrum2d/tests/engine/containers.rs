@@ -1,6 +1,6 @@
 //! Nothing passes through a wall, however the wall moves or the body spins.
 
-use fulcrum2d::{BodyDef, BodyId, BodyType, Shape, Vec2, World};
+use fulcrum2d::{BodyDef, BodyId, BodyType, ColliderDef, Shape, Vec2, World};
 
 use crate::support::*;
 
@@ -10,7 +10,7 @@ fn loaded_box(world: &mut World, dice: &mut Dice, def: BodyDef) -> (BodyId, Vec<
     for side in [-1.55, 1.55] {
         for (size, center) in [([0.1, 3.2], [side, 0.0]), ([3.2, 0.1], [0.0, side])] {
             let wall = Shape::rectangle(size[0], size[1]).unwrap().placed(center, 0.0).unwrap();
-            world.create_collider(room, fulcrum2d::ColliderDef::new(wall).density(20.0)).unwrap();
+            world.create_collider(room, ColliderDef::new(wall).density(20.0)).unwrap();
         }
     }
     let (count, e) = (4 + dice.below(27), [0.0, 0.1, 0.3, 0.6, 0.9][dice.below(5)]);
@@ -93,5 +93,33 @@ fn no_stick_passes_a_segment() {
         let stick = add(&mut world, def, block(0.2, 0.02).restitution(if seed % 3 == 0 { 0.4 } else { 0.0 }));
         run(&mut world, 30);
         assert!(position(&world, stick).x < 0.0, "seed {seed}");
+    }
+}
+
+/// A sliver that is wholly under the floor's surface meets the next wall where the floor hides that, and so slides out through it.
+#[test]
+fn slivers_stay_at_the_surface_of_the_thick_walls_of_a_dynamic_box() {
+    for seed in 0..200 {
+        let (mut world, mut dice) = (weightless(), Dice::new(seed));
+        let (wall, thin) = (dice.between(0.05, 0.8), dice.between(0.008, 0.02));
+        let room = world.create_body(dynamic([0.0, 0.0]).spin(dice.between(-3.0, 3.0))).unwrap();
+        for side in (0..4u8).map(|i| f32::from(i) * std::f32::consts::FRAC_PI_2) {
+            let slab = Shape::rectangle(wall, 2.0 + 2.0 * wall).unwrap();
+            let slab = slab.placed(Vec2::from_angle(side) * (1.0 + 0.5 * wall), side).unwrap();
+            world.create_collider(room, ColliderDef::new(slab).density(20.0).friction(0.0)).unwrap();
+        }
+        let slivers: Vec<_> = (0..12u8)
+            .map(|i| {
+                let def = dynamic([f32::from(i) * 0.15 - 0.8, dice.between(-0.8, 0.8)]).angle(dice.angle());
+                add(&mut world, def.velocity(dice.point(40.0)), block(0.12, thin).friction(0.0))
+            })
+            .collect();
+        for step in 0..60 {
+            run(&mut world, 1);
+            let depth =
+                |&it: &BodyId| world.body(room).unwrap().local_point(position(&world, it)).abs().max_element() - 1.0;
+            let deepest = slivers.iter().map(depth).fold(f32::MIN, f32::max);
+            assert!(deepest < thin, "seed {seed}, step {step}: the middle of one is {deepest} m under");
+        }
     }
 }

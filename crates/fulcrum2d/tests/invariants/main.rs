@@ -51,7 +51,7 @@ macro_rules! invariants {
 invariants! {
     physical::nothing_leaves_a_still_room [137],
     physical::nothing_leaves_a_driven_room,
-    physical::nothing_leaves_a_dynamic_room,
+    physical::nothing_leaves_a_dynamic_room [2261, 3797, 11905],
     physical::energy_does_not_rise,
     physical::momentum_is_kept [523],
     physical::no_body_loses_time,

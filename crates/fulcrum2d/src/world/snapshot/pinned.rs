@@ -5,7 +5,7 @@
 pub const PINNED: [(&str, u64); 11] = [
     ("pyramid", 0x9381_4fb2_8677_a750),
     ("islands", 0x0a87_aa1b_e08b_c6f4),
-    ("drum", 0x5e77_b7ad_a23d_a40d),
+    ("drum", 0x06a1_88cd_0f83_f2c0),
     ("grid", 0x089f_45b8_03fd_06cd),
     ("bullets", 0x8313_135a_8bf3_ebef),
     ("machines", 0xb3c8_20cb_34e3_efce),
