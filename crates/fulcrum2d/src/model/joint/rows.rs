@@ -189,13 +189,15 @@ impl Model {
         })
     }
 
-    /// Visits the directions in which joints to static and kinematic bodies keep a dynamic body from moving.
-    pub fn for_each_fixed_row(&self, body: u32, mut visit: impl FnMut(Twist)) {
-        if !self.bodies.is_dynamic(body) {
-            return;
-        }
+    /// A body's joints to static and kinematic bodies.
+    pub fn mounts_of(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
         let is_anchor = |other: u32| matches!(self.bodies.status[other].state, State::Still | State::Driven);
-        for (index, _) in self.bodies.partners_of(body).filter(|&(_, other)| is_anchor(other)) {
+        self.bodies.partners_of(body).filter(move |&(_, other)| is_anchor(other)).map(|(joint, _)| joint)
+    }
+
+    /// Visits the directions in which its [mounts](Self::mounts_of) keep a dynamic body from moving.
+    pub fn for_each_fixed_row(&self, body: u32, mounts: &[u32], mut visit: impl FnMut(Twist)) {
+        for &index in mounts {
             let joint = &self.joints[index];
             let Some(JointRows { kernel, turning, sliding }) = self.joint_rows(joint) else { continue };
             let anchors = self.joint_anchors(index);

@@ -162,24 +162,3 @@ impl Composite {
         }
     }
 }
-
-/// A body's answer to an impulse, within what its joints to unyielding bodies allow.
-///
-/// It starts as `W = M⁻¹`. Each row `j` that a joint fixes answers with whatever impulse keeps `jᵀv` as it is, which leaves
-/// `W − W j jᵀ W / (jᵀ W j)`.
-pub(super) fn mobility_of(model: &Model, body: u32) -> Mat3 {
-    let inertia = model.bodies.inertias[body];
-    let free = Mat3::from_diagonal(Vec3::new(inertia.inverse_mass, inertia.inverse_mass, inertia.inverse_inertia));
-    let mut mobility = free;
-    model.for_each_fixed_row(body, |row| {
-        let row = to_vector(row);
-        let answer = mobility * row;
-        // A row that those before it have already taken away leaves only rounding error.
-        if row.dot(answer) > 1e-5 * row.dot(free * row) {
-            let share = answer / row.dot(answer);
-            mobility -= Mat3::from_cols(answer * share.x, answer * share.y, answer * share.z);
-        }
-    });
-    let rank: f32 = (0..3).map(|i| mobility.col(i)[i] * free.col(i)[i].inverse()).sum();
-    if rank < 0.5 { Mat3::ZERO } else { mobility }
-}

@@ -11,6 +11,7 @@ mod bends;
 mod clump;
 mod debts;
 mod impulse;
+mod mobility;
 mod resolve;
 mod seating;
 mod stick;
@@ -21,6 +22,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Mutex;
 
 use debts::Due;
+use mobility::Mounts;
 use rustc_hash::FxHashSet;
 use seating::Seating;
 use sweep::Impact;
@@ -45,7 +47,7 @@ use crate::stages::route::{Expected, Forecast, Spent};
 
 #[cfg(test)]
 thread_local! {
-    /// How many pairs this thread's sweeps have looked at.
+    /// How many pairs this thread's impacts have looked at, of colliders or of jointed bodies.
     pub(crate) static PAIRS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 
@@ -141,10 +143,11 @@ struct Sweeps {
     /// Colliders whose impact the hook has vetoed in this step.
     vetoed: FxHashSet<[u32; 2]>,
     stuck: Seating,
+    mounts: Mounts,
     dues: VecDeque<Due>,
 }
 
-carry!(Sweeps { cached: [spent], scratch: [by_body, listed, vetoed, stuck, dues] });
+carry!(Sweeps { cached: [spent], scratch: [by_body, listed, vetoed, stuck, mounts, dues] });
 
 impl Sweeps {
     #[inline]
@@ -228,7 +231,8 @@ impl Impacts {
         resolver.start_from_bounces(&reports.bounces, bends);
         resolver.sweep_all(team);
         resolver.resolve_in_order(hook, clumping);
-        state.stuck.finish(edit.model);
+        state.stuck.finish(edit.model, &mut state.mounts);
+        state.mounts.clear();
 
         let Sweeps { listed, by_body, spent, .. } = state;
         let bent = listed.iter().map(|&body| (body, by_body[body].first_leg)).filter(|(_, path)| path.dt > 0.0);

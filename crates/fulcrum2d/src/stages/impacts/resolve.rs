@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::impulse::{Colliding, Row, mobility_of, to_twist, to_vector};
+use super::impulse::{Colliding, Row, to_twist, to_vector};
 use super::sweep::Impact;
 use super::{Resolver, Scope, Sweeper, anchored_mass, dwarfs};
 use crate::base::each::Each;
@@ -74,7 +74,9 @@ impl Resolver<'_, '_> {
             to_vector(self.edit.model.bodies.velocities[bodies[i]])
                 + (falling[i] * (time - self.sweeper().velocity_time(bodies[i]))).extend(0.0)
         };
-        let before = Colliding::new([0, 1].each(velocity_at), bodies.each(|body| mobility_of(self.edit.model, body)));
+        let velocities = [0, 1].each(velocity_at);
+        let before =
+            Colliding::new(velocities, bodies.each(|body| self.state.mounts.mobility_of(self.edit.model, body)));
         let nearest = usize::from(geometry.gaps[1] < geometry.gaps[0]);
         let touch = geometry.gaps.each(|gap| gap < geometry.gaps[nearest].floored(0.0) + self.edit.model.settings.slop);
         let closing = |i: usize| -before.speed(Row::along(geometry.normal, [geometry.arms[0][i], geometry.arms[1][i]]));
@@ -97,7 +99,10 @@ impl Resolver<'_, '_> {
         let (mut after, restitution) = (before, material.restitution_at(speed));
         let mut found = after.collide(&geometry, touch, material, restitution);
         if self.knock_loose(bodies, found.normal[0] + found.normal[1]) {
-            after = Colliding { mobilities: bodies.each(|body| mobility_of(self.edit.model, body)), ..before };
+            after = Colliding {
+                mobilities: bodies.each(|body| self.state.mounts.mobility_of(self.edit.model, body)),
+                ..before
+            };
             found = after.collide(&geometry, touch, material, restitution);
         }
         let (normal, tangent) = (found.normal, found.tangent);

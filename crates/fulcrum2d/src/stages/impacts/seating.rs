@@ -8,7 +8,8 @@ use std::cmp::Reverse;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::impulse::{Colliding, Composite, mobility_of, to_twist, to_vector};
+use super::impulse::{Colliding, Composite, to_twist, to_vector};
+use super::mobility::Mounts;
 use crate::base::each::Each;
 use crate::base::math::Pose;
 use crate::base::twist::Twist;
@@ -56,7 +57,7 @@ impl Seating {
     }
 
     /// Seats every rider that still holds, and forgets them all.
-    pub fn finish(&mut self, model: &mut Model) {
+    pub fn finish(&mut self, model: &mut Model, mounts: &mut Mounts) {
         let riders = &mut self.riders;
         // One that was knocked loose may have stuck again, and then its last weld is the one that holds.
         riders.sort_unstable_by_key(|rider| (rider.body, Reverse(rider.order)));
@@ -64,7 +65,7 @@ impl Seating {
         riders.retain(|rider| model.stuck_by(rider.body).is_some());
         refer_to_roots(riders);
         riders.sort_unstable_by_key(|rider| (rider.target, rider.body));
-        riders.chunk_by(|a, b| a.target == b.target).for_each(|riders| seat(model, riders));
+        riders.chunk_by(|a, b| a.target == b.target).for_each(|riders| seat(model, mounts, riders));
         riders.clear();
         self.parents.clear();
     }
@@ -85,7 +86,7 @@ fn refer_to_roots(riders: &mut [Rider]) {
 }
 
 /// Places the riders of one target, and has them all meet it in one plastic impact.
-fn seat(model: &mut Model, riders: &[Rider]) {
+fn seat(model: &mut Model, mounts: &mut Mounts, riders: &[Rider]) {
     let target = riders[0].target;
     let pose = model.bodies.poses[target];
     riders.iter().for_each(|rider| model.bodies.poses[rider.body] = pose.compose(rider.pose));
@@ -95,8 +96,10 @@ fn seat(model: &mut Model, riders: &[Rider]) {
         };
         let ((_, place, twist), own) = (part(&riders[0]), model.bodies.velocities[target]);
         let load = Composite::of(model, (place, twist.linear), riders.iter().map(part));
-        let mut both =
-            Colliding::new([to_vector(own), to_vector(load.velocity)], [mobility_of(model, target), load.mobility]);
+        let mut both = Colliding::new(
+            [to_vector(own), to_vector(load.velocity)],
+            [mounts.mobility_of(model, target), load.mobility],
+        );
         both.join([load.center - pose.position, Vec2::ZERO]);
         model.bodies.velocities[target] = to_twist(both.velocities[0]);
     }

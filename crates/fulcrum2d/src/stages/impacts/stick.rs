@@ -42,6 +42,7 @@ impl Resolver<'_, '_> {
         let index = self.edit.create_joint(&def).ok()?;
         self.edit.model.replace_joint(index, JointData { stuck: true, ..self.edit.model.joints[index] });
         let joint = JointId(self.edit.model.joints.handle(index));
+        self.state.mounts.forget(body);
         self.state.stuck.add(body, target, on_target);
         collision.impulses = [impulse.dot(collision.normal), impulse.dot(collision.normal.perp())];
         let stuck = Stuck {
@@ -62,7 +63,12 @@ impl Resolver<'_, '_> {
                 .stuck_by(body)
                 .filter(|&joint| impulse / self.edit.model.dt > self.edit.model.joints[joint].break_force)
         });
-        welds.into_iter().flatten().for_each(|joint| self.edit.break_joint(joint));
+        for (body, weld) in bodies.into_iter().zip(welds) {
+            if let Some(joint) = weld {
+                self.edit.break_joint(joint);
+                self.state.mounts.forget(body);
+            }
+        }
         welds != [None; 2]
     }
 }
