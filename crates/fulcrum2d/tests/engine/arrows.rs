@@ -2,7 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use fulcrum2d::{BodyDef, BodyId, BodyType, ColliderDef, Filter, Shape, Sticky, Stuck, TailDrag, Vec2, World};
+use fulcrum2d::{
+    BodyDef, BodyId, BodyType, ColliderDef, Distance, Filter, JointDef, Shape, Sticky, Stuck, TailDrag, Vec2, World,
+};
 
 use crate::support::*;
 
@@ -193,4 +195,28 @@ fn launching_aims_a_body_and_sends_it_through_a_point() {
         let (miss, turn) = (body.center_of_mass().distance(target), body.rotation().angle_to(heading));
         assert!(miss <= 0.001 && turn.abs() <= 0.001, "missed by {miss}, turned by {turn}: seed {seed}");
     }
+}
+
+/// A burr on a slack rope sticks to a wall. Later in that step a like ball comes down the wall at 100 m/s and strikes it.
+/// Returns how fast that ball then goes on.
+fn speed_after_striking_a_burr(sticky: Sticky) -> f32 {
+    let mut world = weightless();
+    let wall = add(&mut world, fixed([0.5, 0.0]), block(1.0, 8.0));
+    let burr =
+        add(&mut world, dynamic([-0.3, 0.0]).velocity([100.0, 0.0]), ball(0.1).friction(0.0).sticky(sticky.mask(1)));
+    world.create_joint(JointDef::new(wall, burr, Distance::rope(5.0)).collide_connected(true)).unwrap();
+    let shot = add(
+        &mut world,
+        dynamic([-0.12, 1.0]).velocity([0.0, -100.0]),
+        ball(0.1).friction(0.0).filter(Filter::default().category(2)),
+    );
+    run(&mut world, 1);
+    assert_eq!(world.events().stuck()[0].target, wall);
+    -velocity(&world, shot).y
+}
+
+#[test]
+fn what_has_just_stuck_stops_a_shot_unless_that_knocks_it_loose() {
+    assert_near(speed_after_striking_a_burr(Sticky::default()), 1.0, 0.5);
+    assert_near(speed_after_striking_a_burr(Sticky::default().release_impulse(1.0)), 50.5, 0.5);
 }
