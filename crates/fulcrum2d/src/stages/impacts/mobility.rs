@@ -19,7 +19,7 @@ pub(super) struct Mounts {
 
 impl Mounts {
     pub fn mobility_of(&mut self, model: &Model, body: u32) -> Mat3 {
-        if !model.bodies.is_dynamic(body) || model.bodies.joints.len(body) == 0 {
+        if !model.is_jointed(body) {
             return mobility(model, body, &[]);
         }
         let found = self.by_body.entry(body).or_insert_with(|| {

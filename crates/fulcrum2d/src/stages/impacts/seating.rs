@@ -1,7 +1,7 @@
 //! Seating the bodies that stuck in this step on their targets.
 //!
-//! Until the step ends, a new weld does nothing: each later impact moves a target or its rider alone. So at the end they
-//! pool their momentum, and each rider is put back where it struck.
+//! Until the step ends, a new weld between dynamic bodies does nothing: each later impact moves one of them alone. So at
+//! the end they pool their momentum, and each rider is put back where it struck.
 
 use std::cmp::Reverse;
 
